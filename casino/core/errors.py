@@ -1,0 +1,63 @@
+"""What can go wrong, and why."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from enum import StrEnum, auto
+from typing import Any
+
+
+class CasinoError(Exception):
+    """The base of every error that this library raises on purpose."""
+
+
+class BadValue(CasinoError, ValueError):
+    """A die of 7, a negative bankroll, an impossible option."""
+
+
+class Reason(StrEnum):
+    """Why an action was refused. Where several apply, the first is given."""
+
+    UNKNOWN_BET = auto()
+    NO_SUCH_BET = auto()
+    BAD_AMOUNT = auto()
+    WRONG_TIME = auto()
+    NEEDS_BASE_BET = auto()
+    BELOW_MINIMUM = auto()
+    ABOVE_MAXIMUM = auto()
+    INSUFFICIENT_FUNDS = auto()
+    CONTRACT_BET = auto()
+    ALWAYS_WORKING = auto()
+
+
+class BetRefused(CasinoError):
+    """The dealer said no, and nothing has changed. ``reason`` is a :class:`Reason`."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = Reason(reason)
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+    def to_dict(self) -> dict[str, Any]:
+        """The reason and the message, ready for ``json.dumps``."""
+        return {"reason": self.reason.value, "message": str(self)}
+
+
+def quote(value: object) -> str:
+    """A user's value as it may stand in a message: escaped, and short."""
+    if isinstance(value, int) and value.bit_length() > 1000:
+        return "a number of hundreds of digits"
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def no_such(thing: str, name: object, known: Iterable[str]) -> str:
+    """Say that nothing has this name, and offer the nearest that do."""
+    known = list(known)
+    message = f"no {thing} is called {quote(name)}"
+    if near := get_close_matches(quote(name).strip("'\"").lower(), known, cutoff=0.65):
+        return f"{message}; did you mean {' or '.join(map(repr, near))}?"
+    if 0 < len(known) <= 25:
+        return f"{message}; choose from {', '.join(map(repr, known))}"
+    return message

@@ -1,0 +1,73 @@
+"""One roll or spin."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, NoReturn, Self
+
+from casino.core.errors import BadValue, quote
+from casino.core.money import whole
+from casino.core.outcome import Outcome
+
+
+class RandomEvent(frozenset[Outcome]):
+    """The outcomes that win together. Immutable, and equal by value.
+
+    ``event_id`` is a number that outcomes may pay by, such as the total of the dice.
+    ``name`` tells events apart in reports; by default it is the ``event_id``.
+    """
+
+    event_id: int
+    name: str
+
+    def __new__(
+        cls, outcomes: Iterable[Outcome] = (), event_id: int = 0, name: str | None = None
+    ) -> Self:
+        event = super().__new__(cls, outcomes)
+        for outcome in event:
+            if not isinstance(outcome, Outcome):
+                raise BadValue(f"an event holds outcomes, not {quote(outcome)}")
+        vars(event).update(event_id=whole(event_id, "event_id"), name=name or str(event_id))
+        return event
+
+    def to_dict(self) -> dict[str, Any]:
+        """The event, ready for ``json.dumps``."""
+        return {"name": self.name, "event_id": self.event_id}
+
+    def _mark(self) -> Hashable:
+        """What tells this event from another with the same outcomes."""
+        return self.event_id, self.name
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            type(other) is type(self)
+            and self._mark() == other._mark()
+            and frozenset.__eq__(self, other)
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self._mark(), frozenset.__hash__(self)))
+
+    def __bool__(self) -> bool:
+        # A 6 wins no one-roll outcome, but it is still something that happened.
+        return True
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise AttributeError("an event cannot be changed")
+
+    __delattr__ = __setattr__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rebuild, (type(self), tuple(self)), vars(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.name}: {sorted(each.name for each in self)}>"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _rebuild(kind: type[RandomEvent], outcomes: Iterable[Outcome]) -> RandomEvent:
+    # Subclasses take other arguments, so pickle and copy go round their constructors.
+    return frozenset.__new__(kind, outcomes)

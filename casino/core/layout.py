@@ -1,0 +1,116 @@
+"""One player's chips on the felt, and what an event does to them. Pure functions."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import attrs
+
+from casino.core.bet import Bet, Decision, Result
+from casino.core.errors import BadValue
+from casino.core.event import RandomEvent
+from casino.core.game import Game
+
+#: The results after which a stake counts as wagered.
+DECIDED = frozenset({Result.WIN, Result.LOSE, Result.PUSH})
+
+
+class Wager(NamedTuple):
+    """A stake, in chips, on a bet. ``call`` is the player's "on" or "off", if any."""
+
+    bet: Bet
+    stake: int
+    call: bool | None = None
+
+    @property
+    def cost(self) -> int:
+        """The stake, with any commission paid in advance."""
+        return self.stake + self.bet.commission(self.stake) if self.bet.prepaid else self.stake
+
+    def is_working(self, state: Any) -> bool:
+        return self.bet.works(state) if self.call is None else self.call
+
+
+#: Wagers by the name of their bet, in canonical order. A layout is replaced, never changed.
+Layout: TypeAlias = Mapping[str, Wager]
+
+
+class Ruling(NamedTuple):
+    """What became of one wager: ``net`` is the change in equity, in chips."""
+
+    wager: Wager
+    result: Result
+    net: int = 0
+    becomes: str | None = None
+
+    @property
+    def wagered(self) -> int:
+        return self.wager.cost if self.result in DECIDED else 0
+
+
+def in_order(game: Game, wagers: Mapping[str, Wager]) -> Layout:
+    return {name: wagers[name] for name in sorted(wagers, key=game._order.__getitem__)}
+
+
+def worth(layout: Layout) -> int:
+    """What a layout holds, at face value."""
+    chips = 0
+    for wager in layout.values():
+        chips += wager.cost
+    return chips
+
+
+def pay(wager: Wager, decision: Decision) -> Ruling:
+    """Turn a decision into chips. This is the one place where a win is rounded."""
+    (bet, stake, _), result, odds = wager, decision.result, decision.odds
+    assert result is not None
+    if odds.numerator < -odds.denominator:
+        raise BadValue(f"{bet.name} cannot lose more than its stake")
+    net = stake * odds.numerator // odds.denominator
+    if bet.prepaid:
+        net -= bet.commission(stake) if result in (Result.WIN, Result.LOSE) else 0
+    elif net > 0:
+        net -= min(bet.commission(stake), net)
+    # A win too small to pay the next commission cannot keep the bet up.
+    return Ruling(wager, result, net, decision.becomes if net >= 0 else None)
+
+
+def settle(
+    game: Game, state: Any, layout: Layout, event: RandomEvent
+) -> tuple[Layout, list[Ruling]]:
+    """The layout after an event, and a ruling on each wager that it decided or moved."""
+    kept: dict[str, Wager] = {}
+    rulings: list[Ruling] = []
+    travellers: list[Wager] = []
+    for name, wager in layout.items():
+        bet = wager.bet
+        decision = bet.settle(event, state)
+        if decision is None or not wager.is_working(state):
+            if not rulings or bet.base is None or bet.base in kept:
+                kept[name] = wager
+            else:
+                rulings.append(Ruling(wager, Result.RETURNED))
+        elif decision.result is None:
+            kept[name] = wager._replace(bet=attrs.evolve(bet, progress=decision.progress))
+        else:
+            rulings.append(ruling := pay(wager, decision))
+            if ruling.becomes == name:
+                kept[name] = wager if bet.progress is None else wager._replace(bet=game.bet(name))
+            elif ruling.becomes is not None:
+                travellers.append(Wager(game.bet(ruling.becomes), wager.stake))
+    # Settle before travelling: the bet already on that spot must be paid first.
+    for wager in travellers:
+        there = kept.get(wager.bet.name)
+        kept[wager.bet.name] = there._replace(stake=there.stake + wager.stake) if there else wager
+    if travellers:
+        return in_order(game, kept), rulings
+    return layout if kept == layout else kept, rulings
+
+
+def run_out(state: Any, layout: Layout) -> Layout:
+    """What plays on after a session has stopped: the bets that are part-way, all working."""
+    kept: dict[str, Wager] = {}
+    for name, wager in layout.items():
+        bet = wager.bet
+        if bet.under_way(state) and (bet.base is None or bet.base in kept):
+            kept[name] = wager._replace(call=True) if bet.can_be_called else wager
+    return kept

@@ -1,0 +1,40 @@
+"""Something that can be bet on, and what it pays."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import attrs
+
+from casino.core.errors import quote
+from casino.core.money import Amount, exact, ratio, show_odds
+
+if TYPE_CHECKING:
+    from casino.core.event import RandomEvent
+
+
+@attrs.frozen(cache_hash=True)
+class Outcome:
+    """A name on the layout, with its odds "to one".
+
+    >>> print(Outcome("Red", 1))
+    Red (1:1)
+    """
+
+    name: str
+    odds: Fraction = attrs.field(converter=ratio)
+
+    def odds_on(self, event: "RandomEvent") -> Fraction:
+        """The odds when this event comes. Override it where they depend on the event."""
+        return self.odds
+
+    def win_amount(self, event: "RandomEvent | None" = None, amount: Amount = 1) -> Fraction:
+        """What ``amount`` wins, unrounded. With no event, at the outcome's own odds."""
+        if event is not None and not isinstance(event, frozenset):
+            raise TypeError(
+                f"win_amount takes an event first; for a stake, write amount={quote(event)}"
+            )
+        odds = self.odds if event is None else self.odds_on(event)
+        return odds * exact(amount)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({show_odds(self.odds)})"

@@ -1,0 +1,128 @@
+"""Frozen records of what happened, and of what is allowed."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any
+
+import attrs
+
+from casino.core.bet import Result
+from casino.core.event import RandomEvent
+from casino.core.game import Game
+from casino.core.layout import Ruling
+
+_VERBS = {
+    Result.WIN: "wins {net}",
+    Result.LOSE: "loses {net}",
+    Result.PUSH: "pushes",
+    Result.TRAVEL: "travels to {becomes}",
+    Result.RETURNED: "is returned",
+    Result.IMPRISONED: "is imprisoned",
+}
+
+
+def jsonable(value: object) -> Any:
+    """A value for a browser: money as text, records as dicts."""
+    match value:
+        case None | bool() | int() | float():
+            return value
+        case Decimal():
+            return f"{value:f}"
+        case _ if attrs.has(type(value)):
+            return jsonable(attrs.asdict(value, recurse=False))  # type: ignore[arg-type]
+        case dict():
+            return {str(key): jsonable(each) for key, each in value.items()}
+        case tuple() | list():
+            return [jsonable(each) for each in value]
+        case frozenset():
+            return sorted((jsonable(each) for each in value), key=repr)
+        case _:
+            return str(value)
+
+
+@attrs.frozen
+class Limits:
+    """The least and the most (``None``: no limit), and the smallest stake paid without rounding."""
+
+    least: Decimal
+    most: Decimal | None
+    unit: Decimal
+
+    def to_dict(self) -> dict[str, Any]:
+        """The limits, ready for ``json.dumps``."""
+        return dict(jsonable(self))
+
+    def __str__(self) -> str:
+        most = "or more" if self.most is None else f"to {self.most:f}"
+        return f"{self.least:f} {most}, best in units of {self.unit:f}"
+
+
+@attrs.frozen
+class Settlement:
+    """What an event did to one bet of one player."""
+
+    player: str
+    #: The bet's name before the event.
+    bet: str
+    #: The name that it was made under: ``come``, for a ``come 6``.
+    placed_as: str
+    result: Result
+    stake: Decimal
+    #: The change in the player's equity.
+    net: Decimal
+    #: The name under which the stake is still on the layout, or ``None`` if it came down.
+    becomes: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The settlement, ready for ``json.dumps``."""
+        return dict(jsonable(self))
+
+    def __str__(self) -> str:
+        net = self.net.copy_abs() if self.result is Result.LOSE else self.net
+        verb = _VERBS[self.result].format(net=f"{net:f}", becomes=self.becomes)
+        stays = " and stays up" if self.becomes == self.bet else ""
+        return f"{self.player}: {self.bet} for {self.stake:f} {verb}{stays}"
+
+
+def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settlement, ...]:
+    """Rulings in chips as settlements in money."""
+    money = game._coin.money
+    settlements = [
+        Settlement(player, bet.name, bet.placed_as, result, money(stake), money(net), becomes)
+        for (bet, stake, _), result, net, becomes in rulings
+    ]
+    return tuple(settlements)
+
+
+@attrs.frozen
+class Report:
+    """One roll or spin: its ``number`` from 1, the states around it, and what it settled."""
+
+    number: int
+    event: Any
+    before: Any
+    after: Any
+    hand_ended: bool
+    settlements: tuple[Settlement, ...]
+    _game: Game = attrs.field(eq=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The report, ready for ``json.dumps``."""
+        assert isinstance(self.event, RandomEvent)
+        return {
+            "number": self.number,
+            "event": self.event.to_dict(),
+            "call": self._game.announce(self.before, self.event),
+            "before": jsonable(self.before),
+            "after": jsonable(self.after),
+            "hand_ended": self.hand_ended,
+            "settlements": jsonable(self.settlements),
+        }
+
+    def __str__(self) -> str:
+        call = self._game.announce(self.before, self.event)
+        heading = f"{self._game.event_noun.capitalize()} {self.number}: {call}"
+        return "\n  ".join([heading, *map(str, self.settlements)])
+
+    def __repr__(self) -> str:
+        return "<" + "; ".join(line.strip() for line in str(self).splitlines()) + ">"

@@ -1,0 +1,88 @@
+"""A strategy is what a player does before each roll or spin."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
+
+import attrs
+
+from casino.core.errors import BadValue, quote
+
+if TYPE_CHECKING:
+    from casino.core.player import Player
+
+
+class Strategy(ABC):
+    """A way of betting that remembers something. Subclass it with ``@attrs.frozen``.
+
+    Memory lives in the fields. Strategies add: ``a + b`` plays ``a``, then ``b``, and either
+    may be a plain function of the player.
+    """
+
+    __slots__ = ()
+
+    @abstractmethod
+    def play(self, player: "Player") -> "Strategy | None":
+        """Make the bets for the next event. Return the next self, or ``None`` if unchanged."""
+
+    def __add__(self, other: "AnyStrategy") -> "Strategy":
+        return Together((*_parts(self), *_parts(checked(other))))
+
+    def __radd__(self, other: "AnyStrategy") -> "Strategy":
+        return Together((*_parts(checked(other)), *_parts(self)))
+
+
+AnyStrategy: TypeAlias = Strategy | Callable[["Player"], object]
+
+
+@attrs.frozen(repr=False)
+class Together(Strategy):
+    """Several strategies, played left to right."""
+
+    parts: tuple[AnyStrategy, ...]
+
+    def play(self, player: "Player") -> Strategy | None:
+        parts = tuple([part if player.left else take_turn(part, player) for part in self.parts])
+        return None if parts == self.parts else Together(parts)
+
+    def __repr__(self) -> str:
+        return " + ".join(map(describe, self.parts))
+
+
+def _parts(strategy: AnyStrategy) -> tuple[AnyStrategy, ...]:
+    return strategy.parts if isinstance(strategy, Together) else (strategy,)
+
+
+def checked(strategy: AnyStrategy) -> AnyStrategy:
+    """The same strategy, once it is known to be one and to be hashable."""
+    if isinstance(strategy, type):
+        raise BadValue(f"{strategy.__name__} is a class; make one: {strategy.__name__}(...)")
+    if not (isinstance(strategy, Strategy) or callable(strategy)):
+        raise BadValue(f"a strategy is a function or a Strategy, not {quote(strategy)}")
+    try:
+        hash(strategy)
+    except TypeError as error:
+        raise BadValue(
+            f"a strategy must be hashable, and {type(strategy).__name__} is not ({error}): "
+            "use @attrs.frozen, with tuples in place of lists and dicts"
+        ) from None
+    return strategy
+
+
+def take_turn(strategy: AnyStrategy, player: "Player") -> AnyStrategy:
+    """Let a strategy play, and give back what it has become."""
+    if not isinstance(strategy, Strategy):
+        strategy(player)
+        return strategy
+    after = strategy.play(player)
+    if after is None or after is strategy:
+        return strategy
+    if not isinstance(after, Strategy):
+        name = type(strategy).__name__
+        raise BadValue(f"{name}.play must return a Strategy or None, not {quote(after)}")
+    return checked(after)
+
+
+def describe(strategy: AnyStrategy) -> str:
+    """A function's name, or a strategy's repr."""
+    return getattr(strategy, "__name__", None) or repr(strategy)

@@ -1,0 +1,50 @@
+"""A game's state and a bet's progress as JSON, and back, with their types kept."""
+
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from casino.core.errors import CasinoError, quote
+from casino.core.money import exact
+
+
+def encode(value: Any, like: object = None) -> Any:
+    """``like`` is a value of the one attrs class that may occur: the game's first state."""
+    kind = type(value)
+    if value is None or kind in (bool, int, str):
+        return value
+    if kind is tuple:
+        return {"tuple": [encode(each, like) for each in value]}
+    if kind is frozenset:
+        return {"set": sorted((encode(each, like) for each in value), key=repr)}
+    if kind is Fraction:
+        return {"fraction": [value.numerator, value.denominator]}
+    if kind is Decimal:
+        return {"decimal": str(value)}
+    if kind is type(like) and attrs.has(kind):
+        fields = (field for field in attrs.fields(kind) if field.init)
+        return {"state": {each.alias: encode(getattr(value, each.name), like) for each in fields}}
+    raise CasinoError(
+        f"a snapshot cannot hold {quote(value)}: keep state and progress to None, bool, int, "
+        "str, Decimal, Fraction, tuple and frozenset, or pickle the table"
+    )
+
+
+def decode(data: Any, like: Any = None) -> Any:
+    match data:
+        case None | bool() | int() | str():
+            return data
+        case {"tuple": list(items)}:
+            return tuple(decode(each, like) for each in items)
+        case {"set": list(items)}:
+            return frozenset(decode(each, like) for each in items)
+        case {"fraction": [int(top), int(bottom)]}:
+            return Fraction(top, bottom)
+        case {"decimal": str(digits)}:
+            exact(digits)
+            return Decimal(digits)
+        case {"state": dict(fields)} if attrs.has(type(like)):
+            return type(like)(**{name: decode(each, like) for name, each in fields.items()})
+    raise ValueError(f"{quote(data)} is no saved value")
