@@ -1,0 +1,26 @@
+"""The bets of craps, a file to a family."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from casino.core import Bet
+from casino.craps.bets.line import line_bets
+from casino.craps.bets.numbers import number_bets
+from casino.craps.bets.odds import odds_bets
+from casino.craps.bets.props import prop_bets
+from casino.craps.bets.side import side_bets
+
+if TYPE_CHECKING:
+    from casino.craps.game import Game
+
+__all__ = ["all_bets"]
+
+
+def all_bets(game: "Game") -> Iterator[Bet]:
+    """Every bet, in canonical order: each line bet is followed by its odds."""
+    for flat in line_bets(game):
+        yield flat
+        yield from odds_bets(flat)
+    yield from number_bets(game)
+    yield from prop_bets(game)
+    yield from side_bets(game)

@@ -1,0 +1,112 @@
+"""Pass, come and put, and their don't sides: even money on whether the dice pass."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import attrs
+
+from casino.core import Bet, BetRefused, Decision, Reason
+from casino.craps.state import State
+from casino.craps.throws import Throw
+
+if TYPE_CHECKING:
+    from casino.craps.game import Game
+
+
+@attrs.frozen
+class LineBet(Bet):
+    """With the dice, or against them if ``dont``; a don't bet pushes on the ``bar``."""
+
+    dont: bool = attrs.field(default=False, kw_only=True)
+    bar: int | None = attrs.field(default=None, kw_only=True)
+
+    @abstractmethod
+    def point(self, state: State) -> int | None:
+        """The number that this bet is waiting for, if it has one."""
+
+    def settle(self, throw: Throw, state: State) -> Decision | None:
+        point = self.point(state)
+        passes = throw.passes(point)
+        if passes is None:
+            return None
+        if point is None and throw.total == self.bar:
+            return self.push()
+        return self.win(1) if passes != self.dont else self.lose()
+
+    def under_way(self, state: State) -> bool:
+        return self.point(state) is not None
+
+    def is_contract(self, state: State) -> bool:
+        # Once it has a point a don't bet is the favourite, so the house is glad to let it go.
+        return self.under_way(state) and not self.dont
+
+
+@attrs.frozen
+class Pass(LineBet):
+    """Pass and don't pass, whose point is the table's."""
+
+    def point(self, state: State) -> int | None:
+        return state.point
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        if state.point is None or (stake and not self.dont):
+            return None
+        return self.only("on a come-out")
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return (f"{self.name} line",)
+
+
+@attrs.frozen
+class Come(LineBet):
+    """Come and don't come, in the box: the next roll is their own come-out."""
+
+    def point(self, state: State) -> None:
+        return None
+
+    def settle(self, throw: Throw, state: State) -> Decision:
+        return super().settle(throw, state) or self.travel(f"{self.name} {throw.total}")
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        return self.only("with a point on") if state.point is None else None
+
+
+@attrs.frozen
+class Put(LineBet):
+    """A line bet set straight on its number."""
+
+    number: int
+
+    def point(self, state: State) -> int:
+        return self.number
+
+
+@attrs.frozen
+class ComePoint(Put):
+    """A come or don't come bet that has travelled to its number."""
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        if self.dont:
+            return self.only("by way of dont come, and never raised")
+        if not stake:
+            message = f"{self.name} needs a come bet to travel there; try put {self.number}"
+            return BetRefused(Reason.NEEDS_BASE_BET, message)
+        return None
+
+    @property
+    def placed_as(self) -> str:
+        return "dont come" if self.dont else "come"
+
+
+def line_bets(game: "Game") -> Iterator[LineBet]:
+    yield Pass("pass")
+    if not game.crapless:
+        yield Pass("dont pass", dont=True, bar=game.bar)
+    yield Come("come")
+    yield from (ComePoint(f"come {n}", n) for n in game.points)
+    if not game.crapless:
+        yield Come("dont come", dont=True, bar=game.bar)
+        yield from (ComePoint(f"dont come {n}", n, dont=True) for n in game.points)
+    yield from (Put(f"put {n}", n) for n in game.points)

@@ -1,0 +1,72 @@
+"""Odds behind a line bet: the one bet that the house pays fairly."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING, ClassVar
+
+import attrs
+
+from casino.core import Bet, BetRefused, Decision, Result
+from casino.core.bet import Range
+from casino.craps.bets.line import LineBet, Pass, Put
+from casino.craps.pay_table import TRUE_ODDS
+from casino.craps.state import State
+from casino.craps.throws import Throw
+
+if TYPE_CHECKING:
+    from casino.craps.game import Game
+
+
+@attrs.frozen
+class Odds(Bet):
+    """Wins and loses with its ``flat`` bet, at true odds."""
+
+    flat: LineBet
+
+    can_be_called: ClassVar[bool] = True
+
+    def settle(self, throw: Throw, state: State) -> Decision | None:
+        point = self.flat.point(state)
+        if point is None or (decision := self.flat.settle(throw, state)) is None:
+            return None
+        return self.win(self._odds(point)) if decision.result is Result.WIN else self.lose()
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        return None if self.flat.under_way(state) else self.only("with a point on")
+
+    def limits(self, game: "Game", state: State, base: int) -> Range:
+        point = self.flat.point(state)
+        if point is None:
+            return 1, 0
+        multiple = game._most_odds[point]
+        if self.flat.dont:
+            # A don't bettor may lay enough to win the multiple.
+            multiple *= TRUE_ODDS[point]
+        return 1, base * multiple.numerator // multiple.denominator
+
+    def works(self, state: State) -> bool:
+        return state.point is not None or self.flat.dont
+
+    def under_way(self, state: State) -> bool:
+        return True
+
+    def is_contract(self, state: State) -> bool:
+        return False
+
+    @property
+    def base(self) -> str:
+        return self.flat.name
+
+    def _odds(self, point: int) -> Fraction:
+        return 1 / TRUE_ODDS[point] if self.flat.dont else TRUE_ODDS[point]
+
+    def _limited_to(self, most: str, state: State) -> str:
+        kind = self.name.rstrip("0123456789 ")
+        return f"{kind} on {self.flat.point(state)} are limited to {most}"
+
+
+def odds_bets(flat: LineBet) -> Iterator[Odds]:
+    if isinstance(flat, Pass):
+        yield Odds(f"{flat.name} odds", flat)
+    elif isinstance(flat, Put):
+        yield Odds(f"{flat.name.rpartition(' ')[0]} odds {flat.number}", flat)

@@ -1,0 +1,123 @@
+"""The dice, and the builder that makes their throws."""
+
+from itertools import product
+from random import Random
+
+from casino.core import Outcome
+from casino.core.chance import random_source
+from casino.core.errors import BadValue, quote
+from casino.craps.outcomes import OutcomeField, OutcomeHorn
+from casino.craps.throws import (
+    FACES,
+    CrapsThrow,
+    ElevenThrow,
+    NaturalThrow,
+    PointThrow,
+    Throw,
+    face,
+)
+
+_CLASSES = {2: CrapsThrow, 3: CrapsThrow, 7: NaturalThrow, 11: ElevenThrow, 12: CrapsThrow}
+
+
+class ThrowBuilder:
+    """Makes the eight one-roll outcomes and the 36 throws.
+
+    To change a house rule, override the method for its outcome, and keep the outcome's name.
+    """
+
+    def number_2(self) -> Outcome:
+        """Aces."""
+        return Outcome("Number 2", 30)
+
+    def number_3(self) -> Outcome:
+        """Ace deuce."""
+        return Outcome("Number 3", 15)
+
+    def any_7(self) -> Outcome:
+        """Big red."""
+        return Outcome("Any 7", 4)
+
+    def number_11(self) -> Outcome:
+        """Yo."""
+        return Outcome("Number 11", 15)
+
+    def number_12(self) -> Outcome:
+        """Boxcars."""
+        return Outcome("Number 12", 30)
+
+    def any_craps(self) -> Outcome:
+        """A 2, 3 or 12."""
+        return Outcome("Any Craps", 7)
+
+    def field(self) -> Outcome:
+        """A 2, 3, 4, 9, 10, 11 or 12."""
+        return OutcomeField()
+
+    def build_throws(self, dice: "Dice") -> None:
+        """Fill the dice with all 36 throws."""
+        numbers = self.number_2(), self.number_3(), self.number_11(), self.number_12()
+        two, three, eleven, twelve = numbers
+        winners = [
+            (two, {2}),
+            (three, {3}),
+            (self.any_7(), {7}),
+            (eleven, {11}),
+            (twelve, {12}),
+            (self.any_craps(), {2, 3, 12}),
+            (horn_of(*numbers), {2, 3, 11, 12}),
+            (self.field(), {2, 3, 4, 9, 10, 11, 12}),
+        ]
+        classes = {7: NaturalThrow} if dice.crapless else _CLASSES
+        for d1, d2 in product(FACES, FACES):
+            outcomes = [outcome for outcome, totals in winners if d1 + d2 in totals]
+            dice.add_throw(classes.get(d1 + d2, PointThrow)(d1, d2, outcomes))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+def horn_of(two: Outcome, three: Outcome, eleven: Outcome, twelve: Outcome) -> OutcomeHorn:
+    return OutcomeHorn(two=two.odds, three=three.odds, eleven=eleven.odds, twelve=twelve.odds)
+
+
+class Dice:
+    """A pair of fair dice, ready to roll. They have their own random source, and take no locks."""
+
+    def __init__(
+        self,
+        seed: int | None = None,
+        *,
+        rng: Random | None = None,
+        builder: ThrowBuilder | None = None,
+        crapless: bool = False,
+    ) -> None:
+        if not isinstance(builder, ThrowBuilder | None):
+            raise BadValue(f"builder must be an instance of ThrowBuilder, not {quote(builder)}")
+        #: Whether 2, 3, 11 and 12 are to be built as points.
+        self.crapless = crapless
+        self._rng = random_source(seed, rng)
+        self._throws: dict[tuple[int, int], Throw] = {}
+        (builder or ThrowBuilder()).build_throws(self)
+        if len(self._throws) != 36:
+            raise BadValue(f"{builder!r} made {len(self._throws)} throws, not all 36")
+
+    @property
+    def throws(self) -> tuple[Throw, ...]:
+        """All 36, from 1-1, 1-2 to 6-6."""
+        return tuple(self._throws[faces] for faces in sorted(self._throws))
+
+    def add_throw(self, throw: Throw) -> None:
+        """Set the throw for its pair of faces."""
+        if not isinstance(throw, Throw):
+            raise BadValue(f"dice hold throws, not {quote(throw)}")
+        self._throws[throw.d1, throw.d2] = throw
+
+    def get_throw(self, d1: int, d2: int) -> Throw:
+        """The throw with these faces."""
+        return self._throws[face(d1), face(d2)]
+
+    def roll(self) -> Throw:
+        """A throw at random."""
+        d1, d2 = divmod(self._rng.randrange(36), 6)
+        return self._throws[d1 + 1, d2 + 1]

@@ -1,0 +1,122 @@
+"""One house's rules for craps."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar
+
+import attrs
+
+from casino import core
+from casino.core.bet import Range
+from casino.core.errors import BadValue
+from casino.core.options import flag, limit, named
+from casino.craps import options, pay_table
+from casino.craps.bets import all_bets
+from casino.craps.dice import Dice, ThrowBuilder
+from casino.craps.state import State
+from casino.craps.throws import HARD_WAYS, Throw
+
+_PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "standard": {},
+    "whole dollar": {"chip": 1},
+    "strip": {"chip": 1, "minimum": 15, "maximum": 5000, "commission_on_win": (4, 10)},
+    "downtown": {"chip": 1, "minimum": 10, "maximum": 2000, "odds": 10, "payouts": {"field 12": 3}},
+    "crapless": {"crapless": True},
+}
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=named)
+class Game(core.Game):
+    """The rules of one craps table. It also takes the options of :class:`casino.core.Game`.
+
+    Games are equal when they build the same throws and bets, whatever built them.
+    """
+
+    #: The most odds for each unit of flat bet: one number, or three, for 4/10, 5/9 and 6/8.
+    #: A don't bettor may lay enough to win that multiple.
+    odds: tuple[Fraction, ...] = attrs.field(default=(3, 4, 5), converter=options.odds_multiples)
+    #: The come-out total on which don't bets push: 12 or 2.
+    bar: int = attrs.field(default=12, converter=options.bar)
+    #: Charged on a buy bet's stake and on a lay bet's win. One chip at least, unless it is 0.
+    commission: Fraction = attrs.field(default=Fraction(1, 20), converter=options.commission)
+    #: ``"down"``, ``"nearest"`` (halves go up) or ``"up"``, to a chip.
+    commission_rounding: str = attrs.field(default="down", converter=options.rounding)
+    #: ``False``: paid in advance. ``True``, or the numbers it holds for: paid out of a win.
+    commission_on_win: bool | frozenset[int] = attrs.field(default=False, converter=options.on_win)
+    #: Whether hard bets work on a come-out when they have not been called.
+    hardways_working: bool = attrs.field(default=False, converter=flag)
+    #: Whether 2, 3, 11 and 12 are points. Such a table has no don't, lay or fire bets.
+    crapless: bool = attrs.field(default=False, converter=flag)
+    #: The least on a hardway, a side bet, or a one-roll bet but the field. ``None`` is one chip.
+    prop_minimum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: The most on those bets. ``None`` is ``maximum``.
+    prop_maximum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: Makes the throws and their one-roll outcomes.
+    builder: ThrowBuilder = attrs.field(default=None, converter=options.builder)
+
+    name: ClassVar[str] = "craps"
+    event_noun: ClassVar[str] = "roll"
+    events_per_hour: ClassVar[int] = 100
+    first_state: ClassVar[State] = State()
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
+    _code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """The numbers that can be a point."""
+        return pay_table.CRAPLESS_POINTS if self.crapless else pay_table.POINTS
+
+    def make_events(self) -> Iterable[Throw]:
+        return self._throws
+
+    def make_bets(self) -> Iterable[core.Bet]:
+        return all_bets(self)
+
+    def standard_payouts(self) -> Mapping[str, Any]:
+        return pay_table.other_lines(crapless=self.crapless) | pay_table.one_roll_lines(
+            self._throws
+        )
+
+    def next_state(self, state: State, throw: Throw) -> State:
+        return throw.next_state(state)
+
+    def ends_hand(self, state: State, throw: Throw) -> bool:
+        return state.point is not None and throw.passes(state.point) is False
+
+    def announce(self, state: State, throw: Throw) -> str:
+        way = ("hard " if throw.hard else "easy ") if throw.total in HARD_WAYS else ""
+        calls = {
+            True: "the point is made",
+            False: "seven out, new shooter",
+            None: f"the point is still {state.point}",
+        }
+        call = throw._call if state.point is None else calls[throw.passes(state.point)]
+        return f"{throw} ({way}{throw.total}), {call}"
+
+    def __attrs_post_init__(self) -> None:
+        self._check_range("prop_minimum", "prop_maximum" if self.prop_maximum else "maximum")
+        if isinstance(self.commission_on_win, frozenset):
+            for number in self.commission_on_win.difference(self.points):
+                raise BadValue(f"commission_on_win: {number} is not a point at this table")
+        super().__attrs_post_init__()
+
+    @cached_property
+    def _throws(self) -> tuple[Throw, ...]:
+        dice = Dice(seed=0, builder=self.builder, crapless=self.crapless)
+        return pay_table.repriced(dice.throws, self.payouts)
+
+    @cached_property
+    def _prop_range(self) -> Range:
+        return self.chip_range(self.prop_minimum, self.prop_maximum or self.maximum)
+
+    @cached_property
+    def _most_odds(self) -> Mapping[int, Fraction]:
+        return {point: options.multiple_on(point, self.odds) for point in self.points}
+
+    def _options(self) -> dict[str, Any]:
+        changed = super()._options()
+        if type(self.builder) is ThrowBuilder:
+            del changed["builder"]
+        return changed

@@ -1,0 +1,51 @@
+"""The two one-roll outcomes whose odds depend on the throw."""
+
+from fractions import Fraction
+
+import attrs
+
+from casino.core import Outcome, RandomEvent
+from casino.core.money import ratio, show_odds
+
+
+@attrs.frozen(cache_hash=True)
+class OutcomeField(Outcome):
+    """The field: even money, but more on a 2 or a 12."""
+
+    name: str = "Field"
+    odds: Fraction = attrs.field(default=Fraction(1), converter=ratio)
+    two: Fraction = attrs.field(default=Fraction(2), converter=ratio, kw_only=True)
+    twelve: Fraction = attrs.field(default=Fraction(2), converter=ratio, kw_only=True)
+
+    def odds_on(self, event: RandomEvent) -> Fraction:
+        return {2: self.two, 12: self.twelve}.get(event.event_id, self.odds)
+
+    def __str__(self) -> str:
+        usual, two, twelve = map(show_odds, (self.odds, self.two, self.twelve))
+        ends = f"2 and 12 {two}" if two == twelve else f"2 {two}, 12 {twelve}"
+        return f"{self.name} ({usual}, {ends})"
+
+
+@attrs.frozen(cache_hash=True)
+class OutcomeHorn(Outcome):
+    """The horn: a quarter each on 2, 3, 11 and 12, made from the odds on those numbers."""
+
+    name: str = "Horn"
+    two: Fraction = attrs.field(default=Fraction(30), converter=ratio, kw_only=True)
+    three: Fraction = attrs.field(default=Fraction(15), converter=ratio, kw_only=True)
+    eleven: Fraction = attrs.field(default=Fraction(15), converter=ratio, kw_only=True)
+    twelve: Fraction = attrs.field(default=Fraction(30), converter=ratio, kw_only=True)
+    odds: Fraction = attrs.field(
+        init=False, default=attrs.Factory(lambda horn: min(horn._nets().values()), takes_self=True)
+    )
+
+    def _nets(self) -> dict[int, Fraction]:
+        numbers = {2: self.two, 3: self.three, 11: self.eleven, 12: self.twelve}
+        # One quarter wins, and the other three lose.
+        return {total: (odds - 3) / 4 for total, odds in numbers.items()}
+
+    def odds_on(self, event: RandomEvent) -> Fraction:
+        return self._nets().get(event.event_id, self.odds)
+
+    def __str__(self) -> str:
+        return f"{self.name} ({', '.join(dict.fromkeys(map(show_odds, self._nets().values())))})"

@@ -1,0 +1,93 @@
+"""What each line of the pay table pays, and how a house's own lines reach the throws."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Any
+
+import attrs
+
+from casino.core import Outcome
+from casino.core.errors import BadValue
+from casino.craps.dice import Dice, horn_of
+from casino.craps.outcomes import OutcomeField
+from casino.craps.throws import Throw
+
+POINTS = (4, 5, 6, 8, 9, 10)
+CRAPLESS_POINTS = (2, 3, *POINTS, 11, 12)
+HORN_NUMBERS = (2, 3, 11, 12)
+
+# By the lower of two numbers that are thrown equally often: 4 stands for 4 and 10.
+_PLACE = {2: "11:2", 3: "11:4", 4: "9:5", 5: "7:5", 6: "7:6"}
+_PLACE_TO_LOSE = {4: "5:11", 5: "5:8", 6: "4:5"}
+_HARD = {4: 7, 6: 9}
+
+_OTHERS = {"hop easy": 15, "hop hard": 30, "small": 30, "tall": 30, "all": 150}
+_FIRE = {"fire 3": None, "fire 4": 24, "fire 5": 249, "fire 6": 999}
+
+# Where each one-roll line is kept: in which outcome, and in which of its fields.
+_IN_THROWS = {
+    "field 2": ("Field", "two"),
+    "field 12": ("Field", "twelve"),
+    "any 7": ("Any 7", "odds"),
+    "any craps": ("Any Craps", "odds"),
+    **{f"number {total}": (f"Number {total}", "odds") for total in HORN_NUMBERS},
+}
+
+
+def twin(number: int) -> int:
+    """The lower of this number and the one that is thrown as often."""
+    return min(number, 14 - number)
+
+
+#: The ways to throw a 7, against the ways to throw each number.
+TRUE_ODDS = {number: Fraction(6, twin(number) - 1) for number in CRAPLESS_POINTS}
+
+
+def outcomes_of(throws: Iterable[Throw]) -> dict[str, Outcome]:
+    found = {outcome.name: outcome for throw in throws for outcome in throw}
+    for name in ("Horn", *(name for name, _ in _IN_THROWS.values())):
+        if name not in found:
+            raise BadValue(f"the builder must make an outcome called {name!r}")
+    return found
+
+
+def one_roll_lines(throws: Iterable[Throw]) -> dict[str, Fraction]:
+    """The one-roll lines as these throws pay them."""
+    by_total = {throw.total: throw for throw in throws}
+    outcomes = outcomes_of(by_total.values())
+    return {
+        line: outcomes[name].win_amount(by_total[int(line[6:])] if name == "Field" else None)
+        for line, (name, _) in _IN_THROWS.items()
+    }
+
+
+def other_lines(*, crapless: bool) -> dict[str, object]:
+    """The standard lines of the bets that take more than a roll, and of the hops."""
+    lines: dict[str, object] = {
+        **{f"place {n}": _PLACE[twin(n)] for n in (CRAPLESS_POINTS if crapless else POINTS)},
+        **{f"hard {n}": _HARD[twin(n)] for n in POINTS if twin(n) in _HARD},
+        **_OTHERS,
+    }
+    if not crapless:
+        lines |= {f"place to lose {n}": _PLACE_TO_LOSE[twin(n)] for n in POINTS} | _FIRE
+    return lines
+
+
+def repriced(throws: tuple[Throw, ...], payouts: Mapping[str, Fraction]) -> tuple[Throw, ...]:
+    """The builder's throws, with the house's ``payouts`` written into their outcomes."""
+    if not (lines := payouts.keys() & _IN_THROWS.keys()):
+        return throws
+    outcomes = outcomes_of(throws)
+    built, standard = one_roll_lines(throws), one_roll_lines(Dice(seed=0).throws)
+    for line in sorted(lines):
+        name, field = _IN_THROWS[line]
+        if built[line] != standard[line] or type(outcomes[name]) not in (Outcome, OutcomeField):
+            raise BadValue(f"the builder and payouts both change {line!r}; use one of them")
+        if not hasattr(outcomes[name], field):
+            raise BadValue(f"the builder's {name} has no line {line!r} for payouts to change")
+        change: dict[str, Any] = {field: payouts[line]}
+        outcomes[name] = attrs.evolve(outcomes[name], **change)
+    outcomes["Horn"] = horn_of(*(outcomes[f"Number {total}"] for total in HORN_NUMBERS))
+    return tuple(
+        type(throw)(throw.d1, throw.d2, [outcomes[each.name] for each in throw]) for throw in throws
+    )

@@ -1,0 +1,144 @@
+"""Place bets, the field, and waiting for a 7."""
+
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from typing import Self
+
+import attrs
+
+from casino.core import Player, stakes
+from casino.core.errors import BadValue, quote
+from casino.core.frozen import FrozenDict
+from casino.core.money import Amount, exact
+from casino.core.options import count, flag, named
+from casino.core.stakes import Stake
+from casino.craps.pay_table import CRAPLESS_POINTS, POINTS
+
+INSIDE, OUTSIDE = (5, 6, 8, 9), (4, 5, 9, 10)
+
+
+def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
+    """A unit on each number, and a fifth more on 6 and 8, which pay in sixths.
+
+    A whole unit gives whole stakes, rounded up.
+    """
+    first = stakes.stake(unit)
+    six = (
+        first - -first // 5
+        if isinstance(first, int)
+        else stakes.stake(exact(first) * Fraction(6, 5))
+    )
+    return {number: six if number in (6, 8) else first for number in numbers}
+
+
+def _by_number(given: object) -> FrozenDict[int, Stake]:
+    numbers = {str(number): number for number in CRAPLESS_POINTS}
+    if not (isinstance(given, Mapping) and all(str(key) in numbers for key in given)):
+        raise BadValue(f"give stakes by number, as in {{6: 12, 8: 12}}, not {quote(given)}")
+    return FrozenDict(sorted((numbers[str(n)], stakes.stake(each)) for n, each in given.items()))
+
+
+def place(player: Player, amounts: Mapping[int, Stake]) -> None:
+    for number, amount in amounts.items():
+        player.keep(f"place {number}", amount)
+
+
+@attrs.frozen(repr=False, field_transformer=named)
+class Place(stakes.Described):
+    """Place these numbers once a point is on: ``Place({6: 12, 8: 12})``.
+
+    With ``skip_point`` the point is left out, and taken down if it was up.
+    Short of money, it places those that it can pay for, the lowest number first.
+    """
+
+    amounts: Mapping[int, Stake] = attrs.field(converter=_by_number)
+    skip_point: bool = attrs.field(default=False, converter=flag)
+
+    @classmethod
+    def inside(cls, stake: Amount, skip_point: bool = False) -> Self:
+        """5, 6, 8 and 9: ``stake`` on each, and a fifth more on 6 and 8."""
+        return cls(sized(stake, INSIDE), skip_point)
+
+    @classmethod
+    def outside(cls, stake: Amount, skip_point: bool = False) -> Self:
+        """4, 5, 9 and 10: ``stake`` on each."""
+        return cls(sized(stake, OUTSIDE), skip_point)
+
+    @classmethod
+    def across(cls, stake: Amount, skip_point: bool = False) -> Self:
+        """All six numbers: ``stake`` on each, and a fifth more on 6 and 8."""
+        return cls(sized(stake, POINTS), skip_point)
+
+    def play(self, player: Player) -> None:
+        point = player.state.point
+        if point is None:
+            return
+        if self.skip_point and point in self.amounts:
+            player.keep(f"place {point}", 0)
+            place(player, {n: amount for n, amount in self.amounts.items() if n != point})
+        else:
+            place(player, self.amounts)
+
+
+def _rungs(rungs: object) -> tuple[Mapping[int, Stake], ...]:
+    if not (isinstance(rungs, tuple | list) and rungs):
+        raise BadValue(f"give a list of rungs, as in [{{6: 12}}, {{6: 24}}], not {quote(rungs)}")
+    return tuple(map(_by_number, rungs))
+
+
+def climb(player: Player, rungs: tuple[Mapping[int, Stake], ...], rung: int, repeat: bool) -> int:
+    """Go up a rung on a hit, and back to the first for a new shooter. Returns the rung."""
+    names = {number: f"place {number}" for each in rungs for number in each}
+    if player.new_hand:
+        rung = 0
+    elif any(done.result == "win" and done.bet in names.values() for done in player.settlements):
+        rung = (rung + 1) % len(rungs) if repeat else min(rung + 1, len(rungs) - 1)
+    if player.state.point is not None:
+        player.keep({name: rungs[rung].get(number, 0) for number, name in names.items()})
+    return rung
+
+
+@attrs.frozen(repr=False, field_transformer=named)
+class PlaceLadder(stakes.Described):
+    """Place bets that go up a rung with each hit, and start again with each shooter.
+
+    ``PlaceLadder([{6: 12, 8: 12}, {6: 24, 8: 24}, {6: 6, 8: 6}])`` presses, then regresses.
+    An empty rung takes the bets down. It stays on the last rung, or with ``repeat`` goes round.
+    Short of money for a whole rung, it leaves its bets as they are.
+    """
+
+    rungs: tuple[Mapping[int, Stake], ...] = attrs.field(converter=_rungs)
+    repeat: bool = attrs.field(default=False, converter=flag)
+    rung: int = attrs.field(default=0, kw_only=True)
+
+    def play(self, player: Player) -> Self | None:
+        rung = climb(player, self.rungs, self.rung, self.repeat)
+        return None if rung == self.rung else attrs.evolve(self, rung=rung)
+
+
+@attrs.frozen(repr=False)
+class Field(stakes.Described):
+    """``stake`` on the field, every roll. Short of money, it bets nothing."""
+
+    stake: Stake = attrs.field(converter=stakes.stake)
+
+    def play(self, player: Player) -> None:
+        player.keep("field", self.stake)
+
+
+@attrs.frozen(repr=False, field_transformer=named)
+class SevenCounter(stakes.Described):
+    """After ``wait`` rolls without a 7, bet ``stake`` on any 7 until one comes.
+
+    Short of money, it bets nothing.
+    """
+
+    stake: Stake = attrs.field(converter=stakes.stake)
+    wait: int = attrs.field(default=7, converter=count)
+    misses: int = attrs.field(default=0, kw_only=True)
+
+    def play(self, player: Player) -> Self | None:
+        misses = 0 if player.state.after_seven else min(self.misses + 1, self.wait)
+        if misses == self.wait:
+            player.keep("any 7", self.stake)
+        return None if misses == self.misses else attrs.evolve(self, misses=misses)

@@ -1,0 +1,73 @@
+"""Named systems, which combine several bets."""
+
+from typing import Self
+
+import attrs
+
+from casino.core import Player
+from casino.core.money import exact
+from casino.craps.strategies.line import DontPass, Multiple, WithOdds, multiple
+from casino.craps.strategies.numbers import INSIDE, climb, place, sized
+
+
+@attrs.frozen(repr=False)
+class IronCross(WithOdds):
+    """The pass line with ``odds``, and with a point on, the field and place 5, 6 and 8, so that
+    every roll but a 7 wins something. ``stake`` goes on each, and a fifth more on 6 and 8.
+
+    Short of money, it makes those that it can pay for, in that order.
+    """
+
+    def play(self, player: Player) -> None:
+        self._line(player, "pass")
+        if player.state.point is not None:
+            player.keep("field", self.stake)
+            place(player, sized(self.stake, (5, 6, 8)))
+
+
+@attrs.frozen(repr=False)
+class ThreePointMolly(WithOdds):
+    """The pass line and two come bets, each with ``odds``.
+
+    Short of money, it backs the bets that it has before it makes another.
+    """
+
+    odds: Multiple = attrs.field(default="max", converter=multiple)
+
+    def play(self, player: Player) -> None:
+        self._line(player, "pass")
+        self._come(player, "come", 2)
+
+
+@attrs.frozen(repr=False)
+class ThreePointDolly(WithOdds):
+    """Don't pass and two don't come bets, each laying ``odds``.
+
+    Short of money, it backs the bets that it has before it makes another.
+    """
+
+    odds: Multiple = attrs.field(default="max", converter=multiple)
+
+    def play(self, player: Player) -> None:
+        self._line(player, "dont pass")
+        self._come(player, "dont come", 2)
+
+
+@attrs.frozen(repr=False)
+class Hammerlock(DontPass):
+    """Pass and don't pass together, laying ``odds``, with two units each on place 6 and 8.
+    After a hit, one unit on each inside number; after a second, no place bets for this shooter.
+
+    Short of money, it makes the line bets first, and the place bets all together or not at all.
+    """
+
+    odds: Multiple = attrs.field(default="max", converter=multiple)
+    hits: int = attrs.field(default=0, kw_only=True)
+
+    def play(self, player: Player) -> Self | None:
+        if player.state.point is None:
+            player.keep("pass", self.stake)
+        super().play(player)
+        rungs = sized(2 * exact(self.stake), (6, 8)), sized(self.stake, INSIDE), dict[int, int]()
+        hits = climb(player, rungs, self.hits, repeat=False)
+        return None if hits == self.hits else attrs.evolve(self, hits=hits)

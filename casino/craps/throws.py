@@ -1,0 +1,95 @@
+"""A throw of two dice. Its class says what it does to the line, and so to the game."""
+
+from collections.abc import Hashable, Iterable
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+from casino.core import Outcome, RandomEvent
+from casino.core.errors import BadValue, quote
+from casino.craps.state import State
+
+FACES = range(1, 7)
+HARD_WAYS = (4, 6, 8, 10)
+
+
+def face(die: object) -> int:
+    if isinstance(die, bool) or not isinstance(die, Integral) or int(die) not in FACES:
+        raise BadValue(f"a die shows a whole number from 1 to 6, not {quote(die)}")
+    return int(die)
+
+
+class Throw(RandomEvent):
+    """Two faces, and the one-roll outcomes that they win. 1-2 and 2-1 are equal."""
+
+    d1: int
+    d2: int
+    total: int
+    #: Whether it is a paired 4, 6, 8 or 10.
+    hard: bool
+
+    # What the dealer calls it on a come-out.
+    _call: ClassVar[str] = ""
+
+    def __new__(cls, d1: int, d2: int, outcomes: Iterable[Outcome] = ()) -> Self:
+        d1, d2 = face(d1), face(d2)
+        throw = super().__new__(cls, outcomes, d1 + d2, f"{d1}-{d2}")
+        vars(throw).update(d1=d1, d2=d2, total=d1 + d2, hard=d1 == d2 and d1 + d2 in HARD_WAYS)
+        return throw
+
+    def passes(self, point: int | None) -> bool | None:
+        """Whether a line bet with this point (``None``: coming out) wins, loses or waits."""
+        return None
+
+    def next_state(self, state: State) -> State:
+        """The game after this throw."""
+        return State(state.point, after_seven=False, point_was_set=state.point_was_set)
+
+    def to_dict(self) -> dict[str, Any]:
+        return super().to_dict() | {"faces": [self.d1, self.d2], "total": self.total}
+
+    def _mark(self) -> Hashable:
+        return (self.d1, self.d2) if self.d1 < self.d2 else (self.d2, self.d1)
+
+
+class CrapsThrow(Throw):
+    """A 2, 3 or 12: the line loses on a come-out."""
+
+    _call = "craps"
+
+    def passes(self, point: int | None) -> bool | None:
+        return False if point is None else None
+
+
+class ElevenThrow(Throw):
+    """An 11: the line wins on a come-out."""
+
+    _call = "yo eleven, the line wins"
+
+    def passes(self, point: int | None) -> bool | None:
+        return True if point is None else None
+
+
+class NaturalThrow(Throw):
+    """A 7: the line wins on a come-out. With a point on, it loses and the dice pass."""
+
+    _call = "natural, the line wins"
+
+    def passes(self, point: int | None) -> bool | None:
+        return point is None
+
+    def next_state(self, state: State) -> State:
+        seven_out = state.point is not None
+        return State(None, after_seven=True, point_was_set=state.point_was_set and not seven_out)
+
+
+class PointThrow(Throw):
+    """A number that can be a point: it sets the point, or makes it."""
+
+    _call = "the point is set"
+
+    def passes(self, point: int | None) -> bool | None:
+        return True if point == self.total else None
+
+    def next_state(self, state: State) -> State:
+        point = None if self.passes(state.point) else state.point or self.total
+        return State(point, after_seven=False, point_was_set=True)
