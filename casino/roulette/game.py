@@ -1,0 +1,82 @@
+"""One house's rules for roulette."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from typing import Any, ClassVar
+
+import attrs
+
+from casino import core
+from casino.core.options import choice, limit, named, words
+from casino.roulette.announced import announced_bets
+from casino.roulette.bets import ZERO_RULES, layout_bets
+from casino.roulette.layout import spots
+from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
+from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
+
+_PRESETS: Mapping[str, Mapping[str, Any]] = {
+    "american": {},
+    "european": {"wheel": "european"},
+    "french": {"wheel": "european", "zero_rule": "la partage"},
+    "atlantic city": {"zero_rule": "surrender"},
+    "triple zero": {"wheel": "triple zero"},
+}
+
+
+def _wheel(name: str) -> str:
+    return choice(name, "wheel", WHEELS)
+
+
+def _zero_rule(name: str | None) -> str | None:
+    return None if name is None else choice(name, "zero_rule", ZERO_RULES)
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=named)
+class Game(core.Game):
+    """The rules of one roulette table. It also takes the options of :class:`casino.core.Game`,
+    whose ``minimum`` and ``maximum`` are for the outside bets.
+    """
+
+    #: ``"american"`` (0, 00), ``"european"`` (0) or ``"triple zero"`` (0, 00, 000).
+    wheel: str = attrs.field(default="american", converter=_wheel)
+    #: What a zero does to even-money bets: ``"la partage"`` or ``"surrender"`` (half comes
+    #: back), ``"en prison"`` (held for a spin), or ``None`` (they lose).
+    zero_rule: str | None = attrs.field(default=None, converter=_zero_rule)
+    #: The least on each inside bet. ``None`` is one chip.
+    inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: The most for each number that an inside bet covers. ``None`` is no limit.
+    inside_maximum: Decimal | None = attrs.field(default=None, converter=limit)
+
+    name: ClassVar[str] = "roulette"
+    event_noun: ClassVar[str] = "spin"
+    events_per_hour: ClassVar[int] = 40
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
+
+    def make_events(self) -> Iterable[Bin]:
+        return Wheel(self.wheel, seed=0, builder=BinBuilder(self.pay_table)).bins
+
+    def make_bets(self) -> Iterable[core.Bet]:
+        layout = {bet.name: bet for bet in layout_bets(self)}
+        return [*layout.values(), *announced_bets(self.wheel, layout)]
+
+    def standard_payouts(self) -> Mapping[str, Any]:
+        return {spot.kind: spot.odds for spot in spots(self.wheel)}
+
+    def event(self, which: object) -> core.RandomEvent:
+        given = isinstance(which, core.RandomEvent)
+        return super().event(which if given else pocket_of(self.wheel, which))
+
+    def announce(self, state: None, bin: Bin) -> str:
+        return f"{bin} {bin.colour}"
+
+    def __attrs_post_init__(self) -> None:
+        self._check_range("inside_minimum", "inside_maximum")
+        super().__attrs_post_init__()
+
+    def _spell(self, name: str) -> str:
+        # The numbers in a name may come in any order.
+        kind, _, rest = words(name).partition(" ")
+        pockets = rest.split()
+        if all(pocket in EVENT_IDS for pocket in pockets):
+            pockets.sort(key=ascending)
+        return " ".join([kind, *pockets])

@@ -1,0 +1,31 @@
+"""The pockets of each wheel, clockwise from 0. A pocket's name is text: 0 is not 00."""
+
+_FROM_32 = (
+    "32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 "
+    "5 24 16 33 1 20 14 31 9 22 18 29 7 28 12 35 3 26"
+)
+_AMERICAN = (
+    "0 28 9 26 30 11 7 20 32 17 5 22 34 15 3 24 36 13 1 "
+    "00 27 10 25 29 12 8 19 31 18 6 21 33 16 4 23 35 14 2"
+)
+WHEELS = {
+    "american": tuple(_AMERICAN.split()),
+    "european": ("0", *_FROM_32.split()),
+    "triple zero": ("0", "000", "00", *_FROM_32.split()),
+}
+
+#: Every pocket of any wheel, in the order of the layout, with its ``event_id``.
+EVENT_IDS = {"0": 0, "00": 37, "000": 38, **{str(number): number for number in range(1, 37)}}
+
+RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
+
+
+def colour(pocket: str) -> str:
+    if pocket.startswith("0"):
+        return "green"
+    return "red" if int(pocket) in RED else "black"
+
+
+def ascending(pocket: str) -> tuple[int, int]:
+    """A key that sorts pockets as a bet's name lists them: zeros first."""
+    return int(pocket), len(pocket)
