@@ -1,0 +1,150 @@
+"""Is it fair? A log's counts against a game's weights."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from casino import core, craps, roulette
+from casino.core.errors import BadValue, quote
+from casino.core.money import whole
+from casino.craps.throws import face
+from casino.history import significance
+from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
+from casino.history.rolls import Roll
+from casino.history.significance import LEVEL
+from casino.roulette.pockets import ascending
+
+# The bias, as a share of the fair chance, for which a report says how long a log must be.
+_SMALL_BIAS = 0.1
+_HOTTEST = 3
+
+
+def fairness(game: core.Game, events: Iterable[Roll] | Iterable[str], *, seed: int = 0) -> Fairness:
+    """Test rolls against a craps game, or pocket names against a roulette game.
+
+    ``seed`` fixes the simulation that gives the p-value of a short log.
+    """
+    seed = whole(seed, "seed")
+    if isinstance(events, str | bytes | PathLike) or not isinstance(events, Iterable):
+        raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")
+    if isinstance(game, craps.Game):
+        return _dice(game, _tally(events, _roll), seed)
+    if isinstance(game, roulette.Game):
+        return _wheel(game, _tally(events, lambda pocket: game.event(pocket).name), seed)
+    raise BadValue(f"fairness takes a craps.Game or a roulette.Game, not {quote(game)}")
+
+
+def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[Any]:
+    tally: Counter[Hashable] = Counter()
+    checked: dict[Hashable, Hashable] = {}
+    for number, event in enumerate(events, 1):
+        try:
+            key = checked[event]
+        except (KeyError, TypeError):
+            try:
+                key = check(event)
+            except BadValue as problem:
+                raise BadValue(f"event {number:,}: {problem}") from None
+            checked[key] = key
+        tally[key] += 1
+    if not tally:
+        raise BadValue("there are no events to test")
+    return tally
+
+
+def _roll(event: object) -> Roll:
+    match event:
+        case Roll(total, None) if total in range(2, 13):
+            return Roll(int(total), None)
+        case Roll(total, (first, second)) if face(first) + face(second) == total:
+            return Roll(int(total), (int(first), int(second)))
+    raise BadValue(f"{quote(event)} is not a Roll that two dice can make")
+
+
+def _dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:
+    weights: Counter[Roll] = Counter()
+    for throw, weight in game.events.items():
+        assert isinstance(throw, craps.Throw)
+        weights[Roll(throw.total, (throw.d1, throw.d2))] += weight
+    fits = [_fit("total", _by_total(rolls), _by_total(weights), seed)]
+    if all(roll.faces for roll in rolls):
+        fits.append(_fit("faces", _by_faces(rolls), _by_faces(weights), seed))
+
+    n, hits = rolls.total(), _by_total(rolls)["7"]
+    chance = _by_total(weights)["7"] / weights.total()
+    if not chance:
+        raise BadValue("this game's weights allow no seven, so there is no ratio to test")
+    p_value, low, high = significance.binomial(hits, n, chance)
+    level = LEVEL / (len(fits) + 1)
+    small = chance * (1 - _SMALL_BIAS)
+    return Fairness(
+        game=game.name,
+        count=n,
+        fits=tuple(fits),
+        sevens=Sevens(hits, chance, hits / n, low, high, p_value),
+        power=Power(
+            chance,
+            significance.detectable_fall(n, chance, level),
+            small,
+            significance.events_needed(chance, small, level / 2),
+        ),
+    )
+
+
+def _by_total(rolls: Mapping[Roll, int]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for roll in sorted(rolls, key=lambda roll: roll.total):
+        totals[str(roll.total)] += rolls[roll]
+    return totals
+
+
+def _by_faces(rolls: Mapping[Roll, int]) -> Counter[str]:
+    # Few logs keep the two dice apart, so 3-4 and 4-3 are one.
+    pairs: Counter[str] = Counter()
+    for roll, times in rolls.items():
+        pairs["-".join(map(str, sorted(roll.faces or ())))] += times
+    return pairs
+
+
+def _wheel(game: roulette.Game, spins: Counter[str], seed: int) -> Fairness:
+    by_name = {event.name: weight for event, weight in game.events.items()}
+    weights = Counter({name: by_name[name] for name in sorted(by_name, key=ascending)})
+    fit = _fit("pocket", spins, weights, seed)
+    n, looks = spins.total(), len(fit.counts)
+
+    def heat(count: Count) -> HotPocket:
+        alone = significance.at_least(count.observed, n, count.expected / n)
+        return HotPocket(count.name, count.observed, count.expected, alone, min(1.0, alone * looks))
+
+    pockets = [heat(count) for count in fit.counts if count.observed]
+    pockets.sort(key=lambda hot: (hot.p_alone, hot.expected - hot.observed))
+    # The power is that for a typical pocket. The level is shared with the test of fit.
+    chance = sorted(count.expected for count in fit.counts)[(looks - 1) // 2] / n
+    level = LEVEL / 2 / looks
+    small = chance * (1 + _SMALL_BIAS)
+    return Fairness(
+        game=game.name,
+        count=n,
+        fits=(fit,),
+        hottest=tuple(pockets[:_HOTTEST]),
+        power=Power(
+            chance,
+            significance.detectable_rise(n, chance, level),
+            small,
+            significance.events_needed(chance, small, level),
+        ),
+    )
+
+
+def _fit(by: str, seen: Counter[str], weights: Counter[str], seed: int) -> Fit:
+    chances = {name: weight / weights.total() for name, weight in weights.items() if weight}
+    for name in seen:
+        if name not in chances:
+            raise BadValue(f"the log has {name}, to which this game's weights give no chance")
+    if len(chances) < 2:
+        raise BadValue(f"this game's weights allow only one {by}, so there is nothing to test")
+    n = seen.total()
+    counts = tuple(Count(name, seen[name], n * chance) for name, chance in chances.items())
+    observed = [count.observed for count in counts]
+    return Fit(by, counts, *significance.goodness_of_fit(observed, list(chances.values()), seed))

@@ -1,0 +1,117 @@
+"""The ways of writing down a roll, and the evidence that tells them apart."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import StrEnum
+
+from casino.history.notation import is_number, tokens
+
+_BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
+_JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
+# "3,4 2,2" or "3 4, 2 2": one gap within a roll, and another between rolls.
+_GROUPED = re.compile(r"\W*[1-6](\W+)[1-6](?!\1\d)\W+[1-6]\1[1-6](?!\1?\d)")
+_RUN_TOGETHER = re.compile(r"[1-6][1-6]")
+_SMALL = frozenset("123456")
+_EITHER = frozenset({"11", "12"})
+_ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
+# So many rows settle it, if any of them has spoken. A stray value further on is then an error.
+_ENOUGH_ROWS = 500
+
+
+class Ambiguous(Exception):
+    """More than one form would read the whole log. The message says why."""
+
+
+class Form(StrEnum):
+    FACES = "faces"
+    TOTALS = "totals"
+    RUN_TOGETHER = "faces run together"
+    TOTAL_LAST = "faces and their total"
+    TOTAL_FIRST = "a total and its faces"
+
+
+def split_rolls(text: str) -> list[str]:
+    """Tokens, in which faces that are written as a pair have become ``3-4``."""
+    if text.isdigit():
+        return [text]
+    return tokens(_JOINED.sub("-", _BRACKETED.sub(r" \1-\2 ", text)))
+
+
+def unpaired(found: list[str]) -> list[str]:
+    return [part for token in found for part in token.split("-")]
+
+
+def is_one_roll(found: list[str]) -> bool:
+    """Whether these are the faces of one roll, with their total or without."""
+    parts = unpaired(found)
+    if len(parts) == 1:
+        return bool(_RUN_TOGETHER.fullmatch(parts[0]))
+    return _SMALL.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
+
+
+def detect(texts: Iterable[str], *, faces: bool) -> Form:
+    """The form of these rows, read for as long as it takes. ``faces`` rules out totals.
+
+    The majority decides only which line to blame: a value that does not fit is refused later.
+    """
+    votes: Counter[Form] = Counter()
+    shapes: Counter[Form | None] = Counter()
+    for text in texts:
+        found = split_rolls(text)
+        shapes[_shape(found)] += 1
+        votes += _votes(text, found)
+        if votes and shapes.total() >= _ENOUGH_ROWS:
+            break
+    for shape in (Form.TOTAL_LAST, Form.TOTAL_FIRST):
+        if shapes[shape] and 2 * shapes[shape] >= shapes.total():
+            if faces or shapes[shape] > 2 or votes[Form.FACES]:
+                return shape
+            raise Ambiguous("three numbers could be two faces and their total, or three totals")
+    if shapes[Form.FACES] == shapes.total():
+        return Form.FACES
+    if faces:
+        return Form.RUN_TOGETHER if votes[Form.RUN_TOGETHER] >= votes[Form.FACES] else Form.FACES
+    if not votes:
+        raise Ambiguous("11 and 12, or a row of numbers up to 6, could be totals or faces")
+    return max(Form, key=votes.__getitem__)
+
+
+def _sum(parts: list[str]) -> Form | None:
+    """Where the total stands among three numbers, if two of them are faces that make it."""
+    for form, (one, two, total) in ((Form.TOTAL_LAST, parts), (Form.TOTAL_FIRST, parts[::-1])):
+        if {one, two} <= _SMALL and total == str(int(one) + int(two)):
+            return form
+    return None
+
+
+def _shape(found: list[str]) -> Form | None:
+    """The form that a row has by its arrangement alone."""
+    parts = unpaired(found[:60])
+    if len(found) == len(parts) == 2:
+        return Form.FACES if all(len(part) == 1 for part in parts) else None
+    # Pairs that are all joined have no totals among them, whatever adds up.
+    if not parts or len(parts) % 3 or all("-" in token for token in found[:60]):
+        return None
+    sums = {_sum(parts[at : at + 3]) for at in range(0, len(parts), 3)}
+    return sums.pop() if len(sums) == 1 else None
+
+
+def _votes(text: str, found: list[str]) -> Counter[Form]:
+    seen = Counter(found)
+    small = sum(seen[digit] for digit in _SMALL)
+    votes: Counter[Form] = Counter()
+    for token, times in seen.items():
+        if "-" in token or token == "1":
+            votes[Form.FACES] += times
+        elif token in _ONLY_TOTALS:
+            votes[Form.TOTALS] += times
+        elif _RUN_TOGETHER.fullmatch(token) and token not in _EITHER:
+            votes[Form.RUN_TOGETHER] += times
+    if small == len(found) == 2 or (_GROUPED.match(text) and len(found) % 2 == 0):
+        votes[Form.FACES] += len(found) // 2
+    elif not votes and (small % 2 or (small and _EITHER & seen.keys())):
+        votes[Form.TOTALS] += 1
+    elif not votes and not all(is_number(token) and int(token) in range(2, 13) for token in seen):
+        votes[Form.TOTALS] += 1  # no form can read it, and any will say where it is
+    return votes

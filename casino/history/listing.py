@@ -1,0 +1,118 @@
+"""A log that is a plain list: one event to a line or many, and nothing else to choose from."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+
+from casino.core.errors import quote
+from casino.history.columns import how_to_choose
+from casino.history.lines import Line, Source
+from casino.history.notation import (
+    COMMENT,
+    DATE_OR_TIME,
+    SUMMARY,
+    Notation,
+    counts,
+    is_heading,
+    is_number,
+)
+from casino.history.table import Row
+
+# "1. ", "Shooter 2: ", or any name before a run of faces: "Ann: 3-4 2-2".
+LABEL = re.compile(
+    r"""\d+[.)]\s+(?=\S) | (?:roll|throw|spin|shooter|hand)\ [^:,]{1,30}:\s(?=\s*\S+\d|\s*\d)
+        | [^\W\d][^:]{0,30}:\s+(?=\d-\d[\s,;]+\d-\d)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_COUNTER = re.compile(r"""[\s,;|"'#]*\d+(?:\.0+)?(?:[\s,;|"':]+|$)""")
+_REMARK = re.compile(r"\s(?:#|//)\s.*")
+
+
+def without_label(text: str) -> str:
+    label = LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
+class Listing:
+    """The lines of ``body`` and those after it. ``names`` has the title, if it names them."""
+
+    def __init__(
+        self, source: Source, notation: Notation, body: Sequence[Line], names: list[str]
+    ) -> None:
+        self.source = source
+        self.names = names
+        self.chosen = {"event": 0}
+        self._notation = notation
+        self._start = body[0].number
+        texts = [without_label(line.text) for line in body if not self._is_aside(line.text)]
+        self._dated = 2 * sum(bool(DATE_OR_TIME.search(text)) for text in texts) > len(texts)
+        #: The tokens of the first lines, without their dates and row numbers.
+        self.sample = [found for text in texts if (found := notation.split(self._bare(text)))]
+        # 1 1, 2 2, 3 3 are three rolls, and "1 red", "2 black" two spins.
+        self._plain = all(map(notation.is_one_event, self.sample))
+        self._numbered = (
+            not self._plain
+            and len(self.sample) > 1
+            and 2 * sum(len(row) > 1 for row in self.sample) > len(self.sample)
+            and counts([row[0] for row in self.sample])
+        )
+        if self._numbered:
+            self.sample = [row[1:] for row in self.sample]
+
+    def __str__(self) -> str:
+        aside = ["row numbers"] * self._numbered + ["dates and times"] * self._dated
+        return f"in a list with {' and '.join(aside)}" if aside else "in a plain list"
+
+    def check_columns(self) -> None:
+        """Refuse a list that may be columns: stakes or hand numbers would pass for events."""
+        if self._numbered and len(self.sample) < 3:
+            raise self.doubt("the lines begin 1, 2, which may be row numbers")
+        if len(self.sample) < 6 or len(set(map(len, self.sample))) > 1:
+            return
+        if all(map(self._notation.is_one_event, self.sample)):
+            return
+        columns = [cells for cells in zip(*self.sample, strict=True) if is_number(cells[0])]
+        orderly = [cells for cells in columns if _repeats(cells) or counts(cells)]
+        if 0 < len(orderly) < len(columns):
+            start = quote(", ".join(orderly[0][:6]))
+            raise self.doubt(f"one column runs {start}, which is not like {self._notation.noun}")
+
+    def doubt(self, cause: str) -> Exception:
+        return self.source.fault(f"{cause}; {how_to_choose(self._notation)}")
+
+    def rows(self, pass_over: Callable[[Line], None]) -> Iterator[Row]:
+        titles = set()
+        for line in self.source:
+            if line.number < self._start:
+                titles.add(line.text[:200])
+            if line.number < self._start or line.text in titles or self._is_aside(line.text):
+                pass_over(line)
+                continue
+            text = self._bare(without_label(line.text))
+            if self._numbered and (counter := _COUNTER.match(text)):
+                text = text[counter.end() :]
+            if remark := _REMARK.search(line.text):
+                pass_over(Line(line.number, remark[0].strip()))
+            if text.strip(" \t,;|"):
+                yield line.number, {"event": text}
+            else:
+                pass_over(line)
+
+    def _bare(self, text: str) -> str:
+        text = _REMARK.sub("", text)
+        if self.source.separator:
+            text = text.replace(self.source.separator, ",")
+        return DATE_OR_TIME.sub(" ", text) if self._dated else text
+
+    def _is_aside(self, text: str) -> bool:
+        if text.isdigit():
+            return False
+        if COMMENT.match(text) or SUMMARY.match(text):
+            return True
+        # Among the events only a recognised heading is let by: any other word may be a slip.
+        start = text[:2000]
+        return is_heading(start) and self._notation.is_title(without_label(start))
+
+
+def _repeats(cells: Sequence[str]) -> bool:
+    return sum(a == b for a, b in pairwise(cells)) >= 0.75 * (len(cells) - 1)

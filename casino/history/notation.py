@@ -1,0 +1,119 @@
+"""How people write in a log: numbers, dates, titles, comments and counters."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
+from itertools import pairwise
+
+import attrs
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+DATE_OR_TIME = re.compile(
+    rf"""\b(?: \d{{4}}[-/.]\d\d?[-/.]\d\d?T? | \d\d?[-/.]\d\d?[-/.]\d{{4}}
+            | \d\d?[/.]\d\d?[/.]\d\d\b | \d\d?-{_MONTH}-\d{{2,4}}
+            | (?:{_DAY}\ {_MONTH} | {_MONTH}\ {_DAY})\b(?:,?\ \d{{4}})? )
+        | (?<![\d:])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?!\d)(?:\ ?[ap]m\b|Z|[-+]\d\d:?\d\d)?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# Neither a spreadsheet's #N/A or #REF!, nor a numbered line such as "#1 17", is a comment.
+COMMENT = re.compile(r'\s*"?(?://|#(?!N/A|[A-Z/0]+[!?]|\d+[\s,;:]+\d))|[-=_*~+|:\s]{3,}$|```')
+SUMMARY = re.compile(
+    r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|count)\s*(?:[:,;|\t\"]|$)", re.I
+)
+_HEADING = re.compile(
+    r"\W*(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:new |next )?"
+    r"(?:shooter|session|table|dealer|wheel|day|hand|page)|end|exported|generated)\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]{3,}|[^\W\x00-\u024f]")
+# Events in words: a line of these is data that cannot be read, and no title.
+_SPOKEN = re.compile(
+    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|double|hard|easy"
+    r"|out|nan|inf|null|none|#.*[!?])"
+)
+
+_PUNCTUATION = str.maketrans(dict.fromkeys(",;|()[]{}\"'=", " "))
+_NO_FRACTION = re.compile(r"(?<=\w)\.0*(?![\w.])")
+_EXPONENT = re.compile(r"\b\d(?:\.\d+)?e\+0[01]\b", re.IGNORECASE)  # as numpy.savetxt writes
+_DASHED_LIST = re.compile(r"\d+(?: ?- ?\d+){3,}+")
+
+
+def tokens(text: str) -> list[str]:
+    """The words and numbers of a text, without the quotes and ``.0`` of a spreadsheet."""
+    if "+" in text:
+        text = _EXPONENT.sub(lambda number: str(float(number[0])), text)
+    if "." in text:
+        text = _NO_FRACTION.sub("", text)
+    if _DASHED_LIST.fullmatch(text):
+        text = text.replace("-", " ")
+    return text.translate(_PUNCTUATION).split()
+
+
+def is_number(token: str) -> bool:
+    return token.isascii() and token.isdigit() and len(token) < 16
+
+
+def counts(cells: Sequence[str]) -> bool:
+    """Whether these number their rows, but for a few gaps and fresh starts."""
+    marks = ["".join(tokens(cell)).strip("#:") for cell in cells]
+    numbers = [int(mark) for mark in marks if is_number(mark)]
+    if not numbers or len(numbers) < 0.8 * len(cells):
+        return False
+    if len(numbers) < 6:
+        # So short a run could be chance, unless it starts where counting does.
+        return numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
+    steps = list(pairwise(numbers))
+    up, down = (sum(b == a + step for a, b in steps) for step in (1, -1))
+    restarts = sum(b == 1 < a for a, b in steps)
+    return max(up + min(restarts, up // 2), down) >= len(steps) - len(steps) // 8
+
+
+def is_heading(text: str) -> bool:
+    """Whether a line begins as the heading of a session does: a day, a table, a shooter."""
+    return bool(_HEADING.match(text)) or not tokens(DATE_OR_TIME.sub(" ", text))
+
+
+@attrs.frozen(kw_only=True)
+class Notation:
+    """How one game's events are written down, and what their columns are called."""
+
+    #: ``"rolls"`` or ``"spins"``.
+    noun: str
+    split: Callable[[str], list[str]]
+    #: A token that is written like an event or a part of one, though it may be impossible.
+    value: re.Pattern[str]
+    #: Words that are part of an event. A near miss is a typing slip, not a title.
+    words: Sequence[str] = ()
+    #: Whether these tokens are just one event.
+    is_one_event: Callable[[list[str]], bool]
+    #: For each role, the names of a column that has it, in lower case and without spaces.
+    columns: Mapping[str, re.Pattern[str]]
+
+    def is_data(self, text: str) -> bool:
+        found = self.split(text)
+        return bool(found) and all(map(self.value.fullmatch, found))
+
+    def has_event(self, text: str) -> bool:
+        """Whether it is data, and more than a colour."""
+        return self.is_data(text) and any(map(str.isdigit, text))
+
+    def is_title(self, text: str) -> bool:
+        """Whether a line is prose. A line of events with a slip in it is not."""
+        found = self.split(DATE_OR_TIME.sub(" ", text))
+        values = [token for token in found if self.value.fullmatch(token)]
+        words = [token for token in found if token not in values and self._is_prose(token)]
+        if not words:
+            return not found
+        # "100 rolls at home" is a title, but "17 new dealer" may be a spin with a note.
+        starts_with_event = found[0] in values and re.match(r"\d\d?(?!\d)", found[0])
+        has_faces = any("-" in value for value in values)
+        return not starts_with_event and not has_faces and len(values) <= len(words)
+
+    def _is_prose(self, token: str) -> bool:
+        word = token.lower()
+        slip = _SPOKEN.fullmatch(word) or get_close_matches(word, self.words, 1, cutoff=0.8)
+        return bool(_WORD.search(word)) and not word[0].isdigit() and not slip

@@ -1,0 +1,215 @@
+"""What a test of fairness found, as values and in plain words."""
+
+from collections.abc import Iterator
+from textwrap import fill
+from typing import Any
+
+import attrs
+
+from casino.history.significance import LEVEL, POWER
+
+_WIDTH = 78
+# A pocket that is expected this often fails to come in one log of twenty.
+_MISSED = 3
+
+
+@attrs.frozen
+class Count:
+    """How often a total, a pair of faces or a pocket came, and how often it should."""
+
+    name: str
+    observed: int
+    expected: float
+
+
+@attrs.frozen
+class Fit:
+    """Pearson's test of all the counts at once."""
+
+    #: ``"total"``, ``"faces"`` or ``"pocket"``.
+    by: str
+    counts: tuple[Count, ...]
+    statistic: float
+    p_value: float
+    #: ``"chi-square"``, or ``"Monte Carlo"`` where the counts are too small for that.
+    method: str
+
+
+@attrs.frozen
+class Sevens:
+    """The share of rolls that were sevens: its exact 95% interval and two-sided test."""
+
+    observed: int
+    chance: float
+    share: float
+    low: float
+    high: float
+    p_value: float
+
+    @property
+    def ratio(self) -> float | None:
+        """Rolls for each seven: 6 for fair dice. ``None`` if there was no seven."""
+        return 1 / self.share if self.share else None
+
+
+@attrs.frozen
+class HotPocket:
+    """A pocket that came often."""
+
+    name: str
+    observed: int
+    expected: float
+    #: The chance of this many or more, had the pocket been named beforehand.
+    p_alone: float
+    #: The same, corrected for having looked at every pocket (Bonferroni).
+    p_value: float
+
+
+@attrs.frozen
+class Power:
+    """What a log this long can show, as chances of a seven or of one pocket."""
+
+    fair: float
+    #: The nearest chance that is caught 80% of the time. ``None`` if none is.
+    detectable: float | None
+    #: A chance that is a tenth off, and about how many events would catch it as often.
+    small_bias: float
+    events_needed: int
+
+
+@attrs.frozen(kw_only=True)
+class Fairness:
+    """A log against a game's weights. Print it, or read its parts."""
+
+    #: ``"craps"`` or ``"roulette"``.
+    game: str
+    count: int
+    fits: tuple[Fit, ...]
+    sevens: Sevens | None = None
+    hottest: tuple[HotPocket, ...] = ()
+    power: Power
+
+    @property
+    def p_value(self) -> float:
+        """The smallest p-value of the tests, corrected for their number (Bonferroni)."""
+        return min(1.0, min(self._p_values) * len(self._p_values))
+
+    @property
+    def suspect(self) -> bool:
+        """Whether :attr:`p_value` is 0.05 or less."""
+        return self.p_value <= LEVEL
+
+    @property
+    def verdict(self) -> str:
+        together = f"{_p(self.p_value)} for the {len(self._p_values)} tests together"
+        if self.suspect:
+            return (
+                f"These {self._noun}s do not fit the game's chances ({together}). Check the log "
+                f"for slips, then confirm it on fresh {self._noun}s."
+            )
+        return f"No evidence of bias ({together})."
+
+    @property
+    def caveat(self) -> str:
+        """What this many events can and cannot show."""
+        power, noun = self.power, self._noun
+        what = "sevens that come" if self.sevens else "a pocket that comes"
+        if power.detectable is None:
+            extreme = "dice that never make a seven" if self.sevens else "a wheel that is stuck"
+            can = f"is too short to catch even {extreme}"
+        else:
+            can = (
+                f"would catch, {POWER:.0%} of the time, {what} once in "
+                f"{_every(power.detectable)} {noun}s instead of {_every(power.fair)}"
+            )
+        cannot = ", or one that comes and goes"
+        if power.events_needed > self.count:
+            cannot = (
+                f": catching once in {_every(power.small_bias)} takes about "
+                f"{power.events_needed:,} {noun}s"
+            )
+        return f"A log of {self._events} {can}. It cannot rule out a smaller bias{cannot}."
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Signs that the log belongs to another game, or has been damaged."""
+        return tuple(
+            f"{each.name} never came, though {each.expected:,.0f} were expected. Either the wheel "
+            f"has no {each.name}, or a spreadsheet has turned it into 0."
+            for each in self.fits[0].counts
+            if each.name in ("00", "000") and not each.observed and each.expected >= _MISSED
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole report, ready for ``json.dumps``."""
+        parts = attrs.asdict(self, value_serializer=_listed)
+        if self.sevens:
+            parts["sevens"]["ratio"] = self.sevens.ratio
+        derived = ("p_value", "suspect", "verdict", "caveat")
+        return parts | {name: getattr(self, name) for name in derived} | {"notes": [*self.notes]}
+
+    def __str__(self) -> str:
+        blocks = [f"{self.game.capitalize()}: {self._events}"]
+        blocks += ["\n".join(_fit_lines(fit)) for fit in self.fits]
+        if self.sevens:
+            blocks.append(fill(_sevens_text(self.sevens), _WIDTH))
+        if self.hottest:
+            blocks.append("\n".join(_hottest_lines(self.hottest, len(self.fits[0].counts))))
+        blocks += [fill(text, _WIDTH) for text in (self.verdict, *self.notes, self.caveat)]
+        return "\n\n".join(blocks)
+
+    @property
+    def _p_values(self) -> list[float]:
+        tests = (*self.fits, self.sevens, *self.hottest[:1])
+        return [test.p_value for test in tests if test]
+
+    @property
+    def _noun(self) -> str:
+        return "roll" if self.sevens else "spin"
+
+    @property
+    def _events(self) -> str:
+        return f"{self.count:,} {self._noun}{'s' * (self.count != 1)}"
+
+
+def _listed(owner: object, field: object, value: object) -> object:
+    return list(value) if isinstance(value, tuple) else value
+
+
+def _p(value: float) -> str:
+    return "p < 0.0001" if value < 0.0001 else f"p = {value:#.2g}"
+
+
+def _every(chance: float) -> str:
+    return f"{1 / chance:,.2f}".rstrip("0").rstrip(".")
+
+
+def _fit_lines(fit: Fit) -> Iterator[str]:
+    """The counts in two columns, then the test."""
+    heading = f"{fit.by.capitalize():>6} {'Observed':>12} {'Expected':>13}"
+    cells = [f"{each.name:>6} {each.observed:>12,} {each.expected:>13,.1f}" for each in fit.counts]
+    half = (len(cells) + 1) // 2
+    left, right = [heading, *cells[:half]], [heading, *cells[half:], ""]
+    yield from (f"{one}      {two}".rstrip() for one, two in zip(left, right, strict=False))
+    yield f"Fit by {fit.by}: statistic {fit.statistic:,.1f}, {_p(fit.p_value)} ({fit.method})"
+
+
+def _sevens_text(sevens: Sevens) -> str:
+    seen = (
+        f"{sevens.observed:,}, or one in {_every(sevens.share)} rolls" if sevens.share else "none"
+    )
+    most = f"to {_every(sevens.low)}" if sevens.low else "or rarer"
+    return (
+        f"Sevens: {seen}, against one in {_every(sevens.chance)} expected; "
+        f"{_p(sevens.p_value)} (exact). The {1 - LEVEL:.0%} interval is one in "
+        f"{_every(sevens.high)} {most}."
+    )
+
+
+def _hottest_lines(hottest: tuple[HotPocket, ...], pockets: int) -> Iterator[str]:
+    yield f"Hottest {'Observed':>11} {'Expected':>13}   {'Alone':<13}As one of {pockets}"
+    for hot in hottest:
+        yield (
+            f"{hot.name:>6} {hot.observed:>12,} {hot.expected:>13,.1f}   "
+            f"{_p(hot.p_alone):<13}{_p(hot.p_value)}"
+        )

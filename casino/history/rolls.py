@@ -1,0 +1,192 @@
+"""Logs of craps: the faces of two dice, or only their totals."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from os import PathLike
+from typing import NamedTuple
+
+from casino.core.errors import BadValue, quote
+from casino.core.options import choice
+from casino.craps.throws import FACES
+from casino.history.columns import Column, parse_column
+from casino.history.dice_forms import Ambiguous, Form, detect, is_one_roll, split_rolls, unpaired
+from casino.history.header import role_of
+from casino.history.layout import find_layout
+from casino.history.lines import Source
+from casino.history.listing import Listing
+from casino.history.log import Log
+from casino.history.notation import Notation, is_number
+from casino.history.table import Table
+
+
+class Roll(NamedTuple):
+    """One roll of a log. ``faces`` is ``None`` where only the total was written down."""
+
+    total: int
+    faces: tuple[int, int] | None
+
+
+_DIE = "(die|dice|d|face)"
+_NOTATION = Notation(
+    noun="rolls",
+    split=split_rolls,
+    value=re.compile(r"[0-9]{1,15}(-[0-9])?"),
+    is_one_event=is_one_roll,
+    columns={
+        "first": re.compile(rf"{_DIE}(#?1|one|a)|(first|1st|left){_DIE}?"),
+        "second": re.compile(rf"{_DIE}(#?2|two|b)|(second|2nd|right){_DIE}?"),
+        "die": re.compile(rf"die|{_DIE}#?3|(red|white|blue|green|black){_DIE}"),
+        "total": re.compile(r"(dice|roll|throw)?(total|sum)s?|(total|sum)(of)?(dice|rolled)"),
+        "event": re.compile(
+            r"(dice)?(roll|throw)s?|dice|faces|(number)?rolled|numbers?"
+            r"|(dice|roll|throw)?(result|outcome|value)s?"
+        ),
+    },
+)
+# A spreadsheet takes 3-4 for a date.
+_MANGLED = re.compile(r"(?i)\d+-[a-z]{3}|[a-z]{3}-\d+|\d+-\d+-\d{4}|\d{4}-\d+-\d+")
+
+
+def read_rolls(
+    path: str | PathLike[str],
+    *,
+    column: Column | Sequence[Column] | None = None,
+    form: str | None = None,
+) -> Log[Roll]:
+    """The rolls in a log.
+
+    ``column`` is a name in the header, a number from 1, or ``"all"``; or two columns, one for
+    each die: ``(2, 3)`` or ``"2,3"``. ``form`` is ``"faces"`` or ``"totals"``, for a log that
+    could be either.
+    """
+    if form is not None:
+        form = choice(form, "form", ("faces", "totals"))
+    pair = isinstance(column, str) and "," in column
+    wanted = parse_column(str(column).split(",") if pair else column)
+    layout = find_layout(Source(path), _NOTATION, wanted)
+    if "first" in layout.chosen:
+        if form == Form.TOTALS:
+            raise layout.source.fault(
+                f'there are faces {layout}; leave out form="totals", or give the totals as column='
+            )
+        return Log(layout, Form.FACES, _read_two_columns)
+    found = _form_of(layout, form)
+    return Log(layout, found, partial(_read_one_column, _READERS[found]))
+
+
+def _form_of(layout: Table | Listing, form: str | None) -> Form:
+    named_totals = [role_of(name, _NOTATION) for name in layout.names] == ["total"]
+    if form == Form.TOTALS or (form is None and named_totals):
+        return Form.TOTALS
+    rows = layout.rows(lambda line: None)
+    try:
+        return detect((row["event"] for _, row in rows), faces=form == Form.FACES)
+    except Ambiguous as cause:
+        raise layout.source.fault(f'{cause}; give form="totals" or form="faces"') from None
+
+
+def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:
+    first, second, total = (_bare(row.get(role, "")) for role in ("first", "second", "total"))
+    if total and not first and not second:
+        yield _total(total)
+    else:
+        yield _checked(_roll(first, second), total)
+
+
+def _read_one_column(
+    read: Callable[[list[str]], Iterator[Roll]], row: dict[str, str]
+) -> Iterator[Roll]:
+    found, total = split_rolls(row["event"]), _bare(row.get("total", ""))
+    if not found:
+        yield _total(total)
+    for roll in read(found):
+        yield _checked(roll, total)
+
+
+def _totals(found: list[str]) -> Iterator[Roll]:
+    return map(_total, found)
+
+
+def _faces(found: list[str]) -> Iterator[Roll]:
+    loose = 2 * sum(len(token) == 1 for token in found) >= len(found)
+    if loose and not any("-" in token[1:] for token in found):
+        for at in range(0, len(found), 2):
+            yield _roll(found[at], "".join(found[at + 1 : at + 2]), _OR_TOTALS)
+        return
+    for token in found:
+        if token in ("11", "12"):
+            raise BadValue(f"{token} could be a total or faces; write its faces as 5-6 or 1-1")
+        yield _pair(token)
+
+
+def _run_together(found: list[str]) -> Iterator[Roll]:
+    return _faces([f"1-{token[1]}" if token in ("11", "12") else token for token in found])
+
+
+def _with_totals(found: list[str], *, total_at: int) -> Iterator[Roll]:
+    parts = unpaired(found)
+    if len(parts) % 3:
+        raise BadValue(f"{quote(' '.join(found))} is not two faces and their total")
+    for at in range(0, len(parts), 3):
+        three = parts[at : at + 3]
+        total = three.pop(total_at)
+        yield _checked(_roll(*three), total)
+
+
+_OR_TOTALS = '; if these are totals, give form="totals"'
+_READERS: Mapping[Form, Callable[[list[str]], Iterator[Roll]]] = {
+    Form.TOTALS: _totals,
+    Form.FACES: _faces,
+    Form.RUN_TOGETHER: _run_together,
+    Form.TOTAL_LAST: partial(_with_totals, total_at=2),
+    Form.TOTAL_FIRST: partial(_with_totals, total_at=0),
+}
+
+
+def _bare(cell: str) -> str:
+    return " ".join(split_rolls(cell))
+
+
+def _pair(token: str) -> Roll:
+    if pair := re.fullmatch(r"(\d+)-(\d+)", token) or re.fullmatch(r"([1-9])([1-9])", token):
+        return _roll(pair[1], pair[2])
+    raise BadValue(f"{_number(token)} is not a pair of faces, as the other rolls are")
+
+
+def _roll(first: str, second: str, advice: str = "") -> Roll:
+    for die in (first, second):
+        if not die:
+            raise BadValue(f"one die of the two is missing{advice}")
+        if _number(die) not in FACES:
+            raise BadValue(f"a die of {die} is impossible{advice}")
+    return Roll(int(first) + int(second), (int(first), int(second)))
+
+
+def _total(token: str) -> Roll:
+    if re.fullmatch(r"[1-6]-[1-6]", token):
+        raise BadValue(f"{token} is a pair of faces, but this log is read as totals")
+    if not 2 <= _number(token) <= 12:
+        raise BadValue(f"a total of {token} is impossible with two dice")
+    return Roll(int(token), None)
+
+
+def _checked(roll: Roll, total: str) -> Roll:
+    if total and _number(total) != roll.total:
+        faces = "-".join(map(str, roll.faces or [roll.total]))
+        raise BadValue(f"the faces and the total disagree: {faces} is not {total}")
+    return roll
+
+
+def _number(token: str) -> int:
+    if is_number(token):
+        return int(token)
+    if _MANGLED.fullmatch(token):
+        raise BadValue(
+            f"{quote(token)} is a date, not a roll; a spreadsheet turns 3-4 into one unless the "
+            "cell is formatted as text"
+        )
+    raise BadValue(
+        f"{quote(token)} is not a roll; start a comment with #, or give column= to leave other "
+        "columns out"
+    )

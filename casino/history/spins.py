@@ -1,0 +1,114 @@
+"""Logs of roulette: pockets, with or without their colours."""
+
+import re
+from collections.abc import Iterator
+from os import PathLike
+
+from casino.core.errors import BadValue, quote
+from casino.history.columns import ALL, Column, parse_column
+from casino.history.layout import find_layout
+from casino.history.lines import Source
+from casino.history.listing import Listing
+from casino.history.log import Log
+from casino.history.notation import Notation, is_number, tokens
+from casino.roulette.pockets import EVENT_IDS, colour
+
+_COLOUR_WORDS = {
+    "red": "r red rouge rot rojo rosso",
+    "black": "b blk black n noir schwarz negro nero",
+    "green": "g grn green v vert grün verde",
+}
+_COLOURS = {word: name for name, words in _COLOUR_WORDS.items() for word in words.split()}
+_ANY_COLOUR = "|".join(_COLOURS)
+_SPIN = re.compile(rf"({_ANY_COLOUR})?([0-9]{{1,15}})({_ANY_COLOUR})?")
+_JOINED = re.compile(r"(?<=\d) ?[-/:] ?(?=[a-z])|(?<=[a-z])(?:[-/:]| - |: )(?=\d)")
+# What a colour column may hold beside a zero.
+_NO_COLOUR = ("", "-", "0", "none", "zero")
+
+
+def _split(text: str) -> list[str]:
+    return [text] if text.isdigit() else tokens(_JOINED.sub(" ", text.lower()))
+
+
+def _is_one_spin(found: list[str]) -> bool:
+    return sum(token not in _COLOURS for token in found) == 1
+
+
+_NOTATION = Notation(
+    noun="spins",
+    split=_split,
+    value=re.compile(f"{_SPIN.pattern}|{_ANY_COLOUR}"),
+    words=tuple(_COLOUR_WORDS),
+    is_one_event=_is_one_spin,
+    columns={
+        "pocket": re.compile(r"(winning|drawn|landed)(numbers?|num|no|pocket)|pocket(number)?s?"),
+        "event": re.compile(r"(spin|roulette)?(result|outcome|value)s?|(number|num|spin|slot)s?"),
+        "colour": re.compile(r"(winning)?colou?rs?"),
+    },
+)
+
+
+def read_spins(path: str | PathLike[str], *, column: Column | None = None) -> Log[str]:
+    """The pockets in a log, by name: ``"17"``, ``"0"``, ``"00"``. Colours are checked.
+
+    ``column`` is a name in the header, a number from 1, or ``"all"``.
+    """
+    wanted = parse_column(column)
+    if len(wanted) > 1:
+        raise BadValue(f"column= takes one column for spins, not {quote(column)}")
+    layout = find_layout(Source(path), _NOTATION, wanted)
+    if isinstance(layout, Listing) and wanted != [ALL]:
+        numbers = [sum(map(is_number, row)) for row in layout.sample]
+        if len(numbers) > 2 and set(numbers) == {2}:
+            raise layout.doubt("every line has two numbers, and one may not be a spin")
+    return Log(layout, "pocket numbers", _read)
+
+
+def _read(row: dict[str, str]) -> Iterator[str]:
+    found = _split(row["event"])
+    if not found:
+        raise BadValue("the number is missing")
+    stated = " ".join(_split(row.get("colour", "")))
+    for pocket in _pockets(found):
+        if stated not in _NO_COLOUR:
+            _check(pocket, stated, "; column= reads the numbers alone")
+        yield pocket
+
+
+def _pockets(found: list[str]) -> Iterator[str]:
+    # A colour goes with the number before it, unless the line begins "red 32" or "0, red 32".
+    opening = next((token for token in found if token.strip("0")), "")
+    leads = opening in _COLOURS and (found[0] == opening or _COLOURS[opening] != "green")
+    step = 1 if leads and found[-1] not in _COLOURS else -1
+    for place, token in enumerate(found):
+        if token not in _COLOURS:
+            yield _pocket(token)
+        elif 0 <= place + step < len(found) and found[place + step] not in _COLOURS:
+            _check(_pocket(found[place + step]), token)
+        elif all(each in _COLOURS for each in found):
+            raise BadValue("there are colours but no numbers")
+        else:
+            raise BadValue(f"the colour {quote(token)} has no number")
+
+
+def _pocket(token: str) -> str:
+    if token in EVENT_IDS:
+        return token
+    if not (spin := _SPIN.fullmatch(token)):
+        raise BadValue(
+            f"{quote(token)} is not a spin; start a comment with #, or give column= to leave "
+            "other columns out"
+        )
+    before, digits, after = spin.groups()
+    pocket = digits.lstrip("0") or digits
+    if pocket not in EVENT_IDS:
+        raise BadValue(f"no wheel has a pocket {digits}")
+    for word in filter(None, (before, after)):
+        _check(pocket, word)
+    return pocket
+
+
+def _check(pocket: str, word: str, advice: str = "") -> None:
+    if _COLOURS.get(word) != colour(pocket):
+        said = _COLOURS.get(word) or quote(word)
+        raise BadValue(f"{pocket} is {colour(pocket)}, not {said}{advice}")
