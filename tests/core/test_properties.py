@@ -144,7 +144,8 @@ class AnyTable(RuleBasedStateMachine):
     @rule(chance=CHANCE)
     def call_a_bet(self, chance):
         player = self.someone(chance)
-        name = some_bet(chance, player.bets or self.game.bets)
+        callable_bets = [name for name in player.bets if self.game.bet(name).can_be_called]
+        name = some_bet(chance, callable_bets or player.bets or self.game.bets)
         call = chance.choice([True, False, None])
         if self.act(player, "set_working", name, call) is None and call is not None:
             assert player.is_working(name) is call
@@ -223,6 +224,8 @@ class AnyTable(RuleBasedStateMachine):
     @invariant()
     def the_twin_is_identical(self):
         assert self.twin.dumps() == self.table.dumps()
+        assert self.twin.to_dict() == self.table.to_dict()
+        assert self.kind.loads(self.table.dumps(), game=self.game).to_dict() == self.table.to_dict()
 
 
 @pytest.mark.parametrize(
