@@ -1,13 +1,14 @@
 """Reading text as editors and spreadsheets save it, and writing it safely."""
 
 import codecs
+import csv
 import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
 
 from casino.core.errors import BadValue, CasinoError
 
@@ -87,3 +88,16 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     with replacing(path) as file:
         file.write(text.encode())
+
+
+@contextmanager
+def writing_csv(path: str | os.PathLike[str]) -> Iterator[Any]:
+    with replacing(path) as file:
+        yield csv.writer(codecs.getwriter("utf-8")(file))
+
+
+def text_cell(text: str) -> str:
+    """A user's text for a CSV, such that no spreadsheet runs it as a formula."""
+    return (
+        "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1].isspace() else text
+    )

@@ -252,3 +252,8 @@ class Game(ABC):
     def __str__(self) -> str:
         changed = Game.__repr__(self).partition("(")[2][:-1]
         return f"{self.name} ({changed or 'standard rules'})"
+
+
+def require_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise BadValue(f"game must be a Game, such as craps.Game(), not {quote(game)}")

@@ -1,6 +1,6 @@
 """A visit to the casino: the money brought, and when to stop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -10,7 +10,7 @@ import attrs
 from casino.core import options
 from casino.core.errors import BadValue, CasinoError, quote
 from casino.core.event import RandomEvent
-from casino.core.game import Game
+from casino.core.game import Game, require_game
 from casino.core.layout import run_out
 from casino.core.money import Amount, as_decimal
 from casino.core.report import Report
@@ -91,8 +91,7 @@ class Stops(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, session: Session) -> "Stops":
-        if not isinstance(game, Game):
-            raise BadValue(f"game must be a Game, such as craps.Game(), not {quote(game)}")
+        require_game(game)
         if not isinstance(session, Session):
             raise BadValue(f"session must be a Session, not {quote(session)}")
         chips = game._coin.chips
@@ -133,11 +132,20 @@ def walks_away(left: bool, unpaid: object, layout: object) -> Stop | None:
 
 
 class Sitting:
-    """One session at a real table. Iterate it for the reports; the figures are in chips."""
+    """One session at a real table. Iterate it for the reports; the figures are in chips.
+
+    ``watch`` is called each time that the strategy has played.
+    """
 
     def __init__(
-        self, game: Game, strategy: AnyStrategy, session: Session, events: Iterable[RandomEvent]
+        self,
+        game: Game,
+        strategy: AnyStrategy,
+        session: Session,
+        events: Iterable[RandomEvent],
+        watch: Callable[["Sitting"], object] | None = None,
     ) -> None:
+        self.watch = watch
         self.stops = Stops.of(game, session)
         self.table = Table(game, seed=0)
         self.player = self.table.add_player(PLAYER, session.bankroll, checked(strategy))
@@ -146,14 +154,15 @@ class Sitting:
         self.drawdown = self.wagered = self.events = self.hands = 0
         self.stop: Stop | None = None
 
-    def play(self) -> None:
-        """Let the strategy play."""
+    def _play(self) -> None:
         player = self.player
         player._play()
         self.stop = walks_away(player.left, player._unpaid, player._layout)
+        if self.watch is not None:
+            self.watch(self)
 
     def __iter__(self) -> Iterator[Report]:
-        self.play()
+        self._play()
         while self.stop is None:
             report = self._deal()
             self.events += 1
@@ -163,7 +172,7 @@ class Sitting:
             self.stop = self.stops.reached(self.equity, self.events, self.hands)
             yield report
             if self.stop is None:
-                self.play()
+                self._play()
         if self.stops.run_out:
             self.player._put(run_out(self.table.state, self.player._layout))
             while self.player._layout:

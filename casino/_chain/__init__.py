@@ -1,0 +1,8 @@
+"""A game and a strategy as a state machine, and the loops that walk it. Private.
+
+A strategy is a pure function of a small state, so it is called once for each situation and the
+answer is kept. ``chain`` holds the answers, ``arrays`` mirrors them as integers, and ``walk``
+steps thousands of sessions along them with one of the two loops.
+"""
+
+__all__: list[str] = []

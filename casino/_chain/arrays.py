@@ -1,0 +1,115 @@
+"""A chain as integer arrays, for the loops.
+
+``slots[node + column]`` is the move for an event at a node. A move's ``NEXT`` node holds while
+equity is in ``[LOW, HIGH)``: that is the common case, and takes one look-up. Otherwise the loop
+looks for a stop, and then among the sorted ``choices`` of the move's spot.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino.core import CasinoError, Stop
+from casino.core.session import Stops
+
+Ints = NDArray[np.int64]
+
+# The rows of ``moves``. ``OUT`` is the node where the run-out begins, if the session stops here.
+NET, WAGER, LOW, HIGH, NEXT, HAND, SPOT, OUT = range(8)
+# The rows of ``choices``. Its keys are ``spot << EQUITY_BITS | low``.
+KEY, UNTIL, THEN, WHY = range(4)
+EQUITY_BITS = 42
+# The rows of ``lanes``, which has a column for each session that is being walked.
+NODE, EQUITY, TOP, FALL, HANDS, WAGERED, STOP, EVENTS, PEAK, DRAWDOWN = range(10)
+
+#: The node of a session that is over; and the mark of a node that is not known yet.
+DONE, UNKNOWN = 0, -1
+#: The move that is not known yet, and the one that does nothing.
+MISSING, IDLE = 0, 1
+
+#: A stop's code is its place here.
+STOPS = (None, *Stop)
+BY_TARGET, BY_FLOOR, BY_EVENTS, BY_HANDS = (
+    STOPS.index(stop) for stop in (Stop.TARGET, Stop.FLOOR, Stop.EVENTS, Stop.HANDS)
+)
+
+# No sum can overflow while each step is within one bound, and sums are checked against the
+# other at least every 4,096 steps.
+MOST_PER_STEP, MOST_IN_ALL = 1 << 48, 1 << 61
+NEVER = 1 << 62
+
+
+class TooRich(CasinoError):
+    """The sums would not fit the arrays."""
+
+    def __str__(self) -> str:
+        return 'these amounts are too large for 64-bit integers: simulate with engine="table"'
+
+
+class Bounds(NamedTuple):
+    """A session's stops as plain integers: one that it lacks is never reached."""
+
+    target: int
+    floor: int
+    events: int
+    hands: int
+
+    @classmethod
+    def of(cls, stops: Stops) -> "Bounds":
+        target, events, hands = (
+            min(limit or NEVER, NEVER) for limit in (stops.target, stops.events, stops.hands)
+        )
+        return cls(target, -1 if stops.floor is None else min(stops.floor, NEVER), events, hands)
+
+
+class Arrays:
+    def __init__(self, width: int, bounds: Bounds, room: int) -> None:
+        self.bounds = bounds
+        # Zeros cost no memory until they are written, so these need never grow.
+        self.slots = np.zeros(room // 8 + 2 * width, np.int64)
+        self.moves = np.zeros((8, room // 200 + 2), np.int64)
+        # The first choice belongs to no spot, so that every search finds something.
+        self.choices = np.array([[-1], [0], [UNKNOWN], [0]], np.int64)
+        self._new_choices: list[tuple[int, int, int, int]] = []
+        # Python reads and writes single numbers much faster through a memoryview.
+        self.slot = self.slots.data
+        self.move = [row.data for row in self.moves]
+        self.move[NEXT][MISSING] = self.move[OUT][MISSING] = UNKNOWN
+        self.move[HIGH][IDLE] = NEVER
+        self.slots[DONE:width] = IDLE
+
+    def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, spot: int) -> None:
+        row = self.move
+        row[NET][move], row[WAGER][move], row[HAND][move] = net, wagered, hand_ended
+        row[LOW][move], row[HIGH][move], row[NEXT][move] = 0, 0, UNKNOWN
+        row[SPOT][move], row[OUT][move] = spot, UNKNOWN
+
+    def set_usual(self, move: int, low: int, high: int | float, node: int) -> None:
+        """Give a move its common case, cut off where the session would stop."""
+        row = self.move
+        row[LOW][move] = min(max(low, self.bounds.floor + 1), NEVER)
+        row[HIGH][move] = int(min(high, self.bounds.target))
+        row[NEXT][move] = node
+
+    def set_run_out(self, move: int, node: int) -> None:
+        """Give a move of a run-out its next node, which no amount of money changes."""
+        self.move[HIGH][move], self.move[NEXT][move] = NEVER, node
+
+    def add_choice(self, spot: int, low: int, high: int | float, node: int, stop: int) -> None:
+        # A choice too rich for a key is still known to the chain, which the loops fall back on.
+        if low < 1 << EQUITY_BITS:
+            self._new_choices.append((spot << EQUITY_BITS | low, int(min(high, NEVER)), node, stop))
+
+    def sort_in_choices(self) -> None:
+        """Show the loops the new choices, once there are enough to pay for the copy."""
+        if len(self._new_choices) * 500 >= self.choices.shape[1]:
+            new = np.array(sorted(self._new_choices), np.int64).T
+            places = np.searchsorted(self.choices[KEY], new[KEY])
+            self.choices = np.ascontiguousarray(np.insert(self.choices, places, new, axis=1))
+            self._new_choices.clear()
+
+    def forget_moves(self, width: int, slots: int) -> None:
+        self.slots[width:slots] = MISSING
+        self.choices = self.choices[:, :1].copy()
+        self._new_choices.clear()

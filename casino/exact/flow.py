@@ -1,0 +1,180 @@
+"""Probability flowing through a session's states, along one sparse matrix that grows as needed."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino._chain.arrays import Ints
+from casino.core import CasinoError
+from casino.exact import limits, visits
+from casino.exact.states import Floats, States
+
+_AT_ONCE = 50_000
+
+
+class Flow:
+    """``mass`` is the chance of being in each state now; ``rest`` that of having ended there.
+
+    A state gets its row of the matrix when its chance first passes ``least``. Until then, what
+    reaches it is ``dropped``.
+    """
+
+    def __init__(
+        self,
+        space: States,
+        states: Ints,
+        mass: Floats,
+        ends: Callable[[Ints], NDArray[np.bool_]],
+        least: float,
+    ) -> None:
+        self.space, self.ends, self.least = space, ends, least
+        self.dropped = self.events = self.wagered = 0.0
+        self.work = 0
+        self.states = self._sorted = self._numbers = np.empty(0, np.int64)
+        # States with no row: those that end the flow, and those that have not needed one.
+        self._ended = self._waiting = np.empty(0, np.int64)
+        self.rest = np.empty(0)
+        # The rows, in the order that they were made. Zeros cost no memory until written.
+        self._sources, self._wagers = np.empty(0, np.int64), np.empty(0)
+        self._starts = np.zeros(1, np.int32)
+        self._targets = np.zeros(limits.MOST_LINKS, np.int32)
+        self._chances = np.zeros(limits.MOST_LINKS)
+        self._matrix: Any = None
+        self.mass: Floats = np.bincount(self._number(states), mass)
+        self._collect()
+
+    def step(self) -> None:
+        """One event."""
+        wanted = self.mass[self._waiting] > self.least
+        self.dropped += float(self.mass[self._waiting[~wanted]].sum())
+        self._grow(wanted)
+        self._send(self.mass[self._sources])
+
+    def drain(self) -> Iterator[float]:
+        """Step until next to nothing is left, giving what is left before each event."""
+        while (left := float(self.mass.sum())) > 1e4 * self.least:
+            yield left
+            self.step()
+        self.dropped += left
+        self.mass[:] = 0
+
+    def finish(self) -> None:
+        """All the events that there may be, at once, by solving for the visits to each state."""
+        while self.mass.any():
+            size = max(2 * len(self._sources), 20_000)
+            while len(self._waiting) and len(self._sources) < size:
+                self._grow(np.ones(len(self._waiting), bool))
+                limits.within(len(self._sources), limits.MOST_UNKNOWNS, "unknowns")
+            onward = self._onward()
+            among = onward[self._sources].T.tocsr()
+            among.sum_duplicates()
+            _check_way_out(among)
+            counts = visits.in_floats(among, self.mass[self._sources])
+            leak = float((onward @ counts)[self._waiting].sum())
+            if leak <= 1e4 * self.least:
+                self._send(counts)
+                self.dropped += leak
+                self.mass[:] = 0
+
+    def close(self) -> Iterator[tuple[Ints, Floats]]:
+        """Take the session's last event, and give the states that it leads to, in parts."""
+        (live,) = (self.mass > self.least).nonzero()
+        self.dropped += float(self.mass[self.mass <= self.least].sum())
+        self.events += float(self.mass[live].sum())
+        for start in range(0, len(live), _AT_ONCE):
+            part = live[start : start + _AT_ONCE]
+            ways = self.space.ways(self.states[part], last=True)
+            mass = self.mass[part][ways.source] * ways.chance
+            self.wagered += float((mass * ways.wagered).sum())
+            states, which = np.unique(ways.target, return_inverse=True)
+            yield states, np.bincount(which, mass)
+
+    def at_rest(self) -> tuple[Ints, Floats]:
+        return self.states[self._ended], self.rest
+
+    def among_rows(self, states: Ints) -> tuple[Any, Floats]:
+        """The matrix that takes the mass of the states with rows one event on; and which of
+        them are these states."""
+        return self._onward()[self._sources], np.isin(self.states[self._sources], states) * 1.0
+
+    def _send(self, leaving: Floats) -> None:
+        self.work += int(self._starts[-1]) + 3 * len(self.states) + 30_000
+        limits.within(self.work, limits.MOST_WORK, "multiplications")
+        self.events += float(leaving.sum())
+        self.wagered += float((leaving * self._wagers).sum())
+        self.mass = self._onward() @ leaving
+        self._collect()
+
+    def _collect(self) -> None:
+        self.rest = _padded(self.rest, len(self._ended)) + self.mass[self._ended]
+        self.mass[self._ended] = 0
+
+    def _onward(self) -> Any:
+        from scipy.sparse import csc_array
+
+        if self._matrix is None:
+            links, shape = self._starts[-1], (len(self.states), len(self._sources))
+            self._matrix = csc_array(shape)
+            # Set the parts directly: the constructor would copy them.
+            self._matrix.data, self._matrix.indices = self._chances[:links], self._targets[:links]
+            self._matrix.indptr = self._starts
+        return self._matrix
+
+    def _grow(self, wanted: NDArray[np.bool_]) -> None:
+        """Make the rows of these of the waiting states."""
+        new, self._waiting = self._waiting[wanted], self._waiting[~wanted]
+        for start in range(0, len(new), _AT_ONCE):
+            part = new[start : start + _AT_ONCE]
+            ways = self.space.ways(self.states[part])
+            first = int(self._starts[-1])
+            limits.within(last := first + len(ways.source), limits.MOST_LINKS, "links")
+            self._targets[first:last], self._chances[first:last] = (
+                self._number(ways.target),
+                ways.chance,
+            )
+            ends = first + np.bincount(ways.source).cumsum()
+            self._starts = np.concatenate([self._starts, ends], dtype=np.int32)
+            self._sources = np.concatenate([self._sources, part])
+            wagers = np.bincount(ways.source, ways.chance * ways.wagered)
+            self._wagers = np.concatenate([self._wagers, wagers])
+            self._matrix, self.mass = None, _padded(self.mass, len(self.states))
+            self.work += 30 * len(ways.source) + 10 * len(self.states) + 300_000
+            limits.within(self.work, limits.MOST_WORK, "multiplications")
+
+    def _number(self, states: Ints) -> Ints:
+        """Each state's number. New ones are given the next."""
+        states, which = np.unique(states, return_inverse=True)
+        places = self._sorted.searchsorted(states)
+        known = places < len(self._sorted)
+        known[known] = self._sorted[places[known]] == states[known]
+        new = states[~known]
+        limits.within(len(self.states) + len(new), limits.MOST_STATES, "states")
+        numbers = np.empty_like(states)
+        numbers[known] = self._numbers[places[known]]
+        numbers[~known] = fresh = np.arange(len(new)) + len(self.states)
+        self._sorted = np.insert(self._sorted, places[~known], new)
+        self._numbers = np.insert(self._numbers, places[~known], fresh)
+        self.states = np.concatenate([self.states, new])
+        ends = self.ends(new)
+        self._ended = np.concatenate([self._ended, fresh[ends]])
+        self._waiting = np.concatenate([self._waiting, fresh[~ends]])
+        return numbers[which]
+
+
+def _padded(values: Floats, size: int) -> Floats:
+    return values if len(values) == size else np.concatenate([values, np.zeros(size - len(values))])
+
+
+def _check_way_out(chances: Any) -> None:
+    """Refuse a session that can get into states that it never gets out of."""
+    from scipy.sparse.csgraph import connected_components
+
+    count, groups = connected_components(chances, connection="strong")
+    sources, targets = chances.nonzero()
+    has_exit = np.zeros(count, bool)
+    has_exit[groups[sources[groups[sources] != groups[targets]]]] = True
+    has_exit[groups[chances.sum(axis=1) < 1 - 1e-13]] = True
+    if not has_exit.all():
+        raise CasinoError("this session may never end: give it events= or hands=")

@@ -1,0 +1,71 @@
+"""The odds of every bet that a house offers."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from casino._chain import sheet
+from casino.core import Game, Result
+from casino.core.snapshot import rules_of
+from casino.exact.bets import BetOdds, bet_odds
+
+
+class OddsTable(Mapping[str, BetOdds]):
+    """A mapping of each bet's name to its :class:`BetOdds`. Print it for a table."""
+
+    def __init__(self, game: Game, odds: Mapping[str, BetOdds]) -> None:
+        self.game, self._odds = game, odds
+
+    def rows(self) -> list[list[str]]:
+        """The printed table as text cells, headings first. Like bets share a row."""
+        noun = self.game.event_noun
+        alike: dict[tuple[str, ...], list[str]] = {}
+        for name, odds in self.items():
+            fraction = str(odds.edge) if odds.edge.denominator < 10**5 else ""
+            figures = (
+                odds.pays,
+                f"{float(odds.chances.get(Result.WIN, 0)):.2%}",
+                f"{float(odds.edge):.3%}",
+                fraction,
+                f"{float(odds.mean_events):.2f}",
+            )
+            alike.setdefault((_family(name), *figures), []).append(name)
+        heading = ["Bet", "Pays", "Wins", "Edge", "Exactly", f"{noun.capitalize()}s"]
+        return [heading, *([_label(names), *figures] for (_, *figures), names in alike.items())]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The rules and every bet's figures, ready for ``json.dumps``."""
+        bets = [odds.to_dict() for odds in self.values()]
+        return {"game": self.game.name, "rules": rules_of(self.game), "bets": bets}
+
+    def __getitem__(self, name: str) -> BetOdds:
+        return self._odds[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._odds)
+
+    def __len__(self) -> int:
+        return len(self._odds)
+
+    def __repr__(self) -> str:
+        return sheet.as_columns(self.rows())
+
+    def _repr_html_(self) -> str:
+        return sheet.as_html(self.rows())
+
+
+def odds_table(game: Game) -> OddsTable:
+    """The odds of every bet that a player can start."""
+    names = (name for name, bet in game.bets.items() if bet.placed_as == name)
+    return OddsTable(game, {name: bet_odds(game, name) for name in names})
+
+
+def _family(name: str) -> str:
+    return name.rstrip("0123456789-").rstrip() or name
+
+
+def _label(names: list[str]) -> str:
+    """``place 6/8``, or ``split 0-1 (+61 more)``."""
+    joined = "/".join([names[0], *(name.rpartition(" ")[2] for name in names[1:])])
+    return (
+        joined if len(joined) <= 24 or len(names) == 1 else f"{names[0]} (+{len(names) - 1} more)"
+    )

@@ -1,0 +1,123 @@
+"""A session's states, each packed in one integer, and where one event takes many at once."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino._chain import arrays as a
+from casino._chain.arrays import Ints
+from casino._chain.chain import Chain, Place
+from casino._chain.numpy_loop import look_up
+from casino.exact import limits
+
+Floats = NDArray[Any]
+
+_NODE_BITS = 20
+# A state's tag is its stop's code once it has stopped, and before that this plus its hands.
+PLAYING = len(a.STOPS)
+
+
+class Ways(NamedTuple):
+    """The ways on from some states, in order of ``source``, which is an index into them."""
+
+    source: Ints
+    target: Ints
+    chance: Floats
+    wagered: Ints
+
+
+class States:
+    """A state is a tag, a node of the chain, and an equity."""
+
+    def __init__(self, chain: Chain) -> None:
+        self.chain = chain
+        self._bits = 63 - _NODE_BITS - (PLAYING + (chain.stops.hands or 0)).bit_length()
+        self._columns = np.array([each[0] if each else 0 for each in chain.columns.of_event])
+        self._forget()
+
+    def first(self) -> Ints:
+        place, stop = self.chain.start
+        limits.within(self.chain.stops.bankroll, (1 << self._bits) - 1, "chips")
+        tag = a.STOPS.index(stop) or PLAYING
+        return self._pack(*np.array([[tag], [_node(place)], [self.chain.stops.bankroll]]))
+
+    def tag(self, states: Ints) -> Ints:
+        return states >> self._bits + _NODE_BITS
+
+    def node(self, states: Ints) -> Ints:
+        return (states >> self._bits & (1 << _NODE_BITS) - 1) * self.chain.width
+
+    def equity(self, states: Ints) -> Ints:
+        return states & (1 << self._bits) - 1
+
+    def ways(self, states: Ints, *, last: bool = False) -> Ways:
+        """What the next event can do. It is the session's ``last``, or it is not."""
+        chain = self.chain
+        tag, node = self.tag(states), self.node(states)
+        self._meet(np.unique(node))
+        source, event = self._chances[node // chain.width].nonzero()
+        tag, node = tag[source], node[source]
+        move = chain.arrays.slots[node + self._columns[event]]
+        before, moves = self.equity(states)[source], chain.arrays.moves
+        equity, over = before + moves[a.NET][move], tag < PLAYING
+        hand = moves[a.HAND][move] * (chain.stops.hands is not None)
+        hands, played = tag - PLAYING, chain.arrays.bounds.events - 1 if last else -1
+
+        then, why = moves[a.NEXT][move], np.zeros_like(move)
+        rare = (equity < moves[a.LOW][move]) | (equity >= moves[a.HIGH][move])
+        (unknown,) = (rare | last | (hands + hand == chain.arrays.bounds.hands)).nonzero()
+        for thorough in (False, True):
+            these = move[unknown], equity[unknown], hands[unknown] + hand[unknown]
+            then[unknown], why[unknown] = look_up(chain.arrays, *these, played + 1, over[unknown])
+            unknown = unknown[then[unknown] == a.UNKNOWN]
+            # One answer for each move settles most of the others.
+            asked = unknown if thorough else unknown[np.unique(move[unknown], return_index=True)[1]]
+            for index in asked.tolist():
+                at = int(node[index]), int(event[index]), int(before[index])
+                *_, place, stop = chain.step(*at, played, int(hands[index]))
+                then[index], why[index] = _node(place), a.STOPS.index(stop)
+                self._check_steps()
+                if chain.curiosity != self._curiosity:
+                    self._forget()
+                    return self.ways(states, last=last)
+            chain.arrays.sort_in_choices()
+
+        limits.within(int(equity.max()), (1 << self._bits) - 1, "chips")
+        target = self._pack(np.where(why > 0, why, tag + hand), then, equity)
+        return Ways(source, target, self._chances[node // chain.width, event], moves[a.WAGER][move])
+
+    def _pack(self, tag: Ints, node: Ints, equity: Ints) -> Ints:
+        return (tag << _NODE_BITS | node // self.chain.width) << self._bits | equity
+
+    def _meet(self, nodes: Ints) -> None:
+        """Find the moves of new nodes. Events with one move pool their chance under the first."""
+        chain, columns = self.chain, self.chain.columns
+        if len(self._chances) < len(chain.positions):
+            spare = np.zeros((len(chain.positions), len(columns.events)))
+            self._chances = np.concatenate([self._chances, spare])
+        for node in nodes[~self._chances[nodes // chain.width].any(axis=1)].tolist():
+            firsts: dict[int, int] = {}
+            weights = [0] * len(columns.events)
+            for event, weight in enumerate(columns.weights):
+                if weight:
+                    chain.move(node, event)
+                    if not (move := chain.arrays.slot[node + columns.of_event[event][0]]):
+                        raise limits.TooLarge("its situations do not fit in memory")
+                    weights[firsts.setdefault(move, event)] += weight
+            self._chances[node // chain.width] = np.divide(weights, columns.total)
+            self._steps += len(weights)
+            self._check_steps()
+
+    def _check_steps(self) -> None:
+        limits.within(self._steps + 2 * self.chain.plays, limits.MOST_STEPS, "steps")
+
+    def _forget(self) -> None:
+        self._curiosity, self._steps = self.chain.curiosity, 0
+        self._chances: Floats = np.zeros((0, len(self._columns)))
+
+
+def _node(place: Place) -> int:
+    if not isinstance(place, int):
+        raise limits.TooLarge("its situations do not fit in memory")
+    return place

@@ -1,0 +1,164 @@
+"""The long run: what a strategy loses once its start is forgotten, with a bottomless bankroll."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import attrs
+import numpy as np
+
+from casino._chain import purity
+from casino._chain.arrays import TooRich
+from casino._chain.chain import Chain, Place
+from casino._chain.stream import sessions
+from casino.core import CasinoError, Game, Session, Stop
+from casino.core.game import require_game
+from casino.core.money import exact
+from casino.core.strategy import AnyStrategy
+from casino.exact import limits, visits
+from casino.exact.visits import Links
+
+#: The most nodes for which fractions are tried.
+MOST_EXACT = 400
+
+Visits: TypeAlias = Callable[[Links, int, Mapping[int, Fraction]], Any]
+
+
+@attrs.frozen(kw_only=True)
+class LongRun:
+    """A strategy's averages, with money in currency."""
+
+    #: Loss for each unit wagered.
+    edge: float
+    #: The same as a fraction, or ``None`` where the chain is too large for that.
+    exact_edge: Fraction | None
+    #: The loss for each event, and for each hand (``None`` if hands never end).
+    per_event: float
+    per_hand: float | None
+    #: The amount wagered for each event.
+    wagered_per_event: float
+
+
+def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
+    """What a strategy loses in the long run. It may not read its bankroll, or leave."""
+    require_game(game)
+    chain = Chain(game, strategy, Session(bankroll=exact(game.chip) * 10**40, events=10**9))
+    try:
+        links, gains = _explore(chain)
+        purity.check(chain, sessions(game, 0, 0, 1), purity.SAMPLE // 4)
+    except TooRich:
+        raise limits.TooLarge("its stakes grow without end; give the game a maximum") from None
+
+    total, exact_edge = chain.columns.total, None
+    loss, wagered, hands = _rates(links, gains, total, _visits_in_floats)
+    if not wagered:
+        raise CasinoError("in the long run this strategy has no bet decided, so it has no edge")
+    if len(links) <= MOST_EXACT:
+        with suppress(limits.TooLarge):
+            loss, wagered, hands = _rates(links, gains, total, visits.exactly)
+            exact_edge = Fraction(loss, wagered)
+    chip = exact(game.chip)
+    return LongRun(
+        edge=float(loss / wagered),
+        exact_edge=exact_edge,
+        per_event=float(loss * chip),
+        per_hand=float(loss * chip / hands) if hands else None,
+        wagered_per_event=float(wagered * chip),
+    )
+
+
+def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
+    """Every node's links, and its weighted sums of the loss, the amount wagered and hands."""
+    nodes: list[Place] = []
+    numbers: dict[Place, int] = {}
+
+    def number(place: Place, stop: Stop | None) -> int:
+        if stop or chain.probe.counted:
+            cause = "reads its bankroll" if chain.probe.counted else "leaves the table"
+            raise CasinoError(
+                f"a strategy that {cause} has no long run: give it a Session, "
+                "and use exact.solve or sim.simulate"
+            )
+        if not isinstance(place, int):
+            raise limits.TooLarge("its situations do not fit in memory")
+        if place not in numbers:
+            numbers[place] = len(nodes)
+            nodes.append(place)
+        return numbers[place]
+
+    number(*chain.start)
+    links, gains = [], []
+    for node in nodes:
+        limits.within(chain.misses + chain.plays, limits.MOST_STEPS, "steps")
+        ways, loss, staked, hands = Counter[int](), 0, 0, 0
+        for event, weight in enumerate(chain.columns.weights):
+            if weight:
+                net, wagered, hand, place, stop = chain.step(
+                    node, event, chain.stops.bankroll, 0, 0
+                )
+                ways[number(place, stop)] += weight
+                loss, staked = loss - net * weight, staked + wagered * weight
+                hands += hand * weight
+        links.append(ways)
+        gains.append((loss, staked, hands))
+    return links, gains
+
+
+def _rates(links: Links, gains: list[tuple[int, int, int]], total: int, count: Visits) -> list[Any]:
+    """The three gains for each event.
+
+    Sooner or later the walk is caught in a set of nodes that it never leaves. There it makes
+    laps from one node back to the same, and the rate is a lap's gain over a lap's length.
+    """
+    traps = _traps(links)
+    caught = {node for trap in traps for node in trap}
+    shares = [1]
+    if len(traps) > 1:
+        on_the_way = [{} if node in caught else ways for node, ways in enumerate(links)]
+        arrivals = count(on_the_way, total, {0: Fraction(1)})
+        shares = [sum(arrivals[node] for node in trap) for trap in traps]
+
+    rates: list[Any] = [0, 0, 0]
+    for trap, share in zip(traps, shares, strict=True):
+        # The busiest node makes the shortest laps, and so the smallest rounding errors.
+        inward = Counter[int]()
+        for node in trap:
+            inward.update(links[node])
+        home = max(trap, key=inward.__getitem__)
+        place = {node: index for index, node in enumerate(trap)}
+        lap = [{place[to]: w for to, w in links[node].items() if to != home} for node in trap]
+        counts = count(lap, total, {place[home]: Fraction(1)})
+        for which in range(3):
+            gain = sum(each * gains[node][which] for each, node in zip(counts, trap, strict=True))
+            rates[which] += share * gain / (total * sum(counts))
+    return rates
+
+
+def _traps(links: Links) -> list[list[int]]:
+    from scipy.sparse.csgraph import connected_components
+
+    groups = connected_components(_matrix(links, 1), connection="strong")[1].tolist()
+    leaky = {
+        groups[node] for node, ways in enumerate(links) for to in ways if groups[to] != groups[node]
+    }
+    traps: dict[int, list[int]] = {}
+    for node, group in enumerate(groups):
+        if group not in leaky:
+            traps.setdefault(group, []).append(node)
+    return list(traps.values())
+
+
+def _matrix(links: Links, total: int) -> Any:
+    from scipy.sparse import csr_array
+
+    starts = np.cumsum([0, *map(len, links)], dtype=np.int32)
+    targets = np.array([to for ways in links for to in ways], np.int32)
+    weights = np.array([weight for ways in links for weight in ways.values()], float)
+    return csr_array((weights / total, targets, starts), shape=(len(links), len(links)))
+
+
+def _visits_in_floats(links: Links, total: int, start: Mapping[int, Fraction]) -> Any:
+    first = np.array([float(start.get(node, 0)) for node in range(len(links))])
+    return visits.in_floats(_matrix(links, total), first).tolist()

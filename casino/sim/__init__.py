@@ -1,0 +1,18 @@
+"""Many sessions at random, for any game and any strategy."""
+
+from casino.sim.comparison import Comparison
+from casino.sim.estimate import Estimate
+from casino.sim.results import Replay, Results, replay
+from casino.sim.run import compare, simulate
+from casino.sim.summary import Summary
+
+__all__ = [
+    "Comparison",
+    "Estimate",
+    "Replay",
+    "Results",
+    "Summary",
+    "compare",
+    "replay",
+    "simulate",
+]

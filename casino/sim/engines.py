@@ -1,0 +1,152 @@
+"""Playing a range of sessions in this process: at a real table, or along a chain."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from itertools import combinations
+from typing import NamedTuple
+
+import attrs
+import numpy as np
+
+from casino._chain import arrays as a
+from casino._chain import purity
+from casino._chain.chain import Chain
+from casino._chain.seen import StakesSeen
+from casino._chain.stream import BLOCK, sessions, spans
+from casino._chain.walk import WIDTH, Walk
+from casino.core import Game, Session
+from casino.core.session import Sitting, Stops
+from casino.core.strategy import AnyStrategy
+from casino.sim.tally import Batch, Tally, dot
+
+
+class Entry(NamedTuple):
+    """One of the strategies in a run."""
+
+    strategy: AnyStrategy
+    session: Session
+
+
+class Job(NamedTuple):
+    game: Game
+    entries: tuple[Entry, ...]
+    seed: int
+    engine: str
+    per_session: bool
+
+
+@attrs.define
+class Record:
+    """What one entry did in some sessions."""
+
+    tally: Tally
+    seen: StakesSeen = attrs.Factory(StakesSeen)
+    batches: list[Batch] = attrs.Factory(list)
+    #: Steps before a stop that the chain did not have.
+    misses: int = 0
+
+    def merge(self, other: "Record") -> None:
+        self.tally.merge(other.tally)
+        self.seen.merge(other.seen)
+        self.batches += other.batches
+        self.misses += other.misses
+
+
+class AtTable:
+    width = 64
+
+    def __init__(self, job: Job, entry: Entry) -> None:
+        self.job, self.entry, self.seen = job, entry, StakesSeen()
+        self.misses = 0
+
+    def play(self, first: int, count: int) -> Batch:
+        rows = []
+        for k, events in enumerate(sessions(self.job.game, self.job.seed, first, count), first):
+            with blamed_on(self.job.seed, lambda k=k: k):  # type: ignore[misc]
+                it = Sitting(self.job.game, *self.entry, events, self._watch)
+                deque(it, maxlen=0)
+            rows.append(
+                (it.equity, it.peak, it.drawdown, it.wagered, it.events, a.STOPS.index(it.stop))
+            )
+            self.misses += it.events
+        columns = zip(*rows, strict=True)
+        return Batch(
+            *(np.array(each, np.int64 if max(each) < a.NEVER else object) for each in columns)
+        )
+
+    def check(self, first: int, count: int, events: int) -> None:
+        """The table is the reference: there is nothing to check it against."""
+
+    def _watch(self, sitting: Sitting) -> None:
+        self.seen.note(sitting.player._layout)
+
+
+class OnChain:
+    width = WIDTH
+
+    def __init__(self, job: Job, entry: Entry) -> None:
+        self.job, self.chain = job, Chain(job.game, *entry, share=len(job.entries))
+        self.seen = self.chain.seen
+        self.advance = import_module(f"casino._chain.{job.engine}_loop").advance
+
+    @property
+    def misses(self) -> int:
+        return self.chain.misses
+
+    def play(self, first: int, count: int) -> Batch:
+        walk = Walk(self.chain, self.job.seed, first, count)
+        with blamed_on(self.job.seed, lambda: walk.current):
+            walk.run(self.advance)
+        rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP
+        return Batch(*(walk.ended[row] for row in rows))
+
+    def check(self, first: int, count: int, events: int) -> None:
+        """Check a sample that is small beside the run itself."""
+        most = min(max(events // 25, 100), purity.SAMPLE)
+        purity.check(self.chain, sessions(self.job.game, self.job.seed, first, count), most)
+
+
+@contextmanager
+def blamed_on(seed: int, session: Callable[[], int]) -> Iterator[None]:
+    try:
+        yield
+    except a.TooRich:
+        raise
+    except Exception as error:
+        error.add_note(
+            f"This was in session {session()} with seed {seed}. To see it again: "
+            f"sim.replay(game, strategy, session, seed={seed}, k={session()})"
+        )
+        raise
+
+
+def play_range(
+    job: Job, first: int, last: int, progress: Callable[[int], object] | None = None
+) -> tuple[list[Record], Counter[tuple[int, int]]]:
+    """A record for each entry, and for each pair the sum of the products of their finals."""
+    kind = AtTable if job.engine == "table" else OnChain
+    engines = [kind(job, entry) for entry in job.entries]
+    records = [
+        Record(Tally(Stops.of(job.game, entry.session).bankroll), engine.seen)
+        for entry, engine in zip(job.entries, engines, strict=True)
+    ]
+    products: Counter[tuple[int, int]] = Counter()
+    for start, count in spans(first, last, BLOCK):
+        pieces = []
+        for span in spans(start, start + count, kind.width):
+            pieces.append([engine.play(*span) for engine in engines])
+            if progress is not None:
+                progress(span[1])
+        batches = [Batch.join(list(each)) for each in zip(*pieces, strict=True)]
+        for engine, record, batch in zip(engines, records, batches, strict=True):
+            record.tally.add(batch)
+            record.misses = engine.misses
+            if job.per_session:
+                record.batches.append(batch)
+            if start == first:
+                engine.check(first, count, record.tally.sums["events"])
+        for one, other in combinations(range(len(batches)), 2):
+            products[one, other] += dot(batches[one].final, batches[other].final)
+    return records, products

@@ -1,0 +1,171 @@
+"""The results of a run, session by session, and any one session again."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import chain
+from os import PathLike
+from typing import Any, overload
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from casino._chain.arrays import STOPS
+from casino._chain.stream import sessions
+from casino.core import CasinoError, Game, Report, Session, Stop, Table, files
+from casino.core.errors import BadValue
+from casino.core.money import Amount, whole
+from casino.core.session import Sitting
+from casino.core.strategy import AnyStrategy
+from casino.sim.engines import Entry, Job, Record
+from casino.sim.estimate import Estimate
+from casino.sim.summary import Summary, summarise
+from casino.sim.tally import Batch
+
+
+@attrs.frozen(repr=False)
+class Replay(Sequence[Report]):
+    """One session as a sequence of reports. Those past ``events`` are its run-out."""
+
+    reports: tuple[Report, ...]
+    #: The table, as the session left it.
+    table: Table = attrs.field(eq=False)
+    events: int
+    stop: Stop
+    final: Decimal
+
+    @overload
+    def __getitem__(self, index: int) -> Report: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Report]: ...
+    def __getitem__(self, index: int | slice) -> Report | Sequence[Report]:
+        return self.reports[index]
+
+    def __iter__(self) -> Iterator[Report]:
+        return iter(self.reports)
+
+    def __len__(self) -> int:
+        return len(self.reports)
+
+    def __str__(self) -> str:
+        lines = [*map(str, self.reports), f"Final equity: {self.final:f}"]
+        lines.insert(self.events, f"The session stops: {self.stop}")
+        return "\n".join(lines)
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self.events} events: {self.stop}, with {self.final:f}>"
+
+
+def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k: int) -> Replay:
+    """Session ``k`` of any run with this ``seed``, counting from 0, at a real table."""
+    (events,) = sessions(game, whole(seed, "seed"), whole(k, "a session's number"), 1)
+    sitting = Sitting(game, strategy, session, events)
+    reports = tuple(sitting)
+    assert sitting.stop is not None
+    return Replay(reports, sitting.table, sitting.events, sitting.stop, sitting.player.equity)
+
+
+class Results:
+    """A run of :func:`simulate`. Its arrays have an entry for each session, with money as
+    ``float64`` in currency; they are there unless ``per_session`` was ``False``.
+    """
+
+    def __init__(self, job: Job, entry: Entry, record: Record) -> None:
+        self.game: Game = job.game
+        self.strategy: AnyStrategy = entry.strategy
+        self.session: Session = entry.session
+        self.n: int = record.tally.n
+        self.seed: int = job.seed
+        #: The engine that ran: ``"numba"``, ``"numpy"`` or ``"table"``.
+        self.engine: str = job.engine
+        #: The share of the events that were looked up, rather than worked out.
+        self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
+        self._summary = summarise(job, entry, record)
+        self._batches = record.batches
+        self._columns: dict[str, NDArray[Any]] = {}
+
+    @property
+    def final(self) -> NDArray[np.float64]:
+        """Equity at the end, after any run-out."""
+        return self._column("final")
+
+    @property
+    def peak(self) -> NDArray[np.float64]:
+        """The highest equity before the stop, the bankroll included."""
+        return self._column("peak")
+
+    @property
+    def drawdown(self) -> NDArray[np.float64]:
+        """The largest fall from a peak before the stop."""
+        return self._column("drawdown")
+
+    @property
+    def wagered(self) -> NDArray[np.float64]:
+        """Each stake, with any commission paid in advance, each time it won, lost or pushed."""
+        return self._column("wagered")
+
+    @property
+    def events(self) -> NDArray[np.int64]:
+        """The number of events before the stop."""
+        return self._column("events")
+
+    @property
+    def stop(self) -> NDArray[np.str_]:
+        """Why it ended: the value of a :class:`~casino.core.Stop`."""
+        return self._column("stop")
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """All the arrays by name, as ``pandas.DataFrame`` takes them."""
+        names = "final", "peak", "drawdown", "wagered", "events", "stop"
+        return {name: self._column(name) for name in names}
+
+    def summary(self) -> Summary:
+        """The figures of the whole run."""
+        return self._summary
+
+    def p_touch(self, amount: Amount) -> Estimate:
+        """See :meth:`Summary.p_touch`."""
+        return self._summary.p_touch(amount)
+
+    def p_final_at_least(self, amount: Amount) -> Estimate:
+        """See :meth:`Summary.p_final_at_least`."""
+        return self._summary.p_final_at_least(amount)
+
+    def replay(self, k: int) -> Replay:
+        """Session ``k`` again, counting from 0, report by report."""
+        if whole(k, "a session's number") >= self.n:
+            raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
+        return replay(self.game, self.strategy, self.session, seed=self.seed, k=k)
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a row for each session, with exact amounts."""
+        with files.writing_csv(path) as table:
+            table.writerow(["session", *Batch._fields])
+            table.writerows(self._rows())
+
+    def _rows(self) -> Iterator[list[object]]:
+        show = self.game._coin.show
+        rows = (zip(*(each.tolist() for each in batch), strict=True) for batch in self._kept())
+        for k, (*money, events, stop) in enumerate(chain.from_iterable(rows)):
+            yield [k, *map(show, money), events, STOPS[stop]]
+
+    def _kept(self) -> list[Batch]:
+        if not self._batches:
+            raise CasinoError("with per_session=False only the summary is kept: use .summary()")
+        return self._batches
+
+    def _column(self, name: str) -> NDArray[Any]:
+        if name not in self._columns:
+            column = np.concatenate([getattr(batch, name) for batch in self._kept()])
+            if name == "stop":
+                column = np.array([stop or "" for stop in STOPS], str)[column]
+            elif name != "events":
+                column = column.astype(np.float64) * self.game._coin.digits / self.game._coin.scale
+            self._columns[name] = column
+        return self._columns[name]
+
+    def __repr__(self) -> str:
+        return repr(self._summary)
+
+    def _repr_html_(self) -> str:
+        return self._summary._repr_html_()
