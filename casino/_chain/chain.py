@@ -241,7 +241,7 @@ class Chain:
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 
-def _size(value: object, depth: int = 3) -> int:
+def _size(value: Any, depth: int = 3) -> int:
     """Roughly the bytes in a strategy, whose memory may grow without bound."""
     inner: Any = ()
     if depth and attrs.has(type(value)):

@@ -74,10 +74,10 @@ class Stream:
     def draw(self, rows: int, lanes: NDArray[np.int64] | None = None) -> NDArray[Any]:
         """The next ``rows`` words of each session, or of some, as ``columns[event, lane]``."""
         words = np.empty((rows, self.count if lanes is None else len(lanes)), np.uint64)
-        for row in words:
+        for row in range(rows):
             raw = self.bits.random_raw(self.count)
             self.bits.advance(BLOCK - self.count)
-            row[:] = raw if lanes is None else raw[lanes]
+            words[row] = raw if lanes is None else raw[lanes]
         if int(words.max()) > self.largest_fit:
             for row, index in np.argwhere(words > np.uint64(self.largest_fit)).tolist():
                 lane = index if lanes is None else int(lanes[index])

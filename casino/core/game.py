@@ -90,10 +90,13 @@ class Game(ABC):
     @cached_property
     def bets(self) -> Mapping[str, Bet]:
         """The bets that this house offers, by canonical name and in canonical order."""
-        gone = {self._find(name).name for name in self.excluded}
+        known = [bet.name for bet in self._all_bets]
+        gone = {self._find(name, known).name for name in self.excluded}
         for bet in self._all_bets:
             if gone & {bet.base, bet.placed_as}:
                 gone.add(bet.name)
+            elif bet.name in gone and bet.placed_as != bet.name:
+                raise BadValue(f"excluded: {bet.name} must stay as long as {bet.placed_as} does")
         return FrozenDict({bet.name: bet for bet in self._all_bets if bet.name not in gone})
 
     @cached_property
@@ -109,7 +112,7 @@ class Game(ABC):
         """The bet of this name, whatever its case, apostrophes and hyphens."""
         if isinstance(name, str) and name in self.bets:
             return self.bets[name]
-        if (bet := self._find(name)).name not in self.bets:
+        if (bet := self._find(name, self.bets)).name not in self.bets:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
 
@@ -166,10 +169,9 @@ class Game(ABC):
             show = self._coin.show
             raise BadValue(f"{low} ({show(least)}) is above {high} ({show(most)})")
 
-    def _find(self, name: object) -> Bet:
+    def _find(self, name: object, known: Iterable[str]) -> Bet:
         bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
         if bet is None:
-            known = [bet.name for bet in self._all_bets if bet.name not in self.excluded]
             raise BetRefused(Reason.UNKNOWN_BET, no_such("bet", name, known))
         return bet
 

@@ -1,7 +1,6 @@
 """What a player can do."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, overload
 
 from casino.core import dealer
@@ -212,7 +211,7 @@ class Player(Seat):
         """Hand back what may come down, and take the rest if it is forfeited."""
         before = layout = self._layout
         for wager in before.values():
-            with suppress(BetRefused):
+            if wager.bet.name in layout and not wager.bet.is_contract(self.state):
                 layout = dealer.restake(self._game, self.state, layout, wager.bet, 0)
         self._put(layout)
         self._slips.clear()

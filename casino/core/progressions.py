@@ -139,7 +139,7 @@ def _held_to_maximum(player: Player, due: Mapping[str, Number]) -> dict[str, Num
 class Martingale(Progression):
     """Multiply the stake by ``factor`` after a loss; start again after a win.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     factor: Number = attrs.field(default=2, converter=_factor)
@@ -157,7 +157,7 @@ class Martingale(Progression):
 class Paroli(Progression):
     """Double after a win; start again after a loss, or after ``wins`` in a row.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     wins: int = attrs.field(default=3, converter=count)
@@ -173,7 +173,7 @@ class Paroli(Progression):
 class OneThreeTwoSix(Progression):
     """Bet 1, 3, 2 and 6 units while winning; start again after a loss, or after the 6.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     def units(self, won: int | None) -> int:
@@ -187,7 +187,7 @@ class OneThreeTwoSix(Progression):
 class DAlembert(Progression):
     """One unit more after a loss; one less after a win, down to one.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     _is_ladder: ClassVar[bool] = True
@@ -203,7 +203,7 @@ class DAlembert(Progression):
 class Fibonacci(Progression):
     """Along 1, 1, 2, 3, 5, 8: one step on after a loss, two back after a win.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     _is_ladder: ClassVar[bool] = True
@@ -229,7 +229,7 @@ class Labouchere(Progression):
     """Cancellation: bet the two ends of a ``line``, cross them off after a win, and write
     down what a loss cost. An empty line starts again.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     line: tuple[int, ...] = attrs.field(default=(1, 2, 3, 4), converter=_line)
@@ -248,7 +248,7 @@ class OscarsGrind(Progression):
     """Play for one unit of profit: the same stake after a loss, one unit more after a win,
     but never more than would finish the series at even money.
 
-    Short of money for the next stake, it bets nothing.
+    Short of money for the next stake, it puts nothing more down.
     """
 
     def units(self, series: tuple[Number, int] | None) -> int:

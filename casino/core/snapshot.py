@@ -11,7 +11,7 @@ import attrs
 from casino.core import files, options, rules_file
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
-from casino.core.game import Game
+from casino.core.game import Game, require_game
 from casino.core.layout import Layout, Wager, in_order, worth
 from casino.core.money import whole
 from casino.core.player import Player
@@ -52,6 +52,10 @@ def loads(
     strategies: Mapping[str, AnyStrategy | None],
     rng: Random | None,
 ) -> T:
+    if game is not None:
+        require_game(game)
+    if not isinstance(strategies, Mapping):
+        raise BadValue(f"strategies must map players' names to them, not {quote(strategies)}")
     body = _open(text)
     try:
         table = kind(_load_game(kind._kind, body, game), rng=rng or _load_stream(body["random"]))

@@ -111,10 +111,12 @@ class Table:
             raise
 
     def to_dict(self) -> dict[str, Any]:
-        """What a spectator may see, ready for ``json.dumps``. Never the random stream."""
+        """What a spectator may see, ready for ``json.dumps``. Never the stream or the weights."""
+        rules = snapshot.rules_of(self._game)
+        rules.pop("weights", None)
         return {
             "game": self._game.name,
-            "rules": snapshot.rules_of(self._game),
+            "rules": rules,
             "state": jsonable(self.state),
             "report": None if self._report is None else self._report.to_dict(),
             "players": [player.to_dict() for player in self._players.values()],

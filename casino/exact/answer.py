@@ -29,9 +29,9 @@ class Survival:
         self._onward, self._mass = onward, mass
 
     def at_least(self, events: int) -> float:
+        work = limits.Work()
         while self._mass is not None and len(self.chances) < events:
-            work = len(self.chances) * (self._onward.nnz + 10_000)
-            limits.within(work, limits.MOST_WORK, "multiplications")
+            work.spend(self._onward.nnz)
             self.chances.append(float(self._mass.sum()))
             self._mass = self._onward @ self._mass if self.chances[-1] > 1e-30 else None
         return (

@@ -31,7 +31,7 @@ class Flow:
     ) -> None:
         self.space, self.ends, self.least = space, ends, least
         self.dropped = self.events = self.wagered = 0.0
-        self.work = 0
+        self.work = limits.Work()
         self.states = self._sorted = self._numbers = np.empty(0, np.int64)
         # States with no row: those that end the flow, and those that have not needed one.
         self._ended = self._waiting = np.empty(0, np.int64)
@@ -63,7 +63,7 @@ class Flow:
     def finish(self) -> None:
         """All the events that there may be, at once, by solving for the visits to each state."""
         while self.mass.any():
-            size = max(2 * len(self._sources), 20_000)
+            size = max(3 * len(self._sources), 40_000)
             while len(self._waiting) and len(self._sources) < size:
                 self._grow(np.ones(len(self._waiting), bool))
                 limits.within(len(self._sources), limits.MOST_UNKNOWNS, "unknowns")
@@ -71,9 +71,10 @@ class Flow:
             among = onward[self._sources].T.tocsr()
             among.sum_duplicates()
             _check_way_out(among)
-            counts = visits.in_floats(among, self.mass[self._sources])
+            levels = self.space.equity(self.states[self._sources])
+            counts = visits.in_floats(among, self.mass[self._sources], self.work, levels)
             leak = float((onward @ counts)[self._waiting].sum())
-            if leak <= 1e4 * self.least:
+            if leak <= 1e6 * self.least:
                 self._send(counts)
                 self.dropped += leak
                 self.mass[:] = 0
@@ -100,8 +101,7 @@ class Flow:
         return self._onward()[self._sources], np.isin(self.states[self._sources], states) * 1.0
 
     def _send(self, leaving: Floats) -> None:
-        self.work += int(self._starts[-1]) + 3 * len(self.states) + 30_000
-        limits.within(self.work, limits.MOST_WORK, "multiplications")
+        self.work.spend(int(self._starts[-1]) + 3 * len(self.states))
         self.events += float(leaving.sum())
         self.wagered += float((leaving * self._wagers).sum())
         self.mass = self._onward() @ leaving
@@ -140,8 +140,7 @@ class Flow:
             wagers = np.bincount(ways.source, ways.chance * ways.wagered)
             self._wagers = np.concatenate([self._wagers, wagers])
             self._matrix, self.mass = None, _padded(self.mass, len(self.states))
-            self.work += 30 * len(ways.source) + 10 * len(self.states) + 300_000
-            limits.within(self.work, limits.MOST_WORK, "multiplications")
+            self.work.spend(50 * len(ways.source) + len(self.states) + 50_000)
 
     def _number(self, states: Ints) -> Ints:
         """Each state's number. New ones are given the next."""

@@ -8,7 +8,7 @@ MOST_STEPS = 250_000
 MOST_STATES = 2_500_000
 MOST_LINKS = 20_000_000
 #: Links followed, over all the events of a session.
-MOST_WORK = 5_000_000_000
+MOST_WORK = 8_000_000_000
 #: States in the equations of a session with no count of events or hands.
 MOST_UNKNOWNS = 400_000
 #: Work on fractions, in machine words.
@@ -25,3 +25,15 @@ class TooLarge(CasinoError):
 def within(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise TooLarge(f"it needs more than the limit of {limit:,} {what}")
+
+
+class Work:
+    """The arithmetic spent on one problem, in links followed or their worth in time."""
+
+    def __init__(self) -> None:
+        self._spent = 0
+
+    def spend(self, links: int) -> None:
+        # Even a tiny array takes time to handle.
+        self._spent += links + 20_000
+        within(self._spent, MOST_WORK, "multiplications")

@@ -30,6 +30,9 @@ class Ways(NamedTuple):
 class States:
     """A state is a tag, a node of the chain, and an equity."""
 
+    # For each node met, the chance of each event's move.
+    _chances: Floats
+
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
         self._bits = 63 - _NODE_BITS - (PLAYING + (chain.stops.hands or 0)).bit_length()
@@ -114,7 +117,7 @@ class States:
 
     def _forget(self) -> None:
         self._curiosity, self._steps = self.chain.curiosity, 0
-        self._chances: Floats = np.zeros((0, len(self._columns)))
+        self._chances = np.zeros((0, len(self._columns)))
 
 
 def _node(place: Place) -> int:

@@ -161,4 +161,4 @@ def _matrix(links: Links, total: int) -> Any:
 
 def _visits_in_floats(links: Links, total: int, start: Mapping[int, Fraction]) -> Any:
     first = np.array([float(start.get(node, 0)) for node in range(len(links))])
-    return visits.in_floats(_matrix(links, total), first).tolist()
+    return visits.in_floats(_matrix(links, total), first, limits.Work()).tolist()

@@ -1,6 +1,6 @@
 """How often a random walk visits each node before it leaves: ``v = start + v P``."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -11,6 +11,8 @@ from casino.exact import limits
 
 #: For each node, the weight of each way on. What the weights lack of their total leaves.
 Links: TypeAlias = Sequence[Mapping[int, int]]
+
+_MOST_LUMPS = 50_000
 
 
 class Endless(Exception):
@@ -64,13 +66,55 @@ def _upstream_first(links: Links) -> list[int]:
     return finished[-2::-1]
 
 
-def in_floats(chances: Any, start: NDArray[np.float64]) -> NDArray[np.float64]:
-    """In floats, for a square sparse matrix of the chances from each node to each."""
-    from scipy import sparse
-    from scipy.sparse.linalg import splu
+def in_floats(
+    chances: Any, start: NDArray[Any], work: limits.Work, levels: NDArray[Any] | None = None
+) -> NDArray[Any]:
+    """In floats, for a square sparse matrix of the chances from each node to each.
 
-    system = (sparse.eye_array(len(start)) - chances.T).tocsc()
-    # No pivoting: this matrix needs none, and without it small chances keep their digits.
-    factors = splu(system, "COLAMD", diag_pivot_thresh=0)
-    visits: NDArray[np.float64] = factors.solve(start)
-    return visits
+    Factoring the matrix can take any amount of time and memory. So this iterates instead, and
+    corrects the result until all that is left unaccounted for is rounding.
+    """
+    from scipy.sparse.linalg import LinearOperator, bicgstab
+
+    onward = chances.T.tocsr()
+    coarse = _by_level(onward, np.zeros(len(start)) if levels is None else levels)
+
+    def balance(visits: NDArray[Any]) -> Any:
+        work.spend(10 * onward.nnz)
+        return visits - onward @ visits
+
+    def guess(arrivals: NDArray[Any]) -> Any:
+        visits = coarse(arrivals)
+        for _ in range(2):
+            visits = arrivals + onward @ visits
+        return visits
+
+    system, hint = (LinearOperator(onward.shape, each, dtype=float) for each in (balance, guess))
+    visits, left, error = np.zeros(len(start)), start, float(start.sum())
+    while error > 1e-15 * np.abs(visits).sum():
+        better = visits + error * bicgstab(system, left / error, rtol=1e-10, maxiter=300, M=hint)[0]
+        # The method can break down; plain steps of the walk then get it going again.
+        visits = better if np.isfinite(better).all() else visits + left
+        left = start - balance(visits)
+        error = float(np.abs(left).sum())
+    return visits.clip(0)
+
+
+def _by_level(onward: Any, levels: NDArray[Any]) -> Callable[[NDArray[Any]], Any]:
+    """A rough solver, which lumps together the nodes of like level (in a session, of like equity).
+
+    It supplies the slow drift from level to level, which iteration alone takes longest to find.
+    """
+    from scipy import sparse
+    from scipy.sparse.linalg import spilu
+
+    _, ranks = np.unique(levels, return_inverse=True)
+    lump = ranks // (ranks.max() // _MOST_LUMPS + 1)
+    usual = np.ones(len(levels))
+    for _ in range(20):
+        usual = (usual + onward @ usual) / 2
+    gather = sparse.csr_array((np.ones(len(lump)), (lump, np.arange(len(lump)))))
+    scatter = gather.multiply(usual / np.bincount(lump, usual)[lump]).T.tocsr()
+    lumped = (gather @ (scatter - onward @ scatter)).tocsc()
+    rough = spilu(lumped, drop_tol=1e-12, fill_factor=20, diag_pivot_thresh=0)
+    return lambda arrivals: scatter @ rough.solve(gather @ arrivals)

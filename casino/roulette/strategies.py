@@ -55,5 +55,6 @@ class WaitForStreak(stakes.Described):
 
     def play(self, player: Player) -> Self | None:
         streak = min(self.streak + 1, self.length) if player.would_have_won(self.watch) else 0
-        player.keep(self.bet, self.stake if streak == self.length else 0)
+        if streak == self.length:
+            player.keep(self.bet, self.stake)
         return None if streak == self.streak else attrs.evolve(self, streak=streak)
