@@ -16,6 +16,9 @@ from casino.core.report import Limits, Settlement
 if TYPE_CHECKING:
     from casino.core.table import Table
 
+#: What a player could not pay for, when she only asked about an amount.
+SOME_BET = "a bet"
+
 
 class Seat:
     """The half of :class:`Player` that changes nothing."""
@@ -99,7 +102,7 @@ class Seat:
         if chips < 0:
             raise BadValue(f"an amount must be 0 or more, not {amount}")
         if not (enough := self._covers(chips)):
-            self._unpaid["a bet"] = chips
+            self._unpaid[SOME_BET] = chips
         return enough
 
     def would_have_won(self, name: str) -> bool:

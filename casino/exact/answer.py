@@ -11,12 +11,11 @@ from typing import Any, Self
 import attrs
 import numpy as np
 
-from casino._chain import sheet
 from casino._chain.arrays import Ints
-from casino._chain.sheet import percent
-from casino.core import Game, Session, Stop, files
+from casino.core import Game, Session, Stop, files, sheet
 from casino.core.money import Amount, exact, whole
 from casino.core.report import jsonable
+from casino.core.sheet import percent
 from casino.exact import limits
 from casino.exact.states import Floats
 

@@ -1,10 +1,12 @@
 """The odds of every bet that a house offers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from casino._chain import sheet
-from casino.core import Game, Result
+from casino.core import Game, Result, sheet
+from casino.core.game import require_game
+from casino.core.money import Amount
+from casino.core.options import several
 from casino.core.snapshot import rules_of
 from casino.exact.bets import BetOdds, bet_odds
 
@@ -53,10 +55,16 @@ class OddsTable(Mapping[str, BetOdds]):
         return sheet.as_html(self.rows())
 
 
-def odds_table(game: Game) -> OddsTable:
-    """The odds of every bet that a player can start."""
-    names = (name for name, bet in game.bets.items() if bet.placed_as == name)
-    return OddsTable(game, {name: bet_odds(game, name) for name in names})
+def odds_table(
+    game: Game, bets: Iterable[str] | None = None, amount: Amount | None = None
+) -> OddsTable:
+    """The odds of these bets, or of every bet that a player can start."""
+    require_game(game)
+    if bets is None:
+        bets = [name for name, bet in game.bets.items() if bet.placed_as == name]
+    names: tuple[str, ...] = several(bets, "bets", str)
+    found = [bet_odds(game, name, amount) for name in names]
+    return OddsTable(game, {odds.bet: odds for odds in found})
 
 
 def _family(name: str) -> str:

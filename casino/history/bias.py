@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from os import PathLike
 from typing import Any
 
 from casino import core, craps, roulette
@@ -10,6 +9,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history import significance
+from casino.history.log import require_events
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -26,8 +26,7 @@ def fairness(game: core.Game, events: Iterable[Roll] | Iterable[str], *, seed: i
     ``seed`` fixes the simulation that gives the p-value of a short log.
     """
     seed = whole(seed, "seed")
-    if isinstance(events, str | bytes | PathLike) or not isinstance(events, Iterable):
-        raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")
+    require_events(events)
     if isinstance(game, craps.Game):
         return _dice(game, _tally(events, _roll), seed)
     if isinstance(game, roulette.Game):

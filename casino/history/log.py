@@ -1,9 +1,10 @@
 """The events of a file, one by one, with an account of what else was in it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
 from typing import Generic, Self, TypeVar
 
-from casino.core.errors import BadValue
+from casino.core.errors import BadValue, quote
 from casino.history.lines import Line
 from casino.history.listing import Listing
 from casino.history.table import Table
@@ -59,3 +60,9 @@ class Log(Generic[Event]):
         self.passed_over_count += 1
         if len(self.passed_over) < _MOST_KEPT:
             self.passed_over.append(Line(line.number, line.text[:_LONGEST_KEPT].strip(" \t,;")))
+
+
+def require_events(events: object) -> None:
+    """A path is the likely slip."""
+    if isinstance(events, str | bytes | PathLike) or not isinstance(events, Iterable):
+        raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")

@@ -5,8 +5,7 @@ from itertools import pairwise
 from os import PathLike
 from typing import Any
 
-from casino._chain import sheet
-from casino.core import files
+from casino.core import files, sheet
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
 from casino.sim.estimate import Estimate, mean_of

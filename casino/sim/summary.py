@@ -8,10 +8,9 @@ from typing import Any
 
 import attrs
 
-from casino._chain import sheet
-from casino._chain.sheet import percent
-from casino.core import CasinoError, Game, Session, Stop
+from casino.core import CasinoError, Game, Session, Stop, sheet
 from casino.core.money import Amount, exact
+from casino.core.sheet import percent
 from casino.core.strategy import describe
 from casino.sim.engines import Entry, Job, Record
 from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of

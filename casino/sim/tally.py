@@ -72,6 +72,12 @@ class Histogram:
             return None
         return int(self.counts[self.values >= value].sum())
 
+    def around(self, value: int) -> list[int]:
+        """How many were below this, level with it, and above it, to the digits kept."""
+        level = int(self.cut(np.array([value], object))[0])
+        sides = self.values < level, self.values == level, self.values > level
+        return [int(self.counts[side].sum()) for side in sides]
+
     def quantile(self, share: float) -> int:
         """The least value that this share of them did not pass."""
         below = self.counts.cumsum()

@@ -1,4 +1,4 @@
-"""A report as plain text and as HTML. The simulator and the solver print the same kind."""
+"""A report on a session, as plain text and as HTML, for whatever has played or solved one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -7,10 +7,11 @@ from itertools import groupby
 from textwrap import fill
 from typing import Any, Protocol
 
-from casino.core import Game, Session, Stop
 from casino.core.errors import BadValue
+from casino.core.game import Game
 from casino.core.money import exact, positive
 from casino.core.report import jsonable
+from casino.core.session import Session, Stop
 from casino.core.snapshot import rules_of
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -90,10 +91,13 @@ def quantile_row(quantiles: Mapping[float, float]) -> tuple[str, str]:
     return "Final, quantiles", "  ".join(shown)
 
 
+def why(game: Game, stop: Stop) -> str:
+    return _WHY[stop].format(noun=game.event_noun)
+
+
 def stop_rows(game: Game, chances: Mapping[Stop, float], held: Mapping[Stop, float]) -> Rows:
     lines = [
-        f"{percent(chances[stop])} {_WHY[stop].format(noun=game.event_noun)}, "
-        f"holding {money:,.2f} on average"
+        f"{percent(chances[stop])} {why(game, stop)}, holding {money:,.2f} on average"
         for stop, money in sorted(held.items(), key=lambda pair: -chances[pair[0]])
     ]
     return [("" if index else "Why it ended", line) for index, line in enumerate(lines)]
@@ -103,10 +107,13 @@ def pace_of(game: Game, pace: float | None) -> float:
     return game.events_per_hour if pace is None else float(exact(positive(pace, "pace")))
 
 
-def length_row(game: Game, events: float, pace: float | None) -> tuple[str, str]:
+def hours(game: Game, events: float, pace: float | None) -> str:
     pace = pace_of(game, pace)
-    hours = f"{events / pace:,.1f} hours at {pace:g} an hour"
-    return "Length, mean", f"{events:,.1f} {game.event_noun}s ({hours})"
+    return f"{events / pace:,.1f} hours at {pace:g} an hour"
+
+
+def length_row(game: Game, events: float, pace: float | None) -> tuple[str, str]:
+    return "Length, mean", f"{events:,.1f} {game.event_noun}s ({hours(game, events, pace)})"
 
 
 def amount(value: float) -> str:

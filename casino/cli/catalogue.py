@@ -1,0 +1,152 @@
+"""Strategies by name: ``pass-line:odds=max``, ``my_file.py:name``, or several joined by ``+``."""
+
+import re
+import runpy
+import sys
+from collections.abc import Callable, Mapping
+from inspect import Parameter, getdoc, signature
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from casino.cli.house import number
+from casino.core import Game, Strategy, progressions
+from casino.core.errors import BadValue, no_such, quote
+from casino.core.options import choice
+from casino.core.strategy import AnyStrategy, Together, checked
+from casino.craps import strategies as craps
+from casino.roulette import strategies as roulette
+
+#: Unless it is told, a built-in strategy stakes this, or the table minimum if that is more.
+STAKE = 10
+USUAL_BET = {"craps": "pass", "roulette": "red"}
+# Fields that hold what a strategy remembers, rather than how it plays.
+_MEMORY = {"step", "rung", "misses", "hits", "streak"}
+
+
+def _place(skip_point: bool = False, **numbers: Any) -> Strategy:
+    """Place these numbers, as in place:6=12,8=12. With none, the 6 and the 8."""
+    return craps.Place(numbers or {"6": 12, "8": 12}, skip_point)
+
+
+def _ladder(numbers: str = "6-8", stakes: str = "12-24-6", repeat: bool = False) -> Strategy:
+    """Place bets whose stake takes the next step with each hit."""
+    rungs = [dict.fromkeys(str(numbers).split("-"), each) for each in str(stakes).split("-")]
+    return craps.PlaceLadder([{} if "0" in rung.values() else rung for rung in rungs], repeat)
+
+
+def _fixed(**bets: Any) -> Strategy:
+    """The same bets on every spin, as in fixed-bets:red=10,dozen-1=5."""
+    return roulette.FixedBets(bets or {"red": STAKE})
+
+
+def _labouchere(bet: str, stake: Any, line: str = "1-2-3-4", at_maximum: str = "hold") -> Strategy:
+    """Cancellation: bet the two ends of a line, and cross them off after a win."""
+    numbers = [number(each) for each in str(line).split("-")]
+    return progressions.Labouchere(bet, stake, numbers, at_maximum=at_maximum)
+
+
+class BuiltIn(NamedTuple):
+    #: ``None`` for a strategy that suits any game.
+    game: str | None
+    make: Callable[..., Strategy]
+
+    @property
+    def about(self) -> str:
+        text = " ".join((getdoc(self.make) or "").partition("\n\n")[0].split())
+        return re.sub("``(.+?)``", lambda name: name[1].upper(), text)
+
+    def options(self, game: str, stake: object = STAKE) -> dict[str, Any]:
+        """Its options, with their defaults."""
+        usual = {"stake": stake, "bet": USUAL_BET[game]}
+        return {
+            name: usual[name] if each.default in (each.empty, None) else each.default
+            for name, each in signature(self.make).parameters.items()
+            if name not in _MEMORY and each.kind is not Parameter.VAR_KEYWORD
+        }
+
+
+BUILT_IN = {
+    "pass-line": BuiltIn("craps", craps.PassLine),
+    "dont-pass": BuiltIn("craps", craps.DontPass),
+    "come": BuiltIn("craps", craps.Come),
+    "dont-come": BuiltIn("craps", craps.DontCome),
+    "place": BuiltIn("craps", _place),
+    "place-inside": BuiltIn("craps", craps.Place.inside),
+    "place-outside": BuiltIn("craps", craps.Place.outside),
+    "place-across": BuiltIn("craps", craps.Place.across),
+    "place-ladder": BuiltIn("craps", _ladder),
+    "field": BuiltIn("craps", craps.Field),
+    "iron-cross": BuiltIn("craps", craps.IronCross),
+    "three-point-molly": BuiltIn("craps", craps.ThreePointMolly),
+    "three-point-dolly": BuiltIn("craps", craps.ThreePointDolly),
+    "hammerlock": BuiltIn("craps", craps.Hammerlock),
+    "seven-counter": BuiltIn("craps", craps.SevenCounter),
+    "wait-for-streak": BuiltIn("roulette", roulette.WaitForStreak),
+    "james-bond": BuiltIn("roulette", roulette.JamesBond),
+    "fixed-bets": BuiltIn("roulette", _fixed),
+    "flat": BuiltIn(None, progressions.Flat),
+    "martingale": BuiltIn(None, progressions.Martingale),
+    "paroli": BuiltIn(None, progressions.Paroli),
+    "dalembert": BuiltIn(None, progressions.DAlembert),
+    "fibonacci": BuiltIn(None, progressions.Fibonacci),
+    "1-3-2-6": BuiltIn(None, progressions.OneThreeTwoSix),
+    "labouchere": BuiltIn(None, _labouchere),
+    "oscars-grind": BuiltIn(None, progressions.OscarsGrind),
+    "share-of-bankroll": BuiltIn(None, progressions.ShareOfBankroll),
+}
+
+
+def strategy(spec: str, game: Game) -> AnyStrategy:
+    """The strategy that a command's argument names."""
+    path, dot_py, _ = spec.partition(".py:")
+    # A folder's name may have a plus in it.
+    if dot_py and "+" in path and Path(f"{path}.py").is_file():
+        return _one(spec, game)
+    parts = [_one(part.strip(), game) for part in spec.split("+")]
+    return parts[0] if len(parts) == 1 else Together(tuple(parts))
+
+
+def _one(spec: str, game: Game) -> AnyStrategy:
+    if found := re.fullmatch(r"(.+\.py)(?::([^:]*)(?::(.*))?)?", spec):
+        return _from_file(Path(found[1]), found[2] or "", _options(found[3] or ""))
+    name, _, options = spec.partition(":")
+    name = choice(name, "strategy", BUILT_IN)
+    built_in, given = BUILT_IN[name], _options(options)
+    if built_in.game not in (None, game.name):
+        raise BadValue(f"{name} is a strategy for {built_in.game}, not for {game.name}")
+    defaults = built_in.options(game.name, max(STAKE, game.minimum or 0))
+    if built_in.make not in (_place, _fixed):
+        for option in given.keys() - defaults.keys():
+            raise BadValue(no_such(f"option of {name}", option, defaults))
+    return built_in.make(**defaults | given)
+
+
+def _options(text: str) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for pair in filter(None, text.split(",")):
+        name, equals, value = (each.strip() for each in pair.partition("="))
+        if not equals or name.replace("-", "_") in options:
+            raise BadValue(f"write each option once, as in stake=10, not {quote(pair)}")
+        answers = {"true": True, "yes": True, "false": False, "no": False}
+        options[name.replace("-", "_")] = answers.get(value.lower(), number(value))
+    return options
+
+
+def _from_file(path: Path, name: str, options: Mapping[str, Any]) -> AnyStrategy:
+    """Run the user's file, as Python would, and take one thing from it."""
+    if not path.is_file():
+        raise BadValue(f"there is no file {path}")
+    sys.path.append(str(path.resolve().parent))
+    # Under a name that cannot be imported, its code is sent whole to any workers.
+    names = runpy.run_path(str(path), run_name="<strategy>")
+    own = [
+        key
+        for key, each in names.items()
+        if isinstance(each, Strategy) or getattr(each, "__module__", "") == "<strategy>"
+    ]
+    if not name:
+        raise BadValue(f"say which strategy, as in {path}:{own[-1] if own else 'name'}")
+    if name not in names:
+        raise BadValue(no_such(f"strategy in {path}", name, own))
+    found = names[name]
+    return checked(found(**options) if options or isinstance(found, type) else found)

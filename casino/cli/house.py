@@ -1,0 +1,124 @@
+"""The GAME argument, and the options that choose its rules."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import attrs
+import click
+
+from casino import craps, roulette
+from casino.core import Game
+from casino.core.errors import BadValue, quote
+from casino.core.options import pay_table, words
+
+Command = Callable[..., Any]
+
+GAMES: dict[str, type[Game]] = {"craps": craps.Game, "roulette": roulette.Game}
+
+
+def _pairs(
+    context: object, option: click.Parameter, given: tuple[str, ...]
+) -> dict[str, str] | None:
+    for pair in given:
+        if "=" not in pair:
+            raise click.BadParameter(f"write {option.metavar}, not {quote(pair)}")
+    return {
+        name.strip(): value.strip() for name, value in (each.split("=", 1) for each in given)
+    } or None
+
+
+def _on_win(context: object, option: object, given: str | None) -> object:
+    answers = {None: None, "yes": True, "true": True, "no": False, "false": False}
+    if given is None or given in answers:
+        return answers[given]
+    return [number(each) for each in given.split(",")]
+
+
+def number(text: str) -> int | str:
+    """A whole number as one; other text is left for the library to read, or to refuse."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 100 else text
+
+
+_AMOUNT = {"metavar": "AMOUNT"}
+_OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
+    "minimum": ("--minimum", {**_AMOUNT, "help": "The table minimum."}),
+    "maximum": ("--maximum", {**_AMOUNT, "help": "The table maximum."}),
+    "chip": ("--chip", {**_AMOUNT, "help": "The smallest coin."}),
+    "excluded": (
+        "--exclude",
+        {"multiple": True, "metavar": "BET", "help": "A bet that is not offered."},
+    ),
+    "payouts": (
+        "--payout",
+        {
+            "multiple": True,
+            "callback": _pairs,
+            "metavar": "LINE=ODDS",
+            "help": "Such as 'field 12=3'.",
+        },
+    ),
+    "weights": (
+        "--weight",
+        {
+            "multiple": True,
+            "callback": _pairs,
+            "metavar": "EVENT=N",
+            "help": "Such as 3-4=2, or 17=2.",
+        },
+    ),
+    "odds": ("--odds", {"metavar": "N", "help": "Craps: the house's limit, such as 2 or 3-4-5."}),
+    "bar": ("--bar", {"type": int, "help": "Craps: 12 or 2."}),
+    "commission": ("--commission", {"metavar": "RATE", "help": "Craps: such as 5%."}),
+    "commission_rounding": ("--commission-rounding", {"help": "Craps: down, nearest or up."}),
+    "commission_on_win": (
+        "--commission-on-win",
+        {"callback": _on_win, "help": "Craps: yes, no, or 4,10."},
+    ),
+    "hardways_working": ("--hardways-working/--hardways-off", {"help": "Craps: on a come-out."}),
+    "crapless": ("--crapless/--no-crapless", {"help": "Craps: 2, 3, 11 and 12 are points."}),
+    "prop_minimum": ("--prop-minimum", {**_AMOUNT, "help": "Craps: for propositions."}),
+    "prop_maximum": ("--prop-maximum", {**_AMOUNT, "help": "Craps: for propositions."}),
+    "wheel": ("--wheel", {"help": "Roulette: american, european or triple-zero."}),
+    "zero_rule": ("--zero-rule", {"help": "Roulette: la-partage, surrender or en-prison."}),
+    "inside_minimum": ("--inside-minimum", {**_AMOUNT, "help": "Roulette: for each bet."}),
+    "inside_maximum": ("--inside-maximum", {**_AMOUNT, "help": "Roulette: for each number."}),
+}
+
+
+def game_argument(command: Command) -> Command:
+    return click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))(command)
+
+
+def rules_options(command: Command) -> Command:
+    """Add the options, and hand the command a ``game`` in place of them and its name."""
+
+    @wraps(command)
+    def with_game(game: str, rules: str | None, **others: Any) -> Any:
+        given = {name: others.pop(name) for name in _OPTIONS}
+        changes = {name: value for name, value in given.items() if value not in (None, ())}
+        return command(game=_game(GAMES[game], rules, changes), **others)
+
+    for name, (flag, settings) in reversed(_OPTIONS.items()):
+        click.option(flag, name, default=None, **settings)(with_game)
+    help_text = "A preset's name, or a TOML file. The options below change it."
+    return click.option("--rules", metavar="NAME|FILE", help=help_text)(with_game)
+
+
+def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:
+    for name in changes.keys() - attrs.fields_dict(kind):
+        raise BadValue(f"{_OPTIONS[name][0].partition('/')[0]} is not a rule of {kind.name}")
+    if rules is None:
+        house = kind()
+    elif words(rules) not in kind.presets and (Path(rules).suffix or Path(rules).exists()):
+        house = kind.from_toml(Path(rules))
+    else:
+        house = kind.preset(rules)
+    weights = {name: number(each) for name, each in changes.get("weights", {}).items()}
+    added: dict[str, Any] = {
+        "excluded": house.excluded.union(changes.get("excluded", ())),
+        "payouts": {**house.payouts, **pay_table(changes.get("payouts"))},
+        "weights": {**house.weights, **weights},
+    }
+    return attrs.evolve(house, **changes | added) if changes else house

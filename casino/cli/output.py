@@ -1,0 +1,117 @@
+"""What the reporting commands share: JSON, files, pictures, a histogram and a progress bar."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Timer
+from typing import Any
+
+import click
+
+from casino.cli.house import Command
+from casino.core import files, sheet
+from casino.core.money import positive
+
+_BAR = "\N{FULL BLOCK}"
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def _writable(context: object, option: object, path: Path | None) -> Path | None:
+    """Find out now, rather than after a long run."""
+    if path is not None and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    return path
+
+
+def _drawable(context: object, option: object, path: Path | None) -> Path | None:
+    if path is not None:
+        from casino.plot.canvas import require_matplotlib
+
+        if path.suffix.lower() not in _PICTURES:
+            raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
+        require_matplotlib()
+    return _writable(context, option, path)
+
+
+def _pace(context: object, option: object, pace: str | None) -> float | None:
+    return None if pace is None else float(positive(pace, "--pace"))
+
+
+def file_option(
+    name: str, help_text: str, check: Callable[..., Any] = _writable
+) -> Callable[[Command], Command]:
+    kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
+    return click.option(name, type=kind, callback=check, help=help_text)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+out_option = file_option("--out", "Write the rows behind the report to this CSV file.")
+plot_option = file_option("--plot", "Draw to this .png or .svg file.", _drawable)
+pace_option = click.option(
+    "--pace", metavar="N", callback=_pace, help="Events an hour.  [default: 100 rolls, 40 spins]"
+)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, indent=2, allow_nan=False))
+
+
+def report(answer: Any, as_json: bool, pace: float | None) -> None:
+    if as_json:
+        print_json(answer.to_dict(pace))
+        return
+    click.echo(answer.to_text(pace))
+    if sys.stdout.isatty() and hasattr(answer, "quantiles"):
+        click.echo("\n" + histogram(answer))
+
+
+def histogram(answer: Any) -> str:
+    from casino.plot.curves import final_bars
+
+    lows, _, _, chances = final_bars(answer, 12)
+    bar = _BAR if _BAR.encode(sys.stdout.encoding, "ignore") else "#"
+    first = f"under {sheet.amount(lows[1])}" if len(lows) > 1 else "all"
+    labels = [first, *(f"from {sheet.amount(low)}" for low in lows[1:])]
+    return "\n".join(
+        f"{label:>16}  {chance:6.1%} {bar * round(50 * chance / chances.max())}".rstrip()
+        for label, chance in zip(labels, chances, strict=True)
+    )
+
+
+def draw(path: Path | None, answer: object, *pictures: str) -> None:
+    """These of :mod:`casino.plot`'s pictures, one above another."""
+    if path is None:
+        return
+    from matplotlib.figure import Figure
+
+    from casino import plot
+
+    figure = Figure(figsize=(8, 3.2 * len(pictures)), layout="constrained")
+    for picture, ax in zip(pictures, figure.subplots(len(pictures)), strict=True):
+        getattr(plot, picture)(answer, ax)
+    with files.replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
+    """A callback for finished sessions. Its bar appears on a terminal, once a run proves long."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    task = bar.add_task("Sessions", total=total)
+    timer = Timer(0.7, bar.start)
+    timer.start()
+    try:
+        yield lambda done: bar.advance(task, done)
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

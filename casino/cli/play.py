@@ -1,0 +1,155 @@
+"""A table in the terminal."""
+
+from collections.abc import Callable
+from pathlib import Path
+from random import SystemRandom
+
+import click
+from click.core import ParameterSource
+
+from casino import craps, roulette
+from casino.cli import felt, house, output, questions
+from casino.core import BetRefused, CasinoError, Game, Player, Table, files, snapshot
+from casino.core.errors import BadValue
+from casino.core.sheet import printable
+
+TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
+NAME = "You"
+HELP = """\
+BET AMOUNT          make a bet, or add to it: {example}
+{noun:<6}(or Enter)    {noun}; or give the result: {noun} {result}
+down BET [AMOUNT]   take a bet down, or part of it
+on BET, off BET     call a bet on or off
+undo, repeat        take back the last action; make the last bets again
+chips AMOUNT        buy more chips
+bets [WORD]         what can be bet now
+help, quit"""
+_EXAMPLES = {"craps": ("pass 10", "3-4"), "roulette": ("split 17-20 5", "17")}
+
+
+class Croupier:
+    """Turns what is typed into calls on a player. Each action returns what to say."""
+
+    def __init__(self, table: Table, player: Player) -> None:
+        self.table, self.player = table, player
+        self.actions: dict[str, Callable[[str], object]] = {
+            "": self.deal,
+            table.game.event_noun: self.deal,
+            "bet": self.bet,
+            "down": self.down,
+            "on": lambda name: player.set_working(name, True),
+            "off": lambda name: player.set_working(name, False),
+            "undo": lambda _: player.undo(),
+            "repeat": lambda _: "\n".join(map(str, player.repeat_bets().values())),
+            "chips": player.buy_chips,
+        }
+        self.questions = {"bets": self.bets, "help": self.help, "?": self.help}
+
+    def deal(self, result: str) -> object:
+        return self.table.play("-".join(result.replace(",", " ").split()) or None)
+
+    def bet(self, text: str) -> None:
+        if self._is_bet(text):
+            raise BadValue(f"how much? {text} takes {self.player.limits(text)}")
+        name, _, amount = text.rpartition(" ")
+        self.player.bet(name or amount, amount.removeprefix("$"))
+
+    def down(self, text: str) -> None:
+        name, _, amount = text.rpartition(" ")
+        if self._is_bet(text) or not self._is_bet(name):
+            self.player.take_down(text)
+        else:
+            self.player.take_down(name, amount)
+
+    def bets(self, word: str) -> str:
+        families: dict[tuple[str, str], list[str]] = {}
+        for name, limits in self.player.legal_bets().items():
+            if word in name:
+                families.setdefault((name.rstrip("0123456789- "), str(limits)), []).append(name)
+        most = None if word else 3
+        rows = [
+            f"{', '.join(names[:most])}{', ...' * (names[:most] != names)}: {limits}"
+            for (_, limits), names in families.items()
+        ]
+        return "\n".join(rows) or "Nothing can be bet now."
+
+    def help(self, _: str = "") -> str:
+        example, result = _EXAMPLES[self.table.game.name]
+        return HELP.format(example=example, result=result, noun=self.table.game.event_noun)
+
+    def picture(self) -> str:
+        return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
+
+    def _is_bet(self, name: str) -> bool:
+        try:
+            self.table.game.bet(name)
+        except BetRefused:
+            return False
+        return True
+
+
+@click.command()
+@house.game_argument
+@questions.bankroll_option
+@click.option("--seed", type=click.IntRange(min=0), help="Makes the table predictable.")
+@output.file_option("--save", "Save here after every move, and resume from here if it exists.")
+@house.rules_options
+def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None:
+    """Play at a table in the terminal."""
+    if save is not None and save.exists():
+        table, player = _resume(game, save)
+    else:
+        table = TABLES[game.name](game, seed, rng=SystemRandom() if seed is None else None)
+        player = table.add_player(NAME, bankroll)
+    croupier = Croupier(table, player)
+    click.echo(f"{table.game}\n\n{croupier.help()}\n")
+    _show(croupier, None, save)
+    while (line := _ask()) not in ("quit", "exit", "q"):
+        verb, _, rest = line.partition(" ")
+        if verb in croupier.questions:
+            click.echo(croupier.questions[verb](rest))
+            continue
+        try:
+            known = verb in croupier.actions
+            said = croupier.actions[verb if known else "bet"](rest if known else line)
+        except CasinoError as refusal:
+            click.echo(f"No: {printable(str(refusal))}")
+        else:
+            _show(croupier, said, save)
+    click.echo(f"{player}" + (f"\nSaved in {printable(str(save))}" if save else ""))
+
+
+def _show(croupier: Croupier, said: object, save: Path | None) -> None:
+    if save is not None:
+        files.write_text(save, croupier.table.dumps())
+    click.echo(croupier.picture())
+    if said:
+        click.echo("\n".join(map(printable, str(said).splitlines())))
+
+
+def _ask() -> str:
+    try:
+        return " ".join(input("> ").lower().split())
+    except EOFError:
+        click.echo()
+        return "quit"
+
+
+def _resume(game: Game, save: Path) -> tuple[Table, Player]:
+    try:
+        table = TABLES[game.name].loads(files.read_text(save, snapshot.MOST_CHARACTERS))
+    except BadValue as error:
+        raise BadValue(f"{save}: {error}") from None
+    context = click.get_current_context()
+    given = {
+        name
+        for name in context.params
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+    }
+    if given - {"game", "save", "bankroll", "seed"} and game != table.game:
+        raise BadValue(f"{save} was played under other rules, {table.game}: leave the rules out")
+    if len(table.players) != 1:
+        raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
+    unused = " and ".join(f"--{name}" for name in sorted(given & {"bankroll", "seed"}))
+    click.echo(f"Resumed from {printable(str(save))}" + (f", not from {unused}" if unused else ""))
+    return table, next(iter(table.players.values()))

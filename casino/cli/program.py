@@ -1,0 +1,101 @@
+"""The command itself, and how it ends: an error is one line, never a traceback."""
+
+import io
+import os
+import re
+import sys
+import sysconfig
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from casino import __version__
+from casino.cli import logs, play, questions
+from casino.core import CasinoError
+from casino.core.sheet import printable
+from casino.craps import rounds as classic
+
+# The library's errors name its arguments; here they should name the flags.
+_FLAGS = {
+    r'\b(column|form|engine)="([^"]*)"': r"--\1 \2",
+    r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
+    r"\bmax_events=": "--max-events",
+    r"\bsim\.simulate\b": "casino simulate",
+    r"pass per_session=False": "leave out --out",
+    r"\. To see it again: sim\.replay.*": "",
+}
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(__version__, prog_name="casino")
+def casino() -> None:
+    """Craps and roulette: play them, simulate a strategy, or get the exact odds."""
+
+
+@casino.command()
+@click.option("--seed", type=click.IntRange(min=0), help="Repeats a run.")
+def rounds(seed: int | None) -> None:
+    """Play rounds of the pass line, and count the wins."""
+    classic.main(seed)
+
+
+for command in (*questions.COMMANDS, *logs.COMMANDS, play.play):
+    casino.add_command(command)
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Run the command, and exit."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes again on the way out, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 141
+    except (KeyboardInterrupt, click.Abort):
+        status = _fail("interrupted", 130)
+    except click.ClickException as error:
+        status = _fail(error.format_message(), error.exit_code)
+    except Exception as error:
+        status = _fail(_explain(error), 1)
+    sys.exit(status)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        with casino.make_context("casino", words) as context:
+            casino.invoke(context)
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    return 0
+
+
+def _explain(error: Exception) -> str:
+    message = str(error) if isinstance(error, CasinoError) else f"{type(error).__name__}: {error}"
+    # A fault in the user's own strategy is no use to them without its place.
+    ours = (
+        str(Path(__file__).parents[1]),
+        sysconfig.get_path("stdlib"),
+        sysconfig.get_path("purelib"),
+        "<",
+    )
+    frames = re.findall(r'File "(.+)", line (\d+)', "".join(traceback.format_exception(error)))
+    theirs = [f" ({file}, line {line})" for file, line in frames if not file.startswith(ours)]
+    message = ". ".join([message + "".join(theirs[-1:]), *getattr(error, "__notes__", [])])
+    for argument, flag in _FLAGS.items():
+        message = re.sub(argument, flag, message)
+    return message
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"casino: {printable(' '.join(message.split()))}", err=True)
+    return status

@@ -1,0 +1,214 @@
+"""The commands that answer a question: simulate, compare, solve, odds and strategies."""
+
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from casino.cli import catalogue, output
+from casino.cli.house import GAMES, Command, game_argument, rules_options
+from casino.core import Game, Session
+from casino.core.options import plain
+
+_COUNT = click.IntRange(min=1)
+_STOPS = ("events", "hands", "target", "floor")
+_STRATEGY = """
+
+A STRATEGY is a name from 'casino strategies' with any options, as in pass-line:stake=5,odds=max;
+or my_file.py:name; or several joined by +.
+"""
+
+bankroll_option = click.option(
+    "--bankroll", metavar="AMOUNT", default="1000", help="The money brought."
+)
+target_option = click.option("--target", metavar="AMOUNT", help="Stop with this much or more.")
+floor_option = click.option("--floor", metavar="AMOUNT", help="Stop with this much or less.")
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["auto", "numba", "numpy", "table"]),
+    default="auto",
+    help="Only table can play a strategy that is not a pure function.",
+)
+
+_SESSION = (
+    bankroll_option,
+    click.option(
+        "--events",
+        type=_COUNT,
+        help="Stop after so many rolls or spins.  [default: 200, if there is no other stop]",
+    ),
+    click.option("--hands", type=_COUNT, help="Stop after so many shooters or spins."),
+    target_option,
+    floor_option,
+    click.option("--run-out/--no-run-out", default=True, help="Play out bets that are part-way."),
+    click.option(
+        "--max-events",
+        type=_COUNT,
+        help="Give up on a session that passes this.  [default: 1,000,000]",
+    ),
+)
+_SAMPLE = {
+    "n": click.option("--sessions", "n", type=_COUNT, default=10_000, help="How many to simulate."),
+    "seed": click.option("--seed", type=click.IntRange(min=0), help="Repeats a run."),
+    "workers": click.option("--workers", type=int, help="Processes to use; -1 for one a core."),
+    "engine": engine_option,
+}
+_REPORT = output.json_option, output.out_option, output.plot_option, output.pace_option
+
+
+def session_options(command: Command) -> Command:
+    """Add the options of a run, and hand the command a ``session`` in place of its stops."""
+
+    @wraps(command)
+    def with_session(**options: Any) -> Any:
+        given = {name: options.pop(name) for name in (*_STOPS, "bankroll", "run_out", "max_events")}
+        settings = {name: value for name, value in given.items() if value is not None}
+        if not settings.keys() & _STOPS:
+            settings["events"] = 200
+        return command(session=Session(**settings), **options)
+
+    for option in reversed((*_SESSION, *_SAMPLE.values(), *_REPORT)):
+        option(with_session)
+    return with_session
+
+
+@click.command(help="Simulate many sessions of a strategy." + _STRATEGY)
+@game_argument
+@click.argument("strategy")
+@session_options
+@rules_options
+def simulate(
+    game: Game,
+    strategy: str,
+    session: Session,
+    as_json: bool,
+    out: Path | None,
+    plot: Path | None,
+    pace: float | None,
+    **sample: Any,
+) -> None:
+    from casino import sim
+
+    player = catalogue.strategy(strategy, game)
+    with output.progress_bar(sample["n"]) as progress:
+        results = sim.simulate(
+            game, player, session, per_session=bool(out), progress=progress, **sample
+        )
+    if out:
+        results.to_csv(out)
+    output.draw(plot, results, "finals", "paths", "survival")
+    output.report(results.summary(), as_json, pace)
+
+
+@click.command(help="Rank several strategies on the same dice." + _STRATEGY)
+@game_argument
+@click.argument("strategies", metavar="STRATEGY STRATEGY...", nargs=-1)
+@session_options
+@rules_options
+def compare(
+    game: Game,
+    strategies: tuple[str, ...],
+    session: Session,
+    as_json: bool,
+    out: Path | None,
+    plot: Path | None,
+    pace: float | None,
+    **sample: Any,
+) -> None:
+    from casino import sim
+
+    if len(set(strategies)) < max(len(strategies), 2):
+        raise click.UsageError("give two or more different strategies")
+    players = {spec: catalogue.strategy(spec, game) for spec in strategies}
+    with output.progress_bar(sample["n"]) as progress:
+        compared = sim.compare(
+            game, players, session, per_session=bool(out), progress=progress, **sample
+        )
+    if out:
+        compared.to_csv(out)
+    output.draw(plot, compared, "comparison", "survival")
+    output.report(compared, as_json, pace)
+
+
+@click.command(
+    help="Solve a session of a strategy exactly.\n\nIt takes the arguments of simulate, and has "
+    "no use for those that control the sample." + _STRATEGY
+)
+@game_argument
+@click.argument("strategy")
+@session_options
+@rules_options
+def solve(
+    game: Game,
+    strategy: str,
+    session: Session,
+    as_json: bool,
+    out: Path | None,
+    plot: Path | None,
+    pace: float | None,
+    **sample: Any,
+) -> None:
+    from casino import exact
+
+    answer = exact.solve(game, catalogue.strategy(strategy, game), session)
+    if out:
+        answer.to_csv(out)
+    output.draw(plot, answer, "finals", "survival")
+    output.report(answer, as_json, pace)
+
+
+@click.command()
+@game_argument
+@click.argument("bets", metavar="[BET]...", nargs=-1)
+@click.option(
+    "--amount", metavar="AMOUNT", help="Price the named bets at this stake, rounding and all."
+)
+@output.json_option
+@rules_options
+def odds(game: Game, bets: tuple[str, ...], amount: str | None, as_json: bool) -> None:
+    """Print what bets pay, and their exact house edges.
+
+    Wins is the chance of a win, and the last column the mean time to a decision.
+    """
+    from casino import exact
+
+    if amount is not None and not bets:
+        raise click.UsageError("--amount needs the name of a bet")
+    table = exact.odds_table(game, bets or None, amount)
+    if as_json:
+        output.print_json(table.to_dict())
+    else:
+        click.echo(f"{game}\n\n{table}")
+
+
+@click.command()
+@click.argument("game", type=click.Choice(list(GAMES)), required=False)
+@output.json_option
+def strategies(game: str | None, as_json: bool) -> None:
+    """List the built-in strategies, with their options."""
+    listed = [
+        {
+            "name": name,
+            "game": each.game or "any",
+            "about": each.about,
+            "options": {
+                key: plain(value)
+                for key, value in each.options(each.game or game or "craps").items()
+            },
+        }
+        for name, each in catalogue.BUILT_IN.items()
+        if game is None or each.game in (None, game)
+    ]
+    if as_json:
+        output.print_json(listed)
+        return
+    for each in listed:
+        options = ",".join(
+            f"{name}={str(value).lower()}" for name, value in each["options"].items()
+        )
+        click.echo(f"{each['name']}{':' * bool(options)}{options}  ({each['game']})")
+        click.echo(click.wrap_text(each["about"], initial_indent="    ", subsequent_indent="    "))
+
+
+COMMANDS = simulate, compare, solve, odds, strategies

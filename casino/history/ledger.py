@@ -1,0 +1,118 @@
+"""What a strategy made of a log."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from os import PathLike
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import attrs
+
+from casino.core import Settlement, Stop, files, sheet
+from casino.core.money import as_decimal, exact
+from casino.core.report import jsonable
+
+if TYPE_CHECKING:
+    from casino.sim import Summary
+
+
+class Entry(NamedTuple):
+    """One line of a ledger."""
+
+    number: int
+    #: The roll or spin, as the log gave it.
+    event: str
+    settlements: tuple[Settlement, ...]
+    #: What the strategy could not pay for before this event, with what each would have cost.
+    unpaid: Mapping[str, Decimal]
+    equity: Decimal
+
+
+@attrs.frozen(repr=False)
+class Ledger:
+    """A replay of a log. Print it for the whole ledger."""
+
+    entries: tuple[Entry, ...]
+    stop: Stop
+    final: Decimal
+    #: What it could not pay for, if it stopped short.
+    unpaid: Mapping[str, Decimal]
+    #: The same strategy and session, on random logs of the same length.
+    random: "Summary"
+
+    @property
+    def luck(self) -> tuple[float, float, float]:
+        """The shares of the random logs that ended worse, the same, and better."""
+        finals = self.random._tally.histograms["final"]
+        worse, same, better = finals.around(self.random.game._coin.chips(self.final))
+        return worse / self.random.n, same / self.random.n, better / self.random.n
+
+    def to_dict(self, pace: float | None = None) -> dict[str, Any]:
+        """The ledger, ready for ``json.dumps``. ``pace`` is in events an hour."""
+        return {
+            **sheet.question_dict(self.random),
+            **jsonable({"final": self.final, "stop": self.stop, "unpaid": self.unpaid}),
+            "events": len(self.entries),
+            "hours": len(self.entries) / sheet.pace_of(self.random.game, pace),
+            "luck": dict(zip(("worse", "same", "better"), self.luck, strict=True)),
+            "random_logs": {
+                "n": self.random.n,
+                "seed": self.random.seed,
+                "mean": self.random.mean.to_dict(),
+            },
+            "ledger": [jsonable(entry._asdict()) for entry in self.entries],
+        }
+
+    def to_text(self, pace: float | None = None, *, entries: bool = True) -> str:
+        """The report that ``print`` gives; without ``entries``, only its closing lines."""
+        game, session = self.random.game, self.random.session
+        net = as_decimal(exact(self.final) - exact(session.bankroll))
+        played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
+        worse, same, better = (f"{share:.1%}" for share in self.luck)
+        closing = [
+            *sheet.question_rows(self.random)[:2],
+            ("Played", f"{played} ({sheet.hours(game, len(self.entries), pace)})"),
+            (
+                "Why it ended",
+                sheet.why(game, self.stop) + (f": {_unpaid(self.unpaid)}" if self.unpaid else ""),
+            ),
+            ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),
+            (
+                "Luck",
+                f"of {self.random.n:,} random logs as long, {worse} ended worse, {same} the same "
+                f"and {better} better; their mean was {self.random.mean:,.2f}",
+            ),
+        ]
+        lines = [*self._lines(), ""] if entries else []
+        return "\n".join([*lines, sheet.as_text(closing)])
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write a row for each event."""
+        with files.writing_csv(path) as table:
+            table.writerow(["number", "event", "equity", "settlements", "could not pay for"])
+            for number, event, settlements, unpaid, equity in self.entries:
+                texts = "; ".join(map(_settled, settlements)), _unpaid(unpaid)
+                # With a hyphen, a spreadsheet would take the faces 3-4 for a date.
+                faces = files.text_cell(event.replace("-", " "))
+                table.writerow([number, faces, f"{equity:f}", *map(files.text_cell, texts)])
+
+    def _lines(self) -> Iterator[str]:
+        yield f"{'#':>6}  {self.random.game.event_noun.capitalize():<5} {'Equity':>10}"
+        for number, event, settlements, unpaid, equity in self.entries:
+            notes = [f"could not pay for {_unpaid(unpaid)}"] if unpaid else []
+            first, *more = [*notes, *map(_settled, settlements)] or [""]
+            yield sheet.printable(f"{number:>6}  {event:<5} {equity:>10f}  {first}").rstrip()
+            yield from (" " * 26 + sheet.printable(note) for note in more)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return self.to_text(entries=False)
+
+
+def _settled(settlement: Settlement) -> str:
+    return str(settlement).removeprefix(f"{settlement.player}: ")
+
+
+def _unpaid(unpaid: Mapping[str, Decimal]) -> str:
+    return ", ".join(f"{name} ({cost:f})" for name, cost in unpaid.items())

@@ -1,0 +1,120 @@
+"""Playing a strategy through real rolls or spins."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import islice
+from typing import NamedTuple
+
+from casino import craps
+from casino.core import Game, RandomEvent, Session
+from casino.core.errors import BadValue, quote
+from casino.core.game import require_game
+from casino.core.money import Amount
+from casino.core.seat import SOME_BET
+from casino.core.session import Sitting
+from casino.core.strategy import AnyStrategy, describe
+from casino.history.ledger import Entry, Ledger
+from casino.history.log import require_events
+from casino.history.rolls import Roll
+
+#: The most events that a ledger holds.
+MOST_EVENTS = 1_000_000
+
+
+class Logged(NamedTuple):
+    """An event as it was written down, and each of the game's events that it could have been."""
+
+    label: str
+    events: tuple[RandomEvent, ...]
+
+
+def replay(
+    game: Game,
+    strategy: AnyStrategy,
+    events: Iterable[Roll] | Iterable[str],
+    bankroll: Amount,
+    *,
+    target: Amount | None = None,
+    floor: Amount | None = None,
+    n: int | None = None,
+    seed: int = 0,
+    engine: str = "auto",
+) -> Ledger:
+    """Play a log, and set the result beside those of ``n`` random logs of the same length.
+
+    By default ``n`` is 10,000, or fewer for a long log. Bets that are still up when the log
+    ends count at face value. With totals alone, a bet that needs the faces is refused.
+    """
+    from casino import sim
+
+    require_game(game)
+    log = _read(game, events)
+    session = Session(bankroll=bankroll, events=len(log), target=target, floor=floor, run_out=False)
+    sitting, entries = _play(game, strategy, session, log, guess=0)
+    if any(len(each.events) > 1 for each in log):
+        _, others = _play(game, strategy, session, log, guess=-1)
+        if entries != others:
+            raise BadValue(
+                f"{describe(strategy)} plays by the faces of the dice, or by something other "
+                "than the player, and this log has only totals"
+            )
+    n = min(max(4_000_000 // len(log), 100), 10_000) if n is None else n
+    random = sim.simulate(game, strategy, session, n, seed, engine=engine, per_session=False)
+    assert sitting.stop is not None
+    final, unpaid = sitting.player.equity, _unpaid(sitting) if sitting.stop == "short" else {}
+    return Ledger(tuple(entries), sitting.stop, final, unpaid, random.summary())
+
+
+def _read(game: Game, events: Iterable[Roll] | Iterable[str]) -> list[Logged]:
+    require_events(events)
+    known: dict[object, Logged] = {}
+    log = []
+    for number, event in enumerate(islice(events, MOST_EVENTS + 1), 1):
+        try:
+            log.append(known.get(event) or known.setdefault(event, _logged(game, event)))
+        except BadValue as problem:
+            raise BadValue(f"event {number:,}: {problem}") from None
+    if not 0 < len(log) <= MOST_EVENTS:
+        raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
+    return log
+
+
+def _logged(game: Game, written: object) -> Logged:
+    if not (isinstance(game, craps.Game) and isinstance(written, Roll)):
+        event = game.event(written)
+        return Logged(event.name, (event,))
+    ways = game.events if written.faces is None else [game.event(written.faces)]
+    if not (throws := tuple(throw for throw in ways if throw.event_id == written.total)):
+        raise BadValue(f"{quote(written)} is not a roll of two dice")
+    return Logged(str(written.total) if written.faces is None else throws[0].name, throws)
+
+
+def _play(
+    game: Game, strategy: AnyStrategy, session: Session, log: Sequence[Logged], guess: int
+) -> tuple[Sitting, list[Entry]]:
+    """``guess`` picks among the events that a total could have been."""
+
+    def deal() -> Iterator[RandomEvent]:
+        player = sitting.player
+        for number, (_, events) in enumerate(log, 1):
+            for name, wager in player._layout.items() if len(events) > 1 else ():
+                decisions = {wager.bet.settle(event, player.state) for event in events}
+                if len(decisions) > 1 and player.is_working(name):
+                    raise BadValue(
+                        f"{name} needs the faces of the dice, and roll {number:,} has only a total"
+                    )
+            yield events[guess]
+
+    sitting = Sitting(game, strategy, session, deal())
+    player = sitting.player
+    return sitting, [
+        Entry(report.number, logged.label, report.settlements, _unpaid(sitting), player.equity)
+        for report, logged in zip(sitting, log, strict=False)
+    ]
+
+
+def _unpaid(sitting: Sitting) -> dict[str, Decimal]:
+    unpaid = dict(sitting.player._unpaid)
+    if len(unpaid) > 1:
+        unpaid.pop(SOME_BET, None)
+    return {name: sitting.table.game._coin.money(cost) for name, cost in unpaid.items()}

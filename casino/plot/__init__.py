@@ -1,0 +1,8 @@
+"""Pictures of results. They need matplotlib, which comes with the ``plot`` extra.
+
+Each draws on ``ax``, or on a new figure, and returns the axes.
+"""
+
+from casino.plot.pictures import comparison, finals, paths, survival
+
+__all__ = ["comparison", "finals", "paths", "survival"]

@@ -1,0 +1,98 @@
+"""The four pictures."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from casino.core.errors import BadValue, quote
+from casino.core.money import whole
+from casino.plot import canvas, curves
+from casino.plot.canvas import INK, LOSS, WIN
+from casino.plot.curves import Outcome
+from casino.sim import Comparison, Results
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def finals(outcome: Outcome, ax: "Axes | None" = None) -> "Axes":
+    """The distribution of final bankrolls, from ``simulate`` or ``solve``."""
+    figures = curves.figures(outcome)
+    ax = canvas.axes(ax, f"How it ends: {figures.strategy}", "Final bankroll", "Chance")
+    lows, width, grain, chances = curves.final_bars(figures, 50)
+    ahead = lows > float(figures.session.bankroll)
+    middles = lows + (width - grain) / 2
+    profit = float(figures.p_profit)
+    ax.bar(
+        middles[~ahead],
+        chances[~ahead],
+        0.9 * width,
+        color=LOSS,
+        label=f"no profit: {1 - profit:.1%}",
+    )
+    ax.bar(middles[ahead], chances[ahead], 0.9 * width, color=WIN, label=f"profit: {profit:.1%}")
+    ax.axvline(figures.mean, color=INK, linestyle="--", label=f"mean: {figures.mean:,.2f}")
+    canvas.percent_axis(ax)
+    ax.legend(frameon=False)
+    return ax
+
+
+def paths(results: Results, ax: "Axes | None" = None, *, sessions: int = 300) -> "Axes":
+    """A fan of bankroll paths, from replays of the first ``sessions`` (fewer, if they are long)."""
+    if not isinstance(results, Results):
+        raise BadValue(f"give what simulate returned, not {quote(results)}")
+    canvas.require_matplotlib()
+    equities = curves.equity_paths(results, whole(sessions, "sessions", 1))
+    title = f"Bankroll along the way, in {len(equities):,} sessions"
+    ax = canvas.axes(ax, title, f"{results.game.event_noun.capitalize()}s", "Bankroll")
+    events = np.arange(0, equities.shape[1], equities.shape[1] // 2000 + 1)
+    equities = equities[:, events]
+    for share, shade in ((0.9, 0.15), (0.5, 0.3)):
+        low, high = np.quantile(equities, [(1 - share) / 2, (1 + share) / 2], axis=0)
+        ax.fill_between(
+            events, low, high, color=WIN, alpha=shade, lw=0, label=f"middle {share:.0%}"
+        )
+    ax.plot(events, equities[:8].T, color=INK, alpha=0.35, linewidth=0.7)
+    ax.plot(events, np.median(equities, axis=0), color=INK, linewidth=2, label="median")
+    ax.legend(frameon=False, loc="upper left")
+    return ax
+
+
+def survival(outcome: Outcome | Comparison, ax: "Axes | None" = None) -> "Axes":
+    """The chance of still playing, over time; for a comparison, a line for each strategy."""
+    named = dict(outcome) if isinstance(outcome, Comparison) else {"": outcome}
+    figures = [curves.figures(each) for each in named.values()]
+    noun = figures[0].game.event_noun.capitalize()
+    ax = canvas.axes(ax, "Chance of still playing", f"{noun}s", "Chance")
+    lines = [ax.plot(*curves.still_playing(each), linewidth=2)[0] for each in figures]
+    if isinstance(outcome, Comparison):
+        for text in ax.legend(lines, map(canvas.label, named), frameon=False).get_texts():
+            text.set_parse_math(False)
+    else:
+        lines[0].set_color(INK)
+    ax.set_ylim(0, 1.03)
+    canvas.percent_axis(ax)
+    return ax
+
+
+def comparison(compared: Comparison, ax: "Axes | None" = None) -> "Axes":
+    """Each strategy's net result: its mean, its middle half, and its 5% and 95% points."""
+    if not isinstance(compared, Comparison):
+        raise BadValue(f"give what compare returned, not {quote(compared)}")
+    ax = canvas.axes(
+        ax, "Net result: mean, middle 50% and middle 90%", "Net result of a session", ""
+    )
+    for row, name in enumerate(compared.ranking):
+        summary = compared[name].summary()
+        start = float(summary.session.bankroll)
+        for shares, thickness in (((0.05, 0.95), 2), ((0.25, 0.75), 12)):
+            low, high = (summary.quantile(share) - start for share in shares)
+            ax.hlines(row, low, high, color=WIN, linewidth=thickness)
+        net = summary.mean - start
+        ax.plot(net, row, "o", color="white", markeredgecolor=INK)
+        ax.annotate(f"{net:+,.2f}", (net, row), (0, 10), textcoords="offset points", ha="center")
+    ax.axvline(0, color=INK, linewidth=0.8, alpha=0.4, zorder=0)
+    names = [canvas.label(name) for name in compared.ranking]
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set_ylim(len(names) - 0.5, -0.6)
+    return ax
