@@ -15,8 +15,10 @@ from casino.core.session import Stops
 
 Ints = NDArray[np.int64]
 
-# The rows of ``moves``. ``OUT`` is the node where the run-out begins, if the session stops here.
-NET, WAGER, LOW, HIGH, NEXT, HAND, SPOT, OUT = range(8)
+# A move is the place in ``cells`` where its fields begin; they fill one cache line. ``OUT`` is
+# the node where the run-out begins, if the session stops here.
+FIELDS = 8
+NET, WAGER, LOW, HIGH, NEXT, HAND, SPOT, OUT = range(FIELDS)
 # The rows of ``choices``. Its keys are ``spot << EQUITY_BITS | low``.
 KEY, UNTIL, THEN, WHY = range(4)
 EQUITY_BITS = 42
@@ -26,7 +28,7 @@ NODE, EQUITY, TOP, FALL, HANDS, WAGERED, STOP, EVENTS, PEAK, DRAWDOWN = range(10
 #: The node of a session that is over; and the mark of a node that is not known yet.
 DONE, UNKNOWN = 0, -1
 #: The move that is not known yet, and the one that does nothing.
-MISSING, IDLE = 0, 1
+MISSING, IDLE = 0, FIELDS
 
 #: A stop's code is its place here.
 STOPS = (None, *Stop)
@@ -63,38 +65,47 @@ class Bounds(NamedTuple):
         return cls(target, -1 if stops.floor is None else min(stops.floor, NEVER), events, hands)
 
 
+def new_lanes(count: int) -> Ints:
+    """Rows that lie a power of two apart fight over the cache, so these are padded."""
+    return np.zeros((DRAWDOWN + 1, count + -count % 512 + 72), np.int64)[:, :count]
+
+
 class Arrays:
     def __init__(self, width: int, bounds: Bounds, room: int) -> None:
         self.bounds = bounds
         # Zeros cost no memory until they are written, so these need never grow.
         self.slots = np.zeros(room // 8 + 2 * width, np.int64)
-        self.moves = np.zeros((8, room // 200 + 2), np.int64)
+        cells = np.zeros(FIELDS * (room // 200 + 3), np.int64)
+        self.cells = cells[-cells.ctypes.data // 8 % FIELDS :]
+        #: The same cells as ``moves[field][move]``.
+        self.moves = [self.cells[field:] for field in range(FIELDS)]
         # The first choice belongs to no spot, so that every search finds something.
         self.choices = np.array([[-1], [0], [UNKNOWN], [0]], np.int64)
         self._new_choices: list[tuple[int, int, int, int]] = []
         # Python reads and writes single numbers much faster through a memoryview.
-        self.slot = self.slots.data
-        self.move = [row.data for row in self.moves]
-        self.move[NEXT][MISSING] = self.move[OUT][MISSING] = UNKNOWN
-        self.move[HIGH][IDLE] = NEVER
+        self.slot, self.cell = self.slots.data, self.cells.data
+        self.cell[MISSING + NEXT] = self.cell[MISSING + OUT] = UNKNOWN
+        self.cell[IDLE + HIGH] = NEVER
         self.slots[DONE:width] = IDLE
 
     def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, spot: int) -> None:
-        row = self.move
-        row[NET][move], row[WAGER][move], row[HAND][move] = net, wagered, hand_ended
-        row[LOW][move], row[HIGH][move], row[NEXT][move] = 0, 0, UNKNOWN
-        row[SPOT][move], row[OUT][move] = spot, UNKNOWN
+        self.cell[move + NET], self.cell[move + WAGER], self.cell[move + HAND] = (
+            net,
+            wagered,
+            hand_ended,
+        )
+        self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = 0, 0, UNKNOWN
+        self.cell[move + SPOT], self.cell[move + OUT] = spot, UNKNOWN
 
     def set_usual(self, move: int, low: int, high: int | float, node: int) -> None:
         """Give a move its common case, cut off where the session would stop."""
-        row = self.move
-        row[LOW][move] = min(max(low, self.bounds.floor + 1), NEVER)
-        row[HIGH][move] = int(min(high, self.bounds.target))
-        row[NEXT][move] = node
+        self.cell[move + LOW] = min(max(low, self.bounds.floor + 1), NEVER)
+        self.cell[move + HIGH] = int(min(high, self.bounds.target))
+        self.cell[move + NEXT] = node
 
     def set_run_out(self, move: int, node: int) -> None:
         """Give a move of a run-out its next node, which no amount of money changes."""
-        self.move[HIGH][move], self.move[NEXT][move] = NEVER, node
+        self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, node
 
     def add_choice(self, spot: int, low: int, high: int | float, node: int, stop: int) -> None:
         # A choice too rich for a key is still known to the chain, which the loops fall back on.

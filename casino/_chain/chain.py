@@ -5,20 +5,23 @@ money; it leads to a **spot**, the settled position. At a spot the strategy play
 **choice** that it makes holds for an interval of equity and leads to the next node.
 """
 
+import gc
 import sys
 from bisect import bisect_right, insort
 from functools import cached_property
 from operator import itemgetter
+from types import ModuleType, NoneType
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
 from casino._chain import arrays
+from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
 from casino._chain.probe import Curiosity, Position, Probe, Settled
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
-from casino.core import Game, Session, Stop
+from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.layout import run_out, settle
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
@@ -27,6 +30,7 @@ from casino.core.strategy import AnyStrategy, checked
 #: lacks is taken by the table's code each time.
 ROOM = 450_000_000
 _NODE_BYTES, _SPOT_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
+_SHARED = (NoneType, ModuleType, Game, RandomEvent)
 
 #: A node's number; or, off the end of a full chain, the position itself.
 Place: TypeAlias = int | Position
@@ -68,6 +72,7 @@ class Chain:
         self.arrays = Arrays(self.width, Bounds.of(self.stops), self.room)
         self.probe = Probe(game)
         self.seen = StakesSeen()
+        self._alike = Alike(game)
         #: How many steps, before their stops, have needed the table's code.
         self.misses = 0
         self.plays = 0
@@ -80,9 +85,12 @@ class Chain:
     @cached_property
     def start(self) -> tuple[Place, Stop | None]:
         """Where every session is after its first play."""
-        first = Position(self.game.first_state, {}, self.strategy)
-        choice = self._play(Settled(first), self.stops.bankroll)
-        self._forget_moves()
+        return self.begin(self.stops.bankroll)
+
+    def begin(self, bankroll: int) -> tuple[Place, Stop | None]:
+        choice = self._play(Settled(Position(self.game.first_state, {}, self.strategy)), bankroll)
+        if self.probe.curiosity > self.curiosity:
+            self._forget_moves()
         return choice.place, choice.stop
 
     def position(self, place: Place) -> Position:
@@ -116,10 +124,10 @@ class Chain:
 
     def move(self, place: Place, event: int) -> tuple[Spot, int, int, bool, Settled | None]:
         """What an event does before the strategy plays; with the working, if it was new."""
-        columns, slot, row = self.columns.of_event[event], self.arrays.slot, self.arrays.move
-        if isinstance(place, int) and (move := slot[place + columns[0]]):
-            spot, hand_ended = self._spot_of[move], bool(row[arrays.HAND][move])
-            return spot, row[arrays.NET][move], row[arrays.WAGER][move], hand_ended, None
+        slot, cell = self.arrays.slot, self.arrays.cell
+        if isinstance(place, int) and (move := slot[place + self.columns.of_event[event][0]]):
+            spot, hand_ended = self._spot_of[move // arrays.FIELDS], bool(cell[move + arrays.HAND])
+            return spot, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
 
         settled = self._settle(place, event)
         net = wagered = 0
@@ -132,8 +140,10 @@ class Chain:
         if isinstance(place, int) and spot.number:
             key = spot.number, net, wagered
             if move := self._moves.get(key) or self._new_move(spot, key, settled.hand_ended):
-                for column in columns:
-                    slot[place + column] = move
+                asks = self.curiosity is Curiosity.EVENT
+                for twin in [event] if asks else self._alike.to(self.position(place), event):
+                    for column in self.columns.of_event[twin]:
+                        slot[place + column] = move
         return spot, net, wagered, settled.hand_ended, settled
 
     def _settle(self, place: Place, index: int) -> Settled:
@@ -149,9 +159,8 @@ class Chain:
         self.plays += 1
         position, stop = self.probe.answer(settled, equity)
         self.seen.note(position.layout)
-        if position.strategy is not settled.position.strategy:
-            self.room -= _size(position.strategy)
-        place = self._run_out(position) if stop else self._node(position)
+        changed = position.strategy is not settled.position.strategy
+        place = self._run_out(position) if stop else self._node(position, new_strategy=changed)
         return Choice(self.probe.low, self.probe.high, place, stop)
 
     def _run_out(self, position: Position) -> Place:
@@ -160,11 +169,14 @@ class Chain:
             layout = run_out(state, layout) if self.stops.run_out else {}
         return self._node(Position(state, layout, None)) if layout else DONE
 
-    def _node(self, position: Position) -> Place:
+    def _node(self, position: Position, *, new_strategy: bool = False) -> Place:
         key = position.key()
         node = self._nodes.get(key)
         if node is None:
-            if not self._spend(_NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)):
+            size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
+            if self.room < 0 or not self._spend(
+                size + (_size(position.strategy) if new_strategy else 0)
+            ):
                 return position
             node = self._nodes[key] = len(self.positions) * self.width
             self.positions.append(position)
@@ -189,7 +201,7 @@ class Chain:
     def _new_move(self, spot: Spot, key: tuple[int, int, int], hand_ended: bool) -> int:
         if not self._spend(_MOVE_BYTES):
             return arrays.MISSING
-        move = self._moves[key] = len(self._spot_of)
+        move = self._moves[key] = len(self._spot_of) * arrays.FIELDS
         self._spot_of.append(spot)
         spot.moves.append(move)
         self.arrays.add_move(move, key[1], key[2], hand_ended, spot.number)
@@ -221,7 +233,7 @@ class Chain:
         """Copy what is known of a spot into the rows of moves that lead to it."""
         for move in moves:
             if spot.out is not None:
-                self.arrays.move[arrays.OUT][move] = spot.out
+                self.arrays.cell[move + arrays.OUT] = spot.out
                 if spot.runs_out:
                     self.arrays.set_run_out(move, spot.out)
             if spot.usual is not None:
@@ -241,13 +253,12 @@ class Chain:
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 
-def _size(value: Any, depth: int = 3) -> int:
+def _size(strategy: object) -> int:
     """Roughly the bytes in a strategy, whose memory may grow without bound."""
-    inner: Any = ()
-    if depth and attrs.has(type(value)):
-        inner = [getattr(value, field.name) for field in attrs.fields(type(value))]
-    elif depth and isinstance(value, tuple) and value and attrs.has(type(value[0])):
-        inner = value[:8]
-    return sys.getsizeof(value) + sum(
-        _size(each, depth - 1) for each in inner if type(each) is not int
-    )
+    size, layer = 0, [strategy]
+    for _ in range(5):
+        size += sum(map(sys.getsizeof, layer))
+        # Code, games and events are shared, and lead to everything else.
+        inner = gc.get_referents(*layer)
+        layer = [each for each in inner if not (callable(each) or isinstance(each, _SHARED))]
+    return size

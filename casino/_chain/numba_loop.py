@@ -9,23 +9,27 @@ from numpy.typing import NDArray
 from casino._chain import arrays as a
 from casino._chain.arrays import Arrays, Ints
 
+# Unsigned indices spare numba its test for negative ones.
+_UNSIGNED = tuple(map(np.uint64, range(a.FIELDS)))
+
 
 def advance(
     chain: Arrays, lanes: Ints, columns: NDArray[Any], start: int, played: int
 ) -> tuple[int, Ints]:
     """See :func:`casino._chain.numpy_loop.advance`."""
     stalled = np.empty(lanes.shape[1], np.int64)
-    tables = chain.slots, chain.moves, chain.choices
-    row, count = _advance(*tables, tuple(chain.bounds), lanes, columns, start, played, stalled)
+    # The padded array behind the lanes has rows that numba knows to be contiguous.
+    tables = chain.slots, chain.cells, chain.choices, tuple(chain.bounds), lanes.base
+    row, count = _advance(*tables, columns, start, played, stalled)
     return row, stalled[:count]
 
 
 # Sessions are stepped side by side: one session's look-ups must wait for each other, but
-# those of neighbours overlap. Unsigned indices spare numba its test for negative ones.
+# those of neighbours overlap.
 @njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
 def _advance(
     slots: Ints,
-    moves: Ints,
+    cells: Ints,
     choices: Ints,
     bounds: tuple[int, int, int, int],
     lanes: Ints,
@@ -37,37 +41,38 @@ def _advance(
     target, floor, last_event, last_hand = bounds
     node, equity, top, fall = lanes[a.NODE], lanes[a.EQUITY], lanes[a.TOP], lanes[a.FALL]
     hands, wagered = lanes[a.HANDS], lanes[a.WAGERED]
-    net, wager, low, high = moves[a.NET], moves[a.WAGER], moves[a.LOW], moves[a.HIGH]
-    following, hand = moves[a.NEXT], moves[a.HAND]
+    net, wager, low, high, following, hand, spot_of, out = _UNSIGNED
     for row in range(start, len(columns)):
         column, events = columns[row], played + row + 1
         everyone = events == last_event or last_hand != a.NEVER
 
         # First the common case, in a loop with little else in it.
         rare = 0
-        for k in range(len(node)):
+        for k in range(len(column)):
             move = np.uint64(slots[np.uint64(node[k] + column[k])])
-            after = equity[k] + net[move]
-            if after < low[move] or after >= high[move]:
+            after = equity[k] + cells[move + net]
+            if after < cells[move + low] or after >= cells[move + high]:
                 stalled[rare] = k
                 rare += 1
                 continue
             if everyone:
-                if events == last_event or hands[k] + hand[move] == last_hand:
+                if events == last_event or hands[k] + cells[move + hand] == last_hand:
                     stalled[rare] = k
                     rare += 1
                     continue
-                hands[k] += hand[move]
-            node[k], equity[k] = following[move], after
-            wagered[k] += wager[move]
-            top[k] = peak = max(top[k], after)
-            fall[k] = max(fall[k], peak - after)
+                hands[k] += cells[move + hand]
+            node[k], equity[k] = cells[move + following], after
+            wagered[k] += cells[move + wager]
+        # This loop has no look-ups, so it takes several sessions at a time.
+        for k in range(len(column)):
+            top[k] = peak = max(top[k], equity[k])
+            fall[k] = max(fall[k], peak - equity[k])
 
         count = 0
         for index in range(rare):
             k = stalled[index]
-            move = slots[node[k] + column[k]]
-            after, then, why = equity[k] + net[move], moves[a.OUT, move], 0
+            move = np.uint64(slots[node[k] + column[k]])
+            after, then, why = equity[k] + cells[move + net], cells[move + out], 0
             if lanes[a.STOP, k]:
                 pass
             elif after >= target:
@@ -76,10 +81,10 @@ def _advance(
                 why = a.BY_FLOOR
             elif events == last_event:
                 why = a.BY_EVENTS
-            elif hands[k] + hand[move] == last_hand:
+            elif hands[k] + cells[move + hand] == last_hand:
                 why = a.BY_HANDS
             else:
-                spot = moves[a.SPOT, move]
+                spot = cells[move + spot_of]
                 key = spot << a.EQUITY_BITS | min(after, (1 << a.EQUITY_BITS) - 1)
                 found = np.searchsorted(choices[a.KEY], key, "right") - 1
                 then, why = choices[a.THEN, found], choices[a.WHY, found]
@@ -93,8 +98,8 @@ def _advance(
                 count += 1
                 continue
             node[k], equity[k] = then, after
-            wagered[k] += wager[move]
-            hands[k] += hand[move]
+            wagered[k] += cells[move + wager]
+            hands[k] += cells[move + hand]
             top[k] = max(top[k], after)
             fall[k] = max(fall[k], top[k] - after)
             if why:

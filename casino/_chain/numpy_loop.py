@@ -83,7 +83,7 @@ def look_up(
     return node, why
 
 
-def close(lanes: Ints, which: Ints, why: Ints, events: int) -> None:
+def close(lanes: Ints, which: Ints | int, why: Ints | int, events: int) -> None:
     """Note how these sessions stood when they stopped. Their lanes go on into the run-out."""
     lanes[a.STOP][which], lanes[a.EVENTS][which], lanes[a.HANDS][which] = why, events, -1
     lanes[a.PEAK][which], lanes[a.DRAWDOWN][which] = lanes[a.TOP][which], lanes[a.FALL][which]

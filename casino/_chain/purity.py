@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import attrs
+
 from casino._chain.chain import Chain
 from casino._chain.probe import Position
 from casino.core import CasinoError, RandomEvent, Stop
@@ -10,7 +12,7 @@ from casino.core.session import Sitting
 from casino.core.strategy import describe
 
 #: The most events that a check plays.
-SAMPLE = 2000
+SAMPLE = 1500
 
 
 def check(chain: Chain, sessions: Iterable[Iterable[RandomEvent]], most: int = SAMPLE) -> None:
@@ -30,7 +32,8 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> in
         position = Position(player.state, player._layout, player.strategy)
         at_table.append(sitting.stop or position.key())
 
-    sitting = Sitting(chain.game, chain.strategy, chain.session, events, watch)
+    session = attrs.evolve(chain.session, max_events=most)
+    sitting = Sitting(chain.game, chain.strategy, session, events, watch)
     played = [report.event for report in islice(sitting, most)]
     for count, (real, kept) in enumerate(zip(at_table, _follow(chain, played), strict=False)):
         if real != kept:
@@ -38,7 +41,8 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> in
                 f"{describe(chain.strategy)} played differently in the same situation, after "
                 f"{count} events. A strategy that is tabulated must depend only on its fields "
                 "and the player: not on a global, a counter, random or the clock. Keep its memory "
-                'in the fields of a frozen Strategy, or simulate with engine="table"'
+                "in the fields of an @attrs.frozen Strategy, which compares by value, "
+                'or simulate with engine="table"'
             )
     return len(played)
 

@@ -1,6 +1,8 @@
 """Walking many sessions side by side: a loop takes the known steps, and the chain the rest."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -11,6 +13,7 @@ from casino._chain.arrays import Arrays, Ints, TooRich
 from casino._chain.chain import Chain, Place
 from casino._chain.numpy_loop import close
 from casino._chain.stream import Stream
+from casino.core import Stop
 
 Loop: TypeAlias = Callable[[Arrays, Ints, NDArray[Any], int, int], tuple[int, Ints]]
 
@@ -25,8 +28,8 @@ class Walk:
     def __init__(self, chain: Chain, seed: int, first: int, count: int) -> None:
         self.chain, self.first = chain, first
         self.stream = Stream(chain.columns, seed, first, count)
-        self.lanes = np.zeros((a.DRAWDOWN + 1, count), np.int64)
-        self.ended = np.empty_like(self.lanes)
+        self.lanes = a.new_lanes(count)
+        self.ended = self.lanes
         #: Which session each lane holds: lanes are dropped as their sessions end.
         self.sessions = np.arange(count)
         #: The session whose step was last worked out, and so the one to blame for an exception.
@@ -36,24 +39,28 @@ class Walk:
     def run(self, advance: Loop) -> None:
         chain, stops, played = self.chain, self.chain.stops, 0
         self._begin(*chain.start)
-        while self._drop_ended():
-            self.current = self.first + int(self.sessions[self.lanes[a.NODE].argmax()])
-            stops.check_length(played)
+        spare: NDArray[Any] | None = None
+        # Events that are drawn but not yet taken belong to the lanes as they now stand.
+        while spare is not None or self._drop_ended():
+            first_playing = self.lanes[a.STOP].argmin()
+            self.current = self.first + int(self.sessions[first_playing])
+            room = stops.room_after(played, stopped=bool(self.lanes[a.STOP, first_playing]))
             if (
                 self.lanes[a.TOP].max() > a.MOST_IN_ALL
                 or self.lanes[a.WAGERED].max() > a.MOST_IN_ALL
             ):
                 raise TooRich
-            columns = self._draw(played)[: (stops.events or 0) + stops.max_events - played]
-            row = 0
+            columns, spare = np.split(self._draw(played) if spare is None else spare, [room])
+            row, spare = 0, spare if len(spare) else None
             while row < len(columns):
                 row, stalled = advance(chain.arrays, self.lanes, columns, row, played)
                 if len(stalled):
-                    self._work_out(stalled, columns[row], played + row)
+                    with _collector_paused():
+                        self._work_out(stalled, columns[row], played + row)
                     row += 1
             played += len(columns)
 
-    def _begin(self, place: Place, stop: Any) -> None:
+    def _begin(self, place: Place, stop: Stop | None) -> None:
         if self.chain.stops.bankroll > a.MOST_IN_ALL:
             raise TooRich
         self.lanes[[a.EQUITY, a.TOP]] = self.chain.stops.bankroll
@@ -61,7 +68,7 @@ class Walk:
         if not isinstance(place, int):
             self._off = dict.fromkeys(self.sessions.tolist(), place)
         if stop:
-            close(self.lanes, self.sessions, np.full_like(self.sessions, a.STOPS.index(stop)), 0)
+            close(self.lanes, self.sessions, a.STOPS.index(stop), 0)
 
     def _draw(self, played: int) -> NDArray[Any]:
         """The next events. Few at first, and few in a run-out, where most sessions soon end."""
@@ -75,47 +82,49 @@ class Walk:
     def _drop_ended(self) -> bool:
         """Put ended sessions away, once they are worth the copy. Returns whether any go on."""
         going = self.lanes[a.NODE] != a.DONE
-        left = np.count_nonzero(going)
+        left = int(np.count_nonzero(going))
         if left <= 0.75 * len(going):
-            if len(going) == self.stream.count:
-                self.ended = self.lanes
-            else:
+            if self.lanes is not self.ended:
                 self.ended[:, self.sessions] = self.lanes
-            self.lanes, self.sessions = self.lanes.compress(going, axis=1), self.sessions[going]
+            lanes, self.lanes, self.sessions = self.lanes, a.new_lanes(left), self.sessions[going]
+            self.lanes[:] = lanes.compress(going, axis=1)
         return bool(left)
 
     def _work_out(self, stalled: Ints, columns: NDArray[Any], events: int) -> None:
         """Take one step for each of these lanes by way of the chain, which learns from it."""
-        chain, lanes, steps = self.chain, self.lanes, []
-        event_of, off = chain.columns.event_of, chain.off
-        for session, node, column, equity, hands in zip(
-            self.sessions[stalled].tolist(),
-            lanes[a.NODE][stalled].tolist(),
-            columns[stalled].tolist(),
-            lanes[a.EQUITY][stalled].tolist(),
-            lanes[a.HANDS][stalled].tolist(),
-            strict=True,
-        ):
+        chain, lanes, sessions = self.chain, self.lanes.data, self.sessions.data
+        event_of, column = chain.columns.event_of, columns.data
+        for k in stalled.tolist():
+            session, node, equity = sessions[k], lanes[a.NODE, k], lanes[a.EQUITY, k]
             self.current = self.first + session
-            place = self._off.pop(session) if node == off else node
-            net, wagered, hand, place, stop = chain.step(
-                place, event_of[column], equity, events, hands
+            place = self._off.pop(session) if node == chain.off else node
+            net, wagered, hand_ended, place, stop = chain.step(
+                place, event_of[column[k]], equity, events, lanes[a.HANDS, k]
             )
-            why = a.STOPS.index(stop) if stop else 0
-            steps.append((self._node(session, place), equity + net, hands + hand, wagered, why))
+            lanes[a.NODE, k] = self._node(session, place)
+            lanes[a.EQUITY, k] = equity = equity + net
+            lanes[a.HANDS, k] += hand_ended
+            lanes[a.WAGERED, k] += wagered
+            lanes[a.TOP, k] = top = max(lanes[a.TOP, k], equity)
+            lanes[a.FALL, k] = max(lanes[a.FALL, k], top - equity)
+            if stop:
+                close(self.lanes, k, a.STOPS.index(stop), events + 1)
         chain.arrays.sort_in_choices()
-
-        node, equity, hands, wagered, why = np.array(steps, np.int64).T
-        lanes[a.NODE][stalled], lanes[a.EQUITY][stalled] = node, equity
-        lanes[a.HANDS][stalled] = hands
-        lanes[a.WAGERED][stalled] += wagered
-        lanes[a.TOP][stalled] = top = np.maximum(lanes[a.TOP][stalled], equity)
-        lanes[a.FALL][stalled] = np.maximum(lanes[a.FALL][stalled], top - equity)
-        if why.any():
-            close(lanes, stalled[why > 0], why[why > 0], events + 1)
 
     def _node(self, session: int, place: Place) -> int:
         if isinstance(place, int):
             return place
         self._off[session] = place
         return self.chain.off
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A growing chain has no garbage, and searching it for some would take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -14,6 +14,8 @@ from casino.cli.house import Command
 from casino.core import files, sheet
 from casino.core.money import positive
 
+#: The seconds before a progress bar appears.
+PATIENCE = 0.7
 _BAR = "\N{FULL BLOCK}"
 _PICTURES = (".png", ".svg", ".pdf")
 
@@ -106,7 +108,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
 
     bar = Progress(console=Console(stderr=True), transient=True)
     task = bar.add_task("Sessions", total=total)
-    timer = Timer(0.7, bar.start)
+    timer = Timer(PATIENCE, bar.start)
     timer.start()
     try:
         yield lambda done: bar.advance(task, done)

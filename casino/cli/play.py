@@ -49,17 +49,20 @@ class Croupier:
         return self.table.play("-".join(result.replace(",", " ").split()) or None)
 
     def bet(self, text: str) -> None:
-        if self._is_bet(text):
-            raise BadValue(f"how much? {text} takes {self.player.limits(text)}")
         name, _, amount = text.rpartition(" ")
-        self.player.bet(name or amount, amount.removeprefix("$"))
+        amount = amount.removeprefix("$")
+        # "come 10" is a bet's name too, but here it means ten on the come.
+        if self._is_bet(text) and not (self._is_bet(name) and amount.isdigit()):
+            raise BadValue(f"how much? {text} takes {self.player.limits(text)}")
+        self.player.bet(name or text, amount)
 
     def down(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
-        if self._is_bet(text) or not self._is_bet(name):
-            self.player.take_down(text)
-        else:
+        whole = self._is_bet(text) and self.table.game.bet(text).name in self.player.bets
+        if not whole and self._is_bet(name) and amount[:1].isdigit():
             self.player.take_down(name, amount)
+        else:
+            self.player.take_down(text)
 
     def bets(self, word: str) -> str:
         families: dict[tuple[str, str], list[str]] = {}

@@ -25,6 +25,7 @@ _FLAGS = {
     r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
     r"\bmax_events=": "--max-events",
     r"\bsim\.simulate\b": "casino simulate",
+    r"\brun_out=False": "--no-run-out",
     r"pass per_session=False": "leave out --out",
     r"\. To see it again: sim\.replay.*": "",
 }
@@ -81,19 +82,20 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 def _explain(error: Exception) -> str:
     message = str(error) if isinstance(error, CasinoError) else f"{type(error).__name__}: {error}"
-    # A fault in the user's own strategy is no use to them without its place.
-    ours = (
-        str(Path(__file__).parents[1]),
-        sysconfig.get_path("stdlib"),
-        sysconfig.get_path("purelib"),
-        "<",
-    )
-    frames = re.findall(r'File "(.+)", line (\d+)', "".join(traceback.format_exception(error)))
-    theirs = [f" ({file}, line {line})" for file, line in frames if not file.startswith(ours)]
-    message = ". ".join([message + "".join(theirs[-1:]), *getattr(error, "__notes__", [])])
+    message = ". ".join([message + _place(error), *getattr(error, "__notes__", [])])
     for argument, flag in _FLAGS.items():
         message = re.sub(argument, flag, message)
     return message
+
+
+def _place(error: Exception) -> str:
+    """Where in the user's own code it happened, if it did. A worker sends this as text."""
+    folders = map(sysconfig.get_path, ("stdlib", "purelib", "scripts"))
+    ours = str(Path(__file__).parents[1]), *folders, "<"
+    text = "".join(traceback.format_exception(error)).replace("<dynamic-code>", "your file")
+    frames = re.findall(r'File "(.+)", line (\d+)', text)
+    theirs = [f" ({file}, line {line})" for file, line in frames if not file.startswith(ours)]
+    return "".join(theirs[-1:])
 
 
 def _fail(message: str, status: int) -> int:

@@ -187,7 +187,7 @@ def odds(game: Game, bets: tuple[str, ...], amount: str | None, as_json: bool) -
 @output.json_option
 def strategies(game: str | None, as_json: bool) -> None:
     """List the built-in strategies, with their options."""
-    listed = [
+    listed: list[dict[str, Any]] = [
         {
             "name": name,
             "game": each.game or "any",

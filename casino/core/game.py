@@ -224,6 +224,12 @@ class Game(ABC):
         by_name = lru_cache(4096)(lambda name, state: self.bets[name].unit(self, state))
         return lambda bet, state: by_name(bet.name, state)
 
+    @cached_property
+    def _advanced(self) -> Callable[[str, Hashable], Bet]:
+        """A bet with some progress. Players share it, as they share the bet itself."""
+        keep = lru_cache(4096, typed=True)
+        return keep(lambda name, progress: attrs.evolve(self.bets[name], progress=progress))
+
     def _options(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
         return {

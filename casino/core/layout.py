@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, TypeAlias
 
-import attrs
-
 from casino.core.bet import Bet, Decision, Result
 from casino.core.errors import BadValue
 from casino.core.event import RandomEvent
@@ -90,7 +88,7 @@ def settle(
             else:
                 rulings.append(Ruling(wager, Result.RETURNED))
         elif decision.result is None:
-            kept[name] = wager._replace(bet=attrs.evolve(bet, progress=decision.progress))
+            kept[name] = Wager(game._advanced(name, decision.progress), wager.stake, wager.call)
         else:
             rulings.append(ruling := pay(wager, decision))
             if ruling.becomes == name:

@@ -115,13 +115,17 @@ class Stops(NamedTuple):
             return Stop.EVENTS
         return Stop.HANDS if hands == self.hands else None
 
-    def check_length(self, events: int) -> None:
-        """Refuse to go on from this many events, if the session should be over long ago."""
-        if events >= (self.events or 0) + self.max_events:
-            raise CasinoError(
-                f"a session has not ended after {events:,} events: "
-                "give it events=, or a larger max_events="
-            )
+    def room_after(self, events: int, *, stopped: bool) -> int:
+        """How many more events there may be. If none, the session should be over long ago."""
+        most = (self.events or self.max_events) + (max(self.max_events, 10_000) if stopped else 0)
+        if events < most:
+            return most - events
+        if stopped:
+            raise CasinoError(f"a run-out has not ended after {events:,} events: use run_out=False")
+        raise CasinoError(
+            f"a session has not ended after {events:,} events: "
+            "give it events=, or a larger max_events="
+        )
 
 
 def walks_away(left: bool, unpaid: object, layout: object) -> Stop | None:
@@ -181,7 +185,7 @@ class Sitting:
 
     def _deal(self) -> Report:
         last = self.table.report
-        self.stops.check_length(0 if last is None else last.number)
+        self.stops.room_after(0 if last is None else last.number, stopped=self.stop is not None)
         report, rulings = self.table._deal(next(self.source))
         for ruling in rulings:
             self.equity += ruling.net

@@ -1,10 +1,11 @@
 """Exact odds, computed from the same rules that the table pays by."""
 
 from casino.exact.answer import Answer
+from casino.exact.bankroll import bankroll_needed
 from casino.exact.bets import BetOdds, bet_odds, house_edge
 from casino.exact.limits import TooLarge
 from casino.exact.odds_table import OddsTable, odds_table
-from casino.exact.sessions import bankroll_needed, solve
+from casino.exact.sessions import solve
 from casino.exact.steady import LongRun, long_run
 
 __all__ = [

@@ -62,9 +62,13 @@ class Flow:
 
     def finish(self) -> None:
         """All the events that there may be, at once, by solving for the visits to each state."""
+        reach = 100
         while self.mass.any():
-            size = max(3 * len(self._sources), 40_000)
-            while len(self._waiting) and len(self._sources) < size:
+            # Look further out each time, until next to nothing gets past the states with rows.
+            size, reach = max(3 * len(self._sources), 40_000), 3 * reach
+            for _ in range(reach):
+                if len(self._sources) >= size or not len(self._waiting):
+                    break
                 self._grow(np.ones(len(self._waiting), bool))
                 limits.within(len(self._sources), limits.MOST_UNKNOWNS, "unknowns")
             onward = self._onward()
@@ -94,6 +98,15 @@ class Flow:
 
     def at_rest(self) -> tuple[Ints, Floats]:
         return self.states[self._ended], self.rest
+
+    def chance_of(self, ends: NDArray[np.bool_], events: int, states: Ints) -> Floats:
+        """From each of these states, the chance of being at one of the ``ends`` after so many
+        events. This runs the matrix backwards, and so answers for every state at once."""
+        chances, backward = ends.astype(float), self._onward().T
+        for _ in range(events):
+            self.work.spend(backward.nnz)
+            chances[self._sources] = backward @ chances
+        return chances[self._number(states)]
 
     def among_rows(self, states: Ints) -> tuple[Any, Floats]:
         """The matrix that takes the mass of the states with rows one event on; and which of
@@ -140,7 +153,7 @@ class Flow:
             wagers = np.bincount(ways.source, ways.chance * ways.wagered)
             self._wagers = np.concatenate([self._wagers, wagers])
             self._matrix, self.mass = None, _padded(self.mass, len(self.states))
-            self.work.spend(50 * len(ways.source) + len(self.states) + 50_000)
+            self.work.spend(50 * len(ways.source) + len(self.states) + 150_000)
 
     def _number(self, states: Ints) -> Ints:
         """Each state's number. New ones are given the next."""

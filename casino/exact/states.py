@@ -1,19 +1,26 @@
 """A session's states, each packed in one integer, and where one event takes many at once."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from casino._chain import arrays as a
+from casino._chain import purity
 from casino._chain.arrays import Ints
 from casino._chain.chain import Chain, Place
 from casino._chain.numpy_loop import look_up
+from casino._chain.stream import sessions
+from casino.core import Game, Session
+from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 
 Floats = NDArray[Any]
 
 _NODE_BITS = 20
+_MOST_HANDS = 4000
 # A state's tag is its stop's code once it has stopped, and before that this plus its hands.
 PLAYING = len(a.STOPS)
 
@@ -35,18 +42,28 @@ class States:
 
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
-        self._bits = 63 - _NODE_BITS - (PLAYING + (chain.stops.hands or 0)).bit_length()
+        self._bits = (
+            63 - _NODE_BITS - (PLAYING + min(chain.stops.hands or 0, _MOST_HANDS)).bit_length()
+        )
         self._columns = np.array([each[0] if each else 0 for each in chain.columns.of_event])
         self._forget()
 
-    def first(self) -> Ints:
-        place, stop = self.chain.start
-        limits.within(self.chain.stops.bankroll, (1 << self._bits) - 1, "chips")
-        tag = a.STOPS.index(stop) or PLAYING
-        return self._pack(*np.array([[tag], [_node(place)], [self.chain.stops.bankroll]]))
+    def first(self, bankrolls: Sequence[int]) -> Ints:
+        """The state after the first play, from each of these bankrolls."""
+        limits.within(max(bankrolls), (1 << self._bits) - 1, "chips")
+        starts = []
+        for bankroll in bankrolls:
+            place, stop = self.chain.begin(bankroll)
+            starts.append((a.STOPS.index(stop) or PLAYING, _node(place), bankroll))
+            self._check_steps()
+        self._forget()
+        return self._pack(*np.array(starts).T)
 
     def tag(self, states: Ints) -> Ints:
         return states >> self._bits + _NODE_BITS
+
+    def stopped(self, states: Ints) -> NDArray[np.bool_]:
+        return self.tag(states) < PLAYING
 
     def node(self, states: Ints) -> Ints:
         return (states >> self._bits & (1 << _NODE_BITS) - 1) * self.chain.width
@@ -87,6 +104,7 @@ class States:
             chain.arrays.sort_in_choices()
 
         limits.within(int(equity.max()), (1 << self._bits) - 1, "chips")
+        limits.within(int(hands.max()) + 1, _MOST_HANDS, "hands")
         target = self._pack(np.where(why > 0, why, tag + hand), then, equity)
         return Ways(source, target, self._chances[node // chain.width, event], moves[a.WAGER][move])
 
@@ -118,6 +136,22 @@ class States:
     def _forget(self) -> None:
         self._curiosity, self._steps = self.chain.curiosity, 0
         self._chances = np.zeros((0, len(self._columns)))
+
+
+@contextmanager
+def explored(game: Game, strategy: AnyStrategy, session: Session) -> Iterator[States]:
+    """The states of a session. Afterwards, what was learnt is checked against a real table."""
+    chain = Chain(game, strategy, session)
+    try:
+        try:
+            yield States(chain)
+        except limits.TooLarge:
+            # A strategy that bets at random looks large, and this is the better thing to say.
+            purity.check(chain, sessions(game, 0, 0, 256))
+            raise
+        purity.check(chain, sessions(game, 0, 0, 256))
+    except a.TooRich:
+        raise limits.TooLarge("its stakes do not fit 64-bit integers") from None
 
 
 def _node(place: Place) -> int:

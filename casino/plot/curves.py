@@ -61,7 +61,9 @@ def still_playing(outcome: Summary | Answer) -> tuple[Floats, Floats]:
     if isinstance(outcome, Answer):
         last = outcome.session.events or ceil(5 * outcome.mean_events)
         events = np.unique(np.linspace(0, min(last, 20 * outcome.mean_events + 1), 400).astype(int))
-        return events, np.array([outcome.p_lasts(k) for k in events.tolist()])
+        chances = np.array([outcome.p_lasts(k) for k in events.tolist()])
+        shown = np.count_nonzero(chances > 0.002) + 1
+        return events[:shown], chances[:shown]
     lengths = outcome._tally.histograms["events"]
     events = np.unique(np.linspace(0, lengths.quantile(0.995), 400).astype(int))
     ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]

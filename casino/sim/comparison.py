@@ -8,7 +8,7 @@ from typing import Any
 from casino.core import files, sheet
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
-from casino.sim.estimate import Estimate, mean_of
+from casino.sim.estimate import Estimate, mean_of, with_error
 from casino.sim.results import Results
 from casino.sim.tally import Batch
 
@@ -87,7 +87,7 @@ class Comparison(Mapping[str, Results]):
         notes: sheet.Rows = []
         for name, each in summaries.items():
             chances = map(sheet.percent, (each.p_profit, each.p_ruin, each.p_target))
-            net = f"{self._net(name):+,.2f}", f"{each.mean.stderr:,.2f}"
+            net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
             table.append(
                 [name, *net, *chances, f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"]
             )
@@ -99,7 +99,7 @@ class Comparison(Mapping[str, Results]):
             table = [row[:5] + row[6:] for row in table]
         for place, (one, other, gap) in enumerate(self._gaps()):
             verdict = "more than chance" if gap.low > 0 else "within its error, so it may be luck"
-            text = f"{one} leads {other} by {gap:,.2f} ± {gap.stderr:,.2f}: {verdict}"
+            text = f"{one} leads {other} by {with_error(gap)}: {verdict}"
             notes.append(("" if place else "Differences", text))
         return heading, table, notes
 

@@ -3,8 +3,10 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from importlib import import_module
 from itertools import combinations
+from traceback import format_exception
 from typing import NamedTuple
 
 import attrs
@@ -16,10 +18,12 @@ from casino._chain.chain import Chain
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import BLOCK, sessions, spans
 from casino._chain.walk import WIDTH, Walk
-from casino.core import Game, Session
+from casino.core import CasinoError, Game, Session
 from casino.core.session import Sitting, Stops
 from casino.core.strategy import AnyStrategy
 from casino.sim.tally import Batch, Tally, dot
+
+_SCOUTS = 256
 
 
 class Entry(NamedTuple):
@@ -96,6 +100,11 @@ class OnChain:
         return self.chain.misses
 
     def play(self, first: int, count: int) -> Batch:
+        if count > 4 * _SCOUTS and not self.chain.plays:
+            # A few go ahead, so that thousands do not all stop at the same gaps in the chain.
+            return Batch.join(
+                [self.play(first, _SCOUTS), self.play(first + _SCOUTS, count - _SCOUTS)]
+            )
         walk = Walk(self.chain, self.job.seed, first, count)
         with blamed_on(self.job.seed, lambda: walk.current):
             walk.run(self.advance)
@@ -104,7 +113,7 @@ class OnChain:
 
     def check(self, first: int, count: int, events: int) -> None:
         """Check a sample that is small beside the run itself."""
-        most = min(max(events // 25, 100), purity.SAMPLE)
+        most = min(max(events // 25, 400), purity.SAMPLE)
         purity.check(self.chain, sessions(self.job.game, self.job.seed, first, count), most)
 
 
@@ -150,3 +159,18 @@ def play_range(
         for one, other in combinations(range(len(batches)), 2):
             products[one, other] += dot(batches[one].final, batches[other].final)
     return records, products
+
+
+def play_elsewhere(
+    job: Job, first: int, last: int
+) -> tuple[list[Record], Counter[tuple[int, int]]]:
+    """:func:`play_range`, in a worker, from which an exception has to travel."""
+    try:
+        return play_range(job, first, last)
+    except Exception as error:
+        try:
+            # A copy is rebuilt as a pickle is, which not every exception can be.
+            copy(error)
+        except Exception:
+            raise CasinoError("".join(format_exception(error))) from None
+        raise

@@ -61,3 +61,10 @@ def chance_of(count: int, n: int) -> Estimate:
     reach = _Z * sqrt(count * (1 - share) + _Z**2 / 4) / (n + _Z**2)
     low, high = middle - reach if count else 0.0, middle + reach if count < n else 1.0
     return Estimate(share, sqrt(share * (1 - share) / n), low, high)
+
+
+def with_error(estimate: Estimate, form: str = ",.2f") -> str:
+    """``12.50 ± 0.31``. One session has no error to give."""
+    return f"{estimate:{form}}" + (
+        f" ± {estimate.stderr:{form}}" if isfinite(estimate.stderr) else ""
+    )

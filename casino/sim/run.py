@@ -15,7 +15,7 @@ from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim.comparison import Comparison
-from casino.sim.engines import Entry, Job, Record, play_range
+from casino.sim.engines import Entry, Job, Record, play_elsewhere, play_range
 from casino.sim.results import Results
 
 ENGINES = ("auto", "numba", "numpy", "table")
@@ -69,7 +69,11 @@ def compare(
 
     The other arguments are those of :func:`simulate`.
     """
-    if not (isinstance(strategies, Mapping) and strategies):
+    if not (
+        isinstance(strategies, Mapping)
+        and strategies
+        and all(isinstance(name, str) for name in strategies)
+    ):
         raise BadValue(f"give strategies by name, as in {{'a': one}}, not {quote(strategies)}")
     entries = []
     for name, given in strategies.items():
@@ -80,7 +84,7 @@ def compare(
             )
         entries.append(Entry(pair[0], pair[1]))
     results, products = _run(game, entries, n, seed, workers, engine, per_session, progress)
-    return Comparison(dict(zip(map(str, strategies), results, strict=True)), products)
+    return Comparison(dict(zip(strategies, results, strict=True)), products)
 
 
 def _run(
@@ -104,8 +108,7 @@ def _run(
     length = 0
     for strategy, session in entries:
         checked(strategy)
-        stops = Stops.of(game, session)
-        length += stops.events or 10 * (stops.hands or 100)
+        length += _likely_length(Stops.of(game, session))
 
     job = Job(game, tuple(entries), seed, _engine(engine, n, length), per_session)
     try:
@@ -116,6 +119,12 @@ def _run(
         job = job._replace(engine="table")
         records, products = _gather(job, n, length, workers, progress)
     return [Results(job, *each) for each in zip(entries, records, strict=True)], products
+
+
+def _likely_length(stops: Stops) -> int:
+    """A guess, for choosing an engine and for sizing tasks."""
+    by_money = None if stops.target is None and stops.floor is None else 10_000
+    return min(filter(None, (stops.events, stops.hands and 10 * stops.hands, by_money)))
 
 
 def _engine(engine: str, n: int, length: int) -> str:
@@ -161,10 +170,10 @@ def _share_out(
             yield play_range(job, 0, n, progress)
             return
         # Each task fills a chain of its own, so tasks are few: some seconds of work each.
-        per_task = 200_000 if job.engine == "table" else 2_000_000_000
+        per_task = 1_000_000 if job.engine == "table" else 2_000_000_000
         tasks = min(count * -(-n * length // (count * per_task)), n)
         ranges = pairwise(n * task // tasks for task in range(tasks + 1))
-        for part in parallel(joblib.delayed(play_range)(job, *each) for each in ranges):
+        for part in parallel(joblib.delayed(play_elsewhere)(job, *each) for each in ranges):
             if progress is not None:
                 progress(part[0][0].tally.n)
             yield part

@@ -13,7 +13,7 @@ from casino.core.money import Amount, exact
 from casino.core.sheet import percent
 from casino.core.strategy import describe
 from casino.sim.engines import Entry, Job, Record
-from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of
+from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
 from casino.sim.tally import Tally
 
 
@@ -88,13 +88,13 @@ class Summary:
             return f"{percent(estimate)} ({percent(estimate.low)} to {percent(estimate.high)})"
 
         net = self.mean - float(self.session.bankroll)
-        edge = f"{self.edge:.3%} ± {self.edge.stderr:.3%} of the amount wagered"
+        edge = f"{with_error(self.edge, '.3%')} of the amount wagered"
         worst = sheet.amount(self.worst_drawdown)
         fall = f"{self.drawdown:,.2f} from a peak on average; {worst} at worst"
         return [
             *sheet.question_rows(self),
             ("Sessions", f"{self.n:,} with seed {self.seed}; ± a standard error, (95% interval)"),
-            ("Final, mean", f"{self.mean:,.2f} ± {self.mean.stderr:,.2f} (net {net:+,.2f})"),
+            ("Final, mean", f"{with_error(self.mean)} (net {net:+,.2f})"),
             sheet.quantile_row(self.quantiles),
             ("Chance of profit", chance(self.p_profit)),
             ("Chance of ruin", chance(self.p_ruin)),

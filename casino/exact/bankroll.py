@@ -1,0 +1,59 @@
+"""How much to bring."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from casino._chain.arrays import STOPS
+from casino.core import Game, Session, Stop
+from casino.core.errors import BadValue
+from casino.core.game import require_game
+from casino.core.money import Amount, exact, positive, ratio, whole
+from casino.core.strategy import AnyStrategy
+from casino.exact import limits
+from casino.exact.flow import Flow
+from casino.exact.states import Floats, States, explored
+
+
+def bankroll_needed(
+    game: Game,
+    strategy: AnyStrategy,
+    events: int = 200,
+    risk: Amount = 0.05,
+    unit: Amount | None = None,
+) -> Decimal:
+    """The least bankroll with which the chance of running short is at most ``risk``.
+
+    It is a multiple of ``unit``: by default 1, or the least whole amount that the chips make.
+    """
+    require_game(game)
+    events = whole(events, "events", 1)
+    if not 0 < (chance := float(ratio(risk, "risk"))) < 1:
+        raise BadValue(f"risk must be above 0 and below 1, not {risk}")
+    coin = game._coin
+    step = coin.chips(
+        positive(exact(game.chip).numerator if unit is None else unit, "unit"), "unit"
+    )
+
+    def enough(bankrolls: Sequence[int]) -> Floats:
+        session = Session(bankroll=coin.money(bankrolls[-1]), events=events, run_out=False)
+        with explored(game, strategy, session) as space:
+            return _risks(space, bankrolls, events, chance * 1e-16) <= chance * (1 + 1e-12)
+
+    plenty = step
+    while not enough([plenty])[0]:
+        plenty *= 2
+    # More money can add to the risk, by paying for bigger bets, so every amount is tried.
+    limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
+    return coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
+
+
+def _risks(space: States, bankrolls: Sequence[int], events: int, least: float) -> Floats:
+    """The chance of running short, from each bankroll."""
+    starts = space.first(bankrolls)
+    flow = Flow(space, starts, np.ones(len(starts)), space.stopped, least)
+    # Nobody runs short after the last event, since the strategy does not play again.
+    steps = sum(1 for _ in zip(range(events), flow.drain(), strict=False))
+    short = space.tag(flow.states) == STOPS.index(Stop.SHORT)
+    return flow.chance_of(short, min(steps, events - 1), starts)
