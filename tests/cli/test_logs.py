@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import pytest
+
+
+def test_replay_reports_how_the_file_was_read(casino):
+    Path("log.txt").write_text("My \u202enight\n3-4 2-2 1-3\n", encoding="utf-8")
+    out = casino("replay craps pass-line log.txt --bankroll 50").out
+    assert "Read 3 rolls: faces" in out
+    assert "Passed over line 1" in out
+    assert "\u202e" not in out
+    assert "70 from 50 (net +20)" in out
+
+
+def test_replay_as_json_has_the_ledger(casino):
+    Path("log.txt").write_text("00\n1\n2\n")
+    replayed = casino("replay roulette martingale log.txt --json").json
+    assert [entry["equity"] for entry in replayed["ledger"]] == ["990", "1010", "1000"]
+    assert replayed["log"]["count"] == 3
+
+
+def test_replay_will_not_write_over_its_log(casino):
+    Path("log.csv").write_text("3,4\n")
+    assert "overwrite" in casino("replay craps flat log.csv --out log.csv").error
+    assert Path("log.csv").read_text() == "3,4\n"
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "flag", "value"),
+    [("craps", "12\n11\n", "--form", "totals"), ("roulette", "x,y\n5,9\n30,2\n", "--column", "y")],
+)
+def test_an_ambiguous_log_names_the_flag_that_settles_it(casino, game, text, flag, value):
+    Path("log.csv").write_text(text)
+    error = casino(f"fairness {game} log.csv").error
+    assert flag in error
+    assert "=" not in error
+    assert casino(f"fairness {game} log.csv {flag} {value} --json").json["log"]["count"] == 2
+
+
+def test_fairness_is_against_the_chosen_wheel(casino):
+    Path("log.txt").write_text("00 5 17\n")
+    assert "no pocket '00'" in casino("fairness roulette log.txt --wheel european").error
+    assert "Read 3 spins" in casino("fairness roulette log.txt").out

@@ -1,0 +1,83 @@
+from pathlib import Path
+
+import pytest
+
+from casino import craps
+
+
+def last_line(ran):
+    assert (ran.status, ran.err) == (0, "")
+    return ran.out.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"),
+    [
+        ("pass 10; roll 3 4", "110 in hand; no bets"),
+        ("roll 2-2; come 10; roll 5-5; come 10 5", "85 in hand; come 10 15"),
+        ("roll 2-2; bet Buy 4 $20; off buy 4", "79 in hand; buy 4 20 (off)"),
+        ("big 6 12; down big 6 5", "93 in hand; big 6 7"),
+        ("roll 2-2; come 15; down come 10", "95 in hand; come 5"),
+        ("field 5; yo 1; undo; chips 50", "145 in hand; field 5"),
+        ("field 5; roll 1-1; repeat", "105 in hand; field 5"),
+    ],
+)
+def test_craps_is_played_by_typing(casino, typed, left):
+    assert (
+        last_line(casino("play craps --bankroll 100", typed=typed.replace("; ", "\n")))
+        == f"You: {left}"
+    )
+
+
+def test_roulette_is_played_by_typing(casino):
+    ran = casino("play roulette --bankroll 100", typed="straight 00 2\nred 10\nspin 00\n")
+    assert "00*" in ran.out
+    assert "RED [10]" in ran.out
+    assert last_line(ran) == "You: 160 in hand; no bets"
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("come 10", "No: come can be bet only with a point on"),
+        ("place 6", "No: how much? place 6 takes 15 to 5000"),
+        ("feild 20", "did you mean 'field'"),
+        ("roll 7 1", "No: no roll of this game is called '7-1'"),
+        ("bets big", "big 6, big 8: 15 to 1000"),
+    ],
+)
+def test_the_table_explains_itself(casino, typed, said):
+    assert said in casino("play craps --rules strip", typed=typed).out
+
+
+def test_enter_throws_the_dice_of_the_seed(casino):
+    assert str(craps.Table(seed=5).roll()) in casino("play craps --seed 5", typed="\n").out
+
+
+def test_a_save_is_resumed(casino):
+    casino("play craps --minimum 5 --save t.json", typed="pass 10\nroll 2-2\n")
+    ran = casino("play craps --save t.json", typed="roll 1-3\n")
+    assert "You: 1010 in hand" in ran.out
+    assert "other rules" in casino("play craps --minimum 9 --save t.json").error
+    assert "not of roulette" in casino("play roulette --save t.json").error
+
+
+def test_a_damaged_save_is_left_as_it_is(casino):
+    Path("t.json").write_text('{"format": "casino ta')
+    assert "t.json" in casino("play craps --save t.json").error
+    assert Path("t.json").read_text() == '{"format": "casino ta'
+
+
+def test_a_crash_while_saving_keeps_the_last_save(casino, monkeypatch):
+    casino("play craps --save t.json", typed="pass 10\n")
+    before, synced = Path("t.json").read_text(), []
+
+    def full_disk_the_second_time(descriptor):
+        synced.append(descriptor)
+        if len(synced) == 2:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full_disk_the_second_time)
+    assert "No space left" in casino("play craps --save t.json", typed="field 5\n").error
+    assert Path("t.json").read_text() == before
+    assert [each.name for each in Path().iterdir()] == ["t.json"]

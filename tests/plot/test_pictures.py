@@ -1,0 +1,73 @@
+import io
+import sys
+from math import comb
+
+import pytest
+from matplotlib.figure import Figure
+
+from casino import exact, plot, roulette, sim
+from casino.core import CasinoError, Session
+from casino.core.progressions import Flat
+
+GAME, RED, WIN = roulette.Game(), Flat("red", 10), 18 / 38
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def simulated(session, n=40_000):
+    return sim.simulate(GAME, RED, session, n, seed=1, per_session=False)
+
+
+def solved(session):
+    return exact.solve(GAME, RED, session)
+
+
+@pytest.mark.parametrize("ask", [simulated, solved])
+def test_the_bars_of_four_spins_are_binomial(ax, ask):
+    assert plot.finals(ask(Session(bankroll=100, events=4)), ax) is ax
+    heights = {bar.get_center()[0]: bar.get_height() for bar in ax.patches}
+    wanted = {60 + 20 * k: comb(4, k) * WIN**k * (1 - WIN) ** (4 - k) for k in range(5)}
+    assert heights == pytest.approx(wanted, abs=0.008)
+
+
+@pytest.mark.parametrize("ask", [simulated, solved])
+def test_with_one_stake_in_hand_a_second_spin_needs_a_win(ax, ask):
+    (line,) = plot.survival(ask(Session(bankroll=10, events=4)), ax).lines
+    wanted = [1, 1, WIN, WIN, WIN * (1 - (1 - WIN) ** 2)]
+    assert list(line.get_ydata()) == pytest.approx(wanted, abs=0.008)
+
+
+def test_a_path_runs_from_the_bankroll_to_its_sessions_end(ax):
+    results = sim.simulate(GAME, RED, Session(bankroll=30, events=20), 8, seed=1)
+    paths = plot.paths(results, ax).lines[:8]
+    assert [path.get_ydata()[0] for path in paths] == [30] * 8
+    assert [path.get_ydata()[-1] for path in paths] == list(results.final)
+
+
+@pytest.mark.parametrize("picture", [plot.comparison, plot.survival])
+def test_a_name_stays_text(ax, picture):
+    names = {r"$\nosuch$": RED, "_shy": Flat("odd", 5)}
+    picture(sim.compare(GAME, names, Session(bankroll=100, events=5), 50, seed=1), ax)
+    ax.figure.savefig(io.BytesIO(), format="svg")
+    texts = ax.get_legend().get_texts() if ax.get_legend() else ax.get_yticklabels()
+    assert {text.get_text() for text in texts} == set(names)
+
+
+@pytest.mark.parametrize("picture", [plot.finals, plot.paths, plot.survival])
+def test_sessions_that_never_began_can_be_drawn(ax, picture):
+    assert picture(simulated(Session(bankroll=0, events=5), n=3), ax).has_data()
+
+
+@pytest.mark.parametrize("picture", [plot.finals, plot.paths, plot.survival, plot.comparison])
+def test_a_picture_of_something_else_is_refused(picture):
+    with pytest.raises(CasinoError, match="give what"):
+        picture([1, 2, 3])
+
+
+def test_without_matplotlib_the_error_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match="'plot' extra"):
+        plot.finals(solved(Session(bankroll=10, events=1)))
