@@ -85,7 +85,9 @@ class Arrays:
         # Python reads and writes single numbers much faster through a memoryview.
         self.slot, self.cell = self.slots.data, self.cells.data
         self.cell[MISSING + NEXT] = self.cell[MISSING + OUT] = UNKNOWN
-        self.cell[IDLE + HIGH] = NEVER
+        self.cell[MISSING + LOW] = self.cell[IDLE + HIGH] = NEVER
+        #: Whether any move's common case has an upper bound.
+        self.has_highs = False
         self.slots[DONE:width] = IDLE
 
     def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, spot: int) -> None:
@@ -94,7 +96,7 @@ class Arrays:
             wagered,
             hand_ended,
         )
-        self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = 0, 0, UNKNOWN
+        self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, 0, UNKNOWN
         self.cell[move + SPOT], self.cell[move + OUT] = spot, UNKNOWN
 
     def set_usual(self, move: int, low: int, high: int | float, node: int) -> None:
@@ -102,10 +104,11 @@ class Arrays:
         self.cell[move + LOW] = min(max(low, self.bounds.floor + 1), NEVER)
         self.cell[move + HIGH] = int(min(high, self.bounds.target))
         self.cell[move + NEXT] = node
+        self.has_highs |= self.cell[move + HIGH] < NEVER
 
     def set_run_out(self, move: int, node: int) -> None:
         """Give a move of a run-out its next node, which no amount of money changes."""
-        self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, node
+        self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = 0, NEVER, node
 
     def add_choice(self, spot: int, low: int, high: int | float, node: int, stop: int) -> None:
         # A choice too rich for a key is still known to the chain, which the loops fall back on.

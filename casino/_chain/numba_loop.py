@@ -44,25 +44,31 @@ def _advance(
     net, wager, low, high, following, hand, spot_of, out = _UNSIGNED
     for row in range(start, len(columns)):
         column, events = columns[row], played + row + 1
-        everyone = events == last_event or last_hand != a.NEVER
 
-        # First the common case, in a loop with little else in it.
+        # First the common case, in a loop with nothing else in it.
         rare = 0
-        for k in range(len(column)):
-            move = np.uint64(slots[np.uint64(node[k] + column[k])])
-            after = equity[k] + cells[move + net]
-            if after < cells[move + low] or after >= cells[move + high]:
-                stalled[rare] = k
-                rare += 1
-                continue
-            if everyone:
-                if events == last_event or hands[k] + cells[move + hand] == last_hand:
+        if events == last_event or last_hand != a.NEVER:
+            for k in range(len(column)):
+                move = np.uint64(slots[np.uint64(node[k] + column[k])])
+                after = equity[k] + cells[move + net]
+                stops = events == last_event or hands[k] + cells[move + hand] == last_hand
+                if stops or after < cells[move + low] or after >= cells[move + high]:
                     stalled[rare] = k
                     rare += 1
                     continue
                 hands[k] += cells[move + hand]
-            node[k], equity[k] = cells[move + following], after
-            wagered[k] += cells[move + wager]
+                node[k], equity[k] = cells[move + following], after
+                wagered[k] += cells[move + wager]
+        else:
+            for k in range(len(column)):
+                move = np.uint64(slots[np.uint64(node[k] + column[k])])
+                after = equity[k] + cells[move + net]
+                if after < cells[move + low] or after >= cells[move + high]:
+                    stalled[rare] = k
+                    rare += 1
+                    continue
+                node[k], equity[k] = cells[move + following], after
+                wagered[k] += cells[move + wager]
         # This loop has no look-ups, so it takes several sessions at a time.
         for k in range(len(column)):
             top[k] = peak = max(top[k], equity[k])

@@ -30,7 +30,8 @@ def advance(
         equity += net.take(move, out=spare, mode="clip")
         wagered += wager.take(move, out=spare, mode="clip")
         np.less(equity, low.take(move, out=spare, mode="clip"), out=rare)
-        rare |= np.greater_equal(equity, high.take(move, out=spare, mode="clip"), out=also)
+        if chain.has_highs:
+            rare |= np.greater_equal(equity, high.take(move, out=spare, mode="clip"), out=also)
         if counts_hands:
             hands += hand.take(move, out=spare, mode="clip")
             rare |= np.equal(hands, chain.bounds.hands, out=also)

@@ -18,7 +18,7 @@ from casino.core import Stop
 Loop: TypeAlias = Callable[[Arrays, Ints, NDArray[Any], int, int], tuple[int, Ints]]
 
 #: How many sessions go side by side: enough to keep a loop busy, few enough to stay in cache.
-WIDTH = 8192
+WIDTH = 16384
 _EVENTS_AT_ONCE = 1 << 18
 
 

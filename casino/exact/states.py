@@ -13,7 +13,7 @@ from casino._chain.arrays import Ints
 from casino._chain.chain import Chain, Place
 from casino._chain.numpy_loop import look_up
 from casino._chain.stream import sessions
-from casino.core import Game, Session
+from casino.core import CasinoError, Game, Session
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 
@@ -32,6 +32,15 @@ class Ways(NamedTuple):
     target: Ints
     chance: Floats
     wagered: Ints
+
+    def without_waiting(self, states: Ints) -> "Ways":
+        """A run-out counts no time, so an event that changes nothing need not be followed."""
+        moves = (self.target != states[self.source]) | (self.wagered > 0)
+        source, target, chance, wagered = (each[moves] for each in self)
+        leaving = np.bincount(source, chance, len(states))
+        if not leaving.all():
+            raise CasinoError("a run-out may never end: use run_out=False")
+        return Ways(source, target, chance / leaving[source], wagered)
 
 
 class States:
@@ -75,8 +84,9 @@ class States:
         """What the next event can do. It is the session's ``last``, or it is not."""
         chain = self.chain
         tag, node = self.tag(states), self.node(states)
-        self._meet(np.unique(node))
-        source, event = self._chances[node // chain.width].nonzero()
+        self._meet(np.flatnonzero(np.bincount(node // chain.width)) * chain.width)
+        chances = self._chances[node // chain.width]
+        source, event = (chances > 0).nonzero()
         tag, node = tag[source], node[source]
         move = chain.arrays.slots[node + self._columns[event]]
         before, moves = self.equity(states)[source], chain.arrays.moves
@@ -106,7 +116,8 @@ class States:
         limits.within(int(equity.max()), (1 << self._bits) - 1, "chips")
         limits.within(int(hands.max()) + 1, _MOST_HANDS, "hands")
         target = self._pack(np.where(why > 0, why, tag + hand), then, equity)
-        return Ways(source, target, self._chances[node // chain.width, event], moves[a.WAGER][move])
+        ways = Ways(source, target, chances[source, event], moves[a.WAGER][move])
+        return ways.without_waiting(states) if over.all() else ways
 
     def _pack(self, tag: Ints, node: Ints, equity: Ints) -> Ints:
         return (tag << _NODE_BITS | node // self.chain.width) << self._bits | equity

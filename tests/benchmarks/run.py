@@ -1,0 +1,152 @@
+"""The benchmark: ``nox -s benchmark``, or ``nox -s benchmark -- engines solver`` for some parts.
+
+Every figure is a ratio to something timed in the same run. Rivals take turns, and each keeps its
+best of three, so that a busy moment on the machine does not fall on one alone.
+"""
+
+import math
+import os
+import platform
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from importlib.metadata import version
+from multiprocessing import get_context
+from pathlib import Path
+
+import workloads
+from workloads import COMMON, HARD, SESSION, crapssim_sessions
+
+from casino import craps, exact, sim
+from casino.core.sheet import as_columns
+
+MILLION = 1_000_000
+
+
+def rolls_of(strategy, n, game=None, **options):
+    """Simulate from nothing, and return the number of events before the stops."""
+    results = sim.simulate(game or craps.Game(), strategy, SESSION, n, seed=1, **options)
+    return round(results.summary().events * n)
+
+
+def race(*runners, rounds=3):
+    """Each runner's best time, with what it returned."""
+    best = [(float("inf"), None)] * len(runners)
+    for _ in range(rounds):
+        for index, runner in enumerate(runners):
+            start = time.perf_counter()
+            answer = runner()
+            best[index] = min(best[index][0], time.perf_counter() - start), answer
+    return best
+
+
+def speeds(*runners):
+    return [count / seconds for seconds, count in race(*runners)]
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
+    if cores:
+        os.sched_setaffinity(0, {min(cores)})
+    yield
+    if cores:
+        os.sched_setaffinity(0, cores)
+
+
+def alone(function, *arguments, **options):
+    """Call in a new process. Returns the time, the answer, and the process's peak in megabytes."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_measured, partial(function, *arguments, **options)).result()
+
+
+def _measured(runner):
+    rolls_of(craps.strategies.PassLine(10), 10, engine="numba")
+    ((seconds, answer),) = race(runner, rounds=1)
+    # getrusage would count the peak of the process that started this one.
+    status = Path("/proc/self/status")
+    peak = int(status.read_text().split("VmHWM:")[1].split()[0]) if status.exists() else math.nan
+    return seconds, answer, peak / 1000
+
+
+def engines():
+    yield "Workload", "crapssim, rolls/s", "numba", "numpy", "table", "live table"
+    for name, (ours, theirs) in COMMON.items():
+        assert workloads.same_bets(ours, theirs), name
+        peer, *mine = speeds(
+            partial(crapssim_sessions, theirs, 100),
+            partial(rolls_of, ours, MILLION, engine="numba"),
+            partial(rolls_of, ours, MILLION, engine="numpy"),
+            partial(rolls_of, ours, 100, engine="table"),
+            partial(workloads.live_sessions, ours, 100),
+        )
+        ratios = (each / peer for each in mine)
+        yield name, f"{peer:,.0f}", *(f"{x:,.0f}x" if x > 50 else f"{x:.2f}x" for x in ratios)
+
+
+def compiled():
+    yield "Pass line", "Millions of rolls/s"
+    plain, ours = speeds(
+        lambda: workloads.pass_line_only(MILLION)[0],
+        partial(rolls_of, COMMON["Pass line"][0], MILLION, engine="numba"),
+    )
+    yield "a plain numba loop", f"{plain / 1e6:.0f}"
+    yield "engine numba", f"{ours / 1e6:.0f} ({ours / plain:.1f}x)"
+
+
+def _hard_case(name):
+    results = sim.simulate(*HARD[name], SESSION, 20_000, seed=1)
+    return results.events.sum(), results.chain_share
+
+
+def hard():
+    yield "Case", "In the chain", "Times the table", "Peak MB", "At 1,000 sessions"
+    for name, (game, strategy) in HARD.items():
+        seconds, (rolls, share), peak = alone(_hard_case, name)
+        small = partial(rolls_of, strategy, 1000, game)
+        table, default = (n / t for t, n in race(partial(small, engine="table"), small, rounds=1))
+        ratios = f"{rolls / seconds / table:.1f}x", f"{default / table:.1f}x"
+        yield name, f"{share:.1%}", ratios[0], f"{peak:.0f}", ratios[1]
+
+
+def scale():
+    yield "Iron Cross", "Figure"
+    run = partial(rolls_of, COMMON["Iron Cross"][0], engine="numba")
+    lean = partial(run, per_session=False)
+    one, two = speeds(*(partial(lean, 30 * MILLION, workers=count) for count in (1, 2)))
+    yield "two workers against one, 30 million sessions", f"{two / one:.2f}x"
+    (short, _), (long, _) = race(partial(run, MILLION), partial(run, 10 * MILLION))
+    yield "time for 10 million sessions against 1 million", f"{long / short:.1f}x"
+    yield "peak MB at 10 million, per_session=False", f"{alone(lean, 10 * MILLION)[2]:.0f}"
+    small = partial(rolls_of, COMMON["Iron Cross"][0], 1000)
+    table, default = speeds(partial(small, engine="table"), small)
+    yield "default engine against the table, 1,000 sessions", f"{default / table:.0f}x"
+
+
+def solver():
+    yield "Question", "Seconds", "In crapssim's time for", "Share of it"
+
+    def against(question, ours, workload, sessions):
+        sample = min(sessions, 200)
+        theirs = partial(crapssim_sessions, COMMON[workload][1], sample)
+        (mine, _), (peer, _) = race(ours, theirs)
+        budget = f"{sessions * workloads.ROLLS:,} rolls of {workload.lower()}"
+        return question, f"{mine:.3f}", budget, f"{mine / (peer * sessions / sample):.0%}"
+
+    yield against("edge of pass", lambda: exact.house_edge(craps.Game(), "pass"), "Pass line", 50)
+    yield against("every bet", lambda: exact.odds_table(craps.Game()), "Pass line", 5000)
+    for name in ("Pass, 3-4-5 odds", "Iron Cross"):
+        solve = partial(exact.solve, craps.Game(), COMMON[name][0], SESSION)
+        yield against(f"solve: {name.lower()}", solve, name, 200)
+
+
+PARTS = {part.__name__: part for part in (engines, compiled, hard, scale, solver)}
+
+if __name__ == "__main__":
+    packages = ", ".join(f"{name} {version(name)}" for name in ("crapssim", "numpy", "numba"))
+    print(f"Python {platform.python_version()}, {packages}; {os.cpu_count()} cores")
+    for name in sys.argv[1:] or PARTS:
+        with nullcontext() if name == "scale" else one_core():
+            print(f"\n{as_columns(list(PARTS[name]()))}", flush=True)
