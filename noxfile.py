@@ -1,0 +1,48 @@
+"""The project's checks. Each makes its own environment, and installs the built package in it."""
+
+import nox
+
+nox.options.sessions = ["tests", "lint", "types", "docs"]
+nox.options.default_venv_backend = "venv"
+
+PROJECT = nox.project.load_toml("pyproject.toml")
+
+
+def group(name: str) -> tuple[str, ...]:
+    return nox.project.dependency_groups(PROJECT, name)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The tests, the examples in the docs, and the rule that imports point down."""
+    session.install(".[fast,plot]", *group("tests"))
+    session.run("pytest", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Ruff, on all the code."""
+    session.install(*group("lint"))
+    session.run("ruff", "check")
+    session.run("ruff", "format", "--check")
+
+
+@nox.session
+def types(session: nox.Session) -> None:
+    """Strict mypy, on the package."""
+    session.install(".[plot]", *group("types"))
+    session.run("mypy")
+
+
+@nox.session
+def docs(session: nox.Session) -> None:
+    """The manual, into docs/_build/html. A warning is an error."""
+    session.install(".", *group("docs"))
+    session.run("sphinx-build", "-W", "-E", "-q", "docs", "docs/_build/html")
+
+
+@nox.session
+def benchmark(session: nox.Session) -> None:
+    """Speed and memory, beside crapssim in the same run."""
+    session.install(".[fast]", *group("benchmark"))
+    session.run("python", "tests/benchmarks/run.py", *session.posargs)
