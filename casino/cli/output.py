@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Timer
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -60,13 +60,26 @@ def print_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2, allow_nan=False))
 
 
-def report(answer: Any, as_json: bool, pace: float | None) -> None:
-    if as_json:
-        print_json(answer.to_dict(pace))
-        return
-    click.echo(answer.to_text(pace))
-    if sys.stdout.isatty() and hasattr(answer, "quantiles"):
-        click.echo("\n" + histogram(answer))
+class Delivery(NamedTuple):
+    """Where an answer is to go."""
+
+    as_json: bool
+    out: Path | None
+    plot: Path | None
+    pace: float | None
+
+    def send(self, answer: Any, *pictures: str) -> None:
+        if self.out:
+            answer.to_csv(self.out)
+        if self.plot:
+            draw(self.plot, answer, pictures)
+        figures = answer.summary() if hasattr(answer, "summary") else answer
+        if self.as_json:
+            print_json(figures.to_dict(self.pace))
+            return
+        click.echo(figures.to_text(self.pace))
+        if sys.stdout.isatty() and "finals" in pictures:
+            click.echo("\n" + histogram(figures))
 
 
 def histogram(answer: Any) -> str:
@@ -82,10 +95,8 @@ def histogram(answer: Any) -> str:
     )
 
 
-def draw(path: Path | None, answer: object, *pictures: str) -> None:
+def draw(path: Path, answer: object, pictures: tuple[str, ...]) -> None:
     """These of :mod:`casino.plot`'s pictures, one above another."""
-    if path is None:
-        return
     from matplotlib.figure import Figure
 
     from casino import plot

@@ -1,13 +1,13 @@
 """The commands that answer a question: simulate, compare, solve, odds and strategies."""
 
 from functools import wraps
-from pathlib import Path
 from typing import Any
 
 import click
 
 from casino.cli import catalogue, output
 from casino.cli.house import GAMES, Command, game_argument, rules_options
+from casino.cli.output import Delivery
 from casino.core import Game, Session
 from casino.core.options import plain
 
@@ -58,7 +58,7 @@ _REPORT = output.json_option, output.out_option, output.plot_option, output.pace
 
 
 def session_options(command: Command) -> Command:
-    """Add the options of a run, and hand the command a ``session`` in place of its stops."""
+    """Add a run's options. Hand the command a ``session``, and where to send its answer."""
 
     @wraps(command)
     def with_session(**options: Any) -> Any:
@@ -66,7 +66,8 @@ def session_options(command: Command) -> Command:
         settings = {name: value for name, value in given.items() if value is not None}
         if not settings.keys() & _STOPS:
             settings["events"] = 200
-        return command(session=Session(**settings), **options)
+        to = Delivery(*map(options.pop, Delivery._fields))
+        return command(session=Session(**settings), to=to, **options)
 
     for option in reversed((*_SESSION, *_SAMPLE.values(), *_REPORT)):
         option(with_session)
@@ -78,27 +79,15 @@ def session_options(command: Command) -> Command:
 @click.argument("strategy")
 @session_options
 @rules_options
-def simulate(
-    game: Game,
-    strategy: str,
-    session: Session,
-    as_json: bool,
-    out: Path | None,
-    plot: Path | None,
-    pace: float | None,
-    **sample: Any,
-) -> None:
+def simulate(game: Game, strategy: str, session: Session, to: Delivery, **sample: Any) -> None:
     from casino import sim
 
     player = catalogue.strategy(strategy, game)
     with output.progress_bar(sample["n"]) as progress:
         results = sim.simulate(
-            game, player, session, per_session=bool(out), progress=progress, **sample
+            game, player, session, per_session=bool(to.out), progress=progress, **sample
         )
-    if out:
-        results.to_csv(out)
-    output.draw(plot, results, "finals", "paths", "survival")
-    output.report(results.summary(), as_json, pace)
+    to.send(results, "finals", "paths", "survival")
 
 
 @click.command(help="Rank several strategies on the same dice." + _STRATEGY)
@@ -107,14 +96,7 @@ def simulate(
 @session_options
 @rules_options
 def compare(
-    game: Game,
-    strategies: tuple[str, ...],
-    session: Session,
-    as_json: bool,
-    out: Path | None,
-    plot: Path | None,
-    pace: float | None,
-    **sample: Any,
+    game: Game, strategies: tuple[str, ...], session: Session, to: Delivery, **sample: Any
 ) -> None:
     from casino import sim
 
@@ -123,12 +105,9 @@ def compare(
     players = {spec: catalogue.strategy(spec, game) for spec in strategies}
     with output.progress_bar(sample["n"]) as progress:
         compared = sim.compare(
-            game, players, session, per_session=bool(out), progress=progress, **sample
+            game, players, session, per_session=bool(to.out), progress=progress, **sample
         )
-    if out:
-        compared.to_csv(out)
-    output.draw(plot, compared, "comparison", "survival")
-    output.report(compared, as_json, pace)
+    to.send(compared, "comparison", "survival")
 
 
 @click.command(
@@ -139,23 +118,11 @@ def compare(
 @click.argument("strategy")
 @session_options
 @rules_options
-def solve(
-    game: Game,
-    strategy: str,
-    session: Session,
-    as_json: bool,
-    out: Path | None,
-    plot: Path | None,
-    pace: float | None,
-    **sample: Any,
-) -> None:
+def solve(game: Game, strategy: str, session: Session, to: Delivery, **sample: Any) -> None:
     from casino import exact
 
     answer = exact.solve(game, catalogue.strategy(strategy, game), session)
-    if out:
-        answer.to_csv(out)
-    output.draw(plot, answer, "finals", "survival")
-    output.report(answer, as_json, pace)
+    to.send(answer, "finals", "survival")
 
 
 @click.command()

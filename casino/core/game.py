@@ -43,8 +43,9 @@ class Game(ABC):
     #: Lines of the pay table that this house changes.
     payouts: Mapping[str, Fraction] = attrs.field(default=FrozenDict(), converter=options.pay_table)
 
-    #: What the game is called, and what one of its events is.
+    #: What the game is called, in reports and files.
     name: ClassVar[str] = "game"
+    #: What one of its events is called.
     event_noun: ClassVar[str] = "event"
     #: A usual pace, for giving lengths in hours.
     events_per_hour: ClassVar[int] = 60
