@@ -18,18 +18,19 @@ import attrs
 from casino._chain import arrays
 from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
-from casino._chain.probe import Curiosity, Position, Probe, Settled
+from casino._chain.probe import Curiosity, Position, Probe, Settled, impure
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.layout import run_out, settle
 from casino.core.session import Stops
-from casino.core.strategy import AnyStrategy, checked
+from casino.core.strategy import AnyStrategy, checked, unshared
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
 #: lacks is taken by the table's code each time.
 ROOM = 450_000_000
 _NODE_BYTES, _SPOT_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
+_ASKED_TWICE = 200
 _SHARED = (NoneType, ModuleType, Game, RandomEvent)
 
 #: A node's number; or, off the end of a full chain, the position itself.
@@ -64,7 +65,7 @@ class Spot:
 class Chain:
     def __init__(self, game: Game, strategy: AnyStrategy, session: Session, share: int = 1) -> None:
         """``share`` is the number of chains that are in memory together."""
-        self.game, self.strategy, self.session = game, checked(strategy), session
+        self.game, self.strategy, self.session = game, unshared(checked(strategy)), session
         self.stops = Stops.of(game, session)
         self.columns = Columns(game)
         self.width = len(self.columns.event_of)
@@ -158,6 +159,11 @@ class Chain:
     def _play(self, settled: Settled, equity: int) -> Choice:
         self.plays += 1
         position, stop = self.probe.answer(settled, equity)
+        # Sampled sessions seldom reach a rare situation, so some questions are asked twice.
+        if self.plays <= _ASKED_TWICE or not self.plays % 50:
+            again, stop_again = self.probe.answer(settled, equity)
+            if (again.shown(), stop_again) != (position.shown(), stop):
+                raise impure(self.strategy)
         self.seen.note(position.layout)
         changed = position.strategy is not settled.position.strategy
         place = self._run_out(position) if stop else self._node(position, new_strategy=changed)

@@ -4,11 +4,11 @@ from enum import IntEnum
 from math import inf
 from typing import Any, NamedTuple
 
-from casino.core import Game, Player, RandomEvent, Settlement, Stop, Table
+from casino.core import CasinoError, Game, Player, RandomEvent, Settlement, Stop, Table
 from casino.core.layout import Layout, Ruling, worth
 from casino.core.report import write_up
 from casino.core.session import PLAYER, walks_away
-from casino.core.strategy import AnyStrategy
+from casino.core.strategy import AnyStrategy, describe
 
 
 class Position(NamedTuple):
@@ -24,6 +24,10 @@ class Position(NamedTuple):
         for bet, stake, call in self.layout.values():
             key += bet.name, bet.progress, stake, call
         return tuple(key)
+
+    def shown(self) -> tuple[Any, ...]:
+        """What anyone at the table can see of it."""
+        return self._replace(strategy=None).key()
 
 
 class Settled(NamedTuple):
@@ -42,6 +46,15 @@ class Curiosity(IntEnum):
     NOTHING = 0
     SETTLEMENTS = 1
     EVENT = 2
+
+
+def impure(strategy: AnyStrategy) -> CasinoError:
+    return CasinoError(
+        f"{describe(strategy)} played differently in the same situation. A strategy that is "
+        "tabulated must depend only on its fields and the player: not on a global, a counter, "
+        "random or the clock. Keep its memory in the fields of an @attrs.frozen Strategy, "
+        'or simulate with engine="table"'
+    )
 
 
 class Probe(Player):

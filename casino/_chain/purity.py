@@ -6,10 +6,9 @@ from itertools import islice
 import attrs
 
 from casino._chain.chain import Chain
-from casino._chain.probe import Position
-from casino.core import CasinoError, RandomEvent, Stop
+from casino._chain.probe import Position, impure
+from casino.core import RandomEvent, Stop
 from casino.core.session import Sitting
-from casino.core.strategy import describe
 
 #: The most events that a check plays.
 SAMPLE = 1500
@@ -30,20 +29,14 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> in
     def watch(sitting: Sitting) -> None:
         player = sitting.player
         position = Position(player.state, player._layout, player.strategy)
-        at_table.append(sitting.stop or position.key())
+        at_table.append(sitting.stop or position.shown())
 
     session = attrs.evolve(chain.session, max_events=most)
     sitting = Sitting(chain.game, chain.strategy, session, events, watch)
     played = [report.event for report in islice(sitting, most)]
-    for count, (real, kept) in enumerate(zip(at_table, _follow(chain, played), strict=False)):
+    for real, kept in zip(at_table, _follow(chain, played), strict=False):
         if real != kept:
-            raise CasinoError(
-                f"{describe(chain.strategy)} played differently in the same situation, after "
-                f"{count} events. A strategy that is tabulated must depend only on its fields "
-                "and the player: not on a global, a counter, random or the clock. Keep its memory "
-                "in the fields of an @attrs.frozen Strategy, which compares by value, "
-                'or simulate with engine="table"'
-            )
+            raise impure(chain.strategy)
     return len(played)
 
 
@@ -53,7 +46,7 @@ def _follow(chain: Chain, events: list[RandomEvent]) -> Iterator[Stop | tuple[ob
     place, stop = chain.start
     equity, hands = chain.stops.bankroll, 0
     for count, event in enumerate(events):
-        yield stop or chain.position(place).key()
+        yield stop or chain.position(place).shown()
         net, _, hand_ended, place, stop = chain.step(place, index[event], equity, count, hands)
         equity, hands = equity + net, hands + hand_ended
-    yield stop or chain.position(place).key()
+    yield stop or chain.position(place).shown()

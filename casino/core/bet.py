@@ -5,17 +5,14 @@ from collections.abc import Hashable, Iterable
 from enum import StrEnum, auto
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import attrs
 
-from casino.core.errors import BetRefused, Reason
+from casino.core.errors import BadValue, BetRefused, Reason
 from casino.core.event import RandomEvent
 from casino.core.money import Amount, ratio
 from casino.core.outcome import Outcome
-
-if TYPE_CHECKING:
-    from casino.core.game import Game
 
 #: The least and the most that a bet may hold, in chips. ``None`` is no limit.
 Range: TypeAlias = tuple[int, int | None]
@@ -68,8 +65,9 @@ class Bet(ABC):
         odds = odds if isinstance(odds, (int, Fraction)) else ratio(odds)
         return Decision(Result.WIN, odds, self.name if stays_up else None)
 
-    def lose(self, share: int | Fraction = 1) -> Decision:
+    def lose(self, share: Amount = 1) -> Decision:
         """Take the stake, or a share of it."""
+        share = share if isinstance(share, (int, Fraction)) else ratio(share, "a share")
         return Decision(Result.LOSE, -share)
 
     def push(self) -> Decision:
@@ -77,7 +75,7 @@ class Bet(ABC):
         return Decision(Result.PUSH)
 
     def travel(self, name: str) -> Decision:
-        """Move the stake to another of the game's bets."""
+        """Move the stake to another of the game's bets, which charges nothing in advance."""
         return Decision(Result.TRAVEL, becomes=name)
 
     def advance(self, progress: Hashable) -> Decision:
@@ -102,7 +100,7 @@ class Bet(ABC):
         table_limits: Range = game._range
         return table_limits
 
-    def unit(self, game: "Game", state: Any, /) -> int:
+    def unit(self, game: Any, state: Any, /) -> int:
         """The smallest stake that the next event pays without rounding."""
         decisions = (self.settle(event, state) for event in game.events)
         return lcm(self.parts, *(each.odds.denominator for each in decisions if each))
@@ -179,8 +177,13 @@ class CompoundBet(Bet):
         return len(self.pieces)
 
     def settle(self, event: RandomEvent, state: Any, /) -> Decision:
-        decisions = (piece.settle(event, state) for piece in self.pieces)
-        return self._by_sign(Fraction(sum(each.odds for each in decisions if each), self.parts))
+        total: int | Fraction = 0
+        for piece in self.pieces:
+            decision = piece.settle(event, state)
+            if decision is None or decision.becomes is not None:
+                raise BadValue(f"{piece.name} can outlast an event, so it cannot be in {self.name}")
+            total += decision.odds
+        return self._by_sign(Fraction(total, self.parts))
 
     def _by_sign(self, odds: Fraction) -> Decision:
         if odds == 0:

@@ -47,7 +47,7 @@ def may_keep(state: Any, layout: Layout, bet: Bet, stake: int) -> bool:
         if wager.bet.is_contract(state) or (wager.bet.under_way(state) and bet.base is None):
             return False
         if stake < wager.stake:
-            return True
+            return may_come_down(state, layout, bet.name)
     return too_soon(state, layout, bet) is None
 
 
@@ -72,10 +72,19 @@ def resize(game: Game, state: Any, layout: Layout, wager: Wager, stake: int) -> 
     changed = {**layout, bet.name: Wager(bet, stake, call)}
     if stake >= held:
         return changed if held or not layout else in_order(game, changed)
-    if bet.is_contract(state):
-        message = f"{bet.name} is a contract now: it stays until it is decided"
-        raise BetRefused(Reason.CONTRACT_BET, message)
-    return _trim(game, state, changed)
+    trimmed = _trim(game, state, changed)
+    for name, (other, was, _) in layout.items():
+        if wager_on(trimmed, other).stake < was and other.is_contract(state):
+            message = f"{name} is a contract now: it stays until it is decided"
+            raise BetRefused(Reason.CONTRACT_BET, message)
+    return trimmed
+
+
+def may_come_down(state: Any, layout: Layout, name: str) -> bool:
+    """Whether neither this wager nor one that stands behind it is a contract."""
+    behind = (other for other, wager in layout.items() if wager.bet.base == name)
+    free = not layout[name].bet.is_contract(state)
+    return free and all(may_come_down(state, layout, other) for other in behind)
 
 
 def _check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> None:
@@ -83,7 +92,7 @@ def _check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) 
     show = game._coin.show
     if stake < least:
         reason, rule = Reason.BELOW_MINIMUM, f"{bet.name} needs at least {show(least)}"
-    elif most is not None and stake > most:
+    elif most is not None and stake > max(most, wager_on(layout, bet).stake):
         reason, rule = Reason.ABOVE_MAXIMUM, bet._limited_to(show(most), state)
         if bet.base is not None:
             rule += f" behind a {bet.base} bet of {show(layout[bet.base].stake)}"

@@ -1,5 +1,6 @@
 """A mapping that is a value."""
 
+from collections.abc import Mapping
 from typing import Any, NoReturn, TypeVar
 
 K = TypeVar("K")
@@ -21,3 +22,7 @@ class FrozenDict(dict[K, V]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+
+def read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    return FrozenDict(mapping)

@@ -12,11 +12,11 @@ from typing import Any, ClassVar, Self
 import attrs
 
 from casino.core import options, rules_file
-from casino.core.bet import Bet, Range
+from casino.core.bet import Bet, OutcomeBet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
-from casino.core.money import Coin
+from casino.core.money import Amount, Coin
 
 #: The most that the weights of a game's events may add up to.
 MOST_WEIGHT = 10**12
@@ -130,7 +130,7 @@ class Game(ABC):
             raise BadValue(f"no {self.event_noun} of this game is called {quote(which)}")
         return named[0]
 
-    def chip_range(self, least: Decimal | None, most: Decimal | None) -> Range:
+    def chip_range(self, least: Amount | None, most: Amount | None) -> Range:
         """A pair of limits in money, as :meth:`Bet.limits` gives them: in chips."""
         chips = self._coin.chips
         return (
@@ -163,6 +163,10 @@ class Game(ABC):
             _ = self.pay_table, self._spellings, self.bets
         except BetRefused as refusal:
             raise BadValue(f"excluded: {refusal}") from None
+        outcomes = frozenset().union(*self.events)
+        for bet in self.bets.values():
+            if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
+                raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
 
     def _check_range(self, low: str, high: str) -> None:
         least, most = self.chip_range(getattr(self, low), getattr(self, high))
@@ -208,8 +212,14 @@ class Game(ABC):
     def _spellings(self) -> dict[str, Bet]:
         found: dict[str, Bet] = {}
         for bet in self._all_bets:
-            if bet.base is not None and self._spell(bet.base) not in found:
-                raise BadValue(f"{bet.name} must be listed after its base bet, {bet.base}")
+            if (
+                bet.base is not None
+                and getattr(found.get(self._spell(bet.base)), "name", None) != bet.base
+            ):
+                raise BadValue(
+                    f"the base of {bet.name} must be the canonical name of an earlier bet, "
+                    f"not {bet.base!r}"
+                )
             for name in (bet.name, *bet.aliases):
                 if found.setdefault(self._spell(name), bet) is not bet:
                     raise BadValue(f"two bets are called {name!r}")

@@ -82,19 +82,20 @@ def settle(
     for name, wager in layout.items():
         bet = wager.bet
         decision = bet.settle(event, state)
-        if decision is None or not wager.is_working(state):
-            if not rulings or bet.base is None or bet.base in kept:
-                kept[name] = wager
+        if decision is not None and wager.is_working(state):
+            if decision.result is None:
+                wager = Wager(game._advanced(name, decision.progress), wager.stake, wager.call)
             else:
-                rulings.append(Ruling(wager, Result.RETURNED))
-        elif decision.result is None:
-            kept[name] = Wager(game._advanced(name, decision.progress), wager.stake, wager.call)
+                rulings.append(ruling := pay(wager, decision))
+                if ruling.becomes != name:
+                    travellers += [_travel(game, wager, ruling.becomes)] if ruling.becomes else []
+                    continue
+                if bet.progress is not None:
+                    wager = wager._replace(bet=game.bets[name])
+        if rulings and bet.base is not None and bet.base not in kept:
+            rulings.append(Ruling(wager, Result.RETURNED))
         else:
-            rulings.append(ruling := pay(wager, decision))
-            if ruling.becomes == name:
-                kept[name] = wager if bet.progress is None else wager._replace(bet=game.bet(name))
-            elif ruling.becomes is not None:
-                travellers.append(Wager(game.bet(ruling.becomes), wager.stake))
+            kept[name] = wager
     # Settle before travelling: the bet already on that spot must be paid first.
     for wager in travellers:
         there = kept.get(wager.bet.name)
@@ -102,6 +103,15 @@ def settle(
     if travellers:
         return in_order(game, kept), rulings
     return layout if kept == layout else kept, rulings
+
+
+def _travel(game: Game, wager: Wager, name: str) -> Wager:
+    if name not in game.bets or game.bets[name].prepaid:
+        raise BadValue(
+            f"{wager.bet.name} cannot travel to {name!r}: that must be the canonical name of a bet "
+            "that this house offers, with no commission in advance"
+        )
+    return Wager(game.bets[name], wager.stake)
 
 
 def run_out(state: Any, layout: Layout) -> Layout:

@@ -1,7 +1,7 @@
 """Something that can be bet on, and what it pays."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
@@ -23,7 +23,7 @@ class Outcome:
     name: str
     odds: Fraction = attrs.field(converter=ratio)
 
-    def odds_on(self, event: "RandomEvent") -> Fraction:
+    def odds_on(self, event: Any, /) -> int | Fraction:
         """The odds when this event comes. Override it where they depend on the event."""
         return self.odds
 
@@ -34,7 +34,7 @@ class Outcome:
                 f"win_amount takes an event first; for a stake, write amount={quote(event)}"
             )
         odds = self.odds if event is None else self.odds_on(event)
-        return odds * exact(amount)
+        return (odds if isinstance(odds, Fraction) else ratio(odds)) * exact(amount)
 
     def __str__(self) -> str:
         return f"{self.name} ({show_odds(self.odds)})"

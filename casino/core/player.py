@@ -211,7 +211,9 @@ class Player(Seat):
         """Hand back what may come down, and take the rest if it is forfeited."""
         before = layout = self._layout
         for wager in before.values():
-            if wager.bet.name in layout and not wager.bet.is_contract(self.state):
+            if wager.bet.name in layout and dealer.may_come_down(
+                self.state, layout, wager.bet.name
+            ):
                 layout = dealer.restake(self._game, self.state, layout, wager.bet, 0)
         self._put(layout)
         self._slips.clear()
@@ -233,6 +235,10 @@ class Player(Seat):
         slips, self._slips, self._unpaid, self._in_strategy = self._slips, [], {}, True
         try:
             self._strategy = take_turn(self._strategy, self)
+        except BetRefused as refusal:
+            if refusal.reason is Reason.INSUFFICIENT_FUNDS:
+                refusal.add_note("In a strategy, player.keep returns False where player.bet raises")
+            raise
         finally:
             self._slips, self._in_strategy = slips + self._slips, False
 

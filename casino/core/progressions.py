@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 import attrs
 
-from casino.core import Player, Result, Strategy, stakes
+from casino.core import Player, Result, stakes
 from casino.core.errors import BadValue, quote
 from casino.core.money import Amount, exact, ratio, whole
 from casino.core.options import choice, count, named
@@ -49,8 +49,8 @@ def _share(value: Amount) -> Fraction:
 
 
 @attrs.frozen(repr=False)
-class Flat(stakes.Described):
-    """The same stake every time. Short of money, it makes none of its bets."""
+class _Staked(stakes.Described):
+    """A bet and its first stake, or several."""
 
     bet: str | Mapping[str, Stake] = attrs.field(converter=stakes.name_or_spread)
     stake: Stake | None = attrs.field(default=None, converter=stakes.optional_stake)
@@ -58,10 +58,6 @@ class Flat(stakes.Described):
     def __attrs_post_init__(self) -> None:
         if isinstance(self.bet, str) == (self.stake is None):
             raise BadValue("give a bet and its stake, ('red', 5), or a mapping alone, {'red': 5}")
-
-    def play(self, player: Player) -> Strategy | None:
-        player.keep(self._due(player, 1))
-        return None
 
     def _first_stakes(self) -> Mapping[str, Any]:
         return {self.bet: self.stake} if isinstance(self.bet, str) else self.bet
@@ -76,7 +72,15 @@ class Flat(stakes.Described):
 
 
 @attrs.frozen(repr=False)
-class Progression(Flat):
+class Flat(_Staked):
+    """The same stake every time. Short of money, it makes none of its bets."""
+
+    def play(self, player: Player) -> None:
+        player.keep(self._due(player, 1))
+
+
+@attrs.frozen(repr=False)
+class Progression(_Staked):
     """The base of the systems. A new one writes :meth:`units` and :meth:`after`.
 
     ``at_maximum`` is what to do when the next stake is over the table's maximum:
@@ -102,12 +106,14 @@ class Progression(Flat):
         net = self._net(player)
         step = self.after(self.step, net) if net else self.step
         due = self._due(player, self.units(step))
-        if step is not None and (held := _held_to_maximum(player, due)) != due:
+        held = _held_to_maximum(player, due)
+        # A first stake that is over the maximum is a mistake, which keep reports.
+        if held != due and _held_to_maximum(player, first := self._due(player, 1)) == first:
             if self.at_maximum == "leave":
                 player.leave()
                 return None
             if self.at_maximum == "restart":
-                step, held = None, self._due(player, self.units(None))
+                step, held = None, _held_to_maximum(player, self._due(player, self.units(None)))
             elif self._is_ladder and net < 0:
                 last = self._due(player, self.units(self.step))
                 step = self.step if _held_to_maximum(player, last) == held else step

@@ -123,8 +123,8 @@ class Seat:
 
     def can_take_down(self, name: str) -> bool:
         """Whether she has this bet, and may take it down now."""
-        wager = self._layout.get(self._game.bet(name).name)
-        return wager is not None and not wager.bet.is_contract(self.state)
+        name = self._game.bet(name).name
+        return name in self._layout and dealer.may_come_down(self.state, self._layout, name)
 
     def limits(self, name: str) -> Limits:
         """The limits of the whole stake, by the rules alone.

@@ -14,7 +14,7 @@ from casino.core.game import Game, require_game
 from casino.core.layout import run_out
 from casino.core.money import Amount, as_decimal
 from casino.core.report import Report
-from casino.core.strategy import AnyStrategy, checked
+from casino.core.strategy import AnyStrategy, checked, unshared
 from casino.core.table import Table
 
 #: The name of the player in a session.
@@ -152,7 +152,7 @@ class Sitting:
         self.watch = watch
         self.stops = Stops.of(game, session)
         self.table = Table(game, seed=0)
-        self.player = self.table.add_player(PLAYER, session.bankroll, checked(strategy))
+        self.player = self.table.add_player(PLAYER, session.bankroll, unshared(checked(strategy)))
         self.source = iter(events)
         self.equity = self.peak = self.stops.bankroll
         self.drawdown = self.wagered = self.events = self.hands = 0

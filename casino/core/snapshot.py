@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping
+from enum import Enum
 from hashlib import sha256
+from numbers import Number
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -119,24 +121,26 @@ def _code_of(game: Game) -> dict[str, str]:
     ]
     code = {name: _digest(events) for name in game._options().keys() & game._code_options}
     if game.extra_bets:
-        code["extra_bets"] = _digest([_mark_bet(bet) for bet in game.extra_bets])
+        code["extra_bets"] = _digest(_mark(game.extra_bets))
     if not type(game).__module__.startswith("casino."):
         code["class"] = _digest([type(game).__name__, events, list(game.bets)])
     return code
 
 
-def _mark_bet(bet: Bet) -> list[Any]:
-    own = {
-        each.name: getattr(bet, each.name) for each in attrs.fields(type(bet)) if not each.inherited
-    }
-    return [type(bet).__name__, bet.name, {name: _mark(value) for name, value in own.items()}]
-
-
-def _mark(value: object) -> Any:
-    try:
-        return encode(value)
-    except CasinoError:
-        return type(value).__name__
+def _mark(value: Any) -> Any:
+    """A user's bet as plain data. The games' own bets go by name, since their fields may change."""
+    kind = type(value)
+    if isinstance(value, Bet) and kind.__module__.startswith(("casino.craps", "casino.roulette")):
+        return value.name
+    if attrs.has(kind):
+        fields = attrs.asdict(value, recurse=False).items()
+        return [kind.__name__, {name: _mark(each) for name, each in fields if each is not None}]
+    if isinstance(value, Mapping):
+        return sorted(map(_mark, value.items()), key=repr)
+    if isinstance(value, tuple | list | frozenset):
+        marks = [_mark(each) for each in value]
+        return sorted(marks, key=repr) if isinstance(value, frozenset) else marks
+    return str(value) if isinstance(value, str | Number | Enum | None) else kind.__name__
 
 
 def _load_game(kind: type[Game] | None, body: dict[str, Any], game: Game | None) -> Game:

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from copy import deepcopy
+from inspect import iscoroutinefunction, isgeneratorfunction
 from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
@@ -59,6 +61,8 @@ def checked(strategy: AnyStrategy) -> AnyStrategy:
         raise BadValue(f"{strategy.__name__} is a class; make one: {strategy.__name__}(...)")
     if not (isinstance(strategy, Strategy) or callable(strategy)):
         raise BadValue(f"a strategy is a function or a Strategy, not {quote(strategy)}")
+    if callable(strategy) and (isgeneratorfunction(strategy) or iscoroutinefunction(strategy)):
+        raise BadValue(f"{describe(strategy)} must be a plain function, with no yield or async")
     try:
         hash(strategy)
     except TypeError as error:
@@ -67,6 +71,15 @@ def checked(strategy: AnyStrategy) -> AnyStrategy:
             "use @attrs.frozen, with tuples in place of lists and dicts"
         ) from None
     return strategy
+
+
+def unshared(strategy: AnyStrategy) -> AnyStrategy:
+    """A strategy that is not a value may change itself, so each session gets a copy."""
+    parts = _parts(strategy)
+    changeable = (
+        isinstance(each, Strategy) and type(each).__eq__ is object.__eq__ for each in parts
+    )
+    return deepcopy(strategy) if any(changeable) else strategy
 
 
 def take_turn(strategy: AnyStrategy, player: "Player") -> AnyStrategy:

@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
+from copy import deepcopy
 from decimal import Decimal
 from itertools import accumulate
-from random import Random, SystemRandom
+from random import Random
 from typing import Any, ClassVar, Self
 
 from casino.core import snapshot
-from casino.core.chance import random_source
+from casino.core.chance import Chance
 from casino.core.errors import BadValue, quote
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
@@ -22,7 +23,7 @@ from casino.core.strategy import AnyStrategy
 LONGEST_NAME = 100
 
 
-class Table:
+class Table(Chance):
     """A live table for any game. It takes no locks.
 
     A table with a ``seed`` is predictable, and its snapshot tells every event to come.
@@ -41,7 +42,7 @@ class Table:
             wanted = f"{self._kind.name}.Game" if self._kind else "Game"
             raise BadValue(f"this table needs a {wanted}, not {quote(game)}")
         self._game = game
-        self._rng = random_source(seed, rng)
+        super().__init__(seed, rng)
         self._bounds = list(accumulate(game.weights.get(way.name, 1) for way in game._ways))
         self._state = game.first_state
         self._report: Report | None = None
@@ -91,7 +92,7 @@ class Table:
         self._players[name] = player
         return player
 
-    def play(self, event: RandomEvent | str | None = None) -> Report:
+    def play(self, event: RandomEvent | str | int | None = None) -> Report:
         """Let the strategies bet, then settle one event: this one, or one at random.
 
         If a strategy or a bet raises, the players are left as they were.
@@ -166,12 +167,9 @@ class Table:
         if self._players.get(player.name) is player:
             del self._players[player.name]
 
-    def __getstate__(self) -> dict[str, Any]:
-        # The system's source has no state to save; any other of its kind is as good.
-        return vars(self) | ({"_rng": None} if type(self._rng) is SystemRandom else {})
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _rng=state["_rng"] or SystemRandom())
+    def __copy__(self) -> Self:
+        # Two tables cannot share their players.
+        return deepcopy(self)
 
     def _heading(self) -> str:
         played = 0 if self._report is None else self._report.number

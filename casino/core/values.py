@@ -11,7 +11,7 @@ from casino.core.money import exact
 
 
 def encode(value: Any, like: object = None) -> Any:
-    """``like`` is a value of the one attrs class that may occur: the game's first state."""
+    """``like`` is a value of the one record class that may occur: the game's first state."""
     kind = type(value)
     if value is None or kind in (bool, int, str):
         return value
@@ -23,6 +23,8 @@ def encode(value: Any, like: object = None) -> Any:
         return {"fraction": [value.numerator, value.denominator]}
     if kind is Decimal:
         return {"decimal": str(value)}
+    if kind is type(like) and isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return {"state": {name: encode(each, like) for name, each in value._asdict().items()}}
     if kind is type(like) and attrs.has(kind):
         fields = (field for field in attrs.fields(kind) if field.init)
         return {"state": {each.alias: encode(getattr(value, each.name), like) for each in fields}}
@@ -45,6 +47,6 @@ def decode(data: Any, like: Any = None) -> Any:
         case {"decimal": str(digits)}:
             exact(digits)
             return Decimal(digits)
-        case {"state": dict(fields)} if attrs.has(type(like)):
+        case {"state": dict(fields)} if attrs.has(type(like)) or hasattr(like, "_asdict"):
             return type(like)(**{name: decode(each, like) for name, each in fields.items()})
     raise ValueError(f"{quote(data)} is no saved value")

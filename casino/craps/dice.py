@@ -4,8 +4,9 @@ from itertools import product
 from random import Random
 
 from casino.core import Outcome
-from casino.core.chance import random_source
+from casino.core.chance import Chance
 from casino.core.errors import BadValue, quote
+from casino.core.options import several
 from casino.craps.outcomes import OutcomeField, OutcomeHorn
 from casino.craps.throws import (
     FACES,
@@ -56,7 +57,10 @@ class ThrowBuilder:
 
     def build_throws(self, dice: "Dice") -> None:
         """Fill the dice with all 36 throws."""
-        numbers = self.number_2(), self.number_3(), self.number_11(), self.number_12()
+        hooks = self.number_2, self.number_3, self.number_11, self.number_12
+        numbers: tuple[Outcome, ...] = several(
+            [hook() for hook in hooks], "what a builder's methods return", Outcome
+        )
         two, three, eleven, twelve = numbers
         winners = [
             (two, {2}),
@@ -73,6 +77,12 @@ class ThrowBuilder:
             outcomes = [outcome for outcome, totals in winners if d1 + d2 in totals]
             dice.add_throw(classes.get(d1 + d2, PointThrow)(d1, d2, outcomes))
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
 
@@ -81,7 +91,7 @@ def horn_of(two: Outcome, three: Outcome, eleven: Outcome, twelve: Outcome) -> O
     return OutcomeHorn(two=two.odds, three=three.odds, eleven=eleven.odds, twelve=twelve.odds)
 
 
-class Dice:
+class Dice(Chance):
     """A pair of fair dice, ready to roll. They have their own random source, and take no locks."""
 
     def __init__(
@@ -96,7 +106,7 @@ class Dice:
             raise BadValue(f"builder must be an instance of ThrowBuilder, not {quote(builder)}")
         #: Whether 2, 3, 11 and 12 are to be built as points.
         self.crapless = crapless
-        self._rng = random_source(seed, rng)
+        super().__init__(seed, rng)
         self._throws: dict[tuple[int, int], Throw] = {}
         (builder or ThrowBuilder()).build_throws(self)
         if len(self._throws) != 36:

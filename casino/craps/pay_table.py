@@ -44,7 +44,10 @@ TRUE_ODDS = {number: Fraction(6, twin(number) - 1) for number in CRAPLESS_POINTS
 
 
 def outcomes_of(throws: Iterable[Throw]) -> dict[str, Outcome]:
-    found = {outcome.name: outcome for throw in throws for outcome in throw}
+    found: dict[str, Outcome] = {}
+    for outcome in frozenset().union(*throws):
+        if found.setdefault(outcome.name, outcome) != outcome:
+            raise BadValue(f"the builder made two different outcomes called {outcome.name!r}")
     for name in ("Horn", *(name for name, _ in _IN_THROWS.values())):
         if name not in found:
             raise BadValue(f"the builder must make an outcome called {name!r}")

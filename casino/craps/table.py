@@ -10,6 +10,11 @@ class Table(core.Table):
     """A :class:`casino.core.Table` with dice and a puck. The ``game`` defaults to ``Game()``."""
 
     _kind = Game
+    _game: Game
+
+    @property
+    def game(self) -> Game:
+        return self._game
 
     @property
     def point(self) -> int | None:

@@ -19,7 +19,11 @@ def face(die: object) -> int:
 
 
 class Throw(RandomEvent):
-    """Two faces, and the one-roll outcomes that they win. 1-2 and 2-1 are equal."""
+    """Two faces, and the one-roll outcomes that they win. 1-2 and 2-1 are equal.
+
+    The simulator and the solver always put the lower face first, so no bet or strategy should
+    depend on the order.
+    """
 
     d1: int
     d2: int

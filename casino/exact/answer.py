@@ -13,6 +13,7 @@ import numpy as np
 
 from casino._chain.arrays import Ints
 from casino.core import Game, Session, Stop, files, sheet
+from casino.core.frozen import read_only
 from casino.core.money import Amount, exact, whole
 from casino.core.report import jsonable
 from casino.core.sheet import percent
@@ -46,12 +47,12 @@ class Answer:
     session: Session
     #: The strategy's name, and the least and most that it can have on each bet.
     strategy: str
-    bets: Mapping[str, tuple[Decimal, Decimal]]
+    bets: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(converter=read_only)
     #: The chance of each final equity, in rising order.
-    pmf: Mapping[Decimal, float]
+    pmf: Mapping[Decimal, float] = attrs.field(converter=read_only)
     #: The chance of each reason to stop, and the mean final equity of those that can occur.
-    p_stop: Mapping[Stop, float]
-    held: Mapping[Stop, float]
+    p_stop: Mapping[Stop, float] = attrs.field(converter=read_only)
+    held: Mapping[Stop, float] = attrs.field(converter=read_only)
     #: The means of the length and of the amount wagered.
     mean_events: float
     wagered: float

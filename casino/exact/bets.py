@@ -11,6 +11,7 @@ import attrs
 
 from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
+from casino.core.frozen import read_only
 from casino.core.game import require_game
 from casino.core.layout import DECIDED, Layout, Wager, settle
 from casino.core.money import Amount, show_odds
@@ -29,9 +30,9 @@ class BetOdds:
     #: Expected loss for each unit put at risk, commission paid in advance included.
     edge: Fraction
     #: The chance of each :class:`~casino.core.Result` that ends it.
-    chances: Mapping[Result, Fraction]
+    chances: Mapping[Result, Fraction] = attrs.field(converter=read_only)
     #: The chance of each net result, for a stake of 1.
-    pmf: Mapping[Fraction, Fraction]
+    pmf: Mapping[Fraction, Fraction] = attrs.field(converter=read_only)
     #: The standard deviation of that net result.
     stdev: float
     #: The mean number of events to a decision.
@@ -150,7 +151,9 @@ def _decide(
 ) -> tuple[dict[tuple[Result, int], Fraction], Fraction, int]:
     """The chance of each (result, net); the mean length; and the unit of all that it became."""
     layout: Layout = {
-        name: Wager(game.bet(name), stake, True) for name in (bet.base, bet.name) if name
+        name: Wager(game.bet(name), stake, game.bet(name).can_be_called or None)
+        for name in (bet.base, bet.name)
+        if name
     }
 
     def step(node: tuple[Position, str], event: RandomEvent) -> tuple[Any, bool]:

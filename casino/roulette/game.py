@@ -1,6 +1,6 @@
 """One house's rules for roulette."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from decimal import Decimal
 from typing import Any, ClassVar
 
@@ -72,6 +72,12 @@ class Game(core.Game):
     def __attrs_post_init__(self) -> None:
         self._check_range("inside_minimum", "inside_maximum")
         super().__attrs_post_init__()
+
+    def _rules(self) -> Hashable:
+        surrenders = self.zero_rule == "surrender"
+        return (
+            attrs.evolve(self, zero_rule="la partage")._rules() if surrenders else super()._rules()
+        )
 
     def _spell(self, name: str) -> str:
         # The numbers in a name may come in any order.

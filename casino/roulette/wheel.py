@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, Self
 
 from casino.core import Outcome, RandomEvent
-from casino.core.chance import random_source
+from casino.core.chance import Chance
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.roulette.layout import Spot, spots
@@ -52,7 +52,7 @@ class BinBuilder:
         return Outcome(spot.name.capitalize(), self._payouts.get(spot.kind, spot.odds))
 
 
-class Wheel:
+class Wheel(Chance):
     """A fair wheel, ready to spin. It has its own random source, and takes no locks."""
 
     def __init__(
@@ -67,7 +67,7 @@ class Wheel:
         self.kind = choice(kind, "wheel", WHEELS)
         #: The names of the pockets, clockwise from 0.
         self.pockets = WHEELS[self.kind]
-        self._rng = random_source(seed, rng)
+        super().__init__(seed, rng)
         self._bins = {pocket: Bin(pocket) for pocket in self.pockets}
         (builder or BinBuilder()).build_bins(self)
 

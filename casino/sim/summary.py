@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from casino.core import CasinoError, Game, Session, Stop, sheet
+from casino.core.frozen import read_only
 from casino.core.money import Amount, exact
 from casino.core.sheet import percent
 from casino.core.strategy import describe
@@ -25,7 +26,7 @@ class Summary:
     session: Session
     #: The strategy's name, and the least and most that it had on each bet.
     strategy: str
-    bets: Mapping[str, tuple[Decimal, Decimal]]
+    bets: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(converter=read_only)
     n: int
     seed: int
     #: Mean final equity.
@@ -37,10 +38,10 @@ class Summary:
     p_ruin: Estimate
     p_target: Estimate
     #: The chance of each reason to stop, and the mean final equity of those that occurred.
-    p_stop: Mapping[Stop, Estimate]
-    held: Mapping[Stop, float]
+    p_stop: Mapping[Stop, Estimate] = attrs.field(converter=read_only)
+    held: Mapping[Stop, float] = attrs.field(converter=read_only)
     #: Final equity at 1%, 5%, 25%, 50%, 75%, 95% and 99%.
-    quantiles: Mapping[float, float]
+    quantiles: Mapping[float, float] = attrs.field(converter=read_only)
     #: The means of the length, the peak, the largest fall from a peak, and the amount wagered.
     events: Estimate
     peak: Estimate

@@ -1,11 +1,11 @@
 """Line bets, with odds."""
 
 from bisect import bisect_left
-from typing import ClassVar, TypeAlias
+from typing import TypeAlias
 
 import attrs
 
-from casino.core import Player, Strategy, stakes
+from casino.core import Player, stakes
 from casino.core.money import exact
 from casino.core.options import count, named
 from casino.core.stakes import Number, Stake
@@ -70,21 +70,19 @@ class PassLine(WithOdds):
     Short of money for the flat bet, it bets nothing.
     """
 
-    _bet: ClassVar[str] = "pass"
-
-    def play(self, player: Player) -> Strategy | None:
-        self._line(player, self._bet)
-        return None
+    def play(self, player: Player) -> None:
+        self._line(player, "pass")
 
 
 @attrs.frozen(repr=False)
-class DontPass(PassLine):
+class DontPass(WithOdds):
     """``stake`` on don't pass at every come-out, laying ``odds``.
 
     Short of money for the flat bet, it bets nothing.
     """
 
-    _bet: ClassVar[str] = "dont pass"
+    def play(self, player: Player) -> None:
+        self._line(player, "dont pass")
 
 
 @attrs.frozen(repr=False, field_transformer=named)
@@ -96,17 +94,18 @@ class Come(WithOdds):
 
     most: int = attrs.field(default=2, converter=count)
 
-    _bet: ClassVar[str] = "come"
-
     def play(self, player: Player) -> None:
-        self._come(player, self._bet, self.most)
+        self._come(player, "come", self.most)
 
 
-@attrs.frozen(repr=False)
-class DontCome(Come):
+@attrs.frozen(repr=False, field_transformer=named)
+class DontCome(WithOdds):
     """A don't come bet on every roll that takes one, until ``most`` are on numbers.
 
     Short of money, it lays ``odds`` on the bets that it has before it makes another.
     """
 
-    _bet: ClassVar[str] = "dont come"
+    most: int = attrs.field(default=2, converter=count)
+
+    def play(self, player: Player) -> None:
+        self._come(player, "dont come", self.most)

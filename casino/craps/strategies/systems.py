@@ -6,7 +6,7 @@ import attrs
 
 from casino.core import Player
 from casino.core.money import exact
-from casino.craps.strategies.line import DontPass, Multiple, WithOdds, multiple
+from casino.craps.strategies.line import Multiple, WithOdds, multiple
 from casino.craps.strategies.numbers import INSIDE, climb, place, sized
 
 
@@ -54,7 +54,7 @@ class ThreePointDolly(WithOdds):
 
 
 @attrs.frozen(repr=False)
-class Hammerlock(DontPass):
+class Hammerlock(WithOdds):
     """Pass and don't pass together, laying ``odds``, with two units each on place 6 and 8.
     After a hit, one unit on each inside number; after a second, no place bets for this shooter.
 
@@ -67,7 +67,7 @@ class Hammerlock(DontPass):
     def play(self, player: Player) -> Self | None:
         if player.state.point is None:
             player.keep("pass", self.stake)
-        super().play(player)
+        self._line(player, "dont pass")
         rungs = sized(2 * exact(self.stake), (6, 8)), sized(self.stake, INSIDE), dict[int, int]()
         hits = climb(player, rungs, self.hits, repeat=False)
         return None if hits == self.hits else attrs.evolve(self, hits=hits)
