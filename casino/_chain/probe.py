@@ -112,3 +112,7 @@ class Probe(Player):
         if self.written is None:
             self.written = write_up(self._game, PLAYER, self.settled.rulings)
         return self.written
+
+
+# To a strategy it is a player like any other, in its error messages too.
+Probe.__name__ = "Player"

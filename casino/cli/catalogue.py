@@ -4,6 +4,7 @@ import re
 import runpy
 import sys
 from collections.abc import Callable, Mapping
+from functools import partial
 from inspect import Parameter, getdoc, signature
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -128,7 +129,9 @@ def _options(text: str) -> dict[str, Any]:
         if not equals or name.replace("-", "_") in options:
             raise BadValue(f"write each option once, as in stake=10, not {quote(pair)}")
         answers = {"true": True, "yes": True, "false": False, "no": False}
-        options[name.replace("-", "_")] = answers.get(value.lower(), number(value))
+        read = answers.get(value.lower(), number(value))
+        # A bet on a roulette number is a name, and 00 is not 0.
+        options[name.replace("-", "_")] = value if name in ("bet", "watch") else read
     return options
 
 
@@ -148,5 +151,23 @@ def _from_file(path: Path, name: str, options: Mapping[str, Any]) -> AnyStrategy
         raise BadValue(f"say which strategy, as in {path}:{own[-1] if own else 'name'}")
     if name not in names:
         raise BadValue(no_such(f"strategy in {path}", name, own))
-    found = names[name]
-    return checked(found(**options) if options or isinstance(found, type) else found)
+    return checked(_with_options(names[name], name, options))
+
+
+def _with_options(found: Any, name: str, options: Mapping[str, Any]) -> Any:
+    """Call a class or a factory. A function that still wants an argument wants the player."""
+    if not callable(found):
+        if options:
+            raise BadValue(f"{name} is already made, so it takes no options")
+        return found
+    takes = signature(found).parameters
+    if not any(each.kind is Parameter.VAR_KEYWORD for each in takes.values()):
+        for option in options.keys() - takes.keys():
+            raise BadValue(no_such(f"option of {name}", option, takes))
+    try:
+        signature(found).bind(**options)
+    except TypeError as error:
+        if isinstance(found, type):
+            raise BadValue(f"{name}: {error}; give options as in {name}:stake=10") from None
+        return partial(found, **options) if options else found
+    return found(**options)

@@ -57,7 +57,7 @@ pace_option = click.option(
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2, allow_nan=False))
+    click.echo(json.dumps(data, indent=2, allow_nan=False), click.get_current_context().obj)
 
 
 class Delivery(NamedTuple):
@@ -85,12 +85,14 @@ class Delivery(NamedTuple):
 def histogram(answer: Any) -> str:
     from casino.plot.curves import final_bars
 
-    lows, _, _, chances = final_bars(answer, 12)
+    lows, highs, chances = final_bars(answer, 12)
     bar = _BAR if _BAR.encode(sys.stdout.encoding, "ignore") else "#"
-    first = f"under {sheet.amount(lows[1])}" if len(lows) > 1 else "all"
-    labels = [first, *(f"from {sheet.amount(low)}" for low in lows[1:])]
+    labels = [
+        " to ".join(dict.fromkeys(map(sheet.amount, ends)))
+        for ends in zip(lows, highs, strict=True)
+    ]
     return "\n".join(
-        f"{label:>16}  {chance:6.1%} {bar * round(50 * chance / chances.max())}".rstrip()
+        f"{label:>20}  {chance:6.1%} {bar * round(50 * chance / chances.max())}".rstrip()
         for label, chance in zip(labels, chances, strict=True)
     )
 

@@ -1,6 +1,9 @@
 """A table in the terminal."""
 
+import sys
 from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from random import SystemRandom
 
@@ -9,12 +12,12 @@ from click.core import ParameterSource
 
 from casino import craps, roulette
 from casino.cli import felt, house, output, questions
-from casino.core import BetRefused, CasinoError, Game, Player, Table, files, snapshot
+from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table, files, snapshot
 from casino.core.errors import BadValue
 from casino.core.sheet import printable
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
-NAME = "You"
+NAME = "Player"
 HELP = """\
 BET AMOUNT          make a bet, or add to it: {example}
 {noun:<6}(or Enter)    {noun}; or give the result: {noun} {result}
@@ -24,7 +27,10 @@ undo, repeat        take back the last action; make the last bets again
 chips AMOUNT        buy more chips
 bets [WORD]         what can be bet now
 help, quit"""
-_EXAMPLES = {"craps": ("pass 10", "3-4"), "roulette": ("split 17-20 5", "17")}
+_EXAMPLES = {
+    "craps": ("pass 10, place 6 12", "3-4"),
+    "roulette": ("red 10, 17 5, split 17-20 5", "17"),
+}
 
 
 class Croupier:
@@ -46,7 +52,13 @@ class Croupier:
         self.questions = {"bets": self.bets, "help": self.help, "?": self.help}
 
     def deal(self, result: str) -> object:
-        return self.table.play("-".join(result.replace(",", " ").split()) or None)
+        game = self.table.game
+        try:
+            event = game.event("-".join(result.replace(",", " ").split())) if result else None
+        except BadValue as error:
+            example = f"{game.event_noun} {_EXAMPLES[game.name][1]}"
+            raise BadValue(f"{error}; write it as in '{example}'") from None
+        return self.table.play(event)
 
     def bet(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
@@ -104,6 +116,10 @@ def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None
     else:
         table = TABLES[game.name](game, seed, rng=SystemRandom() if seed is None else None)
         player = table.add_player(NAME, bankroll)
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            # Importing it gives input() line editing and a history.
+            import_module("readline")
     croupier = Croupier(table, player)
     click.echo(f"{table.game}\n\n{croupier.help()}\n")
     _show(croupier, None, save)
@@ -116,7 +132,8 @@ def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None
             known = verb in croupier.actions
             said = croupier.actions[verb if known else "bet"](rest if known else line)
         except CasinoError as refusal:
-            click.echo(f"No: {printable(str(refusal))}")
+            lost = isinstance(refusal, BetRefused) and refusal.reason is Reason.UNKNOWN_BET
+            click.echo(f"No: {printable(str(refusal))}" + " (try 'bets', or 'help')" * lost)
         else:
             _show(croupier, said, save)
     click.echo(f"{player}" + (f"\nSaved in {printable(str(save))}" if save else ""))
@@ -133,7 +150,7 @@ def _show(croupier: Croupier, said: object, save: Path | None) -> None:
 def _ask() -> str:
     try:
         return " ".join(input("> ").lower().split())
-    except EOFError:
+    except (EOFError, KeyboardInterrupt):
         click.echo()
         return "quit"
 

@@ -7,7 +7,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from pathlib import Path
 from typing import NoReturn
 
@@ -73,7 +73,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 def _run(arguments: Sequence[str] | None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
-        with casino.make_context("casino", words) as context:
+        context = casino.make_context("casino", words, obj=sys.stdout)
+        # What a user's strategy prints must not get into the JSON.
+        with context, redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
             casino.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
@@ -95,7 +97,7 @@ def _place(error: Exception) -> str:
     text = "".join(traceback.format_exception(error)).replace("<dynamic-code>", "your file")
     frames = re.findall(r'File "(.+)", line (\d+)', text)
     theirs = [f" ({file}, line {line})" for file, line in frames if not file.startswith(ours)]
-    return "".join(theirs[-1:])
+    return "" if isinstance(error, SyntaxError) else "".join(theirs[-1:])
 
 
 def _fail(message: str, status: int) -> int:

@@ -49,6 +49,8 @@ def quote(value: object) -> str:
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of hundreds of digits"
     text = repr(value)
+    if "\n" in text or " at 0x" in text:
+        return f"<{getattr(value, '__name__', type(value).__name__)}>"
     return text if len(text) <= 60 else text[:57] + "..."
 
 
@@ -56,7 +58,9 @@ def no_such(thing: str, name: object, known: Iterable[str]) -> str:
     """Say that nothing has this name, and offer the nearest that do."""
     known = list(known)
     message = f"no {thing} is called {quote(name)}"
-    if near := get_close_matches(quote(name).strip("'\"").lower(), known, cutoff=0.65):
+    word = quote(name).strip("'\"").lower()
+    with_word = [each for each in known if word in each.split()][:3]
+    if near := get_close_matches(word, known, cutoff=0.65) or with_word:
         return f"{message}; did you mean {' or '.join(map(repr, near))}?"
     if 0 < len(known) <= 25:
         return f"{message}; choose from {', '.join(map(repr, known))}"

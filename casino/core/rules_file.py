@@ -45,7 +45,9 @@ def parse(text: str) -> dict[str, Any]:
     if len(text) > MOST_CHARACTERS:
         raise BadValue(f"rules are limited to {MOST_CHARACTERS:,} characters")
     try:
-        return tomllib.loads(text.removeprefix("\ufeff"), parse_float=Decimal)
+        return tomllib.loads(
+            text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " "), parse_float=Decimal
+        )
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise BadValue(f"not a TOML rules file: {error}") from None
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import deepcopy
+from functools import partial
 from inspect import iscoroutinefunction, isgeneratorfunction
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -60,7 +61,9 @@ def checked(strategy: AnyStrategy) -> AnyStrategy:
     if isinstance(strategy, type):
         raise BadValue(f"{strategy.__name__} is a class; make one: {strategy.__name__}(...)")
     if not (isinstance(strategy, Strategy) or callable(strategy)):
-        raise BadValue(f"a strategy is a function or a Strategy, not {quote(strategy)}")
+        raise BadValue(
+            f"a strategy is a function or a Strategy (subclass it), not {quote(strategy)}"
+        )
     if callable(strategy) and (isgeneratorfunction(strategy) or iscoroutinefunction(strategy)):
         raise BadValue(f"{describe(strategy)} must be a plain function, with no yield or async")
     try:
@@ -98,4 +101,6 @@ def take_turn(strategy: AnyStrategy, player: "Player") -> AnyStrategy:
 
 def describe(strategy: AnyStrategy) -> str:
     """A function's name, or a strategy's repr."""
-    return getattr(strategy, "__name__", None) or repr(strategy)
+    named = strategy.func if isinstance(strategy, partial) else strategy
+    text = getattr(named, "__name__", None) or repr(strategy)
+    return type(strategy).__name__ if " at 0x" in text else text

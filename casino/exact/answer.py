@@ -118,6 +118,10 @@ class Answer:
         """The chance that the session has at least ``k`` events."""
         return self._survival.at_least(whole(k, "a number of events"))
 
+    def columns(self) -> dict[str, Floats]:
+        """The ``pmf`` as arrays, as ``pandas.DataFrame`` takes them."""
+        return {"final": np.array([*self.pmf], float), "chance": np.array([*self.pmf.values()])}
+
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
         """The figures, ready for ``json.dumps``. ``pace`` is in events an hour."""
         pace = sheet.pace_of(self.game, pace)

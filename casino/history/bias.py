@@ -9,7 +9,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history import significance
-from casino.history.log import require_events
+from casino.history.log import fault_in, require_events
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -20,7 +20,7 @@ _SMALL_BIAS = 0.1
 _HOTTEST = 3
 
 
-def fairness(game: core.Game, events: Iterable[Roll] | Iterable[str], *, seed: int = 0) -> Fairness:
+def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int = 0) -> Fairness:
     """Test rolls against a craps game, or pocket names against a roulette game.
 
     ``seed`` fixes the simulation that gives the p-value of a short log.
@@ -44,7 +44,7 @@ def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[A
             try:
                 key = check(event)
             except BadValue as problem:
-                raise BadValue(f"event {number:,}: {problem}") from None
+                raise fault_in(events, number, problem) from None
             checked[key] = key
         tally[key] += 1
     if not tally:
@@ -53,7 +53,7 @@ def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[A
 
 
 def _roll(event: object) -> Roll:
-    match event:
+    match Roll(event, None) if type(event) is int else event:
         case Roll(total, None) if total in range(2, 13):
             return Roll(int(total), None)
         case Roll(total, (first, second)) if face(first) + face(second) == total:

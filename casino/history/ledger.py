@@ -64,11 +64,15 @@ class Ledger:
 
     def to_text(self, pace: float | None = None, *, entries: bool = True) -> str:
         """The report that ``print`` gives; without ``entries``, only its closing lines."""
+        lines = [*self._lines(), ""] if entries else []
+        return "\n".join([*lines, sheet.as_text(self._closing(pace))])
+
+    def _closing(self, pace: float | None) -> sheet.Rows:
         game, session = self.random.game, self.random.session
         net = as_decimal(exact(self.final) - exact(session.bankroll))
         played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
         worse, same, better = (f"{share:.1%}" for share in self.luck)
-        closing = [
+        return [
             *sheet.question_rows(self.random)[:2],
             ("Played", f"{played} ({sheet.hours(game, len(self.entries), pace)})"),
             (
@@ -82,8 +86,6 @@ class Ledger:
                 f"and {better} better; their mean was {self.random.mean:,.2f}",
             ),
         ]
-        lines = [*self._lines(), ""] if entries else []
-        return "\n".join([*lines, sheet.as_text(closing)])
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write a row for each event."""
@@ -108,6 +110,9 @@ class Ledger:
 
     def __repr__(self) -> str:
         return self.to_text(entries=False)
+
+    def _repr_html_(self) -> str:
+        return sheet.as_html(self._closing(None))
 
 
 def _settled(settlement: Settlement) -> str:

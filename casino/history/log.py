@@ -32,6 +32,7 @@ class Log(Generic[Event]):
         self.passed_over: list[Line] = []
         #: How many such lines there were.
         self.passed_over_count = 0
+        self._source, self._line = layout.source, 0
         self._events = self._read(layout, read)
 
     def __iter__(self) -> Self:
@@ -49,6 +50,7 @@ class Log(Generic[Event]):
         self, layout: Table | Listing, read: Callable[[dict[str, str]], Iterable[Event]]
     ) -> Iterator[Event]:
         for number, row in layout.rows(self._pass_over):
+            self._line = number
             try:
                 yield from read(row)
             except BadValue as problem:
@@ -66,3 +68,10 @@ def require_events(events: object) -> None:
     """A path is the likely slip."""
     if isinstance(events, str | bytes | PathLike) or not isinstance(events, Iterable):
         raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")
+
+
+def fault_in(events: object, number: int, problem: BadValue) -> BadValue:
+    """The error for the event just taken: by its line, if it came from a file."""
+    if isinstance(events, Log):
+        return events._source.fault(problem, events._line)
+    return BadValue(f"event {number:,}: {problem}")

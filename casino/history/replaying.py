@@ -14,7 +14,7 @@ from casino.core.seat import SOME_BET
 from casino.core.session import Sitting
 from casino.core.strategy import AnyStrategy, describe
 from casino.history.ledger import Entry, Ledger
-from casino.history.log import require_events
+from casino.history.log import fault_in, require_events
 from casino.history.rolls import Roll
 
 #: The most events that a ledger holds.
@@ -31,7 +31,7 @@ class Logged(NamedTuple):
 def replay(
     game: Game,
     strategy: AnyStrategy,
-    events: Iterable[Roll] | Iterable[str],
+    events: Iterable[Roll | int | str],
     bankroll: Amount,
     *,
     target: Amount | None = None,
@@ -65,7 +65,7 @@ def replay(
     return Ledger(tuple(entries), sitting.stop, final, unpaid, random.summary())
 
 
-def _read(game: Game, events: Iterable[Roll] | Iterable[str]) -> list[Logged]:
+def _read(game: Game, events: Iterable[Roll | int | str]) -> list[Logged]:
     require_events(events)
     known: dict[object, Logged] = {}
     log = []
@@ -73,13 +73,15 @@ def _read(game: Game, events: Iterable[Roll] | Iterable[str]) -> list[Logged]:
         try:
             log.append(known.get(event) or known.setdefault(event, _logged(game, event)))
         except BadValue as problem:
-            raise BadValue(f"event {number:,}: {problem}") from None
+            raise fault_in(events, number, problem) from None
     if not 0 < len(log) <= MOST_EVENTS:
         raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
     return log
 
 
 def _logged(game: Game, written: object) -> Logged:
+    if isinstance(game, craps.Game) and type(written) is int:
+        written = Roll(written, None)
     if not (isinstance(game, craps.Game) and isinstance(written, Roll)):
         event = game.event(written)
         return Logged(event.name, (event,))

@@ -77,7 +77,7 @@ class Power:
     events_needed: int
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, repr=False)
 class Fairness:
     """A log against a game's weights. Print it, or read its parts."""
 
@@ -128,7 +128,8 @@ class Fairness:
                 f": catching once in {_every(power.small_bias)} takes about "
                 f"{power.events_needed:,} {noun}s"
             )
-        return f"A log of {self._events} {can}. It cannot rule out a smaller bias{cannot}."
+        bias = "any bias" if power.detectable is None else "a smaller bias"
+        return f"A log of {self._events} {can}. It cannot rule out {bias}{cannot}."
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -148,7 +149,7 @@ class Fairness:
         derived = ("p_value", "suspect", "verdict", "caveat")
         return parts | {name: getattr(self, name) for name in derived} | {"notes": [*self.notes]}
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         blocks = [f"{self.game.capitalize()}: {self._events}"]
         blocks += ["\n".join(_fit_lines(fit)) for fit in self.fits]
         if self.sevens:

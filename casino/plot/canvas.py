@@ -40,7 +40,9 @@ def axes(ax: "Axes | None", title: str, across: str, up: str) -> "Axes":
 
 def label(text: str, longest: int = 40) -> str:
     text = printable(text)
-    return text if len(text) <= longest else text[: longest - 3] + "..."
+    return (
+        text if len(text) <= longest else f"{text[: longest // 2 - 2]}...{text[1 - longest // 2 :]}"
+    )
 
 
 def percent_axis(ax: "Axes") -> None:

@@ -1,6 +1,6 @@
 """The numbers behind the pictures, from a simulation or from the solver alike."""
 
-from math import ceil, gcd
+from math import ceil, gcd, inf
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,12 +15,10 @@ Floats = NDArray[Any]
 
 
 class Bars(NamedTuple):
-    """Bars of one ``width``, each from its ``low`` up, and the chance of a final equity in it."""
+    """The chance of a final equity from each of ``lows`` to its place in ``highs``."""
 
     lows: Floats
-    width: float
-    #: The least gap between two amounts that occur.
-    grain: float
+    highs: Floats
     chances: Floats
 
 
@@ -31,8 +29,8 @@ def figures(outcome: Outcome) -> Summary | Answer:
 
 
 def final_bars(outcome: Summary | Answer, most: int) -> Bars:
-    """About ``most`` bars, with an edge just above the bankroll. The first and the last hold
-    the outermost thousandth too."""
+    """A bar for each amount; or if there are over ``most``, about so many bars, with an edge just
+    above the bankroll, and the outermost thousandths counted with the first and the last."""
     coin = outcome.game._coin
     if isinstance(outcome, Answer):
         chips, chances = (
@@ -42,18 +40,24 @@ def final_bars(outcome: Summary | Answer, most: int) -> Bars:
     else:
         histogram = outcome._tally.histograms["final"]
         chips, chances = histogram.values, histogram.counts / outcome.n
+    chip, bankroll = float(outcome.game.chip), float(outcome.session.bankroll)
+    if len(chips) <= most:
+        return Bars(chips.astype(float) * chip, chips.astype(float) * chip, chances)
+
     ends = chances.cumsum().searchsorted([0.001, 0.999]).clip(max=len(chips) - 1)
     low, high = (int(chips[end]) for end in ends)
     nets = chips.clip(low, high) - coin.chips(outcome.session.bankroll)
     # A width that is no multiple of the usual step in the results would draw a comb.
-    usual = chances >= chances.max() / 50
-    grain = gcd(*nets[usual & (chips >= low) & (chips <= high)].tolist()) or 1
+    usual = np.sort(chances.argsort()[-most:])
+    grain = gcd(*nets.tolist()) or 1
     step = gcd(*np.diff(nets[usual]).tolist()) or grain
     width = step * max(ceil((high - low) / (most * step)), 1)
     bars = (-(-nets // width)).astype(np.int64)
-    chip, bankroll = float(outcome.game.chip), float(outcome.session.bankroll)
-    lows = bankroll + ((np.arange(bars.min(), bars.max() + 1) - 1.0) * width + grain) * chip
-    return Bars(lows, width * chip, grain * chip, np.bincount(bars - bars.min(), chances))
+    highs = bankroll + np.arange(bars.min(), bars.max() + 1) * float(width) * chip
+    lows = np.maximum(highs - (width - grain) * chip, int(chips[0]) * chip)
+    return Bars(
+        lows, np.minimum(highs, int(chips[-1]) * chip), np.bincount(bars - bars.min(), chances)
+    )
 
 
 def still_playing(outcome: Summary | Answer) -> tuple[Floats, Floats]:
@@ -65,7 +69,11 @@ def still_playing(outcome: Summary | Answer) -> tuple[Floats, Floats]:
         shown = np.count_nonzero(chances > 0.002) + 1
         return events[:shown], chances[:shown]
     lengths = outcome._tally.histograms["events"]
-    events = np.unique(np.linspace(0, lengths.quantile(0.995), 400).astype(int))
+    events = np.unique(
+        np.linspace(0, min(lengths.quantile(0.995) + 1, outcome.session.events or inf), 400).astype(
+            int
+        )
+    )
     ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]
     return events, 1 - ended / outcome.n
 

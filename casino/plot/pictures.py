@@ -19,18 +19,18 @@ def finals(outcome: Outcome, ax: "Axes | None" = None) -> "Axes":
     """The distribution of final bankrolls, from ``simulate`` or ``solve``."""
     figures = curves.figures(outcome)
     ax = canvas.axes(ax, f"How it ends: {figures.strategy}", "Final bankroll", "Chance")
-    lows, width, grain, chances = curves.final_bars(figures, 50)
-    ahead = lows > float(figures.session.bankroll)
-    middles = lows + (width - grain) / 2
-    profit = float(figures.p_profit)
-    ax.bar(
-        middles[~ahead],
-        chances[~ahead],
-        0.9 * width,
-        color=LOSS,
-        label=f"no profit: {1 - profit:.1%}",
-    )
-    ax.bar(middles[ahead], chances[ahead], 0.9 * width, color=WIN, label=f"profit: {profit:.1%}")
+    lows, highs, chances = curves.final_bars(figures, 50)
+    middles, profit = (lows + highs) / 2, float(figures.p_profit)
+    start = float(figures.session.bankroll)
+    reach = max(middles[-1], start) - min(middles[0], start) or 1
+    width = 0.9 * min(np.median(np.diff(middles)) if len(middles) > 1 else reach, reach / 20)
+    for these, colour, label in (
+        (lows <= start, LOSS, f"no profit: {1 - profit:.1%}"),
+        (lows > start, WIN, f"profit: {profit:.1%}"),
+    ):
+        if these.any():
+            ax.bar(middles[these], chances[these], width, color=colour, label=label)
+    ax.axvline(start, color=INK, linewidth=0.8, alpha=0.4, zorder=0)
     ax.axvline(figures.mean, color=INK, linestyle="--", label=f"mean: {figures.mean:,.2f}")
     canvas.percent_axis(ax)
     ax.legend(frameon=False)
@@ -43,7 +43,7 @@ def paths(results: Results, ax: "Axes | None" = None, *, sessions: int = 300) ->
         raise BadValue(f"give what simulate returned, not {quote(results)}")
     canvas.require_matplotlib()
     equities = curves.equity_paths(results, whole(sessions, "sessions", 1))
-    title = f"Bankroll along the way, in {len(equities):,} sessions"
+    title = f"Bankroll along the way, in {len(equities):,} of the sessions"
     ax = canvas.axes(ax, title, f"{results.game.event_noun.capitalize()}s", "Bankroll")
     events = np.arange(0, equities.shape[1], equities.shape[1] // 2000 + 1)
     equities = equities[:, events]

@@ -28,6 +28,8 @@ class Inside(OutcomeBet):
     @property
     def aliases(self) -> tuple[str, ...]:
         _, kind, pockets = self.spot
+        if kind == "straight":
+            return pockets
         return (f"{kind} {pockets[0]}-{pockets[-1]}",) if kind in ("street", "line") else ()
 
 

@@ -5,6 +5,9 @@ from itertools import pairwise
 from os import PathLike
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from casino.core import files, sheet
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
@@ -38,6 +41,14 @@ class Comparison(Mapping[str, Results]):
         n, start = first.n, first.bankroll - second.bankroll
         squares += n * start**2 - 2 * start * total
         return mean_of(n, total - n * start, squares, exact(self[one].game.chip))
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """Every strategy's sessions, one after another, as ``pandas.DataFrame`` takes them."""
+        tables = [
+            {"strategy": np.full(each.n, name), "session": np.arange(each.n), **each.columns()}
+            for name, each in self.items()
+        ]
+        return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
         """The summaries, and the step from each place to the next, ready for ``json.dumps``."""

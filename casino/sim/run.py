@@ -171,6 +171,8 @@ def _share_out(
             return
         # Each task fills a chain of its own, so tasks are few: some seconds of work each.
         per_task = 1_000_000 if job.engine == "table" else 2_000_000_000
+        # Only a finished task moves a progress bar.
+        per_task //= 1 if progress is None else 5
         tasks = min(count * -(-n * length // (count * per_task)), n)
         ranges = pairwise(n * task // tasks for task in range(tasks + 1))
         for part in parallel(joblib.delayed(play_elsewhere)(job, *each) for each in ranges):

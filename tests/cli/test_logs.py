@@ -39,5 +39,8 @@ def test_an_ambiguous_log_names_the_flag_that_settles_it(casino, game, text, fla
 
 def test_fairness_is_against_the_chosen_wheel(casino):
     Path("log.txt").write_text("00 5 17\n")
-    assert "no pocket '00'" in casino("fairness roulette log.txt --wheel european").error
+    assert (
+        "line 1: the european wheel has no pocket '00'"
+        in casino("fairness roulette log.txt --wheel european").error
+    )
     assert "Read 3 spins" in casino("fairness roulette log.txt").out

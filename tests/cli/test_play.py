@@ -25,15 +25,15 @@ def last_line(ran):
 def test_craps_is_played_by_typing(casino, typed, left):
     assert (
         last_line(casino("play craps --bankroll 100", typed=typed.replace("; ", "\n")))
-        == f"You: {left}"
+        == f"Player: {left}"
     )
 
 
 def test_roulette_is_played_by_typing(casino):
-    ran = casino("play roulette --bankroll 100", typed="straight 00 2\nred 10\nspin 00\n")
+    ran = casino("play roulette --bankroll 100", typed="00 2\nred 10\nspin 00\n")
     assert "00*" in ran.out
     assert "RED [10]" in ran.out
-    assert last_line(ran) == "You: 160 in hand; no bets"
+    assert last_line(ran) == "Player: 160 in hand; no bets"
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,7 @@ def test_roulette_is_played_by_typing(casino):
     [
         ("come 10", "No: come can be bet only with a point on"),
         ("place 6", "No: how much? place 6 takes 15 to 5000"),
+        ("odds 20", "did you mean 'pass odds'"),
         ("feild 20", "did you mean 'field'"),
         ("roll 7 1", "No: no roll of this game is called '7-1'"),
         ("bets big", "big 6, big 8: 15 to 1000"),
@@ -57,7 +58,7 @@ def test_enter_throws_the_dice_of_the_seed(casino):
 def test_a_save_is_resumed(casino):
     casino("play craps --minimum 5 --save t.json", typed="pass 10\nroll 2-2\n")
     ran = casino("play craps --save t.json", typed="roll 1-3\n")
-    assert "You: 1010 in hand" in ran.out
+    assert "Player: 1010 in hand" in ran.out
     assert "other rules" in casino("play craps --minimum 9 --save t.json").error
     assert "not of roulette" in casino("play roulette --save t.json").error
 

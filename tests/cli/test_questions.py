@@ -1,4 +1,5 @@
 import csv
+import json
 import sys
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def test_every_listed_strategy_bets_with_its_defaults(casino, name):
         ("craps field:stake=2.50+place:6=18", {"place 6": "18", "field": "2.50"}),
         ("craps place-ladder:numbers=5,stakes=10-15-0", {"place 5": "15"}),
         ("roulette fixed-bets:red=3,split-17-20=1", {"split 17-20": "1", "red": "3"}),
+        ("roulette flat:bet=00", {"straight 00": "10"}),
         ("roulette martingale:bet=odd,at-maximum=hold --maximum 30", {"odd": "30"}),
     ],
 )
@@ -58,6 +60,13 @@ class Sized(Strategy):
 def broken(player):
     if player.state.point:
         1 / 0
+
+def factory(stake=5):
+    print("making one")
+    return lambda player: player.keep("yo", stake)
+
+def sized(player, stake=10):
+    player.keep("big 6", stake)
 """
 
 
@@ -79,6 +88,23 @@ def test_a_fault_in_the_users_file_is_one_line_with_its_place(casino, workers):
     assert "ZeroDivisionError" in error
     assert ", line 16)" in error
     assert "with seed 1" in error
+
+
+@pytest.mark.parametrize(
+    ("name", "bet", "stake"),
+    [
+        ("factory", "number 11", "5"),
+        ("factory:stake=6", "number 11", "6"),
+        ("sized:stake=20", "big 6", "20"),
+    ],
+)
+def test_a_function_takes_options_and_what_it_prints_stays_out_of_the_json(
+    casino, name, bet, stake
+):
+    Path("mine.py").write_text(MINE)
+    made = json.loads(casino(f"simulate craps mine.py:{name} {SMALL}").out)["bets"]
+    assert made == {bet: {"least": stake, "most": stake}}
+    assert "did you mean 'stake'" in casino("simulate craps mine.py:Sized:stak=1").error
 
 
 def test_solve_gives_the_gamblers_ruin(casino):

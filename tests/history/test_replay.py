@@ -23,7 +23,7 @@ def replay(strategy, log, bankroll=100, game=None, **options):
     return history.replay(game or craps.Game(), strategy, log, bankroll, **{"n": 20} | options)
 
 
-@pytest.mark.parametrize("log", [faces("34 11 22 13 33"), totals(7, 2, 4, 4, 6)])
+@pytest.mark.parametrize("log", [faces("34 11 22 13 33"), totals(7, 2, 4, 4, 6), [7, 2, 4, 4, 6]])
 def test_the_ledger_follows_the_log_and_a_bet_still_up_counts_at_face_value(log):
     ledger = replay(PassLine(10, odds=2), log)
     assert [entry.equity for entry in ledger.entries] == [110, 100, 100, 150, 150]

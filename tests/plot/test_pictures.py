@@ -40,6 +40,26 @@ def test_with_one_stake_in_hand_a_second_spin_needs_a_win(ax, ask):
     assert list(line.get_ydata()) == pytest.approx(wanted, abs=0.008)
 
 
+def test_two_far_ends_are_two_narrow_bars(ax):
+    bars = plot.finals(solved(Session(bankroll=100, target=200)), ax).patches
+    assert [bar.get_center()[0] for bar in bars] == pytest.approx([0, 200])
+    assert max(bar.get_width() for bar in bars) <= 10
+
+
+def test_wide_bars_hold_all_the_chance_and_part_at_the_bankroll(ax):
+    bars = plot.finals(solved(Session(bankroll=5000, events=400)), ax).patches
+    ahead = sum(comb(400, k) * WIN**k * (1 - WIN) ** (400 - k) for k in range(201, 401))
+    assert sum(bar.get_height() for bar in bars) == pytest.approx(1)
+    assert sum(bar.get_height() for bar in bars if bar.get_center()[0] > 5000) == pytest.approx(
+        ahead
+    )
+
+
+def test_a_pile_at_ruin_leaves_the_other_bars_their_detail(ax):
+    plot.finals(solved(Session(bankroll=30, events=400)), ax)
+    assert len(ax.patches) > 20
+
+
 def test_a_path_runs_from_the_bankroll_to_its_sessions_end(ax):
     results = sim.simulate(GAME, RED, Session(bankroll=30, events=20), 8, seed=1)
     paths = plot.paths(results, ax).lines[:8]
