@@ -164,7 +164,8 @@ class Chain:
             again, stop_again = self.probe.answer(settled, equity)
             if (again.shown(), stop_again) != (position.shown(), stop):
                 raise impure(self.strategy)
-        self.seen.note(position.layout)
+        if position.layout is not settled.position.layout:
+            self.seen.note(position.layout)
         changed = position.strategy is not settled.position.strategy
         place = self._run_out(position) if stop else self._node(position, new_strategy=changed)
         return Choice(self.probe.low, self.probe.high, place, stop)
