@@ -22,11 +22,16 @@ WIDTH = 16384
 _EVENTS_AT_ONCE = 1 << 18
 
 
+class NothingRepeats(Exception):
+    """Each session is in a situation of its own, so a table would be quicker than a chain."""
+
+
 class Walk:
     """``count`` sessions from ``first`` on. After :meth:`run`, ``ended`` has their lanes."""
 
-    def __init__(self, chain: Chain, seed: int, first: int, count: int) -> None:
-        self.chain, self.first = chain, first
+    def __init__(self, chain: Chain, seed: int, first: int, count: int, may_give_up: bool) -> None:
+        self.chain, self.first, self.may_give_up = chain, first, may_give_up
+        self._fruitless = 0
         self.stream = Stream(chain.columns, seed, first, count)
         self.lanes = a.new_lanes(count)
         self.ended = self.lanes
@@ -93,7 +98,7 @@ class Walk:
     def _work_out(self, stalled: Ints, columns: NDArray[Any], events: int) -> None:
         """Take one step for each of these lanes by way of the chain, which learns from it."""
         chain, lanes, sessions = self.chain, self.lanes.data, self.sessions.data
-        event_of, column = chain.columns.event_of, columns.data
+        event_of, column, misses = chain.columns.event_of, columns.data, chain.misses
         for k in stalled.tolist():
             session, node, equity = sessions[k], lanes[a.NODE, k], lanes[a.EQUITY, k]
             self.current = self.first + session
@@ -110,6 +115,11 @@ class Walk:
             if stop:
                 close(self.lanes, k, a.STOPS.index(stop), events + 1)
         chain.arrays.sort_in_choices()
+
+        all_new = chain.misses - misses >= max(0.98 * len(sessions), 200)
+        self._fruitless = self._fruitless + 1 if all_new else 0
+        if self.may_give_up and self._fruitless == 4:
+            raise NothingRepeats
 
     def _node(self, session: int, place: Place) -> int:
         if isinstance(place, int):

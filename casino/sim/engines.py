@@ -38,6 +38,8 @@ class Job(NamedTuple):
     entries: tuple[Entry, ...]
     seed: int
     engine: str
+    #: Whether the engine was left to us, so that the table may take over.
+    automatic: bool
     per_session: bool
 
 
@@ -100,12 +102,12 @@ class OnChain:
         return self.chain.misses
 
     def play(self, first: int, count: int) -> Batch:
-        if count > 4 * _SCOUTS and not self.chain.plays:
+        if count > 2 * _SCOUTS and not self.chain.plays:
             # A few go ahead, so that thousands do not all stop at the same gaps in the chain.
             return Batch.join(
                 [self.play(first, _SCOUTS), self.play(first + _SCOUTS, count - _SCOUTS)]
             )
-        walk = Walk(self.chain, self.job.seed, first, count)
+        walk = Walk(self.chain, self.job.seed, first, count, self.job.automatic)
         with blamed_on(self.job.seed, lambda: walk.current):
             walk.run(self.advance)
         rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP

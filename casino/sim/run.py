@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 
 from casino._chain.arrays import TooRich
+from casino._chain.walk import NothingRepeats
 from casino.core import CasinoError, Game, Session
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
@@ -45,7 +46,7 @@ def simulate(
     :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"``
         call the strategy once for each situation, so it must be a pure function. ``"auto"`` is
         numba where that is installed and the run is long enough to repay loading it, else
-        NumPy; and the table if the amounts outgrow 64 bits.
+        NumPy; and the table if the amounts outgrow 64 bits, or no situation ever comes twice.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
     """
@@ -110,11 +111,11 @@ def _run(
         checked(strategy)
         length += _likely_length(Stops.of(game, session))
 
-    job = Job(game, tuple(entries), seed, _engine(engine, n, length), per_session)
+    job = Job(game, tuple(entries), seed, _engine(engine, n, length), engine == "auto", per_session)
     try:
         records, products = _gather(job, n, length, workers, progress)
-    except TooRich:
-        if engine != "auto":
+    except (TooRich, NothingRepeats):
+        if not job.automatic:
             raise
         job = job._replace(engine="table")
         records, products = _gather(job, n, length, workers, progress)

@@ -100,14 +100,16 @@ def same_bets(strategy, make_strategy):
 @njit(cache=True)
 def pass_line_only(sessions):
     """The obvious compiled simulator: it knows one bet, and keeps only the final bankroll."""
-    finals, rolls = np.empty(sessions, np.int64), 0
+    finals, rolls, bits = np.empty(sessions, np.int64), 0, np.uint64(1)
     for session in range(sessions):
         cash, point = BANKROLL, 0
         for _ in range(ROLLS):
             if cash < 10:
                 break
             rolls += 1
-            throw = np.random.randint(36)
+            # A bare congruential generator, since numba's own would take most of the time.
+            bits = bits * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            throw = np.int64((bits >> np.uint64(32)) * np.uint64(36) >> np.uint64(32))
             total = throw // 6 + throw % 6 + 2
             if point:
                 if total == point or total == 7:

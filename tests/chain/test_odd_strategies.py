@@ -52,3 +52,20 @@ def test_a_bet_that_cannot_be_called_on_is_priced_with_its_time_off():
 
     # Only rolls with a point on count: five ways to win against six to lose.
     assert exact.house_edge(craps.Game(extra_bets=[Sleepy("mine")]), "mine") == Fraction(1, 11)
+
+
+@pytest.mark.parametrize(("engine", "ran"), [("auto", "table"), ("numpy", "numpy")])
+def test_a_strategy_that_never_repeats_itself_goes_to_the_table_by_default(engine, ran):
+    @attrs.frozen
+    class Historian(Strategy):
+        seen: tuple = ()
+
+        def play(self, player):
+            player.keep("field", 1)
+            return Historian((*self.seen, player.event))
+
+    results = sim.simulate(
+        GAME, Historian(), Session(bankroll=99, events=12), 250, 1, engine=engine
+    )
+    assert results.engine == ran
+    assert set(results.wagered) == {12}
