@@ -155,7 +155,7 @@ def play_range(
             record.tally.add(batch)
             record.misses = engine.misses
             if job.per_session:
-                record.batches.append(batch)
+                record.batches.append(batch.packed())
             if start == first:
                 engine.check(first, count, record.tally.sums["events"])
         for one, other in combinations(range(len(batches)), 2):

@@ -159,7 +159,9 @@ class Results:
             column = np.concatenate([getattr(batch, name) for batch in self._kept()])
             if name == "stop":
                 column = np.array([stop or "" for stop in STOPS], str)[column]
-            elif name != "events":
+            elif name == "events":
+                column = column.astype(np.int64)
+            else:
                 column = column.astype(np.float64) * self.game._coin.digits / self.game._coin.scale
             self._columns[name] = column
         return self._columns[name]

@@ -28,6 +28,10 @@ class Batch(NamedTuple):
     def join(cls, batches: list["Batch"]) -> "Batch":
         return cls(*map(np.concatenate, zip(*batches, strict=True)))
 
+    def packed(self) -> "Batch":
+        """For keeping: each column in the narrowest type that holds it."""
+        return Batch(*(column.astype(np.min_scalar_type(column.max())) for column in self))
+
 
 def dot(left: Column, right: Column) -> int:
     """The sum of the products of two columns that are never negative, without overflow."""
