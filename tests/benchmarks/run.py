@@ -115,8 +115,13 @@ def scale():
     yield "Iron Cross", "Figure"
     run = partial(rolls_of, COMMON["Iron Cross"][0], engine="numba")
     lean = partial(run, per_session=False)
-    one, two = speeds(*(partial(lean, 30 * MILLION, workers=count) for count in (1, 2)))
-    yield "two workers against one, 30 million sessions", f"{two / one:.2f}x"
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        one, two, apart = speeds(
+            *(partial(lean, 20 * MILLION, workers=count) for count in (1, 2)),
+            lambda: sum(pool.map(lean, [10 * MILLION] * 2)),
+        )
+    yield "two workers against one, 20 million sessions", f"{two / one:.2f}x"
+    yield "two unrelated processes against one", f"{apart / one:.2f}x"
     (short, _), (long, _) = race(partial(run, MILLION), partial(run, 10 * MILLION))
     yield "time for 10 million sessions against 1 million", f"{long / short:.1f}x"
     yield "peak MB at 10 million, per_session=False", f"{alone(lean, 10 * MILLION)[2]:.0f}"
