@@ -91,11 +91,8 @@ class Arrays:
         self.slots[DONE:width] = IDLE
 
     def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, spot: int) -> None:
-        self.cell[move + NET], self.cell[move + WAGER], self.cell[move + HAND] = (
-            net,
-            wagered,
-            hand_ended,
-        )
+        self.cell[move + NET], self.cell[move + WAGER] = net, wagered
+        self.cell[move + HAND] = hand_ended
         self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, 0, UNKNOWN
         self.cell[move + SPOT], self.cell[move + OUT] = spot, UNKNOWN
 

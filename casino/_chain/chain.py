@@ -123,10 +123,13 @@ class Chain:
             _, _, following, stop = choice
         return net, wagered, hand_ended, following, stop
 
+    def stored_move(self, node: int, event: int) -> int | None:
+        return self.arrays.slot[node + self.columns.of_event[event][0]] or None
+
     def move(self, place: Place, event: int) -> tuple[Spot, int, int, bool, Settled | None]:
         """What an event does before the strategy plays; with the working, if it was new."""
         slot, cell = self.arrays.slot, self.arrays.cell
-        if isinstance(place, int) and (move := slot[place + self.columns.of_event[event][0]]):
+        if isinstance(place, int) and (move := self.stored_move(place, event)):
             spot, hand_ended = self._spot_of[move // arrays.FIELDS], bool(cell[move + arrays.HAND])
             return spot, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
 
@@ -181,9 +184,9 @@ class Chain:
         node = self._nodes.get(key)
         if node is None:
             size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
-            if self.room < 0 or not self._spend(
-                size + (_size(position.strategy) if new_strategy else 0)
-            ):
+            if new_strategy and self.room >= 0:
+                size += _size(position.strategy)
+            if not self._spend(size):
                 return position
             node = self._nodes[key] = len(self.positions) * self.width
             self.positions.append(position)

@@ -88,7 +88,8 @@ def settle(
             else:
                 rulings.append(ruling := pay(wager, decision))
                 if ruling.becomes != name:
-                    travellers += [_travel(game, wager, ruling.becomes)] if ruling.becomes else []
+                    if ruling.becomes:
+                        travellers.append(_travel(game, wager, ruling.becomes))
                     continue
                 if bet.progress is not None:
                     wager = wager._replace(bet=game.bets[name])

@@ -22,19 +22,15 @@ MOST_CHARACTERS = 100_000
 def build(kind: type[G], given: Mapping[str, Any], changes: Mapping[str, Any]) -> G:
     """A game from options as a file gives them, where ``game`` and ``preset`` are keys too."""
     known = [field.alias for field in attrs.fields(kind) if field.alias not in kind._code_options]
-    if options.words(str(game := given.get("game", kind.name))) != options.words(kind.name):
+    settings = dict(given)
+    if options.words(str(game := settings.pop("game", kind.name))) != options.words(kind.name):
         raise BadValue(f"these are rules for {quote(game)}, not for {kind.name}")
     found: dict[str, Any] = {}
-    for key, value in given.items():
-        name = (
-            "game"
-            if key == "game"
-            else options.choice(key, f"{kind.name} option", [*known, "preset"])
-        )
+    for key, value in settings.items():
+        name = options.choice(key, f"{kind.name} option", [*known, "preset"])
         if name in found:
             raise BadValue(f"the option {name} is given twice")
         found[name] = value
-    found.pop("game", None)
     for name in changes.keys() - {*known, *kind._code_options}:
         raise BadValue(no_such(f"{kind.name} option", name, known))
     found |= changes

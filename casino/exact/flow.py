@@ -143,10 +143,8 @@ class Flow:
             ways = self.space.ways(self.states[part])
             first = int(self._starts[-1])
             limits.within(last := first + len(ways.source), limits.MOST_LINKS, "links")
-            self._targets[first:last], self._chances[first:last] = (
-                self._number(ways.target),
-                ways.chance,
-            )
+            self._targets[first:last] = self._number(ways.target)
+            self._chances[first:last] = ways.chance
             ends = first + np.bincount(ways.source).cumsum()
             self._starts = np.concatenate([self._starts, ends], dtype=np.int32)
             self._sources = np.concatenate([self._sources, part])
@@ -181,12 +179,7 @@ def _padded(values: Floats, size: int) -> Floats:
 
 def _check_way_out(chances: Any) -> None:
     """Refuse a session that can get into states that it never gets out of."""
-    from scipy.sparse.csgraph import connected_components
-
-    count, groups = connected_components(chances, connection="strong")
-    sources, targets = chances.nonzero()
-    has_exit = np.zeros(count, bool)
-    has_exit[groups[sources[groups[sources] != groups[targets]]]] = True
-    has_exit[groups[chances.sum(axis=1) < 1 - 1e-13]] = True
-    if not has_exit.all():
+    groups, closed = visits.closed_groups(chances)
+    closed[groups[chances.sum(axis=1) < 1 - 1e-13]] = False
+    if closed.any():
         raise CasinoError("this session may never end: give it events= or hands=")

@@ -27,6 +27,13 @@ def within(size: int, limit: int, what: str) -> None:
         raise TooLarge(f"it needs more than the limit of {limit:,} {what}")
 
 
+def on_chain(stored: object) -> int:
+    """The number of a node or a move, which a full chain does not give."""
+    if not isinstance(stored, int):
+        raise TooLarge("its situations do not fit in memory")
+    return stored
+
+
 class Work:
     """The arithmetic spent on one problem, in links followed or their worth in time."""
 

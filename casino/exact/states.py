@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from casino._chain import arrays as a
 from casino._chain import purity
 from casino._chain.arrays import Ints
-from casino._chain.chain import Chain, Place
+from casino._chain.chain import Chain
 from casino._chain.numpy_loop import look_up
 from casino._chain.stream import sessions
 from casino.core import CasinoError, Game, Session
@@ -63,7 +63,7 @@ class States:
         starts = []
         for bankroll in bankrolls:
             place, stop = self.chain.begin(bankroll)
-            starts.append((a.STOPS.index(stop) or PLAYING, _node(place), bankroll))
+            starts.append((a.STOPS.index(stop) or PLAYING, limits.on_chain(place), bankroll))
             self._check_steps()
         self._forget()
         return self._pack(*np.array(starts).T)
@@ -106,7 +106,7 @@ class States:
             for index in asked.tolist():
                 at = int(node[index]), int(event[index]), int(before[index])
                 *_, place, stop = chain.step(*at, played, int(hands[index]))
-                then[index], why[index] = _node(place), a.STOPS.index(stop)
+                then[index], why[index] = limits.on_chain(place), a.STOPS.index(stop)
                 self._check_steps()
                 if chain.curiosity != self._curiosity:
                     self._forget()
@@ -134,8 +134,7 @@ class States:
             for event, weight in enumerate(columns.weights):
                 if weight:
                     chain.move(node, event)
-                    if not (move := chain.arrays.slot[node + columns.of_event[event][0]]):
-                        raise limits.TooLarge("its situations do not fit in memory")
+                    move = limits.on_chain(chain.stored_move(node, event))
                     weights[firsts.setdefault(move, event)] += weight
             self._chances[node // chain.width] = np.divide(weights, columns.total)
             self._steps += len(weights)
@@ -163,9 +162,3 @@ def explored(game: Game, strategy: AnyStrategy, session: Session) -> Iterator[St
         purity.check(chain, sessions(game, 0, 0, 256))
     except a.TooRich:
         raise limits.TooLarge("its stakes do not fit 64-bit integers") from None
-
-
-def _node(place: Place) -> int:
-    if not isinstance(place, int):
-        raise limits.TooLarge("its situations do not fit in memory")
-    return place

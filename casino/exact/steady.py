@@ -71,8 +71,8 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
 
 def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
     """Every node's links, and its weighted sums of the loss, the amount wagered and hands."""
-    nodes: list[Place] = []
-    numbers: dict[Place, int] = {}
+    nodes: list[int] = []
+    numbers: dict[int, int] = {}
 
     def number(place: Place, stop: Stop | None) -> int:
         if stop or chain.probe.counted:
@@ -81,12 +81,10 @@ def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
                 f"a strategy that {cause} has no long run: give it a Session, "
                 "and use exact.solve or sim.simulate"
             )
-        if not isinstance(place, int):
-            raise limits.TooLarge("its situations do not fit in memory")
-        if place not in numbers:
-            numbers[place] = len(nodes)
-            nodes.append(place)
-        return numbers[place]
+        if (node := limits.on_chain(place)) not in numbers:
+            numbers[node] = len(nodes)
+            nodes.append(node)
+        return numbers[node]
 
     number(*chain.start)
     links, gains = [], []
@@ -137,15 +135,10 @@ def _rates(links: Links, gains: list[tuple[int, int, int]], total: int, count: V
 
 
 def _traps(links: Links) -> list[list[int]]:
-    from scipy.sparse.csgraph import connected_components
-
-    groups = connected_components(_matrix(links, 1), connection="strong")[1].tolist()
-    leaky = {
-        groups[node] for node, ways in enumerate(links) for to in ways if groups[to] != groups[node]
-    }
+    groups, closed = visits.closed_groups(_matrix(links, 1))
     traps: dict[int, list[int]] = {}
-    for node, group in enumerate(groups):
-        if group not in leaky:
+    for node, group in enumerate(groups.tolist()):
+        if closed[group]:
             traps.setdefault(group, []).append(node)
     return list(traps.values())
 

@@ -118,3 +118,15 @@ def _by_level(onward: Any, levels: NDArray[Any]) -> Callable[[NDArray[Any]], Any
     lumped = (gather @ (scatter - onward @ scatter)).tocsc()
     rough = spilu(lumped, drop_tol=1e-12, fill_factor=20, diag_pivot_thresh=0)
     return lambda arrivals: scatter @ rough.solve(gather @ arrivals)
+
+
+def closed_groups(chances: Any) -> tuple[NDArray[Any], NDArray[np.bool_]]:
+    """Group the nodes that can all reach each other: each node's group, and for each group,
+    whether no link leads out of it to another."""
+    from scipy.sparse.csgraph import connected_components
+
+    count, groups = connected_components(chances, connection="strong")
+    sources, targets = (groups[ends] for ends in chances.nonzero())
+    closed = np.ones(count, bool)
+    closed[sources[sources != targets]] = False
+    return groups, closed

@@ -9,7 +9,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history import significance
-from casino.history.log import fault_in, require_events
+from casino.history.log import each_checked
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -26,7 +26,6 @@ def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int =
     ``seed`` fixes the simulation that gives the p-value of a short log.
     """
     seed = whole(seed, "seed")
-    require_events(events)
     if isinstance(game, craps.Game):
         return _dice(game, _tally(events, _roll), seed)
     if isinstance(game, roulette.Game):
@@ -35,19 +34,7 @@ def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int =
 
 
 def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[Any]:
-    tally: Counter[Hashable] = Counter()
-    checked: dict[Hashable, Hashable] = {}
-    for number, event in enumerate(events, 1):
-        try:
-            key = checked[event]
-        except (KeyError, TypeError):
-            try:
-                key = check(event)
-            except BadValue as problem:
-                raise fault_in(events, number, problem) from None
-            checked[key] = key
-        tally[key] += 1
-    if not tally:
+    if not (tally := Counter(each_checked(events, check))):
         raise BadValue("there are no events to test")
     return tally
 

@@ -1,8 +1,9 @@
 """The events of a file, one by one, with an account of what else was in it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from os import PathLike
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from casino.core.errors import BadValue, quote
 from casino.history.lines import Line
@@ -64,14 +65,23 @@ class Log(Generic[Event]):
             self.passed_over.append(Line(line.number, line.text[:_LONGEST_KEPT].strip(" \t,;")))
 
 
-def require_events(events: object) -> None:
-    """A path is the likely slip."""
+def each_checked(events: Iterable[Any], check: Callable[[Any], Event]) -> Iterator[Event]:
+    """What ``check`` makes of each event. A fault is placed by its line, if it is in a file."""
+    # A path is the likely slip.
     if isinstance(events, str | bytes | PathLike) or not isinstance(events, Iterable):
         raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")
-
-
-def fault_in(events: object, number: int, problem: BadValue) -> BadValue:
-    """The error for the event just taken: by its line, if it came from a file."""
-    if isinstance(events, Log):
-        return events._source.fault(problem, events._line)
-    return BadValue(f"event {number:,}: {problem}")
+    known: dict[tuple[type, object], Event] = {}
+    for number, event in enumerate(events, 1):
+        key = type(event), event
+        try:
+            checked = known[key]
+        except (KeyError, TypeError):
+            try:
+                checked = check(event)
+            except BadValue as problem:
+                if isinstance(events, Log):
+                    raise events._source.fault(problem, events._line) from None
+                raise BadValue(f"event {number:,}: {problem}") from None
+            with suppress(TypeError):
+                known[key] = checked
+        yield checked

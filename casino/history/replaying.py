@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from casino.core.seat import SOME_BET
 from casino.core.session import Sitting
 from casino.core.strategy import AnyStrategy, describe
 from casino.history.ledger import Entry, Ledger
-from casino.history.log import fault_in, require_events
+from casino.history.log import each_checked
 from casino.history.rolls import Roll
 
 #: The most events that a ledger holds.
@@ -66,14 +67,7 @@ def replay(
 
 
 def _read(game: Game, events: Iterable[Roll | int | str]) -> list[Logged]:
-    require_events(events)
-    known: dict[object, Logged] = {}
-    log = []
-    for number, event in enumerate(islice(events, MOST_EVENTS + 1), 1):
-        try:
-            log.append(known.get(event) or known.setdefault(event, _logged(game, event)))
-        except BadValue as problem:
-            raise fault_in(events, number, problem) from None
+    log = list(islice(each_checked(events, partial(_logged, game)), MOST_EVENTS + 1))
     if not 0 < len(log) <= MOST_EVENTS:
         raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
     return log
