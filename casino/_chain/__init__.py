@@ -2,7 +2,8 @@
 
 A strategy is a pure function of a small state, so it is called once for each situation and the
 answer is kept. ``chain`` holds the answers, ``arrays`` mirrors them as integers, and ``walk``
-steps thousands of sessions along them with one of the two loops.
+steps thousands of sessions along them with one of the two loops. ``engines`` plays a range
+of sessions that way or at a table, ``workers`` shares the ranges out, and ``tally`` adds them up.
 """
 
 __all__: list[str] = []

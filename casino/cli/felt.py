@@ -33,7 +33,7 @@ def _chips(player: Player, name: str) -> str:
     return f"[{player.bets[name]:f}{'' if player.is_working(name) else ' off'}]"
 
 
-def _spots(player: Player, names: Iterable[str], width: int) -> list[str]:
+def _bet_row(player: Player, names: Iterable[str], width: int) -> list[str]:
     """A row of the bets that this house offers, each with her chips beside its name."""
     offered = [name for name in names if name in player.game.bets]
     cells = [f"{name.upper()} {_chips(player, name)}".strip() for name in offered]
@@ -60,7 +60,7 @@ def craps_layout(player: Player) -> list[str]:
         [f"hard {number}" for number in (4, 6, 8, 10)],
         ["any 7", "any craps", "horn", "c and e"],
     ):
-        lines += _spots(player, names, width)
+        lines += _bet_row(player, names, width)
     return lines
 
 
@@ -77,7 +77,7 @@ def roulette_layout(player: Player) -> list[str]:
         ["column 1", "column 2", "column 3"],
         ["low", "even", "red", "black", "odd", "high"],
     ):
-        lines += _spots(player, names, width)
+        lines += _bet_row(player, names, width)
     return lines
 
 

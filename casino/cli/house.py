@@ -19,21 +19,21 @@ GAMES: dict[str, type[Game]] = {"craps": craps.Game, "roulette": roulette.Game}
 
 
 def _pairs(
-    context: object, option: click.Parameter, given: tuple[str, ...]
+    context: object, option: click.Parameter, typed: tuple[str, ...]
 ) -> dict[str, str] | None:
-    for pair in given:
+    for pair in typed:
         if "=" not in pair:
             raise click.BadParameter(f"write {option.metavar}, not {quote(pair)}")
     return {
-        name.strip(): value.strip() for name, value in (each.split("=", 1) for each in given)
+        name.strip(): value.strip() for name, value in (each.split("=", 1) for each in typed)
     } or None
 
 
-def _on_win(context: object, option: object, given: str | None) -> object:
+def _on_win(context: object, option: object, typed: str | None) -> object:
     answers = {None: None, "yes": True, "true": True, "no": False, "false": False}
-    if given is None or given in answers:
-        return answers[given]
-    return [number(each) for each in given.split(",")]
+    if typed is None or typed in answers:
+        return answers[typed]
+    return [number(each) for each in typed.split(",")]
 
 
 def number(text: str) -> int | str:
@@ -96,8 +96,8 @@ def rules_options(command: Command) -> Command:
 
     @wraps(command)
     def with_game(game: str, rules: str | None, **others: Any) -> Any:
-        given = {name: others.pop(name) for name in _OPTIONS}
-        changes = {name: value for name, value in given.items() if value not in (None, ())}
+        typed = {name: others.pop(name) for name in _OPTIONS}
+        changes = {name: value for name, value in typed.items() if value not in (None, ())}
         return command(game=_game(GAMES[game], rules, changes), **others)
 
     for name, (flag, settings) in reversed(_OPTIONS.items()):
@@ -107,8 +107,9 @@ def rules_options(command: Command) -> Command:
 
 
 def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:
-    for name in changes.keys() - attrs.fields_dict(kind):
-        raise BadValue(f"{_OPTIONS[name][0].partition('/')[0]} is not a rule of {kind.name}")
+    if foreign := [name for name in changes if name not in attrs.fields_dict(kind)]:
+        flag, _ = _OPTIONS[foreign[0]]
+        raise BadValue(f"{flag.partition('/')[0]} is not a rule of {kind.name}")
     if rules is None:
         house = kind()
     elif words(rules) not in kind.presets and (Path(rules).suffix or Path(rules).exists()):

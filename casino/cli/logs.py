@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from casino._sheet import render
 from casino.cli import catalogue, output, questions
 from casino.cli.house import Command, game_argument, rules_options
-from casino.core import Game, sheet
+from casino.core import Game
 
 if TYPE_CHECKING:
     from casino.history import Log
@@ -102,7 +103,7 @@ def _report(game: Game, log: "Log[Any]", answer: dict[str, Any] | str) -> None:
     lines += [f"Passed over {line}" for line in log.passed_over[:_MOST_SHOWN]]
     if log.passed_over_count > _MOST_SHOWN:
         lines.append(f"Passed over {log.passed_over_count - _MOST_SHOWN:,} more lines")
-    click.echo("\n".join([*map(sheet.printable, lines), "", answer]))
+    click.echo("\n".join([*map(render.printable, lines), "", answer]))
 
 
 COMMANDS = replay, fairness

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 
 import click
 
+from casino._sheet import report
 from casino.cli.house import Command
-from casino.core import files, sheet
+from casino.core import files
 from casino.core.money import positive
 
 #: The seconds before a progress bar appears.
@@ -88,7 +89,7 @@ def histogram(answer: Any) -> str:
     lows, highs, chances = final_bars(answer, 12)
     bar = _BAR if _BAR.encode(sys.stdout.encoding, "ignore") else "#"
     labels = [
-        " to ".join(dict.fromkeys(map(sheet.amount, ends)))
+        " to ".join(dict.fromkeys(map(report.amount_text, ends)))
         for ends in zip(lows, highs, strict=True)
     ]
     return "\n".join(

@@ -11,10 +11,10 @@ import click
 from click.core import ParameterSource
 
 from casino import craps, roulette
+from casino._sheet.render import printable
 from casino.cli import felt, house, output, questions
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table, files, snapshot
 from casino.core.errors import BadValue
-from casino.core.sheet import printable
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
 NAME = "Player"
@@ -161,15 +161,15 @@ def _resume(game: Game, save: Path) -> tuple[Table, Player]:
     except BadValue as error:
         raise BadValue(f"{save}: {error}") from None
     context = click.get_current_context()
-    given = {
+    typed = {
         name
         for name in context.params
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
-    if given - {"game", "save", "bankroll", "seed"} and game != table.game:
+    if typed - {"game", "save", "bankroll", "seed"} and game != table.game:
         raise BadValue(f"{save} was played under other rules, {table.game}: leave the rules out")
     if len(table.players) != 1:
         raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
-    unused = " and ".join(f"--{name}" for name in sorted(given & {"bankroll", "seed"}))
+    unused = " and ".join(f"--{name}" for name in sorted(typed & {"bankroll", "seed"}))
     click.echo(f"Resumed from {printable(str(save))}" + (f", not from {unused}" if unused else ""))
     return table, next(iter(table.players.values()))

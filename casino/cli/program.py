@@ -14,9 +14,9 @@ from typing import NoReturn
 import click
 
 from casino import __version__
+from casino._sheet.render import printable
 from casino.cli import logs, play, questions
 from casino.core import CasinoError
-from casino.core.sheet import printable
 from casino.craps import rounds as classic
 
 # The library's errors name its arguments; here they should name the flags.

@@ -62,12 +62,12 @@ def session_options(command: Command) -> Command:
 
     @wraps(command)
     def with_session(**options: Any) -> Any:
-        given = {name: options.pop(name) for name in (*_STOPS, "bankroll", "run_out", "max_events")}
-        settings = {name: value for name, value in given.items() if value is not None}
+        typed = {name: options.pop(name) for name in (*_STOPS, "bankroll", "run_out", "max_events")}
+        settings = {name: value for name, value in typed.items() if value is not None}
         if not settings.keys() & _STOPS:
             settings["events"] = 200
-        to = Delivery(*map(options.pop, Delivery._fields))
-        return command(session=Session(**settings), to=to, **options)
+        delivery = Delivery(*map(options.pop, Delivery._fields))
+        return command(session=Session(**settings), delivery=delivery, **options)
 
     for option in reversed((*_SESSION, *_SAMPLE.values(), *_REPORT)):
         option(with_session)
@@ -79,15 +79,17 @@ def session_options(command: Command) -> Command:
 @click.argument("strategy")
 @session_options
 @rules_options
-def simulate(game: Game, strategy: str, session: Session, to: Delivery, **sample: Any) -> None:
+def simulate(
+    game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any
+) -> None:
     from casino import sim
 
     player = catalogue.strategy(strategy, game)
     with output.progress_bar(sample["n"]) as progress:
         results = sim.simulate(
-            game, player, session, per_session=bool(to.out), progress=progress, **sample
+            game, player, session, per_session=bool(delivery.out), progress=progress, **sample
         )
-    to.send(results, "finals", "paths", "survival")
+    delivery.send(results, "finals", "paths", "survival")
 
 
 @click.command(help="Rank several strategies on the same dice." + _STRATEGY)
@@ -96,7 +98,7 @@ def simulate(game: Game, strategy: str, session: Session, to: Delivery, **sample
 @session_options
 @rules_options
 def compare(
-    game: Game, strategies: tuple[str, ...], session: Session, to: Delivery, **sample: Any
+    game: Game, strategies: tuple[str, ...], session: Session, delivery: Delivery, **sample: Any
 ) -> None:
     from casino import sim
 
@@ -105,9 +107,9 @@ def compare(
     players = {spec: catalogue.strategy(spec, game) for spec in strategies}
     with output.progress_bar(sample["n"]) as progress:
         compared = sim.compare(
-            game, players, session, per_session=bool(to.out), progress=progress, **sample
+            game, players, session, per_session=bool(delivery.out), progress=progress, **sample
         )
-    to.send(compared, "comparison", "survival")
+    delivery.send(compared, "comparison", "survival")
 
 
 @click.command(
@@ -118,11 +120,11 @@ def compare(
 @click.argument("strategy")
 @session_options
 @rules_options
-def solve(game: Game, strategy: str, session: Session, to: Delivery, **sample: Any) -> None:
+def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any) -> None:
     from casino import exact
 
     answer = exact.solve(game, catalogue.strategy(strategy, game), session)
-    to.send(answer, "finals", "survival")
+    delivery.send(answer, "finals", "survival")
 
 
 @click.command()

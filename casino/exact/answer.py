@@ -4,19 +4,19 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from decimal import Decimal
 from itertools import accumulate
-from math import fsum
+from math import fsum, nan
 from os import PathLike
-from typing import Any, Self
+from typing import Any
 
 import attrs
 import numpy as np
 
 from casino._chain.arrays import Ints
-from casino.core import Game, Session, Stop, files, sheet
+from casino._sheet import render, report
+from casino._sheet.report import percent
+from casino.core import Game, Session, Stop, files
 from casino.core.frozen import read_only
 from casino.core.money import Amount, exact, whole
-from casino.core.report import jsonable
-from casino.core.sheet import percent
 from casino.exact import limits
 from casino.exact.states import Floats
 
@@ -34,49 +34,37 @@ class Survival:
             work.spend(self._onward.nnz)
             self.chances.append(float(self._mass.sum()))
             self._mass = self._onward @ self._mass if self.chances[-1] > 1e-30 else None
-        return (
-            1.0 if not events else self.chances[events - 1] if events <= len(self.chances) else 0.0
-        )
+        if not events:
+            return 1.0
+        return self.chances[events - 1] if events <= len(self.chances) else 0.0
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class Answer:
     """How a session ends, in currency. Print it for a report."""
 
+    #: The house's rules.
     game: Game
+    #: The bankroll, and when to stop.
     session: Session
-    #: The strategy's name, and the least and most that it can have on each bet.
+    #: The strategy's name.
     strategy: str
+    #: The least and the most that the strategy can have on each bet.
     bets: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(converter=read_only)
     #: The chance of each final equity, in rising order.
     pmf: Mapping[Decimal, float] = attrs.field(converter=read_only)
-    #: The chance of each reason to stop, and the mean final equity of those that can occur.
+    #: The chance of each reason to stop.
     p_stop: Mapping[Stop, float] = attrs.field(converter=read_only)
+    #: Mean final equity, for each reason to stop that can occur.
     held: Mapping[Stop, float] = attrs.field(converter=read_only)
-    #: The means of the length and of the amount wagered.
+    #: The mean number of events before the stop.
     mean_events: float
+    #: The mean amount wagered in a session.
     wagered: float
     #: The chance of the paths that were too unlikely to follow. Rounding aside, no chance in
     #: this answer is out by more.
     dropped: float
     _survival: Survival = attrs.field(eq=False)
-
-    @classmethod
-    def _of(cls, ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: Any) -> Self:
-        """From the final equities in chips, and their chances, for each stop."""
-        equities, masses = map(np.concatenate, zip(*ends.values(), strict=True))
-        finals, which = np.unique(equities, return_inverse=True)
-        chances = np.bincount(which, masses).tolist()
-        return cls(
-            game=game,
-            pmf=dict(zip(map(game._coin.money, finals.tolist()), chances, strict=True)),
-            p_stop={stop: fsum(ends[stop][1]) if stop in ends else 0.0 for stop in Stop},
-            held={
-                stop: float(np.average(equity, weights=mass)) * float(game.chip)
-                for stop, (equity, mass) in ends.items()
-            },
-            **known,
-        )
 
     @property
     def mean(self) -> float:
@@ -101,74 +89,117 @@ class Answer:
     @property
     def quantiles(self) -> Mapping[float, float]:
         """Final equity at 1%, 5%, 25%, 50%, 75%, 95% and 99%."""
-        return {share: self.quantile(share) for share in sheet.QUANTILES}
+        return {share: self.quantile(share) for share in report.QUANTILES}
 
     def quantile(self, share: float) -> float:
-        """The least final equity that is not passed with at least this chance."""
+        """The least final equity that is not passed with at least this chance.
+
+        :param share: From 0 to 1: 0.5 gives the median.
+        :returns: That equity, in currency.
+        :raises BadValue: If ``share`` is outside that range.
+        """
         finals = list(self.pmf)
-        index = bisect_left(list(accumulate(self.pmf.values())), sheet.share_of(share) - 1e-12)
+        index = bisect_left(
+            list(accumulate(self.pmf.values())), report.checked_share(share) - 1e-12
+        )
         return float(finals[min(index, len(finals) - 1)])
 
     def p_final_at_least(self, amount: Amount) -> float:
-        """The chance of ending with at least this much."""
+        """The chance of ending with at least this much.
+
+        :param amount: In currency, the bankroll included.
+        :returns: A chance from 0 to 1.
+        :raises BadValue: If ``amount`` is not an amount.
+        """
         least = exact(amount)
         return fsum(chance for final, chance in self.pmf.items() if exact(final) >= least)
 
     def p_lasts(self, k: int) -> float:
-        """The chance that the session has at least ``k`` events."""
+        """The chance that the session has at least ``k`` events.
+
+        :param k: A number of events, not counting the run-out.
+        :returns: A chance from 0 to 1.
+        :raises BadValue: If ``k`` is not a whole number from 0.
+        :raises TooLarge: If it is too much work to follow the session that far.
+        """
         return self._survival.at_least(whole(k, "a number of events"))
 
     def columns(self) -> dict[str, Floats]:
-        """The ``pmf`` as arrays, as ``pandas.DataFrame`` takes them."""
+        """The ``pmf`` as arrays, as ``pandas.DataFrame`` takes them.
+
+        :returns: ``final`` and ``chance``.
+        """
         return {"final": np.array([*self.pmf], float), "chance": np.array([*self.pmf.values()])}
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
-        """The figures, ready for ``json.dumps``. ``pace`` is in events an hour."""
-        pace = sheet.pace_of(self.game, pace)
+        """The figures, ready for ``json.dumps``.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Plain values, by name.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
         names = "mean", "p_profit", "p_ruin", "p_target", "mean_events", "wagered", "dropped"
         return {
-            **sheet.question_dict(self),
+            **report.question_dict(self),
             **{name: getattr(self, name) for name in names},
-            **{name: jsonable(getattr(self, name)) for name in ("p_stop", "held", "quantiles")},
-            "pace": pace,
-            "hours": self.mean_events / pace,
+            "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
+            **report.finals_dict(self),
+            **report.pace_dict(self.game, self.mean_events, pace),
             "pmf": {f"{final:f}": chance for final, chance in self.pmf.items()},
         }
 
     def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives, at another ``pace`` in events an hour."""
-        return sheet.as_text(self._rows(pace))
+        """The report that ``print`` gives.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Its lines, with no newline at the end.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
+        return render.as_text(self._rows(pace))
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Write a row for each final equity, with its chance."""
+        """Write a row for each final equity, with its chance.
+
+        :param path: The file, which is replaced if it exists.
+        :raises CasinoError: If it cannot be written.
+        """
         with files.writing_csv(path) as table:
             table.writerow(["final", "chance"])
             table.writerows([f"{final:f}", chance] for final, chance in self.pmf.items())
 
-    def _rows(self, pace: float | None) -> sheet.Rows:
+    def _rows(self, pace: float | None) -> render.Rows:
         net = self.mean - float(self.session.bankroll)
-        rare = f", but for paths with a chance of {self.dropped:.1g} in all"
-        edge = (
-            [("House edge", f"{-net / self.wagered:.3%} of the amount wagered")]
-            if self.wagered
-            else []
+        method = "exact"
+        if self.dropped:
+            method += f", but for paths with a chance of {self.dropped:.1g} in all"
+        own = report.Particulars(
+            method=("Method", method),
+            mean_events=self.mean_events,
+            edge=-net / self.wagered if self.wagered else nan,
+            show_mean=format,
+            show_chance=percent,
         )
-        return [
-            *sheet.question_rows(self),
-            ("Method", "exact" + rare * bool(self.dropped)),
-            ("Final, mean", f"{self.mean:,.2f} (net {net:+,.2f})"),
-            sheet.quantile_row(self.quantiles),
-            ("Chance of profit", percent(self.p_profit)),
-            ("Chance of ruin", percent(self.p_ruin)),
-            *([("Chance of target", percent(self.p_target))] if self.session.target else []),
-            *sheet.stop_rows(self.game, self.p_stop, self.held),
-            sheet.length_row(self.game, self.mean_events, pace),
-            ("Wagered, mean", f"{self.wagered:,.2f}"),
-            *edge,
-        ]
+        return report.session_rows(self, own, pace)
 
     def __repr__(self) -> str:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return sheet.as_html(self._rows(None))
+        return render.as_html(self._rows(None))
+
+
+def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: Any) -> Answer:
+    """From the final equities in chips, and their chances, for each stop."""
+    equities, masses = map(np.concatenate, zip(*ends.values(), strict=True))
+    finals, which = np.unique(equities, return_inverse=True)
+    chances = np.bincount(which, masses).tolist()
+    return Answer(
+        game=game,
+        pmf=dict(zip(map(game._coin.money, finals.tolist()), chances, strict=True)),
+        p_stop={stop: fsum(ends[stop][1]) if stop in ends else 0.0 for stop in Stop},
+        held={
+            stop: float(np.average(equity, weights=mass)) * float(game.chip)
+            for stop, (equity, mass) in ends.items()
+        },
+        **known,
+    )

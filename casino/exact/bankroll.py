@@ -25,7 +25,21 @@ def bankroll_needed(
 ) -> Decimal:
     """The least bankroll with which the chance of running short is at most ``risk``.
 
-    It is a multiple of ``unit``: by default 1, or the least whole amount that the chips make.
+    >>> from casino import exact, roulette
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> print(exact.bankroll_needed(roulette.Game(), on_red, events=3, risk=0.01))
+    30
+
+    :param game: The house's rules.
+    :param strategy: What the player does before each event.
+    :param events: How many events the money must last.
+    :param risk: The chance of running short that is acceptable.
+    :param unit: The answer is a multiple of this: by default 1, or the least whole amount that the
+        chips make.
+    :returns: The bankroll, in currency.
+    :raises BadValue: If ``risk`` is not between 0 and 1, or ``events`` or ``unit`` is not above 0.
+    :raises TooLarge: If there are too many situations or amounts to follow.
     """
     require_game(game)
     events = whole(events, "events", 1)

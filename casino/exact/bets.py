@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm, sqrt
+from math import ceil, lcm, sqrt
 from typing import Any, TypeVar
 
 import attrs
@@ -24,6 +24,7 @@ Node = TypeVar("Node")
 class BetOdds:
     """One bet, from when it is made to its decision, working all the while."""
 
+    #: The bet's name, as the house spells it.
     bet: str
     #: The stake that these figures are for.
     stake: Decimal
@@ -49,7 +50,10 @@ class BetOdds:
         return ", ".join(show_odds(net) for net in self.pmf if net > 0) or "nothing"
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures, ready for ``json.dumps``."""
+        """The figures, ready for ``json.dumps``.
+
+        :returns: Plain values by name, with the edge both as a float and as a fraction in text.
+        """
         return {
             "bet": self.bet,
             "stake": f"{self.stake:f}",
@@ -73,7 +77,17 @@ class BetOdds:
 def house_edge(game: Game, bet: str, amount: Amount | None = None) -> Fraction:
     """The expected loss for each unit put at risk, a push counting as a decision.
 
-    With an ``amount``, the rounding of that stake's payouts counts.
+    >>> from casino import craps, exact
+    >>> exact.house_edge(craps.Game(), "pass")
+    Fraction(7, 495)
+
+    :param game: The house's rules.
+    :param bet: The bet's name.
+    :param amount: A stake, whose payouts are rounded as at the table. By default, the least that is
+        paid in full.
+    :returns: The edge, as an exact fraction.
+    :raises BetRefused: If the house has no such bet, or would not take that amount.
+    :raises CasinoError: If the game's weights may leave a bet undecided for ever.
     """
     return bet_odds(game, bet, amount).edge
 
@@ -82,6 +96,18 @@ def bet_odds(game: Game, bet: str, amount: Amount | None = None) -> BetOdds:
     """All the odds of a bet, made at the first moment that it can be.
 
     Odds behind the pass line, for instance, are averaged over the points as they come.
+
+    >>> from casino import craps, exact
+    >>> exact.bet_odds(craps.Game(), "place 6").mean_events
+    Fraction(36, 11)
+
+    :param game: The house's rules.
+    :param bet: The bet's name.
+    :param amount: A stake, whose payouts are rounded as at the table. By default, the least that is
+        paid in full.
+    :returns: Its edge, its chances and its length.
+    :raises BetRefused: If the house has no such bet, or would not take that amount.
+    :raises CasinoError: If the game's weights may leave a bet undecided for ever.
     """
     require_game(game)
     rule = game.bet(bet)
@@ -135,7 +161,7 @@ def _openings(game: Game, bet: Bet) -> dict[Any, Fraction]:
 def _least_stake(game: Game, bet: Bet, states: Iterable[Any]) -> int:
     unit = lcm(*(bet.unit(game, state) for state in states))
     least = max(bet.limits(game, state, 0)[0] for state in states)
-    return least + -least % unit
+    return ceil(Fraction(least, unit)) * unit
 
 
 def _stake(game: Game, bet: Bet, states: Iterable[Any], amount: Amount) -> int:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from casino.core import Game, Result, sheet
+from casino._sheet import render
+from casino.core import Game, Result
 from casino.core.game import require_game
 from casino.core.money import Amount
 from casino.core.options import several
@@ -15,10 +16,15 @@ class OddsTable(Mapping[str, BetOdds]):
     """A mapping of each bet's name to its :class:`BetOdds`. Print it for a table."""
 
     def __init__(self, game: Game, odds: Mapping[str, BetOdds]) -> None:
-        self.game, self._odds = game, odds
+        #: The house's rules.
+        self.game = game
+        self._odds = odds
 
     def rows(self) -> list[list[str]]:
-        """The printed table as text cells, headings first. Like bets share a row."""
+        """The printed table as text cells.
+
+        :returns: The headings, then a row for each set of like bets.
+        """
         noun = self.game.event_noun
         alike: dict[tuple[str, ...], list[str]] = {}
         for name, odds in self.items():
@@ -35,7 +41,10 @@ class OddsTable(Mapping[str, BetOdds]):
         return [heading, *([_label(names), *figures] for (_, *figures), names in alike.items())]
 
     def to_dict(self) -> dict[str, Any]:
-        """The rules and every bet's figures, ready for ``json.dumps``."""
+        """The rules and every bet's figures, ready for ``json.dumps``.
+
+        :returns: ``game``, ``rules``, and ``bets``: a list of :meth:`BetOdds.to_dict`.
+        """
         bets = [odds.to_dict() for odds in self.values()]
         return {"game": self.game.name, "rules": rules_of(self.game), "bets": bets}
 
@@ -49,16 +58,29 @@ class OddsTable(Mapping[str, BetOdds]):
         return len(self._odds)
 
     def __repr__(self) -> str:
-        return sheet.as_columns(self.rows())
+        return render.as_columns(self.rows())
 
     def _repr_html_(self) -> str:
-        return sheet.as_html(self.rows())
+        return render.as_html(self.rows())
 
 
 def odds_table(
     game: Game, bets: Iterable[str] | None = None, amount: Amount | None = None
 ) -> OddsTable:
-    """The odds of these bets, or of every bet that a player can start."""
+    """The odds of many bets at once.
+
+    >>> from casino import craps, exact
+    >>> exact.odds_table(craps.Game(), ["pass", "any 7"])["any 7"].edge
+    Fraction(1, 6)
+
+    :param game: The house's rules.
+    :param bets: Their names; by default, every bet that a player can start.
+    :param amount: A stake, whose payouts are rounded as at the table. By default, the least that is
+        paid in full.
+    :returns: Each bet's odds, by name.
+    :raises BetRefused: If the house has no such bet, or would not take that amount.
+    :raises CasinoError: If the game's weights may leave a bet undecided for ever.
+    """
     require_game(game)
     if bets is None:
         bets = [name for name, bet in game.bets.items() if bet.placed_as == name]

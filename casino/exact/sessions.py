@@ -10,7 +10,7 @@ from casino._chain.arrays import Ints
 from casino.core import Game, Session, Stop
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
-from casino.exact.answer import Answer, Survival
+from casino.exact.answer import Answer, Survival, answer_from
 from casino.exact.flow import Flow
 from casino.exact.states import Floats, States, explored
 
@@ -21,9 +21,23 @@ _LEAST = 1e-21
 def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     """The whole distribution of how a session ends, to the precision of floats.
 
-    Raises :class:`TooLarge` where the strategy has too many situations or amounts to follow.
+    >>> from casino import exact, roulette
+    >>> from casino.core import Session
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> answer = exact.solve(roulette.Game(), on_red, Session(bankroll=10, target=20))
+    >>> round(answer.p_target * 38)
+    18
+
+    :param game: The house's rules.
+    :param strategy: What the player does before each event.
+    :param session: The bankroll, and when to stop.
+    :returns: The chance of each final equity, and of each reason to stop.
+    :raises TooLarge: If there are too many situations or amounts to follow.
+    :raises CasinoError: If the strategy is found not to be pure, or the session may never end.
     """
-    stops, played, renamed = Stops.of(game, session), session, {}
+    stops = Stops.of(game, session)
+    played, renamed = session, {}
     if stops.hands and type(game).ends_hand is Game.ends_hand:
         # Every event is a hand, and time is far cheaper to count than a part of the state.
         events = min(stops.hands, stops.events or stops.hands)
@@ -32,7 +46,8 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
 
     with explored(game, strategy, played) as space:
         play, survival, (states, mass) = _play(space)
-        totals, bets = (play.events, play.wagered, play.dropped), space.chain.seen.in_money(game)
+        mean_events, wagered, dropped = play.events, play.wagered, play.dropped
+        bets = space.chain.seen.in_money(game)
         del play
         run_out = Flow(space, states, mass, lambda each: space.node(each) == arrays.DONE, _LEAST)
         deque(run_out.drain(), maxlen=0)
@@ -42,15 +57,15 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     for code, stop in enumerate(arrays.STOPS):
         if stop and (these := (space.tag(states) == code) & (mass > 0)).any():
             ends[renamed.get(stop, stop)] = space.equity(states[these]), mass[these]
-    return Answer._of(
+    return answer_from(
         ends,
         game=game,
         session=session,
         strategy=describe(strategy),
         bets=bets,
-        mean_events=totals[0],
-        wagered=(totals[1] + run_out.wagered) * float(game.chip),
-        dropped=totals[2] + run_out.dropped,
+        mean_events=mean_events,
+        wagered=(wagered + run_out.wagered) * float(game.chip),
+        dropped=dropped + run_out.dropped,
         survival=survival,
     )
 

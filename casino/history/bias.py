@@ -9,7 +9,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history import significance
-from casino.history.log import each_checked
+from casino.history._reading.file_log import each_checked
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -21,9 +21,19 @@ _HOTTEST = 3
 
 
 def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int = 0) -> Fairness:
-    """Test rolls against a craps game, or pocket names against a roulette game.
+    """Test whether a log fits a game's chances.
 
-    ``seed`` fixes the simulation that gives the p-value of a short log.
+    >>> from casino import craps, history
+    >>> history.fairness(craps.Game(), [7] * 30).suspect
+    True
+
+    :param game: A craps or roulette game, whose weights say what is fair.
+    :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
+        give.
+    :param seed: Fixes the simulation that gives the p-value of a short log.
+    :returns: The tests, their verdict, and what a log this long can show.
+    :raises BadValue: If there are no events, one is impossible in this game, or the game is neither
+        craps nor roulette.
     """
     seed = whole(seed, "seed")
     if isinstance(game, craps.Game):

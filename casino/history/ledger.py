@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from casino.core import Settlement, Stop, files, sheet
+from casino._sheet import render, report
+from casino.core import Settlement, Stop, files
 from casino.core.money import as_decimal, exact
 from casino.core.report import jsonable
 
@@ -18,12 +19,15 @@ if TYPE_CHECKING:
 class Entry(NamedTuple):
     """One line of a ledger."""
 
+    #: The event's place in the log, from 1.
     number: int
     #: The roll or spin, as the log gave it.
     event: str
+    #: What it did to the player's bets.
     settlements: tuple[Settlement, ...]
     #: What the strategy could not pay for before this event, with what each would have cost.
     unpaid: Mapping[str, Decimal]
+    #: The player's equity after it.
     equity: Decimal
 
 
@@ -31,8 +35,11 @@ class Entry(NamedTuple):
 class Ledger:
     """A replay of a log. Print it for the whole ledger."""
 
+    #: A line for each event that was played.
     entries: tuple[Entry, ...]
+    #: Why it ended.
     stop: Stop
+    #: Equity at the end, with bets that are still up at face value.
     final: Decimal
     #: What it could not pay for, if it stopped short.
     unpaid: Mapping[str, Decimal]
@@ -42,17 +49,25 @@ class Ledger:
     @property
     def luck(self) -> tuple[float, float, float]:
         """The shares of the random logs that ended worse, the same, and better."""
-        finals = self.random._tally.histograms["final"]
+        # Reading a log needs no NumPy, so the simulator is imported on use.
+        from casino.sim.summary import tally_of
+
+        finals = tally_of(self.random).histograms["final"]
         worse, same, better = finals.around(self.random.game._coin.chips(self.final))
         return worse / self.random.n, same / self.random.n, better / self.random.n
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
-        """The ledger, ready for ``json.dumps``. ``pace`` is in events an hour."""
+        """The ledger, ready for ``json.dumps``.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Plain values, by name.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
         return {
-            **sheet.question_dict(self.random),
+            **report.question_dict(self.random),
             **jsonable({"final": self.final, "stop": self.stop, "unpaid": self.unpaid}),
             "events": len(self.entries),
-            "hours": len(self.entries) / sheet.pace_of(self.random.game, pace),
+            "hours": len(self.entries) / report.pace_of(self.random.game, pace),
             "luck": dict(zip(("worse", "same", "better"), self.luck, strict=True)),
             "random_logs": {
                 "n": self.random.n,
@@ -63,21 +78,28 @@ class Ledger:
         }
 
     def to_text(self, pace: float | None = None, *, entries: bool = True) -> str:
-        """The report that ``print`` gives; without ``entries``, only its closing lines."""
-        lines = [*self._lines(), ""] if entries else []
-        return "\n".join([*lines, sheet.as_text(self._closing(pace))])
+        """The report that ``print`` gives.
 
-    def _closing(self, pace: float | None) -> sheet.Rows:
+        :param pace: Events an hour; by default, the game's usual pace.
+        :param entries: ``False`` leaves only the closing lines.
+        :returns: Its lines, with no newline at the end.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
+        lines = [*self._lines(), ""] if entries else []
+        return "\n".join([*lines, render.as_text(self._closing(pace))])
+
+    def _closing(self, pace: float | None) -> render.Rows:
         game, session = self.random.game, self.random.session
         net = as_decimal(exact(self.final) - exact(session.bankroll))
         played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
         worse, same, better = (f"{share:.1%}" for share in self.luck)
         return [
-            *sheet.question_rows(self.random)[:2],
-            ("Played", f"{played} ({sheet.hours(game, len(self.entries), pace)})"),
+            *report.question_rows(self.random)[:2],
+            ("Played", f"{played} ({report.hours_text(game, len(self.entries), pace)})"),
             (
                 "Why it ended",
-                sheet.why(game, self.stop) + (f": {_unpaid(self.unpaid)}" if self.unpaid else ""),
+                report.stop_text(game, self.stop)
+                + (f": {_unpaid(self.unpaid)}" if self.unpaid else ""),
             ),
             ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),
             (
@@ -88,7 +110,11 @@ class Ledger:
         ]
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Write a row for each event."""
+        """Write a row for each event.
+
+        :param path: The file, which is replaced if it exists.
+        :raises CasinoError: If it cannot be written.
+        """
         with files.writing_csv(path) as table:
             table.writerow(["number", "event", "equity", "settlements", "could not pay for"])
             for number, event, settlements, unpaid, equity in self.entries:
@@ -102,8 +128,8 @@ class Ledger:
         for number, event, settlements, unpaid, equity in self.entries:
             notes = [f"could not pay for {_unpaid(unpaid)}"] if unpaid else []
             first, *more = [*notes, *map(_settled, settlements)] or [""]
-            yield sheet.printable(f"{number:>6}  {event:<5} {equity:>10f}  {first}").rstrip()
-            yield from (" " * 26 + sheet.printable(note) for note in more)
+            yield render.printable(f"{number:>6}  {event:<5} {equity:>10f}  {first}").rstrip()
+            yield from (" " * 26 + render.printable(note) for note in more)
 
     def __str__(self) -> str:
         return self.to_text()
@@ -112,7 +138,7 @@ class Ledger:
         return self.to_text(entries=False)
 
     def _repr_html_(self) -> str:
-        return sheet.as_html(self._closing(None))
+        return render.as_html(self._closing(None))
 
 
 def _settled(settlement: Settlement) -> str:

@@ -14,8 +14,8 @@ from casino.core.money import Amount
 from casino.core.seat import SOME_BET
 from casino.core.session import Sitting
 from casino.core.strategy import AnyStrategy, describe
+from casino.history._reading.file_log import each_checked
 from casino.history.ledger import Entry, Ledger
-from casino.history.log import each_checked
 from casino.history.rolls import Roll
 
 #: The most events that a ledger holds.
@@ -41,10 +41,29 @@ def replay(
     seed: int = 0,
     engine: str = "auto",
 ) -> Ledger:
-    """Play a log, and set the result beside those of ``n`` random logs of the same length.
+    """Play a log, and set the result beside those of random logs of the same length.
 
-    By default ``n`` is 10,000, or fewer for a long log. Bets that are still up when the log
-    ends count at face value. With totals alone, a bet that needs the faces is refused.
+    Bets that are still up when the log ends count at face value.
+
+    >>> from casino import history, roulette
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> print(history.replay(roulette.Game(), on_red, ["1", "3", "2"], 100, n=100).final)
+    110
+
+    :param game: The house's rules.
+    :param strategy: What the player does before each event.
+    :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
+        give.
+    :param bankroll: The money brought.
+    :param target: Stop with this much or more.
+    :param floor: Stop with this much or less.
+    :param n: How many random logs: by default 10,000, or fewer for a long log.
+    :param seed: Fixes the random logs.
+    :param engine: Plays the random logs, as in :func:`casino.sim.simulate`.
+    :returns: A line for each event, and how lucky the log was.
+    :raises BadValue: If the log is empty, has over a million events or an impossible one, or has
+        only totals where a bet or the strategy needs the faces.
     """
     from casino import sim
 
@@ -90,15 +109,18 @@ def _play(
 ) -> tuple[Sitting, list[Entry]]:
     """``guess`` picks among the events that a total could have been."""
 
+    def refuse_bets_on_faces(number: int, events: Sequence[RandomEvent]) -> None:
+        for name, wager in player._layout.items():
+            decisions = {wager.bet.settle(event, player.state) for event in events}
+            if len(decisions) > 1 and player.is_working(name):
+                raise BadValue(
+                    f"{name} needs the faces of the dice, and roll {number:,} has only a total"
+                )
+
     def deal() -> Iterator[RandomEvent]:
-        player = sitting.player
         for number, (_, events) in enumerate(log, 1):
-            for name, wager in player._layout.items() if len(events) > 1 else ():
-                decisions = {wager.bet.settle(event, player.state) for event in events}
-                if len(decisions) > 1 and player.is_working(name):
-                    raise BadValue(
-                        f"{name} needs the faces of the dice, and roll {number:,} has only a total"
-                    )
+            if len(events) > 1:
+                refuse_bets_on_faces(number, events)
             yield events[guess]
 
     sitting = Sitting(game, strategy, session, deal())

@@ -17,8 +17,11 @@ _MISSED = 3
 class Count:
     """How often a total, a pair of faces or a pocket came, and how often it should."""
 
+    #: Such as ``"7"``, ``"3-4"`` or ``"00"``.
     name: str
+    #: How often it came.
     observed: int
+    #: How often it would on average, by the game's weights.
     expected: float
 
 
@@ -28,8 +31,11 @@ class Fit:
 
     #: ``"total"``, ``"faces"`` or ``"pocket"``.
     by: str
+    #: One for each total, pair of faces or pocket that the game allows.
     counts: tuple[Count, ...]
+    #: Pearson's statistic: the larger, the worse the fit.
     statistic: float
+    #: The chance that a fair log would fit as badly.
     p_value: float
     #: ``"chi-square"``, or ``"Monte Carlo"`` where the counts are too small for that.
     method: str
@@ -39,11 +45,17 @@ class Fit:
 class Sevens:
     """The share of rolls that were sevens: its exact 95% interval and two-sided test."""
 
+    #: How many sevens came.
     observed: int
+    #: The chance of a seven, by the game's weights.
     chance: float
+    #: The share of the rolls that were sevens.
     share: float
+    #: The lower end of that share's 95% interval.
     low: float
+    #: The upper end of that interval.
     high: float
+    #: The chance that a fair log would be as far out, either way.
     p_value: float
 
     @property
@@ -56,8 +68,11 @@ class Sevens:
 class HotPocket:
     """A pocket that came often."""
 
+    #: The pocket's name.
     name: str
+    #: How often it came.
     observed: int
+    #: How often it would on average, by the game's weights.
     expected: float
     #: The chance of this many or more, had the pocket been named beforehand.
     p_alone: float
@@ -69,11 +84,13 @@ class HotPocket:
 class Power:
     """What a log this long can show, as chances of a seven or of one pocket."""
 
+    #: The chance by the game's weights.
     fair: float
     #: The nearest chance that is caught 80% of the time. ``None`` if none is.
     detectable: float | None
-    #: A chance that is a tenth off, and about how many events would catch it as often.
+    #: A chance that is a tenth off.
     small_bias: float
+    #: About how many events would catch that small bias 80% of the time.
     events_needed: int
 
 
@@ -83,10 +100,15 @@ class Fairness:
 
     #: ``"craps"`` or ``"roulette"``.
     game: str
+    #: The number of events in the log.
     count: int
+    #: By total, and by faces if every roll has them; or by pocket.
     fits: tuple[Fit, ...]
+    #: The test of the sevens; ``None`` for roulette.
     sevens: Sevens | None = None
+    #: Up to three pockets that came most surprisingly often; none for craps.
     hottest: tuple[HotPocket, ...] = ()
+    #: What a log this long can show.
     power: Power
 
     @property
@@ -101,7 +123,8 @@ class Fairness:
 
     @property
     def verdict(self) -> str:
-        together = f"{_p(self.p_value)} for the {len(self._p_values)} tests together"
+        """The finding in plain words."""
+        together = f"{_p_text(self.p_value)} for the {len(self._p_values)} tests together"
         if self.suspect:
             return (
                 f"These {self._noun}s do not fit the game's chances ({together}). Check the log "
@@ -120,12 +143,12 @@ class Fairness:
         else:
             can = (
                 f"would catch, {POWER:.0%} of the time, {what} once in "
-                f"{_every(power.detectable)} {noun}s instead of {_every(power.fair)}"
+                f"{_once_in(power.detectable)} {noun}s instead of {_once_in(power.fair)}"
             )
         cannot = ", or one that comes and goes"
         if power.events_needed > self.count:
             cannot = (
-                f": catching once in {_every(power.small_bias)} takes about "
+                f": catching once in {_once_in(power.small_bias)} takes about "
                 f"{power.events_needed:,} {noun}s"
             )
         bias = "any bias" if power.detectable is None else "a smaller bias"
@@ -142,7 +165,10 @@ class Fairness:
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The whole report, ready for ``json.dumps``."""
+        """The whole report, ready for ``json.dumps``.
+
+        :returns: Its fields and properties, as plain values by name.
+        """
         parts = attrs.asdict(self, value_serializer=_listed)
         if self.sevens:
             parts["sevens"]["ratio"] = self.sevens.ratio
@@ -177,11 +203,11 @@ def _listed(owner: object, field: object, value: object) -> object:
     return list(value) if isinstance(value, tuple) else value
 
 
-def _p(value: float) -> str:
+def _p_text(value: float) -> str:
     return "p < 0.0001" if value < 0.0001 else f"p = {value:#.2g}"
 
 
-def _every(chance: float) -> str:
+def _once_in(chance: float) -> str:
     return f"{1 / chance:,.2f}".rstrip("0").rstrip(".")
 
 
@@ -192,18 +218,18 @@ def _fit_lines(fit: Fit) -> Iterator[str]:
     half = (len(cells) + 1) // 2
     left, right = [heading, *cells[:half]], [heading, *cells[half:], ""]
     yield from (f"{one}      {two}".rstrip() for one, two in zip(left, right, strict=False))
-    yield f"Fit by {fit.by}: statistic {fit.statistic:,.1f}, {_p(fit.p_value)} ({fit.method})"
+    yield f"Fit by {fit.by}: statistic {fit.statistic:,.1f}, {_p_text(fit.p_value)} ({fit.method})"
 
 
 def _sevens_text(sevens: Sevens) -> str:
     seen = (
-        f"{sevens.observed:,}, or one in {_every(sevens.share)} rolls" if sevens.share else "none"
+        f"{sevens.observed:,}, or one in {_once_in(sevens.share)} rolls" if sevens.share else "none"
     )
-    most = f"to {_every(sevens.low)}" if sevens.low else "or rarer"
+    most = f"to {_once_in(sevens.low)}" if sevens.low else "or rarer"
     return (
-        f"Sevens: {seen}, against one in {_every(sevens.chance)} expected; "
-        f"{_p(sevens.p_value)} (exact). The {1 - LEVEL:.0%} interval is one in "
-        f"{_every(sevens.high)} {most}."
+        f"Sevens: {seen}, against one in {_once_in(sevens.chance)} expected; "
+        f"{_p_text(sevens.p_value)} (exact). The {1 - LEVEL:.0%} interval is one in "
+        f"{_once_in(sevens.high)} {most}."
     )
 
 
@@ -212,5 +238,5 @@ def _hottest_lines(hottest: tuple[HotPocket, ...], pockets: int) -> Iterator[str
     for hot in hottest:
         yield (
             f"{hot.name:>6} {hot.observed:>12,} {hot.expected:>13,.1f}   "
-            f"{_p(hot.p_alone):<13}{_p(hot.p_value)}"
+            f"{_p_text(hot.p_alone):<13}{_p_text(hot.p_value)}"
         )

@@ -9,21 +9,30 @@ from typing import NamedTuple
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.craps.throws import FACES
-from casino.history.columns import Column, parse_column
-from casino.history.dice_forms import Ambiguous, Form, detect, is_one_roll, split_rolls, unpaired
-from casino.history.header import role_of
-from casino.history.layout import find_layout
-from casino.history.lines import Source
-from casino.history.listing import Listing
+from casino.history._reading.arrangement import find_arrangement
+from casino.history._reading.columns import Column, parse_column, role_of
+from casino.history._reading.dice_forms import (
+    Ambiguous,
+    Form,
+    detect,
+    is_one_roll,
+    split_rolls,
+    unpaired,
+)
+from casino.history._reading.file_log import FileLog
+from casino.history._reading.grid import Grid
+from casino.history._reading.listing import Listing
+from casino.history._reading.notation import Notation, is_number
+from casino.history._reading.source import Source
 from casino.history.log import Log
-from casino.history.notation import Notation, is_number
-from casino.history.table import Table
 
 
 class Roll(NamedTuple):
-    """One roll of a log. ``faces`` is ``None`` where only the total was written down."""
+    """One roll of a log."""
 
+    #: From 2 to 12.
     total: int
+    #: The two dice, or ``None`` where only the total was written down.
     faces: tuple[int, int] | None
 
 
@@ -56,34 +65,49 @@ def read_rolls(
 ) -> Log[Roll]:
     """The rolls in a log.
 
-    ``column`` is a name in the header, a number from 1, or ``"all"``; or two columns, one for
-    each die: ``(2, 3)`` or ``"2,3"``. ``form`` is ``"faces"`` or ``"totals"``, for a log that
-    could be either.
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from casino import history
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "log.txt")
+    ...     _ = path.write_text("3-4 6-6")
+    ...     list(history.read_rolls(path))
+    [Roll(total=7, faces=(3, 4)), Roll(total=12, faces=(6, 6))]
+
+    :param path: A text or CSV file.
+    :param column: A name in the header, a number from 1, or ``"all"``; or two columns, one for each
+        die: ``(2, 3)`` or ``"2,3"``. By default it is worked out from the file.
+    :param form: ``"faces"`` or ``"totals"``, for a log that could be either.
+    :returns: An iterator of the rolls, which reads the file as it goes.
+    :raises BadValue: If the file could be read in two ways, or has no events. A line that cannot be
+        read is refused, by its number, when it is reached.
+    :raises CasinoError: If the file cannot be opened.
     """
     if form is not None:
         form = choice(form, "form", ("faces", "totals"))
     pair = isinstance(column, str) and "," in column
     wanted = parse_column(str(column).split(",") if pair else column)
-    layout = find_layout(Source(path), _NOTATION, wanted)
-    if "first" in layout.chosen:
+    arrangement = find_arrangement(Source(path), _NOTATION, wanted)
+    if "first" in arrangement.chosen:
         if form == Form.TOTALS:
-            raise layout.source.fault(
-                f'there are faces {layout}; leave out form="totals", or give the totals as column='
+            raise arrangement.source.fault(
+                f"there are faces {arrangement}; "
+                'leave out form="totals", or give the totals as column='
             )
-        return Log(layout, Form.FACES, _read_two_columns)
-    found = _form_of(layout, form)
-    return Log(layout, found, partial(_read_one_column, _READERS[found]))
+        return FileLog(arrangement, Form.FACES, _read_two_columns)
+    found = _form_of(arrangement, form)
+    return FileLog(arrangement, found, partial(_read_one_column, _READERS[found]))
 
 
-def _form_of(layout: Table | Listing, form: str | None) -> Form:
-    named_totals = [role_of(name, _NOTATION) for name in layout.names] == ["total"]
+def _form_of(arrangement: Grid | Listing, form: str | None) -> Form:
+    named_totals = [role_of(name, _NOTATION) for name in arrangement.names] == ["total"]
     if form == Form.TOTALS or (form is None and named_totals):
         return Form.TOTALS
-    rows = layout.rows(lambda line: None)
+    rows = arrangement.rows(lambda line: None)
     try:
         return detect((row["event"] for _, row in rows), faces=form == Form.FACES)
     except Ambiguous as cause:
-        raise layout.source.fault(f'{cause}; give form="totals" or form="faces"') from None
+        raise arrangement.source.fault(f'{cause}; give form="totals" or form="faces"') from None
 
 
 def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:

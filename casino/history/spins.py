@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from os import PathLike
 
 from casino.core.errors import BadValue, quote
-from casino.history.columns import ALL, Column, parse_column
-from casino.history.layout import find_layout
-from casino.history.lines import Source
-from casino.history.listing import Listing
+from casino.history._reading.arrangement import find_arrangement
+from casino.history._reading.columns import ALL, Column, parse_column
+from casino.history._reading.file_log import FileLog
+from casino.history._reading.listing import Listing
+from casino.history._reading.notation import Notation, is_number, tokens
+from casino.history._reading.source import Source
 from casino.history.log import Log
-from casino.history.notation import Notation, is_number, tokens
 from casino.roulette.pockets import EVENT_IDS, colour
 
 _COLOUR_WORDS = {
@@ -49,19 +50,34 @@ _NOTATION = Notation(
 
 
 def read_spins(path: str | PathLike[str], *, column: Column | None = None) -> Log[str]:
-    """The pockets in a log, by name: ``"17"``, ``"0"``, ``"00"``. Colours are checked.
+    """The pockets in a log. Any colours beside them are checked.
 
-    ``column`` is a name in the header, a number from 1, or ``"all"``.
+    >>> from pathlib import Path
+    >>> from tempfile import TemporaryDirectory
+    >>> from casino import history
+    >>> with TemporaryDirectory() as folder:
+    ...     path = Path(folder, "log.txt")
+    ...     _ = path.write_text("17 black, 00, 32 red")
+    ...     list(history.read_spins(path))
+    ['17', '00', '32']
+
+    :param path: A text or CSV file.
+    :param column: A name in the header, a number from 1, or ``"all"``. By default it is worked out
+        from the file.
+    :returns: An iterator of the pockets' names, which reads the file as it goes.
+    :raises BadValue: If the file could be read in two ways, or has no events. A line that cannot be
+        read is refused, by its number, when it is reached.
+    :raises CasinoError: If the file cannot be opened.
     """
     wanted = parse_column(column)
     if len(wanted) > 1:
         raise BadValue(f"column= takes one column for spins, not {quote(column)}")
-    layout = find_layout(Source(path), _NOTATION, wanted)
-    if isinstance(layout, Listing) and wanted != [ALL]:
-        numbers = [sum(map(is_number, row)) for row in layout.sample]
+    arrangement = find_arrangement(Source(path), _NOTATION, wanted)
+    if isinstance(arrangement, Listing) and wanted != [ALL]:
+        numbers = [sum(map(is_number, row)) for row in arrangement.sample]
         if len(numbers) > 2 and set(numbers) == {2}:
-            raise layout.doubt("every line has two numbers, and one may not be a spin")
-    return Log(layout, "pocket numbers", _read)
+            raise arrangement.doubt("every line has two numbers, and one may not be a spin")
+    return FileLog(arrangement, "pocket numbers", _read)
 
 
 def _read(row: dict[str, str]) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from casino._sheet.render import printable
 from casino.core import CasinoError
-from casino.core.sheet import printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,9 +40,10 @@ def axes(ax: "Axes | None", title: str, across: str, up: str) -> "Axes":
 
 def label(text: str, longest: int = 40) -> str:
     text = printable(text)
-    return (
-        text if len(text) <= longest else f"{text[: longest // 2 - 2]}...{text[1 - longest // 2 :]}"
-    )
+    if len(text) <= longest:
+        return text
+    half = longest // 2
+    return f"{text[: half - 2]}...{text[1 - half :]}"
 
 
 def percent_axis(ax: "Axes") -> None:

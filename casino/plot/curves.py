@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 from casino.core.errors import BadValue, quote
 from casino.exact import Answer
 from casino.sim import Results, Summary
+from casino.sim.summary import tally_of
 
-Outcome: TypeAlias = Results | Summary | Answer
+#: What ``simulate`` or ``solve`` found.
+Findings: TypeAlias = Results | Summary | Answer
 Floats = NDArray[Any]
 
 
@@ -22,31 +24,29 @@ class Bars(NamedTuple):
     chances: Floats
 
 
-def figures(outcome: Outcome) -> Summary | Answer:
-    if not isinstance(outcome, Results | Summary | Answer):
-        raise BadValue(f"give what simulate or solve returned, not {quote(outcome)}")
-    return outcome.summary() if isinstance(outcome, Results) else outcome
+def figures_of(findings: Findings) -> Summary | Answer:
+    if not isinstance(findings, Results | Summary | Answer):
+        raise BadValue(f"give what simulate or solve returned, not {quote(findings)}")
+    return findings.summary() if isinstance(findings, Results) else findings
 
 
-def final_bars(outcome: Summary | Answer, most: int) -> Bars:
+def final_bars(findings: Summary | Answer, most: int) -> Bars:
     """A bar for each amount; or if there are over ``most``, about so many bars, with an edge just
     above the bankroll, and the outermost thousandths counted with the first and the last."""
-    coin = outcome.game._coin
-    if isinstance(outcome, Answer):
-        chips, chances = (
-            np.array([*map(coin.chips, outcome.pmf)]),
-            np.array([*outcome.pmf.values()]),
-        )
+    coin = findings.game._coin
+    if isinstance(findings, Answer):
+        chips = np.array([*map(coin.chips, findings.pmf)])
+        chances = np.array([*findings.pmf.values()])
     else:
-        histogram = outcome._tally.histograms["final"]
-        chips, chances = histogram.values, histogram.counts / outcome.n
-    chip, bankroll = float(outcome.game.chip), float(outcome.session.bankroll)
+        histogram = tally_of(findings).histograms["final"]
+        chips, chances = histogram.values, histogram.counts / findings.n
+    chip, bankroll = float(findings.game.chip), float(findings.session.bankroll)
     if len(chips) <= most:
         return Bars(chips.astype(float) * chip, chips.astype(float) * chip, chances)
 
     ends = chances.cumsum().searchsorted([0.001, 0.999]).clip(max=len(chips) - 1)
     low, high = (int(chips[end]) for end in ends)
-    nets = chips.clip(low, high) - coin.chips(outcome.session.bankroll)
+    nets = chips.clip(low, high) - coin.chips(findings.session.bankroll)
     # A width that is no multiple of the usual step in the results would draw a comb.
     usual = np.sort(chances.argsort()[-most:])
     grain = gcd(*nets.tolist()) or 1
@@ -60,22 +60,21 @@ def final_bars(outcome: Summary | Answer, most: int) -> Bars:
     )
 
 
-def still_playing(outcome: Summary | Answer) -> tuple[Floats, Floats]:
+def still_playing(findings: Summary | Answer) -> tuple[Floats, Floats]:
     """Numbers of events, and the chance that a session has at least so many."""
-    if isinstance(outcome, Answer):
-        last = outcome.session.events or ceil(5 * outcome.mean_events)
-        events = np.unique(np.linspace(0, min(last, 20 * outcome.mean_events + 1), 400).astype(int))
-        chances = np.array([outcome.p_lasts(k) for k in events.tolist()])
+    if isinstance(findings, Answer):
+        last = findings.session.events or ceil(5 * findings.mean_events)
+        events = np.unique(
+            np.linspace(0, min(last, 20 * findings.mean_events + 1), 400).astype(int)
+        )
+        chances = np.array([findings.p_lasts(k) for k in events.tolist()])
         shown = np.count_nonzero(chances > 0.002) + 1
         return events[:shown], chances[:shown]
-    lengths = outcome._tally.histograms["events"]
-    events = np.unique(
-        np.linspace(0, min(lengths.quantile(0.995) + 1, outcome.session.events or inf), 400).astype(
-            int
-        )
-    )
+    lengths = tally_of(findings).histograms["events"]
+    longest = min(lengths.quantile(0.995) + 1, findings.session.events or inf)
+    events = np.unique(np.linspace(0, longest, 400).astype(int))
     ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]
-    return events, 1 - ended / outcome.n
+    return events, 1 - ended / findings.n
 
 
 def equity_paths(results: Results, count: int) -> Floats:

@@ -8,16 +8,32 @@ from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.plot import canvas, curves
 from casino.plot.canvas import INK, LOSS, WIN
-from casino.plot.curves import Outcome
+from casino.plot.curves import Findings
 from casino.sim import Comparison, Results
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def finals(outcome: Outcome, ax: "Axes | None" = None) -> "Axes":
-    """The distribution of final bankrolls, from ``simulate`` or ``solve``."""
-    figures = curves.figures(outcome)
+def finals(outcome: Findings, ax: "Axes | None" = None) -> "Axes":
+    """The distribution of final bankrolls.
+
+    >>> from casino import exact, plot, roulette
+    >>> from casino.core import Session
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> from matplotlib.figure import Figure
+    >>> answer = exact.solve(roulette.Game(), on_red, Session(bankroll=100, events=5))
+    >>> plot.finals(answer, Figure().subplots()).get_xlabel()
+    'Final bankroll'
+
+    :param outcome: What ``simulate`` or ``solve`` returned, or a summary.
+    :param ax: Where to draw; by default, on a new figure.
+    :returns: The axes drawn on.
+    :raises BadValue: If given anything else to draw.
+    :raises ImportError: If matplotlib is not installed.
+    """
+    figures = curves.figures_of(outcome)
     ax = canvas.axes(ax, f"How it ends: {figures.strategy}", "Final bankroll", "Chance")
     lows, highs, chances = curves.final_bars(figures, 50)
     middles, profit = (lows + highs) / 2, float(figures.p_profit)
@@ -38,7 +54,15 @@ def finals(outcome: Outcome, ax: "Axes | None" = None) -> "Axes":
 
 
 def paths(results: Results, ax: "Axes | None" = None, *, sessions: int = 300) -> "Axes":
-    """A fan of bankroll paths, from replays of the first ``sessions`` (fewer, if they are long)."""
+    """A fan of bankroll paths.
+
+    :param results: What ``simulate`` returned.
+    :param ax: Where to draw; by default, on a new figure.
+    :param sessions: How many to replay, from the first; fewer are used if they are long.
+    :returns: The axes drawn on.
+    :raises BadValue: If given anything else to draw, or ``sessions`` is below 1.
+    :raises ImportError: If matplotlib is not installed.
+    """
     if not isinstance(results, Results):
         raise BadValue(f"give what simulate returned, not {quote(results)}")
     canvas.require_matplotlib()
@@ -58,15 +82,22 @@ def paths(results: Results, ax: "Axes | None" = None, *, sessions: int = 300) ->
     return ax
 
 
-def survival(outcome: Outcome | Comparison, ax: "Axes | None" = None) -> "Axes":
-    """The chance of still playing, over time; for a comparison, a line for each strategy."""
-    named = dict(outcome) if isinstance(outcome, Comparison) else {"": outcome}
-    figures = [curves.figures(each) for each in named.values()]
+def survival(outcome: Findings | Comparison, ax: "Axes | None" = None) -> "Axes":
+    """The chance of still playing, over time; for a comparison, a line for each strategy.
+
+    :param outcome: What ``simulate``, ``compare`` or ``solve`` returned, or a summary.
+    :param ax: Where to draw; by default, on a new figure.
+    :returns: The axes drawn on.
+    :raises BadValue: If given anything else to draw.
+    :raises ImportError: If matplotlib is not installed.
+    """
+    by_name = dict(outcome) if isinstance(outcome, Comparison) else {"": outcome}
+    figures = [curves.figures_of(each) for each in by_name.values()]
     noun = figures[0].game.event_noun.capitalize()
     ax = canvas.axes(ax, "Chance of still playing", f"{noun}s", "Chance")
     lines = [ax.plot(*curves.still_playing(each), linewidth=2)[0] for each in figures]
     if isinstance(outcome, Comparison):
-        for text in ax.legend(lines, map(canvas.label, named), frameon=False).get_texts():
+        for text in ax.legend(lines, map(canvas.label, by_name), frameon=False).get_texts():
             text.set_parse_math(False)
     else:
         lines[0].set_color(INK)
@@ -76,7 +107,14 @@ def survival(outcome: Outcome | Comparison, ax: "Axes | None" = None) -> "Axes":
 
 
 def comparison(compared: Comparison, ax: "Axes | None" = None) -> "Axes":
-    """Each strategy's net result: its mean, its middle half, and its 5% and 95% points."""
+    """Each strategy's net result: its mean, its middle half, and its 5% and 95% points.
+
+    :param compared: What ``compare`` returned.
+    :param ax: Where to draw; by default, on a new figure.
+    :returns: The axes drawn on.
+    :raises BadValue: If given anything else to draw.
+    :raises ImportError: If matplotlib is not installed.
+    """
     if not isinstance(compared, Comparison):
         raise BadValue(f"give what compare returned, not {quote(compared)}")
     ax = canvas.axes(

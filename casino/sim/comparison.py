@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.core import files, sheet
+from casino._chain.tally import Batch
+from casino._sheet import render, report
+from casino.core import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
 from casino.sim.estimate import Estimate, mean_of, with_error
-from casino.sim.results import Results
-from casino.sim.tally import Batch
+from casino.sim.results import Results, csv_rows
+from casino.sim.summary import tally_of
 
 
 class Comparison(Mapping[str, Results]):
@@ -28,11 +30,16 @@ class Comparison(Mapping[str, Results]):
         """How much more ``one`` nets than ``other`` in a session.
 
         Sessions are paired, so luck that both share drops out of the error.
+
+        :param one: A strategy's name.
+        :param other: The name of the strategy to measure it against.
+        :returns: The mean difference in currency, with its error.
+        :raises BadValue: If either name is not in the comparison.
         """
         names = list(self)
-        for name in {one, other}.difference(names):
-            raise BadValue(no_such("strategy in this comparison", name, names))
-        first, second = (self[name].summary()._tally for name in (one, other))
+        if unknown := [name for name in (one, other) if name not in names]:
+            raise BadValue(no_such("strategy in this comparison", unknown[0], names))
+        first, second = (tally_of(self[name].summary()) for name in (one, other))
         low, high = sorted(map(names.index, (one, other)))
         product = self._products[low, high] if low != high else first.sums["final", "final"]
         total = first.sums["final"] - second.sums["final"]
@@ -43,7 +50,11 @@ class Comparison(Mapping[str, Results]):
         return mean_of(n, total - n * start, squares, exact(self[one].game.chip))
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """Every strategy's sessions, one after another, as ``pandas.DataFrame`` takes them."""
+        """Every strategy's sessions, one after another, as ``pandas.DataFrame`` takes them.
+
+        :returns: ``strategy``, ``session``, and the arrays of :meth:`Results.columns`.
+        :raises CasinoError: If the run had ``per_session=False``.
+        """
         tables = [
             {"strategy": np.full(each.n, name), "session": np.arange(each.n), **each.columns()}
             for name, each in self.items()
@@ -51,7 +62,12 @@ class Comparison(Mapping[str, Results]):
         return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
-        """The summaries, and the step from each place to the next, ready for ``json.dumps``."""
+        """The summaries, and the step from each place to the next, ready for ``json.dumps``.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Plain values, by name.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
         return {
             "ranking": list(self.ranking),
             "strategies": {name: self[name].summary().to_dict(pace) for name in self.ranking},
@@ -62,17 +78,28 @@ class Comparison(Mapping[str, Results]):
         }
 
     def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives, at another ``pace`` in events an hour."""
+        """The report that ``print`` gives.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Its lines, with no newline at the end.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
         heading, table, notes = self._parts(pace)
-        return "\n\n".join([sheet.as_text(heading), sheet.as_columns(table), sheet.as_text(notes)])
+        return "\n\n".join(
+            [render.as_text(heading), render.as_columns(table), render.as_text(notes)]
+        )
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Write a row for each session of each strategy, with exact amounts."""
+        """Write a row for each session of each strategy, with exact amounts.
+
+        :param path: The file, which is replaced if it exists.
+        :raises CasinoError: If it cannot be written, or the run had ``per_session=False``.
+        """
         with files.writing_csv(path) as table:
             table.writerow(["strategy", "session", *Batch._fields])
             for name, results in self.items():
                 cell = files.text_cell(name)
-                table.writerows([cell, *row] for row in results._rows())
+                table.writerows([cell, *row] for row in csv_rows(results))
 
     def _net(self, name: str) -> float:
         return self[name].summary().mean - float(self[name].session.bankroll)
@@ -80,14 +107,14 @@ class Comparison(Mapping[str, Results]):
     def _gaps(self) -> Iterator[tuple[str, str, Estimate]]:
         return ((one, other, self.difference(one, other)) for one, other in pairwise(self.ranking))
 
-    def _parts(self, pace: float | None) -> tuple[sheet.Rows, list[list[str]], sheet.Rows]:
+    def _parts(self, pace: float | None) -> tuple[render.Rows, list[list[str]], render.Rows]:
         summaries = {name: self[name].summary() for name in self.ranking}
         best = summaries[self.ranking[0]]
-        pace = sheet.pace_of(best.game, pace)
+        pace = report.pace_of(best.game, pace)
         shared = all(each.session == best.session for each in summaries.values())
         heading = [
             ("Game", str(best.game)),
-            *([("Session", sheet.session_text(best.session))] if shared else []),
+            *([("Session", report.session_text(best.session))] if shared else []),
             (
                 "Sessions",
                 f"{best.n:,} with seed {best.seed}, the same {best.game.event_noun}s for each",
@@ -95,19 +122,20 @@ class Comparison(Mapping[str, Results]):
             ("Pace", f"{pace:g} {best.game.event_noun}s an hour"),
         ]
         table = [["Strategy", "Mean net", "±", "Profit", "Ruin", "Target", "Wagered", "Hours"]]
-        notes: sheet.Rows = []
+        notes: render.Rows = []
         for name, each in summaries.items():
-            chances = map(sheet.percent, (each.p_profit, each.p_ruin, each.p_target))
+            chances = map(report.percent, (each.p_profit, each.p_ruin, each.p_target))
             net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
             table.append(
                 [name, *net, *chances, f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"]
             )
-            own = "" if shared else f" ({sheet.session_text(each.session)})"
+            own = "" if shared else f" ({report.session_text(each.session)})"
             notes.append(
-                ("" if notes else "Bets made", f"{name}{own}: {sheet.bets_made(each.bets)}")
+                ("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each.bets)}")
             )
         if not any(each.session.target for each in summaries.values()):
-            table = [row[:5] + row[6:] for row in table]
+            target = table[0].index("Target")
+            table = [row[:target] + row[target + 1 :] for row in table]
         for place, (one, other, gap) in enumerate(self._gaps()):
             verdict = "more than chance" if gap.low > 0 else "within its error, so it may be luck"
             text = f"{one} leads {other} by {with_error(gap)}: {verdict}"
@@ -127,4 +155,4 @@ class Comparison(Mapping[str, Results]):
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return "".join(sheet.as_html(rows) for rows in self._parts(None))
+        return "".join(render.as_html(rows) for rows in self._parts(None))

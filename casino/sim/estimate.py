@@ -14,9 +14,13 @@ class Estimate(float):
     It is also a ``float``: its value.
     """
 
+    #: The figure itself.
     value: float
+    #: Its standard error: ``nan`` where the sample is too small to give one.
     stderr: float
+    #: The lower end of its 95% interval.
     low: float
+    #: The upper end of its 95% interval.
     high: float
 
     def __new__(cls, value: float, stderr: float, low: float, high: float) -> Self:
@@ -25,7 +29,10 @@ class Estimate(float):
         return estimate
 
     def to_dict(self) -> dict[str, Any]:
-        """The four figures, ready for ``json.dumps``; ``None`` for one that is undefined."""
+        """The four figures, ready for ``json.dumps``.
+
+        :returns: Each by its name, with ``None`` for one that is undefined.
+        """
         return {name: each if isfinite(each) else None for name, each in vars(self).items()}
 
     def __getnewargs__(self) -> tuple[float, ...]:  # type: ignore[override]

@@ -10,28 +10,32 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.arrays import STOPS
+from casino._chain.engines import Contender, Job, Record
 from casino._chain.stream import sessions
+from casino._chain.tally import Batch, stop_names
+from casino._sheet import render
 from casino.core import CasinoError, Game, Report, Session, Stop, Table, files
 from casino.core.errors import BadValue
 from casino.core.money import Amount, whole
 from casino.core.session import Sitting
 from casino.core.strategy import AnyStrategy
-from casino.sim.engines import Entry, Job, Record
 from casino.sim.estimate import Estimate
-from casino.sim.summary import Summary, summarise
-from casino.sim.tally import Batch
+from casino.sim.summary import Summary, report_rows, summarise
 
 
 @attrs.frozen(repr=False)
 class Replay(Sequence[Report]):
     """One session as a sequence of reports. Those past ``events`` are its run-out."""
 
+    #: A report for each event, the run-out included.
     reports: tuple[Report, ...]
     #: The table, as the session left it.
     table: Table = attrs.field(eq=False)
+    #: The number of events before the stop.
     events: int
+    #: Why it ended.
     stop: Stop
+    #: Equity at the end, after any run-out.
     final: Decimal
 
     @overload
@@ -57,7 +61,23 @@ class Replay(Sequence[Report]):
 
 
 def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k: int) -> Replay:
-    """Session ``k`` of any run with this ``seed``, counting from 0, at a real table."""
+    """Play one session of a run again, at a real table.
+
+    >>> from casino import sim, roulette
+    >>> from casino.core import Session
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> len(sim.replay(roulette.Game(), on_red, Session(bankroll=100, events=5), seed=1, k=0))
+    5
+
+    :param game: The house's rules.
+    :param strategy: What the player does before each event.
+    :param session: The bankroll, and when to stop.
+    :param seed: The run's seed.
+    :param k: The session's number, from 0.
+    :returns: A report for each event.
+    :raises BadValue: If ``seed`` or ``k`` is not a whole number from 0.
+    """
     (events,) = sessions(game, whole(seed, "seed"), whole(k, "a session's number"), 1)
     sitting = Sitting(game, strategy, session, events)
     reports = tuple(sitting)
@@ -70,17 +90,22 @@ class Results:
     ``float64`` in currency; they are there unless ``per_session`` was ``False``.
     """
 
-    def __init__(self, job: Job, entry: Entry, record: Record) -> None:
+    def __init__(self, job: Job, contender: Contender, record: Record) -> None:
+        #: The house's rules.
         self.game: Game = job.game
-        self.strategy: AnyStrategy = entry.strategy
-        self.session: Session = entry.session
+        #: The strategy that was played.
+        self.strategy: AnyStrategy = contender.strategy
+        #: The bankroll, and when to stop.
+        self.session: Session = contender.session
+        #: The number of sessions.
         self.n: int = record.tally.n
+        #: The seed that repeats this run.
         self.seed: int = job.seed
         #: The engine that ran: ``"numba"``, ``"numpy"`` or ``"table"``.
         self.engine: str = job.engine
         #: The share of the events that were looked up, rather than worked out.
         self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
-        self._summary = summarise(job, entry, record)
+        self._summary = summarise(job, contender, record)
         self._batches = record.batches
         self._columns: dict[str, NDArray[Any]] = {}
 
@@ -115,39 +140,63 @@ class Results:
         return self._column("stop")
 
     def columns(self) -> dict[str, NDArray[Any]]:
-        """All the arrays by name, as ``pandas.DataFrame`` takes them."""
+        """All the arrays by name, as ``pandas.DataFrame`` takes them.
+
+        :returns: ``final``, ``peak``, ``drawdown``, ``wagered``, ``events`` and ``stop``.
+        :raises CasinoError: If the run had ``per_session=False``.
+        """
         names = "final", "peak", "drawdown", "wagered", "events", "stop"
         return {name: self._column(name) for name in names}
 
     def summary(self) -> Summary:
-        """The figures of the whole run."""
+        """The figures of the whole run.
+
+        :returns: Means, chances and quantiles, which are there whatever ``per_session`` was.
+        """
         return self._summary
 
     def p_touch(self, amount: Amount) -> Estimate:
-        """See :meth:`Summary.p_touch`."""
+        """The chance that equity was at least this much at some time before the stop.
+
+        :param amount: In currency, the bankroll included.
+        :returns: The share of the sessions, with its error.
+        :raises BadValue: If ``amount`` is not an amount.
+        :raises CasinoError: If the sessions took so many values that only rounder amounts were
+            counted.
+        """
         return self._summary.p_touch(amount)
 
     def p_final_at_least(self, amount: Amount) -> Estimate:
-        """See :meth:`Summary.p_final_at_least`."""
+        """The chance of ending with at least this much.
+
+        :param amount: In currency, the bankroll included.
+        :returns: The share of the sessions, with its error.
+        :raises BadValue: If ``amount`` is not an amount.
+        :raises CasinoError: If the sessions took so many values that only rounder amounts were
+            counted.
+        """
         return self._summary.p_final_at_least(amount)
 
     def replay(self, k: int) -> Replay:
-        """Session ``k`` again, counting from 0, report by report."""
+        """Play one of the sessions again, at a real table.
+
+        :param k: The session's number, from 0.
+        :returns: A report for each event.
+        :raises BadValue: If the run had no such session.
+        """
         if whole(k, "a session's number") >= self.n:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
         return replay(self.game, self.strategy, self.session, seed=self.seed, k=k)
 
     def to_csv(self, path: str | PathLike[str]) -> None:
-        """Write a row for each session, with exact amounts."""
+        """Write a row for each session, with exact amounts.
+
+        :param path: The file, which is replaced if it exists.
+        :raises CasinoError: If it cannot be written, or the run had ``per_session=False``.
+        """
         with files.writing_csv(path) as table:
             table.writerow(["session", *Batch._fields])
-            table.writerows(self._rows())
-
-    def _rows(self) -> Iterator[list[object]]:
-        show = self.game._coin.show
-        rows = (zip(*(each.tolist() for each in batch), strict=True) for batch in self._kept())
-        for k, (*money, events, stop) in enumerate(chain.from_iterable(rows)):
-            yield [k, *map(show, money), events, STOPS[stop]]
+            table.writerows(csv_rows(self))
 
     def _kept(self) -> list[Batch]:
         if not self._batches:
@@ -158,7 +207,7 @@ class Results:
         if name not in self._columns:
             column = np.concatenate([getattr(batch, name) for batch in self._kept()])
             if name == "stop":
-                column = np.array([stop or "" for stop in STOPS], str)[column]
+                column = stop_names(column)
             elif name == "events":
                 column = column.astype(np.int64)
             else:
@@ -170,4 +219,13 @@ class Results:
         return repr(self._summary)
 
     def _repr_html_(self) -> str:
-        return self._summary._repr_html_()
+        return render.as_html(report_rows(self._summary, None))
+
+
+def csv_rows(results: Results) -> Iterator[list[object]]:
+    """A row for each session, with exact amounts."""
+    show = results.game._coin.show
+    batches = results._kept()  # noqa: SLF001 - a comparison writes them too, and floats won't do
+    rows = chain.from_iterable(batch.sessions() for batch in batches)
+    for k, (*money, events, stop) in enumerate(rows):
+        yield [k, *map(show, money), events, stop]

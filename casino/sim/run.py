@@ -1,14 +1,12 @@
-"""``simulate`` and ``compare``: checking the question, and sharing out the work."""
+"""``simulate`` and ``compare``: checking the question, and choosing an engine."""
 
 import secrets
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from importlib.util import find_spec
-from itertools import pairwise
 
-from casino._chain.arrays import TooRich
-from casino._chain.walk import NothingRepeats
+from casino._chain.engines import Contender, Job
+from casino._chain.workers import Progress, likely_length, play_all
 from casino.core import CasinoError, Game, Session
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
@@ -16,14 +14,11 @@ from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim.comparison import Comparison
-from casino.sim.engines import Entry, Job, Record, play_elsewhere, play_range
 from casino.sim.results import Results
 
 ENGINES = ("auto", "numba", "numpy", "table")
 #: The most sessions whose own figures are kept, over all the strategies of a run.
 MOST_KEPT = 20_000_000
-
-Progress = Callable[[int], object]
 
 
 def simulate(
@@ -40,18 +35,37 @@ def simulate(
 ) -> Results:
     """Play ``n`` sessions. The results depend on the seed, never on the engine or the workers.
 
-    :param seed: With none, one is drawn, and reported as ``results.seed``.
+    >>> from casino import sim, roulette
+    >>> from casino.core import Session
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> results = sim.simulate(roulette.Game(), on_red, Session(bankroll=100, events=5), n=200)
+    >>> results.n, results.summary().wagered.value
+    (200, 50.0)
+
+    :param game: The house's rules.
+    :param strategy: What the player does before each event.
+    :param session: The bankroll, and when to stop.
+    :param n: How many sessions.
+    :param seed: With none, one is drawn, and reported in the results.
     :param workers: How many processes, or -1 for one a core. By default one, or what
         ``joblib.parallel_config`` says.
-    :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"``
-        call the strategy once for each situation, so it must be a pure function. ``"auto"`` is
-        numba where that is installed and the run is long enough to repay loading it, else
-        NumPy; and the table if the amounts outgrow 64 bits, or no situation ever comes twice.
+    :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"`` call
+        the strategy once for each situation, so it must be a pure function. ``"auto"`` is numba
+        where that is installed and the run is long enough to repay loading it, else NumPy; and the
+        table if the amounts outgrow 64 bits, or no situation ever comes twice.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
+    :returns: Each session's figures, and their summary.
+    :raises BadValue: If an argument is out of range, or over 20 million sessions would be kept.
+    :raises CasinoError: If a fast engine finds that a strategy is not pure, a session passes its
+        ``max_events``, or numba is asked for and missing. A strategy's own error is passed on, with
+        a note of its session.
     """
-    run = _run(game, [Entry(strategy, session)], n, seed, workers, engine, per_session, progress)
-    return run[0][0]
+    (results,), _ = _run(
+        game, [Contender(strategy, session)], n, seed, workers, engine, per_session, progress
+    )
+    return results
 
 
 def compare(
@@ -66,9 +80,29 @@ def compare(
     per_session: bool = True,
     progress: Progress | None = None,
 ) -> Comparison:
-    """Play several strategies, by name, on the same events. One may bring its own session.
+    """Play several strategies on the same events.
 
-    The other arguments are those of :func:`simulate`.
+    >>> from casino import sim, roulette
+    >>> from casino.core import Session
+    >>> def on_red(player):
+    ...     player.keep("red", 10)
+    >>> both = {"red": on_red, "watch": lambda player: None}
+    >>> sim.compare(roulette.Game(), both, Session(bankroll=100, events=5), seed=1).ranking
+    ('watch', 'red')
+
+    :param game: The house's rules.
+    :param strategies: By name: each a strategy, or ``(strategy, session)``.
+    :param session: For the strategies that bring none.
+    :param n: How many sessions.
+    :param seed: With none, one is drawn, and reported in the results.
+    :param workers: How many processes, or -1 for one a core. By default one, or what
+        ``joblib.parallel_config`` says.
+    :param engine: As for :func:`simulate`.
+    :param per_session: ``False`` keeps the summary alone, in constant memory.
+    :param progress: Called with the number of sessions just finished, now and then.
+    :returns: Each strategy's results, and their ranking.
+    :raises BadValue: If a strategy has no name or no session, and as :func:`simulate` does.
+    :raises CasinoError: As :func:`simulate` does.
     """
     if not (
         isinstance(strategies, Mapping)
@@ -76,21 +110,21 @@ def compare(
         and all(isinstance(name, str) for name in strategies)
     ):
         raise BadValue(f"give strategies by name, as in {{'a': one}}, not {quote(strategies)}")
-    entries = []
-    for name, given in strategies.items():
-        pair = given if isinstance(given, tuple) else (given, session)
+    contenders = []
+    for name, entered in strategies.items():
+        pair = entered if isinstance(entered, tuple) else (entered, session)
         if len(pair) != 2 or pair[1] is None:
             raise BadValue(
                 f"{quote(name)} needs a session: give one for all, or (strategy, session)"
             )
-        entries.append(Entry(pair[0], pair[1]))
-    results, products = _run(game, entries, n, seed, workers, engine, per_session, progress)
+        contenders.append(Contender(pair[0], pair[1]))
+    results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
     return Comparison(dict(zip(strategies, results, strict=True)), products)
 
 
 def _run(
     game: Game,
-    entries: list[Entry],
+    contenders: list[Contender],
     n: int,
     seed: int | None,
     workers: int | None,
@@ -101,34 +135,29 @@ def _run(
     n = whole(n, "the number of sessions", 1)
     seed = secrets.randbits(48) if seed is None else whole(seed, "seed")
     engine = choice(engine, "engine", ENGINES)
-    if flag(per_session, "per_session") and n * len(entries) > MOST_KEPT:
+    if flag(per_session, "per_session") and n * len(contenders) > MOST_KEPT:
         raise BadValue(
             f"at most {MOST_KEPT:,} sessions can be kept, and this would keep "
-            f"{n * len(entries):,}: pass per_session=False for the summary alone"
+            f"{n * len(contenders):,}: pass per_session=False for the summary alone"
         )
     length = 0
-    for strategy, session in entries:
+    for strategy, session in contenders:
         checked(strategy)
-        length += _likely_length(Stops.of(game, session))
+        length += likely_length(Stops.of(game, session))
 
-    job = Job(game, tuple(entries), seed, _engine(engine, n, length), engine == "auto", per_session)
-    try:
-        records, products = _gather(job, n, length, workers, progress)
-    except (TooRich, NothingRepeats):
-        if not job.automatic:
-            raise
-        job = job._replace(engine="table")
-        records, products = _gather(job, n, length, workers, progress)
-    return [Results(job, *each) for each in zip(entries, records, strict=True)], products
-
-
-def _likely_length(stops: Stops) -> int:
-    """A guess, for choosing an engine and for sizing tasks."""
-    by_money = None if stops.target is None and stops.floor is None else 10_000
-    return min(filter(None, (stops.events, stops.hands and 10 * stops.hands, by_money)))
+    job = Job(
+        game,
+        tuple(contenders),
+        seed,
+        _choose_engine(engine, n, length),
+        engine == "auto",
+        per_session,
+    )
+    job, (records, products) = play_all(job, n, length, workers, progress)
+    return [Results(job, *each) for each in zip(contenders, records, strict=True)], products
 
 
-def _engine(engine: str, n: int, length: int) -> str:
+def _choose_engine(engine: str, n: int, length: int) -> str:
     installed = find_spec("numba") is not None
     if engine == "numba" and not installed:
         raise CasinoError(
@@ -139,44 +168,3 @@ def _engine(engine: str, n: int, length: int) -> str:
     # Loading numba takes about as long as this many of NumPy's steps, each of which costs as
     # much again as a few thousand sessions.
     return "numba" if installed and (n + 4000) * length > 100_000_000 else "numpy"
-
-
-def _gather(
-    job: Job, n: int, length: int, workers: int | None, progress: Progress | None
-) -> tuple[list[Record], Counter[tuple[int, int]]]:
-    parts = _share_out(job, n, length, workers, progress)
-    records, products = next(parts)
-    for others, more in parts:
-        products.update(more)
-        for record, other in zip(records, others, strict=True):
-            record.merge(other)
-    return records, products
-
-
-def _share_out(
-    job: Job, n: int, length: int, workers: int | None, progress: Progress | None
-) -> Iterator[tuple[list[Record], Counter[tuple[int, int]]]]:
-    if workers not in (None, -1):
-        workers = whole(workers, "workers, if not -1,", 1)
-    # Nobody can have configured joblib without importing it.
-    if workers == 1 or (workers is None and "joblib" not in sys.modules):
-        yield play_range(job, 0, n, progress)
-        return
-
-    import joblib
-
-    with joblib.Parallel(n_jobs=workers, batch_size=1, return_as="generator") as parallel:
-        count = joblib.effective_n_jobs(workers)
-        if count == 1:
-            yield play_range(job, 0, n, progress)
-            return
-        # Each task fills a chain of its own, so tasks are few: some seconds of work each.
-        per_task = 1_000_000 if job.engine == "table" else 2_000_000_000
-        # Only a finished task moves a progress bar.
-        per_task //= 1 if progress is None else 5
-        tasks = min(count * -(-n * length // (count * per_task)), n)
-        ranges = pairwise(n * task // tasks for task in range(tasks + 1))
-        for part in parallel(joblib.delayed(play_elsewhere)(job, *each) for each in ranges):
-            if progress is not None:
-                progress(part[0][0].tally.n)
-            yield part

@@ -8,105 +8,119 @@ from typing import Any
 
 import attrs
 
-from casino.core import CasinoError, Game, Session, Stop, sheet
+from casino._chain.engines import Contender, Job, Record
+from casino._chain.tally import Tally
+from casino._sheet import render, report
+from casino._sheet.report import percent
+from casino.core import CasinoError, Game, Session, Stop
 from casino.core.frozen import read_only
 from casino.core.money import Amount, exact
-from casino.core.sheet import percent
 from casino.core.strategy import describe
-from casino.sim.engines import Entry, Job, Record
 from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
-from casino.sim.tally import Tally
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class Summary:
     """The figures of a run, in currency. Print it for a report."""
 
+    #: The house's rules.
     game: Game
+    #: The bankroll, and when to stop.
     session: Session
-    #: The strategy's name, and the least and most that it had on each bet.
+    #: The strategy's name.
     strategy: str
+    #: The least and the most that the strategy had on each bet.
     bets: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(converter=read_only)
+    #: The number of sessions.
     n: int
+    #: The seed that repeats this run.
     seed: int
     #: Mean final equity.
     mean: Estimate
     #: Loss for each unit wagered.
     edge: Estimate
-    #: The chances of ending above the bankroll; short or at the floor; and at the target.
+    #: The chance of ending above the bankroll.
     p_profit: Estimate
+    #: The chance of stopping short of money, or at the floor.
     p_ruin: Estimate
+    #: The chance of stopping at the target.
     p_target: Estimate
-    #: The chance of each reason to stop, and the mean final equity of those that occurred.
+    #: The chance of each reason to stop.
     p_stop: Mapping[Stop, Estimate] = attrs.field(converter=read_only)
+    #: Mean final equity, for each reason to stop that came up.
     held: Mapping[Stop, float] = attrs.field(converter=read_only)
     #: Final equity at 1%, 5%, 25%, 50%, 75%, 95% and 99%.
     quantiles: Mapping[float, float] = attrs.field(converter=read_only)
-    #: The means of the length, the peak, the largest fall from a peak, and the amount wagered.
+    #: The mean number of events before the stop.
     events: Estimate
+    #: The mean of a session's highest equity.
     peak: Estimate
+    #: The mean of a session's largest fall from a peak.
     drawdown: Estimate
+    #: The mean amount wagered in a session.
     wagered: Estimate
     #: The largest fall from a peak in any session.
     worst_drawdown: float
     _tally: Tally = attrs.field(eq=False)
 
     def p_touch(self, amount: Amount) -> Estimate:
-        """The chance that equity was at least this much at some time before the stop."""
+        """The chance that equity was at least this much at some time before the stop.
+
+        :param amount: In currency, the bankroll included.
+        :returns: The share of the sessions, with its error.
+        :raises BadValue: If ``amount`` is not an amount.
+        :raises CasinoError: If the sessions took so many values that only rounder amounts were
+            counted.
+        """
         return self._at_least("peak", amount)
 
     def p_final_at_least(self, amount: Amount) -> Estimate:
-        """The chance of ending with at least this much."""
+        """The chance of ending with at least this much.
+
+        :param amount: In currency, the bankroll included.
+        :returns: The share of the sessions, with its error.
+        :raises BadValue: If ``amount`` is not an amount.
+        :raises CasinoError: If the sessions took so many values that only rounder amounts were
+            counted.
+        """
         return self._at_least("final", amount)
 
     def quantile(self, share: float) -> float:
-        """The least final equity that this share of the sessions did not pass."""
-        return _quantile(self._tally, sheet.share_of(share), self.game)
+        """The least final equity that this share of the sessions did not pass.
+
+        :param share: From 0 to 1: 0.5 gives the median.
+        :returns: That equity, in currency.
+        :raises BadValue: If ``share`` is outside that range.
+        """
+        return _quantile(self._tally, report.checked_share(share), self.game)
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
-        """The figures, ready for ``json.dumps``. ``pace`` is in events an hour."""
-        pace = sheet.pace_of(self.game, pace)
+        """The figures, ready for ``json.dumps``.
+
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Plain values, by name.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
         figures = attrs.asdict(self, recurse=False).items()
         return {
-            **sheet.question_dict(self),
+            **report.question_dict(self),
             "n": self.n,
             "seed": self.seed,
             **{name: each.to_dict() for name, each in figures if isinstance(each, Estimate)},
             "p_stop": {stop.value: each.to_dict() for stop, each in self.p_stop.items()},
-            "held": {stop.value: each for stop, each in self.held.items()},
-            "quantiles": {str(share): each for share, each in self.quantiles.items()},
+            **report.finals_dict(self),
             "worst_drawdown": self.worst_drawdown,
-            "pace": pace,
-            "hours": self.events / pace,
+            **report.pace_dict(self.game, self.events, pace),
         }
 
     def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives, at another ``pace`` in events an hour."""
-        return sheet.as_text(self._rows(pace))
+        """The report that ``print`` gives.
 
-    def _rows(self, pace: float | None) -> sheet.Rows:
-        def chance(estimate: Estimate) -> str:
-            return f"{percent(estimate)} ({percent(estimate.low)} to {percent(estimate.high)})"
-
-        net = self.mean - float(self.session.bankroll)
-        edge = f"{with_error(self.edge, '.3%')} of the amount wagered"
-        worst = sheet.amount(self.worst_drawdown)
-        fall = f"{self.drawdown:,.2f} from a peak on average; {worst} at worst"
-        return [
-            *sheet.question_rows(self),
-            ("Sessions", f"{self.n:,} with seed {self.seed}; ± a standard error, (95% interval)"),
-            ("Final, mean", f"{with_error(self.mean)} (net {net:+,.2f})"),
-            sheet.quantile_row(self.quantiles),
-            ("Chance of profit", chance(self.p_profit)),
-            ("Chance of ruin", chance(self.p_ruin)),
-            *([("Chance of target", chance(self.p_target))] if self.session.target else []),
-            *sheet.stop_rows(self.game, self.p_stop, self.held),
-            sheet.length_row(self.game, self.events, pace),
-            ("Peak, mean", f"{self.peak:,.2f}"),
-            ("Largest fall", fall),
-            ("Wagered, mean", f"{self.wagered:,.2f}"),
-            *([("House edge", edge)] if self.wagered else []),
-        ]
+        :param pace: Events an hour; by default, the game's usual pace.
+        :returns: Its lines, with no newline at the end.
+        :raises BadValue: If ``pace`` is not above 0.
+        """
+        return render.as_text(report_rows(self, pace))
 
     def _at_least(self, name: str, amount: Amount) -> Estimate:
         histogram = self._tally.histograms[name]
@@ -122,14 +136,38 @@ class Summary:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return sheet.as_html(self._rows(None))
+        return render.as_html(report_rows(self, None))
+
+
+def tally_of(summary: Summary) -> Tally:
+    """The exact counts behind the figures, for comparisons, ledgers and pictures."""
+    return summary._tally  # noqa: SLF001 - the package shares it, but it is no promise to users
+
+
+def report_rows(summary: Summary, pace: float | None) -> render.Rows:
+    sample = f"{summary.n:,} with seed {summary.seed}; ± a standard error, (95% interval)"
+    worst = report.amount_text(summary.worst_drawdown)
+    fall = f"{summary.drawdown:,.2f} from a peak on average; {worst} at worst"
+    own = report.Particulars(
+        method=("Sessions", sample),
+        mean_events=summary.events,
+        edge=summary.edge,
+        show_mean=with_error,
+        show_chance=_with_interval,
+        swings=[("Peak, mean", f"{summary.peak:,.2f}"), ("Largest fall", fall)],
+    )
+    return report.session_rows(summary, own, pace)
+
+
+def _with_interval(chance: Estimate) -> str:
+    return f"{percent(chance)} ({percent(chance.low)} to {percent(chance.high)})"
 
 
 def _quantile(tally: Tally, share: float, game: Game) -> float:
     return float(tally.histograms["final"].quantile(share) * exact(game.chip))
 
 
-def summarise(job: Job, entry: Entry, record: Record) -> Summary:
+def summarise(job: Job, contender: Contender, record: Record) -> Summary:
     tally, chip = record.tally, exact(job.game.chip)
     n, sums, bankroll = tally.n, tally.sums, tally.bankroll
 
@@ -145,8 +183,8 @@ def summarise(job: Job, entry: Entry, record: Record) -> Summary:
     ended = {stop: sums["ended", stop] for stop in Stop}
     return Summary(
         game=job.game,
-        session=entry.session,
-        strategy=describe(entry.strategy),
+        session=contender.session,
+        strategy=describe(contender.strategy),
         bets=record.seen.in_money(job.game),
         n=n,
         seed=job.seed,
@@ -159,7 +197,7 @@ def summarise(job: Job, entry: Entry, record: Record) -> Summary:
         held={
             stop: float(sums["held", stop] * chip / count) for stop, count in ended.items() if count
         },
-        quantiles={share: _quantile(tally, share, job.game) for share in sheet.QUANTILES},
+        quantiles={share: _quantile(tally, share, job.game) for share in report.QUANTILES},
         events=mean("events", 1),
         peak=mean("peak"),
         drawdown=mean("drawdown"),

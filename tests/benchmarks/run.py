@@ -20,7 +20,7 @@ import workloads
 from workloads import COMMON, HARD, SESSION, crapssim_sessions
 
 from casino import craps, exact, sim
-from casino.core.sheet import as_columns
+from casino._sheet.render import as_columns
 
 MILLION = 1_000_000
 

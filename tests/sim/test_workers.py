@@ -55,7 +55,7 @@ def test_amounts_that_outgrow_64_bits_in_a_worker_are_played_at_the_table():
 
 @pytest.mark.parametrize("bins", [30, 150])
 def test_coarsened_counts_do_not_depend_on_how_the_work_is_split(monkeypatch, bins):
-    monkeypatch.setattr("casino.sim.tally.MOST_BINS", bins)
+    monkeypatch.setattr("casino._chain.tally.MOST_BINS", bins)
     alone = sim.simulate(*PROBLEM, n=900, seed=1, workers=1)
     with joblib.parallel_config(backend="threading"):
         shared = sim.simulate(*PROBLEM, n=900, seed=1, workers=4)

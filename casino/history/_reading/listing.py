@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from casino.core.errors import quote
-from casino.history.columns import how_to_choose
-from casino.history.lines import Line, Source
-from casino.history.notation import (
+from casino.history._reading.columns import how_to_choose
+from casino.history._reading.grid import Row
+from casino.history._reading.notation import (
     COMMENT,
     DATE_OR_TIME,
     SUMMARY,
     Notation,
-    counts,
     is_heading,
     is_number,
+    numbers_rows,
 )
-from casino.history.table import Row
+from casino.history._reading.source import Source
+from casino.history.lines import Line
 
 # "1. ", "Shooter 2: ", or any name before a run of faces: "Ann: 3-4 2-2".
 LABEL = re.compile(
@@ -49,18 +50,22 @@ class Listing:
         #: The tokens of the first lines, without their dates and row numbers.
         self.sample = [found for text in texts if (found := notation.split(self._bare(text)))]
         # 1 1, 2 2, 3 3 are three rolls, and "1 red", "2 black" two spins.
-        self._plain = all(map(notation.is_one_event, self.sample))
+        one_event_each = all(map(notation.is_one_event, self.sample))
         self._numbered = (
-            not self._plain
+            not one_event_each
             and len(self.sample) > 1
             and 2 * sum(len(row) > 1 for row in self.sample) > len(self.sample)
-            and counts([row[0] for row in self.sample])
+            and numbers_rows([row[0] for row in self.sample])
         )
         if self._numbered:
             self.sample = [row[1:] for row in self.sample]
 
     def __str__(self) -> str:
-        aside = ["row numbers"] * self._numbered + ["dates and times"] * self._dated
+        aside = []
+        if self._numbered:
+            aside.append("row numbers")
+        if self._dated:
+            aside.append("dates and times")
         return f"in a list with {' and '.join(aside)}" if aside else "in a plain list"
 
     def check_columns(self) -> None:
@@ -72,7 +77,7 @@ class Listing:
         if all(map(self._notation.is_one_event, self.sample)):
             return
         columns = [cells for cells in zip(*self.sample, strict=True) if is_number(cells[0])]
-        orderly = [cells for cells in columns if _repeats(cells) or counts(cells)]
+        orderly = [cells for cells in columns if _repeats(cells) or numbers_rows(cells)]
         if 0 < len(orderly) < len(columns):
             start = quote(", ".join(orderly[0][:6]))
             raise self.doubt(f"one column runs {start}, which is not like {self._notation.noun}")

@@ -5,10 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from casino.core.errors import BadValue, quote
-from casino.history.columns import Chosen, Column, given, named
-from casino.history.header import Header, spelling, split, width
-from casino.history.lines import LONGEST_LINE, Line, Source
-from casino.history.notation import COMMENT, SUMMARY, Notation, is_heading
+from casino.history._reading.columns import (
+    Chosen,
+    Column,
+    Header,
+    chosen_by_caller,
+    chosen_by_header,
+    spelling,
+    split,
+    width,
+)
+from casino.history._reading.notation import COMMENT, SUMMARY, Notation, is_heading
+from casino.history._reading.source import LONGEST_LINE, Source
+from casino.history.lines import Line
 
 #: A line's number, and the text in it that holds events, by role.
 Row = tuple[int, dict[str, str]]
@@ -16,7 +25,7 @@ Row = tuple[int, dict[str, str]]
 _DECIMAL_COMMA = re.compile(r"(\d+),0+")
 
 
-class Table:
+class Grid:
     """The rows from line ``start`` on, cut at ``separator``. ``header`` may be ``None``."""
 
     def __init__(
@@ -42,7 +51,9 @@ class Table:
             raise source.fault(f"there are no {notation.noun} under the header")
         try:
             self.chosen: Chosen = (
-                given(wanted, self._names) if wanted else named(self._names, sample, notation)
+                chosen_by_caller(wanted, self._names)
+                if wanted
+                else chosen_by_header(self._names, sample, notation)
             )
         except BadValue as problem:
             raise source.fault(problem) from None
@@ -110,7 +121,9 @@ class Table:
                 pass_over(line)
             else:
                 cells = self._cells(line, lines)
-                repeated = header and all(map(_same, header, cells)) and len(cells) >= len(header)
+                repeated = (
+                    header and all(map(_spelt_as, header, cells)) and len(cells) >= len(header)
+                )
                 if repeated:
                     pass_over(line)
                 else:
@@ -119,10 +132,8 @@ class Table:
     def _cells(self, line: Line, following: Iterator[Line]) -> list[str]:
         text = line.text
         try:
-            # A quoted cell may run over several lines. While it does, it takes in one more mark.
-            while '"' in text and len(split(f"{text}{self._separator}x", self._separator)) == len(
-                split(text, self._separator)
-            ):
+            # A quoted cell may run over several lines.
+            while self._has_open_quote(text):
                 more = next(following, None)
                 if more is None or self._is_whole_row(more) or len(text) > LONGEST_LINE // 500:
                     raise BadValue("a quotation mark is opened and never closed")
@@ -131,11 +142,18 @@ class Table:
         except BadValue as problem:
             raise self.source.fault(problem, line.number) from None
 
+    def _has_open_quote(self, text: str) -> bool:
+        if '"' not in text:
+            return False
+        # An open cell takes in one more separator, where a closed one would be followed by it.
+        longer = f"{text}{self._separator}x"
+        return len(split(longer, self._separator)) == len(split(text, self._separator))
+
     def _is_whole_row(self, line: Line) -> bool:
         # A stray quotation mark must not swallow the rows under it.
         before_quote = line.text.partition('"')[0]
         return any(map(self._notation.is_data, before_quote.split(self._separator)))
 
 
-def _same(key: str, cell: str) -> bool:
+def _spelt_as(key: str, cell: str) -> bool:
     return not cell.isdigit() and key == spelling(cell)

@@ -57,7 +57,7 @@ def is_number(token: str) -> bool:
     return token.isascii() and token.isdigit() and len(token) < 16
 
 
-def counts(cells: Sequence[str]) -> bool:
+def numbers_rows(cells: Sequence[str]) -> bool:
     """Whether these number their rows, but for a few gaps and fresh starts."""
     marks = ["".join(tokens(cell)).strip("#:") for cell in cells]
     numbers = [int(mark) for mark in marks if is_number(mark)]

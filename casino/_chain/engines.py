@@ -17,16 +17,16 @@ from casino._chain import purity
 from casino._chain.chain import Chain
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import BLOCK, sessions, spans
+from casino._chain.tally import Batch, Tally, dot
 from casino._chain.walk import WIDTH, Walk
 from casino.core import CasinoError, Game, Session
 from casino.core.session import Sitting, Stops
 from casino.core.strategy import AnyStrategy
-from casino.sim.tally import Batch, Tally, dot
 
 _SCOUTS = 256
 
 
-class Entry(NamedTuple):
+class Contender(NamedTuple):
     """One of the strategies in a run."""
 
     strategy: AnyStrategy
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 class Job(NamedTuple):
     game: Game
-    entries: tuple[Entry, ...]
+    contenders: tuple[Contender, ...]
     seed: int
     engine: str
     #: Whether the engine was left to us, so that the table may take over.
@@ -45,7 +45,7 @@ class Job(NamedTuple):
 
 @attrs.define
 class Record:
-    """What one entry did in some sessions."""
+    """What one contender did in some sessions."""
 
     tally: Tally
     seen: StakesSeen = attrs.Factory(StakesSeen)
@@ -60,23 +60,39 @@ class Record:
         self.misses += other.misses
 
 
+class Played(NamedTuple):
+    """What a range of sessions came to."""
+
+    #: One for each contender.
+    records: list[Record]
+    #: For each pair of contenders, the sum of the products of their finals.
+    products: Counter[tuple[int, int]]
+
+
 class AtTable:
     width = 64
 
-    def __init__(self, job: Job, entry: Entry) -> None:
-        self.job, self.entry, self.seen = job, entry, StakesSeen()
+    def __init__(self, job: Job, contender: Contender) -> None:
+        self.job, self.contender, self.seen = job, contender, StakesSeen()
         self.misses = 0
 
     def play(self, first: int, count: int) -> Batch:
         rows = []
         for k, events in enumerate(sessions(self.job.game, self.job.seed, first, count), first):
             with blamed_on(self.job.seed, lambda k=k: k):  # type: ignore[misc]
-                it = Sitting(self.job.game, *self.entry, events, self._watch)
-                deque(it, maxlen=0)
+                sitting = Sitting(self.job.game, *self.contender, events, self._watch)
+                deque(sitting, maxlen=0)
             rows.append(
-                (it.equity, it.peak, it.drawdown, it.wagered, it.events, a.STOPS.index(it.stop))
+                (
+                    sitting.equity,
+                    sitting.peak,
+                    sitting.drawdown,
+                    sitting.wagered,
+                    sitting.events,
+                    a.STOPS.index(sitting.stop),
+                )
             )
-            self.misses += it.events
+            self.misses += sitting.events
         columns = zip(*rows, strict=True)
         return Batch(
             *(np.array(each, np.int64 if max(each) < a.NEVER else object) for each in columns)
@@ -92,8 +108,8 @@ class AtTable:
 class OnChain:
     width = WIDTH
 
-    def __init__(self, job: Job, entry: Entry) -> None:
-        self.job, self.chain = job, Chain(job.game, *entry, share=len(job.entries))
+    def __init__(self, job: Job, contender: Contender) -> None:
+        self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
         self.seen = self.chain.seen
         self.advance = import_module(f"casino._chain.{job.engine}_loop").advance
 
@@ -135,13 +151,13 @@ def blamed_on(seed: int, session: Callable[[], int]) -> Iterator[None]:
 
 def play_range(
     job: Job, first: int, last: int, progress: Callable[[int], object] | None = None
-) -> tuple[list[Record], Counter[tuple[int, int]]]:
-    """A record for each entry, and for each pair the sum of the products of their finals."""
+) -> Played:
+    """Play the sessions from ``first`` up to ``last``, for every contender."""
     kind = AtTable if job.engine == "table" else OnChain
-    engines = [kind(job, entry) for entry in job.entries]
+    engines = [kind(job, contender) for contender in job.contenders]
     records = [
-        Record(Tally(Stops.of(job.game, entry.session).bankroll), engine.seen)
-        for entry, engine in zip(job.entries, engines, strict=True)
+        Record(Tally(Stops.of(job.game, contender.session).bankroll), engine.seen)
+        for contender, engine in zip(job.contenders, engines, strict=True)
     ]
     products: Counter[tuple[int, int]] = Counter()
     for start, count in spans(first, last, BLOCK):
@@ -160,12 +176,10 @@ def play_range(
                 engine.check(first, count, record.tally.sums["events"])
         for one, other in combinations(range(len(batches)), 2):
             products[one, other] += dot(batches[one].final, batches[other].final)
-    return records, products
+    return Played(records, products)
 
 
-def play_elsewhere(
-    job: Job, first: int, last: int
-) -> tuple[list[Record], Counter[tuple[int, int]]]:
+def play_elsewhere(job: Job, first: int, last: int) -> Played:
     """:func:`play_range`, in a worker, from which an exception has to travel."""
     try:
         return play_range(job, first, last)

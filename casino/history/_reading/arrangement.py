@@ -1,24 +1,35 @@
-"""A look at the first lines of a log, to tell a table from a list, and its titles from both."""
+"""A look at the first lines of a log, to tell a grid from a list, and its titles from both."""
 
 import re
 from collections.abc import Sequence
 
 from casino.core.errors import no_such, quote
-from casino.history.columns import ALL, Column
-from casino.history.header import SEPARATORS, find_header, role_of, spelling, split, width
-from casino.history.lines import Line, Source
-from casino.history.listing import Listing, without_label
-from casino.history.notation import COMMENT, Notation, is_heading
-from casino.history.table import Table
+from casino.history._reading.columns import (
+    ALL,
+    SEPARATORS,
+    Column,
+    find_header,
+    role_of,
+    spelling,
+    split,
+    width,
+)
+from casino.history._reading.grid import Grid
+from casino.history._reading.listing import Listing, without_label
+from casino.history._reading.notation import COMMENT, Notation, is_heading
+from casino.history._reading.source import Source
+from casino.history.lines import Line
 
-#: How many lines decide the layout, and how much of each is looked at.
+#: How many lines decide the arrangement, and how much of each is looked at.
 HEAD_LINES = 200
 _HEAD_WIDTH = 2000
 # pandas numbers the columns that have no name.
 _PANDAS_HEADER = re.compile(r",0(,1(,2)?)?")
 
 
-def find_layout(source: Source, notation: Notation, wanted: Sequence[Column]) -> Table | Listing:
+def find_arrangement(
+    source: Source, notation: Notation, wanted: Sequence[Column]
+) -> Grid | Listing:
     head = _head(source)
     if not head:
         raise source.fault(f"there are no {notation.noun}: the file is empty")
@@ -27,13 +38,13 @@ def find_layout(source: Source, notation: Notation, wanted: Sequence[Column]) ->
     header = find_header(head, separators, notation, names)
     if header and wanted != [ALL]:
         start = header.line.number + 1
-        return Table(
+        return Grid(
             source, notation, wanted, header=header, separator=header.separator, start=start
         )
 
     lines = [line for line in head if not COMMENT.match(line.text)]
     if wanted and not names:
-        return _unnamed_table(source, notation, wanted, lines, separators)
+        return _headless_grid(source, notation, wanted, lines, separators)
     titles = header.line.number if header else 0
     if len(lines) > 1 and _PANDAS_HEADER.fullmatch(lines[0].text) and lines[1].text[:2] == "0,":
         titles = lines[0].number
@@ -87,14 +98,14 @@ def _is_slip(title: Line, row: Line, notation: Notation) -> bool:
     return alike and not is_heading(title.text)
 
 
-def _unnamed_table(
+def _headless_grid(
     source: Source,
     notation: Notation,
     wanted: Sequence[Column],
     lines: Sequence[Line],
     separators: str,
-) -> Table:
-    """A table whose columns are given by number, and that has no header."""
+) -> Grid:
+    """A grid whose columns are given by number, and that has no header."""
 
     def cuts_most_rows(separator: str) -> bool:
         cut = [width(split(line.text, separator)) > 1 for line in lines[len(lines) // 4 :]]
@@ -122,4 +133,4 @@ def _unnamed_table(
     )
     if (first := next(rows, None)) is None:
         raise source.fault(f"there are no {notation.noun}, only comments")
-    return Table(source, notation, wanted, header=None, separator=separator, start=first.number)
+    return Grid(source, notation, wanted, header=None, separator=separator, start=first.number)

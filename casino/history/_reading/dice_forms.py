@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from enum import StrEnum
 
-from casino.history.notation import is_number, tokens
+from casino.history._reading.notation import is_number, tokens
 
 _BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
 _JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")

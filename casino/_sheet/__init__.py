@@ -1,0 +1,6 @@
+"""Reports as text and HTML. Private.
+
+``report`` says what a report on a session holds, and ``render`` sets out any rows.
+"""
+
+__all__: list[str] = []

@@ -1,0 +1,191 @@
+"""A report on a session, as rows and as a dictionary, for whatever has played or solved one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from itertools import groupby
+from typing import Any, NamedTuple, Protocol
+
+from casino._sheet.render import Rows
+from casino.core.errors import BadValue
+from casino.core.game import Game
+from casino.core.money import exact, positive
+from casino.core.report import jsonable
+from casino.core.session import Session, Stop
+from casino.core.snapshot import rules_of
+
+QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+
+_WHY = {
+    Stop.LEFT: "the player left",
+    Stop.SHORT: "could not pay for the next bet",
+    Stop.TARGET: "reached the target",
+    Stop.FLOOR: "fell to the floor",
+    Stop.EVENTS: "played all the {noun}s",
+    Stop.HANDS: "played all the hands",
+}
+
+
+class Question(Protocol):
+    """What was asked."""
+
+    @property
+    def game(self) -> Game: ...
+    @property
+    def session(self) -> Session: ...
+    @property
+    def strategy(self) -> str: ...
+    @property
+    def bets(self) -> Mapping[str, tuple[Decimal, Decimal]]: ...
+
+
+class Figures(Question, Protocol):
+    """What was found, by the simulator or by the solver."""
+
+    @property
+    def mean(self) -> float: ...
+    @property
+    def quantiles(self) -> Mapping[float, float]: ...
+    @property
+    def p_profit(self) -> float: ...
+    @property
+    def p_ruin(self) -> float: ...
+    @property
+    def p_target(self) -> float: ...
+    @property
+    def p_stop(self) -> Mapping[Stop, float]: ...
+    @property
+    def held(self) -> Mapping[Stop, float]: ...
+    @property
+    def wagered(self) -> float: ...
+
+
+class Particulars(NamedTuple):
+    """Where a report on a sample and a report on a solution differ."""
+
+    #: The row that says how the figures were found.
+    method: tuple[str, str]
+    mean_events: float
+    edge: float
+    #: How to write a mean, given its format, and a chance: a sample adds their errors.
+    show_mean: Callable[[Any, str], str]
+    show_chance: Callable[[Any], str]
+    #: Rows on how high and low the money went.
+    swings: Sequence[tuple[str, str]] = ()
+
+
+def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows:
+    """The whole report."""
+    game, session = figures.game, figures.session
+    net = figures.mean - float(session.bankroll)
+    hours = hours_text(game, own.mean_events, pace)
+    rows = [
+        *question_rows(figures),
+        own.method,
+        ("Final, mean", f"{own.show_mean(figures.mean, ',.2f')} (net {net:+,.2f})"),
+        _quantile_row(figures.quantiles),
+        ("Chance of profit", own.show_chance(figures.p_profit)),
+        ("Chance of ruin", own.show_chance(figures.p_ruin)),
+    ]
+    if session.target:
+        rows.append(("Chance of target", own.show_chance(figures.p_target)))
+    rows += [
+        *_stop_rows(game, figures.p_stop, figures.held),
+        ("Length, mean", f"{own.mean_events:,.1f} {game.event_noun}s ({hours})"),
+        *own.swings,
+        ("Wagered, mean", f"{figures.wagered:,.2f}"),
+    ]
+    if figures.wagered:
+        rows.append(("House edge", f"{own.show_mean(own.edge, '.3%')} of the amount wagered"))
+    return rows
+
+
+def finals_dict(figures: Figures) -> dict[str, Any]:
+    return {
+        "held": {stop.value: money for stop, money in figures.held.items()},
+        "quantiles": {str(share): money for share, money in figures.quantiles.items()},
+    }
+
+
+def pace_dict(game: Game, events: float, pace: float | None) -> dict[str, float]:
+    pace = pace_of(game, pace)
+    return {"pace": pace, "hours": events / pace}
+
+
+def question_rows(asked: Question) -> Rows:
+    return [
+        ("Game", str(asked.game)),
+        ("Strategy", asked.strategy),
+        ("Bets made", bets_made(asked.bets)),
+        ("Session", session_text(asked.session)),
+    ]
+
+
+def session_text(session: Session) -> str:
+    return ", ".join(f"{name} {jsonable(value)}" for name, value in session._settings().items())
+
+
+def question_dict(asked: Question) -> dict[str, Any]:
+    return {
+        "game": asked.game.name,
+        "rules": rules_of(asked.game),
+        "strategy": asked.strategy,
+        "bets": {
+            name: jsonable({"least": low, "most": high}) for name, (low, high) in asked.bets.items()
+        },
+        "session": jsonable(asked.session),
+    }
+
+
+def bets_made(bets: Mapping[str, tuple[Decimal, Decimal]]) -> str:
+    """``place 6/8: 12; field: 10 to 40``."""
+
+    def stem_and_stakes(name: str) -> tuple[str, tuple[Decimal, Decimal]]:
+        stem, _, last = name.rpartition(" ")
+        return (stem + " " if last.isdigit() else name), bets[name]
+
+    groups = []
+    for (stem, (least, most)), names in groupby(bets, stem_and_stakes):
+        numbers = "/".join(name.removeprefix(stem) for name in names)
+        groups.append(f"{stem}{numbers}: {least:f}" + (f" to {most:f}" if most != least else ""))
+    return "; ".join(groups) or "none"
+
+
+def checked_share(share: float) -> float:
+    if not 0 <= exact(share, "a quantile") <= 1:
+        raise BadValue(f"a quantile must be from 0 to 1, not {share}")
+    return float(exact(share))
+
+
+def _quantile_row(quantiles: Mapping[float, float]) -> tuple[str, str]:
+    shown = (f"{share:.0%}:\N{NO-BREAK SPACE}{amount_text(at)}" for share, at in quantiles.items())
+    return "Final, quantiles", "  ".join(shown)
+
+
+def stop_text(game: Game, stop: Stop) -> str:
+    return _WHY[stop].format(noun=game.event_noun)
+
+
+def _stop_rows(game: Game, chances: Mapping[Stop, float], held: Mapping[Stop, float]) -> Rows:
+    lines = [
+        f"{percent(chances[stop])} {stop_text(game, stop)}, holding {money:,.2f} on average"
+        for stop, money in sorted(held.items(), key=lambda pair: -chances[pair[0]])
+    ]
+    return [("" if index else "Why it ended", line) for index, line in enumerate(lines)]
+
+
+def pace_of(game: Game, pace: float | None) -> float:
+    return game.events_per_hour if pace is None else float(exact(positive(pace, "pace")))
+
+
+def hours_text(game: Game, events: float, pace: float | None) -> str:
+    pace = pace_of(game, pace)
+    return f"{events / pace:,.1f} hours at {pace:g} an hour"
+
+
+def amount_text(value: float) -> str:
+    return f"{value:,.2f}".removesuffix(".00")
+
+
+def percent(chance: float) -> str:
+    """With two decimals, or two figures where that would read as nothing."""
+    return f"{100 * chance:.2g}%" if 0 < abs(chance) < 0.0005 else f"{chance:.2%}"
