@@ -18,6 +18,7 @@ import matplotlib.pyplot
 import pytest
 
 import casino
+from casino import craps
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.rst", *sorted((ROOT / "docs").rglob("*.rst"))]
@@ -76,8 +77,14 @@ def test_the_readmes_test_command_is_the_one_that_ci_runs():
     assert command in (ROOT / ".ci/run").read_text()
 
 
+def scene():
+    """What the examples in docstrings take for granted."""
+    table = craps.Table()
+    return {"craps": craps, "table": table, "ann": table.add_player("Ann", 1000)}
+
+
 def test_docstring_examples_give_what_they_show():
     names = (module.name for module in pkgutil.walk_packages(casino.__path__, "casino."))
-    results = [doctest.testmod(importlib.import_module(name)) for name in names]
+    results = [doctest.testmod(importlib.import_module(name), extraglobs=scene()) for name in names]
     assert sum(result.attempted for result in results)
     assert not any(result.failed for result in results)

@@ -1,9 +1,15 @@
+import ast
 import importlib
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+from casino import core, craps
+
+SOURCE = Path(core.__file__).parents[1]
 
 PACKAGES = "core", "craps", "roulette", "sim", "exact", "history", "plot", "cli"
 
@@ -48,3 +54,42 @@ def test_each_package_has_all_that_it_lists(name):
     package = importlib.import_module(f"casino.{name}")
     assert package.__all__
     assert [each for each in package.__all__ if not hasattr(package, each)] == []
+
+
+def imports_of(path):
+    """Every module or name that a file imports from the package, for typing too."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("casino"):
+            yield from ((node.module, alias.name) for alias in node.names)
+
+
+def test_core_has_no_circle_of_imports_beyond_a_pair():
+    files = {
+        ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts): path
+        for path in (SOURCE / "core").rglob("*.py")
+        if path.stem != "__init__"
+    }
+    reach = {
+        name: {each for pair in imports_of(path) for each in (pair[0], ".".join(pair))} & set(files)
+        for name, path in files.items()
+    }
+    for middle in files:
+        for reached in reach.values():
+            if middle in reached:
+                reached |= reach[middle]
+    circles = {frozenset(b for b in reach[a] if a in reach[b]) for a in files}
+    assert max(map(len, circles)) == 2
+
+
+@pytest.mark.parametrize("part", ["craps/**/*.py", "roulette/*.py", "core/progressions.py"])
+def test_what_is_built_in_uses_only_what_core_exports(part):
+    used = {pair for path in SOURCE.glob(part) for pair in imports_of(path)}
+    assert used
+    for module, name in used:
+        if module.startswith("casino.core"):
+            assert name in getattr(importlib.import_module(module), "__all__", ()), module
+    texts = "".join(path.read_text(encoding="utf-8") for path in SOURCE.glob(part))
+    assert set(re.findall(r"(?<![\w.])options\.(\w+)", texts)) <= {
+        *core.options.__all__,
+        *vars(craps.options),
+    }

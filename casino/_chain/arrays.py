@@ -2,7 +2,7 @@
 
 ``slots[node + column]`` is the move for an event at a node. A move's ``NEXT`` node holds while
 equity is in ``[LOW, HIGH)``: that is the common case, and takes one look-up. Otherwise the loop
-looks for a stop, and then among the sorted ``choices`` of the move's spot.
+looks for a stop, and then among the sorted ``choices`` of the move's landing.
 """
 
 from typing import NamedTuple
@@ -18,8 +18,8 @@ Ints = NDArray[np.int64]
 # A move is the place in ``cells`` where its fields begin; they fill one cache line. ``OUT`` is
 # the node where the run-out begins, if the session stops here.
 FIELDS = 8
-NET, WAGER, LOW, HIGH, NEXT, HAND, SPOT, OUT = range(FIELDS)
-# The rows of ``choices``. Its keys are ``spot << EQUITY_BITS | low``.
+NET, WAGER, LOW, HIGH, NEXT, HAND, LANDING, OUT = range(FIELDS)
+# The rows of ``choices``. Its keys are ``landing << EQUITY_BITS | low``.
 KEY, UNTIL, THEN, WHY = range(4)
 EQUITY_BITS = 42
 # The rows of ``lanes``, which has a column for each session that is being walked.
@@ -79,7 +79,7 @@ class Arrays:
         self.cells = cells[-cells.ctypes.data // 8 % FIELDS :]
         #: The same cells as ``moves[field][move]``.
         self.moves = [self.cells[field:] for field in range(FIELDS)]
-        # The first choice belongs to no spot, so that every search finds something.
+        # The first choice belongs to no landing, so that every search finds something.
         self.choices = np.array([[-1], [0], [UNKNOWN], [0]], np.int64)
         self._new_choices: list[tuple[int, int, int, int]] = []
         # Python reads and writes single numbers much faster through a memoryview.
@@ -90,11 +90,11 @@ class Arrays:
         self.has_highs = False
         self.slots[DONE:width] = IDLE
 
-    def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, spot: int) -> None:
+    def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, landing: int) -> None:
         self.cell[move + NET], self.cell[move + WAGER] = net, wagered
         self.cell[move + HAND] = hand_ended
         self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, 0, UNKNOWN
-        self.cell[move + SPOT], self.cell[move + OUT] = spot, UNKNOWN
+        self.cell[move + LANDING], self.cell[move + OUT] = landing, UNKNOWN
 
     def set_usual(self, move: int, low: int, high: int | float, node: int) -> None:
         """Give a move its common case, cut off where the session would stop."""
@@ -107,10 +107,12 @@ class Arrays:
         """Give a move of a run-out its next node, which no amount of money changes."""
         self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = 0, NEVER, node
 
-    def add_choice(self, spot: int, low: int, high: int | float, node: int, stop: int) -> None:
+    def add_choice(self, landing: int, low: int, high: int | float, node: int, stop: int) -> None:
         # A choice too rich for a key is still known to the chain, which the loops fall back on.
         if low < 1 << EQUITY_BITS:
-            self._new_choices.append((spot << EQUITY_BITS | low, int(min(high, NEVER)), node, stop))
+            self._new_choices.append(
+                (landing << EQUITY_BITS | low, int(min(high, NEVER)), node, stop)
+            )
 
     def sort_in_choices(self) -> None:
         """Show the loops the new choices, once there are enough to pay for the copy."""

@@ -1,7 +1,7 @@
 """The chain: every situation met so far, and what came of it. It is filled as it is walked.
 
 A **node** is a position just before an event. A **move** is what one event does to a node's
-money; it leads to a **spot**, the settled position. At a spot the strategy plays, and each
+money; it leads to a **landing**, the settled position. At a landing the strategy plays, and each
 **choice** that it makes holds for an interval of equity and leads to the next node.
 """
 
@@ -18,7 +18,7 @@ import attrs
 from casino._chain import arrays
 from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
-from casino._chain.probe import Curiosity, Position, Probe, Settled, impure
+from casino._chain.probe import Position, Probe, Reads, Settled, impure
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
@@ -29,7 +29,7 @@ from casino.core.strategy import AnyStrategy, checked, unshared
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
 #: lacks is taken by the table's code each time.
 ROOM = 450_000_000
-_NODE_BYTES, _SPOT_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
+_NODE_BYTES, _LANDING_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
 _ASKED_TWICE = 200
 _SHARED = (NoneType, ModuleType, Game, RandomEvent)
 
@@ -45,7 +45,7 @@ class Choice(NamedTuple):
 
 
 @attrs.define
-class Spot:
+class Landing:
     number: int
     runs_out: bool
     moves: list[int] = attrs.Factory(list)
@@ -90,7 +90,7 @@ class Chain:
 
     def begin(self, bankroll: int) -> tuple[Place, Stop | None]:
         choice = self._play(Settled(Position(self.game.first_state, {}, self.strategy)), bankroll)
-        if self.probe.curiosity > self.curiosity:
+        if self.probe.reads > self.reads:
             self._forget_moves()
         return choice.place, choice.stop
 
@@ -104,34 +104,39 @@ class Chain:
 
         Returns the net, the amount wagered, whether a hand ended, the next place, and any stop.
         """
-        spot, net, wagered, hand_ended, settled = self.move(place, event)
+        landing, net, wagered, hand_ended, settled = self.move(place, event)
         after = equity + net
-        stop = None if spot.runs_out else self.stops.reached(after, events + 1, hands + hand_ended)
-        if stop or spot.runs_out:
-            following: Place | None = spot.out
+        stop = (
+            None if landing.runs_out else self.stops.reached(after, events + 1, hands + hand_ended)
+        )
+        if stop or landing.runs_out:
+            following: Place | None = landing.out
             if following is None:
-                following = self._stop_at(spot, settled or self._settle(place, event))
-        elif choice := spot.choice(after):
+                following = self._stop_at(landing, settled or self._settle(place, event))
+        elif choice := landing.choice(after):
             _, _, following, stop = choice
         else:
             choice = self._play(settled or self._settle(place, event), after)
-            if self.probe.curiosity > self.curiosity:
-                # Spots that looked alike no longer do. This happens twice at most.
+            if self.probe.reads > self.reads:
+                # Landings that looked alike no longer do. This happens twice at most.
                 self._forget_moves()
             else:
-                self._remember(spot, choice)
+                self._remember(landing, choice)
             _, _, following, stop = choice
         return net, wagered, hand_ended, following, stop
 
     def stored_move(self, node: int, event: int) -> int | None:
         return self.arrays.slot[node + self.columns.of_event[event][0]] or None
 
-    def move(self, place: Place, event: int) -> tuple[Spot, int, int, bool, Settled | None]:
+    def move(self, place: Place, event: int) -> tuple[Landing, int, int, bool, Settled | None]:
         """What an event does before the strategy plays; with the working, if it was new."""
         slot, cell = self.arrays.slot, self.arrays.cell
         if isinstance(place, int) and (move := self.stored_move(place, event)):
-            spot, hand_ended = self._spot_of[move // arrays.FIELDS], bool(cell[move + arrays.HAND])
-            return spot, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
+            landing, hand_ended = (
+                self._landing_of[move // arrays.FIELDS],
+                bool(cell[move + arrays.HAND]),
+            )
+            return landing, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
 
         settled = self._settle(place, event)
         net = wagered = 0
@@ -140,15 +145,15 @@ class Chain:
             wagered += ruling.wagered
         if max(net, wagered, -net) > arrays.MOST_PER_STEP:
             raise TooRich
-        spot = self._spot(settled)
-        if isinstance(place, int) and spot.number:
-            key = spot.number, net, wagered
-            if move := self._moves.get(key) or self._new_move(spot, key, settled.hand_ended):
-                asks = self.curiosity is Curiosity.EVENT
-                for twin in [event] if asks else self._alike.to(self.position(place), event):
-                    for column in self.columns.of_event[twin]:
+        landing = self._landing(settled)
+        if isinstance(place, int) and landing.number:
+            key = landing.number, net, wagered
+            if move := self._moves.get(key) or self._new_move(landing, key, settled.hand_ended):
+                asks = self.reads is Reads.EVENT
+                for alike in [event] if asks else self._alike.to(self.position(place), event):
+                    for column in self.columns.of_event[alike]:
                         slot[place + column] = move
-        return spot, net, wagered, settled.hand_ended, settled
+        return landing, net, wagered, settled.hand_ended, settled
 
     def _settle(self, place: Place, index: int) -> Settled:
         game, event = self.game, self.columns.events[index]
@@ -192,62 +197,62 @@ class Chain:
             self.positions.append(position)
         return node
 
-    def _spot(self, settled: Settled) -> Spot:
-        """Settled positions share a spot, unless they differ in what the strategy asks about."""
+    def _landing(self, settled: Settled) -> Landing:
+        """Settled positions share a landing, unless they differ in what the strategy asks about."""
         key = (*settled.position.key(), settled.hand_ended)
         runs_out = settled.position.strategy is None
-        if self.curiosity and not runs_out:
+        if self.reads and not runs_out:
             for (bet, stake, _), result, net, becomes in settled.rulings:
                 key += bet.name, stake, result, net, becomes
-            if self.curiosity is Curiosity.EVENT:
+            if self.reads is Reads.EVENT:
                 key += settled.event, settled.before
-        spot = self._spots.get(key)
-        if spot is None:
-            if not self._spend(_SPOT_BYTES + 12 * len(key)):
-                return Spot(0, runs_out)
-            spot = self._spots[key] = Spot(len(self._spots) + 1, runs_out)
-        return spot
+        landing = self._landings.get(key)
+        if landing is None:
+            if not self._spend(_LANDING_BYTES + 12 * len(key)):
+                return Landing(0, runs_out)
+            landing = self._landings[key] = Landing(len(self._landings) + 1, runs_out)
+        return landing
 
-    def _new_move(self, spot: Spot, key: tuple[int, int, int], hand_ended: bool) -> int:
+    def _new_move(self, landing: Landing, key: tuple[int, int, int], hand_ended: bool) -> int:
         if not self._spend(_MOVE_BYTES):
             return arrays.MISSING
-        move = self._moves[key] = len(self._spot_of) * arrays.FIELDS
-        self._spot_of.append(spot)
-        spot.moves.append(move)
-        self.arrays.add_move(move, key[1], key[2], hand_ended, spot.number)
-        self._mirror(spot, [move])
+        move = self._moves[key] = len(self._landing_of) * arrays.FIELDS
+        self._landing_of.append(landing)
+        landing.moves.append(move)
+        self.arrays.add_move(move, key[1], key[2], hand_ended, landing.number)
+        self._mirror(landing, [move])
         return move
 
-    def _stop_at(self, spot: Spot, settled: Settled) -> Place:
+    def _stop_at(self, landing: Landing, settled: Settled) -> Place:
         place = self._run_out(settled.position)
         if isinstance(place, int):
-            spot.out = place
-            self._mirror(spot, spot.moves)
+            landing.out = place
+            self._mirror(landing, landing.moves)
         return place
 
-    def _remember(self, spot: Spot, choice: Choice) -> None:
+    def _remember(self, landing: Landing, choice: Choice) -> None:
         low, high, place, stop = choice
-        if not (spot.number and isinstance(place, int) and self._spend(_CHOICE_BYTES)):
+        if not (landing.number and isinstance(place, int) and self._spend(_CHOICE_BYTES)):
             return
-        self.arrays.add_choice(spot.number, low, high, place, STOPS.index(stop))
+        self.arrays.add_choice(landing.number, low, high, place, STOPS.index(stop))
         if high == low + 1:
-            spot.amounts = spot.amounts or {}
-            spot.amounts[low] = choice
+            landing.amounts = landing.amounts or {}
+            landing.amounts[low] = choice
             return
-        insort(spot.ranges, choice, key=itemgetter(0))
-        if stop is None and (spot.usual is None or low > spot.usual.low):
-            spot.usual = choice
-            self._mirror(spot, spot.moves)
+        insort(landing.ranges, choice, key=itemgetter(0))
+        if stop is None and (landing.usual is None or low > landing.usual.low):
+            landing.usual = choice
+            self._mirror(landing, landing.moves)
 
-    def _mirror(self, spot: Spot, moves: list[int]) -> None:
-        """Copy what is known of a spot into the rows of moves that lead to it."""
+    def _mirror(self, landing: Landing, moves: list[int]) -> None:
+        """Copy what is known of a landing into the rows of moves that lead to it."""
         for move in moves:
-            if spot.out is not None:
-                self.arrays.cell[move + arrays.OUT] = spot.out
-                if spot.runs_out:
-                    self.arrays.set_run_out(move, spot.out)
-            if spot.usual is not None:
-                low, high, node, _ = spot.usual
+            if landing.out is not None:
+                self.arrays.cell[move + arrays.OUT] = landing.out
+                if landing.runs_out:
+                    self.arrays.set_run_out(move, landing.out)
+            if landing.usual is not None:
+                low, high, node, _ = landing.usual
                 assert isinstance(node, int)
                 self.arrays.set_usual(move, low, high, node)
 
@@ -256,10 +261,10 @@ class Chain:
         return self.room >= 0
 
     def _forget_moves(self) -> None:
-        self.curiosity = self.probe.curiosity
-        self._spots: dict[tuple[Any, ...], Spot] = {}
+        self.reads = self.probe.reads
+        self._landings: dict[tuple[Any, ...], Landing] = {}
         self._moves: dict[tuple[int, int, int], int] = {}
-        self._spot_of = [Spot(0, True), Spot(0, True, out=DONE)]
+        self._landing_of = [Landing(0, True), Landing(0, True, out=DONE)]
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 

@@ -1,6 +1,6 @@
 """Playing a range of sessions in this process: at a real table, or along a chain."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -20,7 +20,8 @@ from casino._chain.stream import BLOCK, sessions, spans
 from casino._chain.tally import Batch, Tally, dot
 from casino._chain.walk import WIDTH, Walk
 from casino.core import CasinoError, Game, Session
-from casino.core.session import Sitting, Stops
+from casino.core.session import Stops
+from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy
 
 _SCOUTS = 256
@@ -81,7 +82,7 @@ class AtTable:
         for k, events in enumerate(sessions(self.job.game, self.job.seed, first, count), first):
             with blamed_on(self.job.seed, lambda k=k: k):  # type: ignore[misc]
                 sitting = Sitting(self.job.game, *self.contender, events, self._watch)
-                deque(sitting, maxlen=0)
+                sitting.finish()
             rows.append(
                 (
                     sitting.equity,
@@ -102,7 +103,7 @@ class AtTable:
         """The table is the reference: there is nothing to check it against."""
 
     def _watch(self, sitting: Sitting) -> None:
-        self.seen.note(sitting.player._layout)
+        self.seen.note(sitting.rail.account.layout)
 
 
 class OnChain:

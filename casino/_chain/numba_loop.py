@@ -41,7 +41,7 @@ def _advance(
     target, floor, last_event, last_hand = bounds
     node, equity, top, fall = lanes[a.NODE], lanes[a.EQUITY], lanes[a.TOP], lanes[a.FALL]
     hands, wagered = lanes[a.HANDS], lanes[a.WAGERED]
-    net, wager, low, high, following, hand, spot_of, out = _UNSIGNED
+    net, wager, low, high, following, hand, landing_of, out = _UNSIGNED
     for row in range(start, len(columns)):
         column, events = columns[row], played + row + 1
 
@@ -90,12 +90,12 @@ def _advance(
             elif hands[k] + cells[move + hand] == last_hand:
                 why = a.BY_HANDS
             else:
-                spot = cells[move + spot_of]
-                key = spot << a.EQUITY_BITS | min(after, (1 << a.EQUITY_BITS) - 1)
+                landing = cells[move + landing_of]
+                key = landing << a.EQUITY_BITS | min(after, (1 << a.EQUITY_BITS) - 1)
                 found = np.searchsorted(choices[a.KEY], key, "right") - 1
                 then, why = choices[a.THEN, found], choices[a.WHY, found]
                 if (
-                    choices[a.KEY, found] >> a.EQUITY_BITS != spot
+                    choices[a.KEY, found] >> a.EQUITY_BITS != landing
                     or after >= choices[a.UNTIL, found]
                 ):
                     then = a.UNKNOWN

@@ -75,10 +75,10 @@ def look_up(
 
     (playing,) = ((why == 0) & ~over).nonzero()
     if len(playing):
-        spot, cash = chain.moves[a.SPOT][move[playing]], equity[playing]
-        key = spot << a.EQUITY_BITS | np.minimum(cash, (1 << a.EQUITY_BITS) - 1)
+        landing, cash = chain.moves[a.LANDING][move[playing]], equity[playing]
+        key = landing << a.EQUITY_BITS | np.minimum(cash, (1 << a.EQUITY_BITS) - 1)
         found, until, then, stop = choices[:, choices[a.KEY].searchsorted(key, "right") - 1]
-        holds = (found >> a.EQUITY_BITS == spot) & (cash < until)
+        holds = (found >> a.EQUITY_BITS == landing) & (cash < until)
         node[playing], why[playing] = np.where(holds, then, a.UNKNOWN), stop
     why[node == a.UNKNOWN] = 0
     return node, why

@@ -1,14 +1,15 @@
-"""A player who notes what a strategy asks, so that its answer can be used again."""
+"""A place at the table that notes what a strategy asks, so that its answer can be used again."""
 
 from enum import IntEnum
 from math import inf
 from typing import Any, NamedTuple
 
-from casino.core import CasinoError, Game, Player, RandomEvent, Settlement, Stop, Table
-from casino.core.layout import Layout, Ruling, worth
-from casino.core.report import write_up
-from casino.core.session import PLAYER, walks_away
-from casino.core.strategy import AnyStrategy, describe
+from casino.core import CasinoError, Game, Player, RandomEvent, Settlement, Stop
+from casino.core.account import Account
+from casino.core.layout import Layout, Ruling
+from casino.core.rail import Rail, Scene
+from casino.core.sitting import PLAYER, walks_away
+from casino.core.strategy import AnyStrategy, describe, let_play
 
 
 class Position(NamedTuple):
@@ -40,7 +41,7 @@ class Settled(NamedTuple):
     before: Any = None
 
 
-class Curiosity(IntEnum):
+class Reads(IntEnum):
     """How much a strategy has asked about the last event."""
 
     NOTHING = 0
@@ -57,62 +58,44 @@ def impure(strategy: AnyStrategy) -> CasinoError:
     )
 
 
-class Probe(Player):
-    """After :meth:`answer`, the strategy would do the same with any cash from ``low`` up to,
+class Probe(Rail):
+    """After :meth:`answer`, the strategy would do the same with any equity from ``low`` up to,
     but not including, ``high``."""
 
     def __init__(self, game: Game) -> None:
-        super().__init__(Table(game, seed=0), PLAYER, 0)
-        self.curiosity = Curiosity.NOTHING
+        super().__init__(Scene.opening(game), PLAYER, Account(0))
+        self.player: Player = Player(self)
+        self.reads = Reads.NOTHING
         self.counted = False
-        self.written: tuple[Settlement, ...] | None = None
 
     def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
-        """Let the strategy play. ``low`` and ``high`` are left in terms of equity."""
-        self.settled, self.written = settled, None
-        state, self._layout, self._strategy = settled.position
-        self._table._state, self._left, self._slips = state, False, []
-        self._held = worth(self._layout)
-        self._cash = equity - self._held
+        """Let the strategy play."""
+        scene = self.scene
+        position, scene.hand_ended, self.rulings, scene.event, scene.before = settled
+        scene.state, layout, self.strategy = position
+        self.account, self.undo_stack = Account.of(equity, layout), []
+        self.left, self.written_up = False, None
         self.low: int = 0
         self.high: int | float = inf
-        self._play()
-        stop = walks_away(self._left, self._unpaid, self._layout)
-        return Position(state, self._layout, self._strategy), stop
+        let_play(self, self.player)
+        return Position(scene.state, self.account.layout, self.strategy), walks_away(self)
 
-    def _covers(self, chips: int) -> bool:
-        needed = chips + self._held
-        if self._cash >= chips:
+    def covers(self, chips: int) -> bool:
+        needed = chips + self.account.held
+        if enough := super().covers(chips):
             self.low = max(self.low, needed)
-            return True
-        self.high = min(self.high, needed)
-        return False
+        else:
+            self.high = min(self.high, needed)
+        return enough
 
-    def _count_cash(self) -> int:
-        self.low = self._cash + self._held
-        self.high, self.counted = self.low + 1, True
-        return self._cash
+    def count_cash(self) -> int:
+        self.low, self.high, self.counted = self.account.equity, self.account.equity + 1, True
+        return super().count_cash()
 
-    def _last_event(self) -> tuple[Any, Any] | None:
-        self.curiosity = Curiosity.EVENT
-        return None if self.settled.event is None else (self.settled.event, self.settled.before)
+    def last_event(self) -> RandomEvent | None:
+        self.reads = Reads.EVENT
+        return super().last_event()
 
-    @property
-    def event(self) -> Any:
-        self.curiosity = Curiosity.EVENT
-        return self.settled.event
-
-    @property
-    def new_hand(self) -> bool:
-        return self.settled.hand_ended
-
-    @property
     def settlements(self) -> tuple[Settlement, ...]:
-        self.curiosity = self.curiosity or Curiosity.SETTLEMENTS
-        if self.written is None:
-            self.written = write_up(self._game, PLAYER, self.settled.rulings)
-        return self.written
-
-
-# To a strategy it is a player like any other, in its error messages too.
-Probe.__name__ = "Player"
+        self.reads = max(self.reads, Reads.SETTLEMENTS)
+        return super().settlements()

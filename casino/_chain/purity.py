@@ -8,7 +8,7 @@ import attrs
 from casino._chain.chain import Chain
 from casino._chain.probe import Position, impure
 from casino.core import RandomEvent, Stop
-from casino.core.session import Sitting
+from casino.core.sitting import Sitting
 
 #: The most events that a check plays.
 SAMPLE = 1500
@@ -28,7 +28,7 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> in
 
     def watch(sitting: Sitting) -> None:
         player = sitting.player
-        position = Position(player.state, player._layout, player.strategy)
+        position = Position(player.state, sitting.rail.account.layout, player.strategy)
         at_table.append(sitting.stop or position.shown())
 
     session = attrs.evolve(chain.session, max_events=most)

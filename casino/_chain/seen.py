@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from casino.core import Game
+from casino.core.game import coin_of
 from casino.core.layout import Layout
 
 
@@ -25,7 +26,7 @@ class StakesSeen:
 
     def in_money(self, game: Game) -> dict[str, tuple[Decimal, Decimal]]:
         """In canonical order, without the bets that only follow from another."""
-        money = game._coin.money
+        money = coin_of(game).money
         return {
             name: (money(self.ranges[name][0]), money(self.ranges[name][1]))
             for name, bet in game.bets.items()

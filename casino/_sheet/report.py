@@ -6,12 +6,14 @@ from itertools import groupby
 from typing import Any, NamedTuple, Protocol
 
 from casino._sheet.render import Rows
+from casino.core._saving.rules_file import rules_of
+from casino.core._saving.values import jsonable
+from casino.core.bet import Bet
 from casino.core.errors import BadValue
 from casino.core.game import Game
 from casino.core.money import exact, positive
-from casino.core.report import jsonable
+from casino.core.options import changed
 from casino.core.session import Session, Stop
-from casino.core.snapshot import rules_of
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 
@@ -115,13 +117,13 @@ def question_rows(asked: Question) -> Rows:
     return [
         ("Game", str(asked.game)),
         ("Strategy", asked.strategy),
-        ("Bets made", bets_made(asked.bets)),
+        ("Bets made", bets_made(asked)),
         ("Session", session_text(asked.session)),
     ]
 
 
 def session_text(session: Session) -> str:
-    return ", ".join(f"{name} {jsonable(value)}" for name, value in session._settings().items())
+    return ", ".join(f"{name} {jsonable(value)}" for name, value in changed(session).items())
 
 
 def question_dict(asked: Question) -> dict[str, Any]:
@@ -136,18 +138,28 @@ def question_dict(asked: Question) -> dict[str, Any]:
     }
 
 
-def bets_made(bets: Mapping[str, tuple[Decimal, Decimal]]) -> str:
+def bets_made(asked: Question) -> str:
     """``place 6/8: 12; field: 10 to 40``."""
 
-    def stem_and_stakes(name: str) -> tuple[str, tuple[Decimal, Decimal]]:
-        stem, _, last = name.rpartition(" ")
-        return (stem + " " if last.isdigit() else name), bets[name]
+    def family_and_stakes(name: str) -> tuple[str, tuple[Decimal, Decimal]]:
+        bet = asked.game.bets[name]
+        return (bet.family if number_of(bet).isdigit() else name), asked.bets[name]
 
     groups = []
-    for (stem, (least, most)), names in groupby(bets, stem_and_stakes):
-        numbers = "/".join(name.removeprefix(stem) for name in names)
-        groups.append(f"{stem}{numbers}: {least:f}" + (f" to {most:f}" if most != least else ""))
+    for (_, (least, most)), names in groupby(asked.bets, family_and_stakes):
+        stakes = f"{least:f}" + (f" to {most:f}" if most != least else "")
+        groups.append(f"{joined([asked.game.bets[name] for name in names])}: {stakes}")
     return "; ".join(groups) or "none"
+
+
+def number_of(bet: Bet) -> str:
+    """What tells a bet from the rest of its family: ``6``, or ``17-20``."""
+    return bet.name.removeprefix(f"{bet.family} ")
+
+
+def joined(bets: Sequence[Bet]) -> str:
+    """Bets of one family: ``place 6/8``."""
+    return "/".join([bets[0].name, *map(number_of, bets[1:])])
 
 
 def checked_share(share: float) -> float:

@@ -116,9 +116,9 @@ def _one(spec: str, game: Game) -> AnyStrategy:
     if built_in.game not in (None, game.name):
         raise BadValue(f"{name} is a strategy for {built_in.game}, not for {game.name}")
     defaults = built_in.options(game.name, max(STAKE, game.minimum or 0))
-    if built_in.make not in (_place, _fixed):
-        for option in given.keys() - defaults.keys():
-            raise BadValue(no_such(f"option of {name}", option, defaults))
+    unknown = sorted(given.keys() - defaults.keys())
+    if unknown and built_in.make not in (_place, _fixed):
+        raise BadValue(no_such(f"option of {name}", unknown[0], defaults))
     return built_in.make(**defaults | given)
 
 
@@ -161,9 +161,9 @@ def _with_options(found: Any, name: str, options: Mapping[str, Any]) -> Any:
             raise BadValue(f"{name} is already made, so it takes no options")
         return found
     takes = signature(found).parameters
-    if not any(each.kind is Parameter.VAR_KEYWORD for each in takes.values()):
-        for option in options.keys() - takes.keys():
-            raise BadValue(no_such(f"option of {name}", option, takes))
+    unknown = sorted(options.keys() - takes.keys())
+    if unknown and not any(each.kind is Parameter.VAR_KEYWORD for each in takes.values()):
+        raise BadValue(no_such(f"option of {name}", unknown[0], takes))
     try:
         signature(found).bind(**options)
     except TypeError as error:

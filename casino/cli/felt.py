@@ -1,6 +1,6 @@
 """The two layouts, drawn in text, with a player's chips on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import click
 
@@ -40,8 +40,8 @@ def _bet_row(player: Player, names: Iterable[str], width: int) -> list[str]:
     return [_row(cells, width), _rule(width)] if cells else []
 
 
-def craps_layout(player: Player) -> list[str]:
-    game: craps.Game = player.game
+def craps_layout(player: craps.Player) -> list[str]:
+    game = player.game
     width, point = 76, player.state.point
     puck = ["OFF" if point is None else "", *("ON" if n == point else "" for n in game.points)]
     lines = [_rule(width), _row(puck, width), _row(["", *map(str, game.points)], width)]
@@ -64,8 +64,8 @@ def craps_layout(player: Player) -> list[str]:
     return lines
 
 
-def roulette_layout(player: Player) -> list[str]:
-    game: roulette.Game = player.game
+def roulette_layout(player: roulette.Player) -> list[str]:
+    game = player.game
     width = 71
     zeros = sorted((each for each in WHEELS[game.wheel] if colour(each) == "green"), key=ascending)
     lines = [_rule(width)]
@@ -81,4 +81,7 @@ def roulette_layout(player: Player) -> list[str]:
     return lines
 
 
-LAYOUTS = {"craps": craps_layout, "roulette": roulette_layout}
+LAYOUTS: dict[str, Callable[[Player], list[str]]] = {
+    "craps": craps_layout,
+    "roulette": roulette_layout,
+}

@@ -12,7 +12,7 @@ import click
 
 from casino._sheet import report
 from casino.cli.house import Command
-from casino.core import files
+from casino.core._saving import files
 from casino.core.money import positive
 
 #: The seconds before a progress bar appears.

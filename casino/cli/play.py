@@ -13,7 +13,8 @@ from click.core import ParameterSource
 from casino import craps, roulette
 from casino._sheet.render import printable
 from casino.cli import felt, house, output, questions
-from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table, files, snapshot
+from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
+from casino.core._saving import files, snapshot
 from casino.core.errors import BadValue
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
@@ -80,7 +81,8 @@ class Croupier:
         families: dict[tuple[str, str], list[str]] = {}
         for name, limits in self.player.legal_bets().items():
             if word in name:
-                families.setdefault((name.rstrip("0123456789- "), str(limits)), []).append(name)
+                family = self.table.game.bets[name].family
+                families.setdefault((family, str(limits)), []).append(name)
         most = None if word else 3
         rows = [
             f"{', '.join(names[:most])}{', ...' * (names[:most] != names)}: {limits}"

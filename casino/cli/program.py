@@ -49,7 +49,7 @@ for command in (*questions.COMMANDS, *logs.COMMANDS, play.play):
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    """Run the command, and exit."""
+    """Run the command with these ``arguments``, or else the program's own, and exit."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
             with suppress(io.UnsupportedOperation):

@@ -9,7 +9,7 @@ from casino.cli import catalogue, output
 from casino.cli.house import GAMES, Command, game_argument, rules_options
 from casino.cli.output import Delivery
 from casino.core import Game, Session
-from casino.core.options import plain
+from casino.core.options import as_data
 
 _COUNT = click.IntRange(min=1)
 _STOPS = ("events", "hands", "target", "floor")
@@ -162,7 +162,7 @@ def strategies(game: str | None, as_json: bool) -> None:
             "game": each.game or "any",
             "about": each.about,
             "options": {
-                key: plain(value)
+                key: as_data(value)
                 for key, value in each.options(each.game or game or "craps").items()
             },
         }

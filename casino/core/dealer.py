@@ -1,10 +1,16 @@
-"""The one check behind every change of a stake. Pure functions, in whole chips."""
+"""The one check behind every change of a stake. Pure functions, in whole chips.
 
+Each action takes an account and gives one back, or raises the refusal. Whether she can pay is
+for the caller to ask: she cannot if the cash that is left is below 0.
+"""
+
+from collections.abc import Iterable
 from typing import Any
 
+from casino.core.account import Account
 from casino.core.bet import Bet, Range
 from casino.core.errors import BadValue, BetRefused, Reason
-from casino.core.game import Game
+from casino.core.game import Game, coin_of
 from casino.core.layout import Layout, Wager, in_order
 
 
@@ -15,11 +21,12 @@ def wager_on(layout: Layout, bet: Bet) -> Wager:
 
 def count(game: Game, bet: Bet, amount: object, least: int = 1) -> int:
     """An amount as chips for this bet."""
+    coin = coin_of(game)
     try:
-        chips = game._coin.chips(amount)
+        chips = coin.chips(amount)
     except BadValue as error:
         raise BetRefused(Reason.BAD_AMOUNT, f"{bet.name}: {error}") from None
-    show = game._coin.show
+    show = coin.show
     if chips < least:
         message = f"{bet.name}: an amount must be at least {show(least)}, not {show(chips)}"
         raise BetRefused(Reason.BAD_AMOUNT, message)
@@ -56,28 +63,76 @@ def limits(game: Game, state: Any, layout: Layout, bet: Bet) -> Range:
     return bet.limits(game, state, 0 if base is None else layout[base].stake)
 
 
-def restake(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> Layout:
-    """The layout with this whole stake on a bet, if the rules allow it. Funds are not checked."""
-    wager = wager_on(layout, bet)
-    if stake > wager.stake and (refusal := too_soon(state, layout, bet)):
+def room(game: Game, state: Any, account: Account, bet: Bet) -> tuple[int, int]:
+    """The least and the most that she may add to a bet that is open, and can pay for."""
+    bet, stake, _ = wager_on(account.layout, bet)
+    least, most = limits(game, state, account.layout, bet)
+    least = max(least - stake, 1)
+    paid_for = _affordable(bet, stake, account.cash)
+    most = paid_for if most is None else min(most - stake, paid_for)
+    return least + -least % bet.parts, most - most % bet.parts
+
+
+def restake(game: Game, state: Any, account: Account, bet: Bet, stake: int) -> Account:
+    """Make the whole stake on a bet this much."""
+    wager = wager_on(account.layout, bet)
+    if stake > wager.stake and (refusal := too_soon(state, account.layout, bet)):
         raise refusal
-    return resize(game, state, layout, wager, stake)
+    return resize(game, state, account, wager, stake)
 
 
-def resize(game: Game, state: Any, layout: Layout, wager: Wager, stake: int) -> Layout:
+def resize(game: Game, state: Any, account: Account, wager: Wager, stake: int) -> Account:
     """The rest of :func:`restake`, once it is known not to be too soon."""
-    bet, held, call = wager
+    (bet, was, call), (cash, layout, held) = wager, account
     if stake:
         _check_limits(game, state, layout, bet, stake)
-    changed = {**layout, bet.name: Wager(bet, stake, call)}
-    if stake >= held:
-        return changed if held or not layout else in_order(game, changed)
+    resized = Wager(bet, stake, call)
+    changed: Layout = {**layout, bet.name: resized}
+    if stake >= was:
+        cost = resized.cost - wager.cost if was else resized.cost
+        if layout and not was:
+            changed = in_order(game, changed)
+        return Account(cash - cost, changed, held + cost)
     trimmed = _trim(game, state, changed)
-    for name, (other, was, _) in layout.items():
-        if wager_on(trimmed, other).stake < was and other.is_contract(state):
+    for name, other in layout.items():
+        if wager_on(trimmed, other.bet).stake < other.stake and other.bet.is_contract(state):
             message = f"{name} is a contract now: it stays until it is decided"
             raise BetRefused(Reason.CONTRACT_BET, message)
-    return trimmed
+    return account.with_layout(trimmed)
+
+
+def keep(
+    game: Game, state: Any, account: Account, stakes: Iterable[tuple[Bet, int]]
+) -> tuple[Account, list[str]] | None:
+    """Bring these bets to these stakes, and name those that changed. ``None`` if one may not."""
+    allowed, changed = True, []
+    # Go on past one that is not allowed: a mistake in a later one should still raise.
+    for bet, stake in stakes:
+        wager = account.layout.get(bet.name)
+        if stake == (wager.stake if wager else 0):
+            continue
+        if may_keep(state, account.layout, bet, stake):
+            account = resize(game, state, account, wager or Wager(bet, 0), stake)
+            changed.append(bet.name)
+        else:
+            allowed = False
+    return (account, changed) if allowed else None
+
+
+def call(account: Account, wager: Wager, working: bool | None) -> Account:
+    """Call a wager on or off, or leave it to the house."""
+    if not wager.bet.can_be_called:
+        message = f"{wager.bet.name} always works: it cannot be called on or off"
+        raise BetRefused(Reason.ALWAYS_WORKING, message)
+    return account.with_layout({**account.layout, wager.bet.name: wager._replace(call=working)})
+
+
+def clear(game: Game, state: Any, account: Account) -> Account:
+    """Take down all that may come down."""
+    for name, wager in account.layout.items():
+        if name in account.layout and may_come_down(state, account.layout, name):
+            account = restake(game, state, account, wager.bet, 0)
+    return account
 
 
 def may_come_down(state: Any, layout: Layout, name: str) -> bool:
@@ -89,11 +144,11 @@ def may_come_down(state: Any, layout: Layout, name: str) -> bool:
 
 def _check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> None:
     least, most = limits(game, state, layout, bet)
-    show = game._coin.show
+    show = coin_of(game).show
     if stake < least:
         reason, rule = Reason.BELOW_MINIMUM, f"{bet.name} needs at least {show(least)}"
     elif most is not None and stake > max(most, wager_on(layout, bet).stake):
-        reason, rule = Reason.ABOVE_MAXIMUM, bet._limited_to(show(most), state)
+        reason, rule = Reason.ABOVE_MAXIMUM, bet.maximum_in_words(show(most), state)
         if bet.base is not None:
             rule += f" behind a {bet.base} bet of {show(layout[bet.base].stake)}"
     else:
@@ -117,7 +172,7 @@ def _trim(game: Game, state: Any, layout: Layout) -> Layout:
     return kept
 
 
-def affordable(bet: Bet, stake: int, cash: int) -> int:
+def _affordable(bet: Bet, stake: int, cash: int) -> int:
     """The most that ``cash`` can add to a stake, when a commission may grow with it."""
     budget = Wager(bet, stake).cost + cash
     low, high = 0, cash

@@ -11,29 +11,40 @@ class CasinoError(Exception):
 
 
 class BadValue(CasinoError, ValueError):
-    """A die of 7, a negative bankroll, an impossible option."""
+    """A die of 7, a negative bankroll, an impossible option. It is also a ``ValueError``."""
 
 
 class Reason(StrEnum):
     """Why an action was refused. Where several apply, the first is given."""
 
+    #: This house has no bet of that name.
     UNKNOWN_BET = auto()
+    #: She has nothing on that bet, or nothing to undo or repeat.
     NO_SUCH_BET = auto()
+    #: It is no amount, is not in whole chips, or does not divide into the bet's parts.
     BAD_AMOUNT = auto()
+    #: The bet cannot be made or raised now, or she has left.
     WRONG_TIME = auto()
+    #: Odds need a flat bet to stand behind.
     NEEDS_BASE_BET = auto()
+    #: The whole stake would be too small.
     BELOW_MINIMUM = auto()
+    #: The whole stake would be too large.
     ABOVE_MAXIMUM = auto()
+    #: She cannot pay for it.
     INSUFFICIENT_FUNDS = auto()
+    #: The bet must stay until it is decided.
     CONTRACT_BET = auto()
+    #: The bet cannot be called on or off.
     ALWAYS_WORKING = auto()
 
 
 class BetRefused(CasinoError):
-    """The dealer said no, and nothing has changed. ``reason`` is a :class:`Reason`."""
+    """The dealer said no, and nothing has changed. Its text is the ``message``."""
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(reason, message)
+        #: Why, for a program to act on.
         self.reason = Reason(reason)
 
     def __str__(self) -> str:
@@ -45,7 +56,7 @@ class BetRefused(CasinoError):
 
 
 def quote(value: object) -> str:
-    """A user's value as it may stand in a message: escaped, and short."""
+    """A user's ``value`` as it may stand in an error message: escaped, and short."""
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of hundreds of digits"
     text = repr(value)

@@ -3,19 +3,19 @@
 from collections.abc import Hashable, Iterable
 from typing import Any, NoReturn, Self
 
+from typing_extensions import TypeVar
+
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.core.outcome import Outcome
 
 
 class RandomEvent(frozenset[Outcome]):
-    """The outcomes that win together. Immutable, and equal by value.
+    """The ``outcomes`` that win together. Immutable, and equal by value."""
 
-    ``event_id`` is a number that outcomes may pay by, such as the total of the dice.
-    ``name`` tells events apart in reports; by default it is the ``event_id``.
-    """
-
+    #: A number that outcomes may pay by, such as the total of the dice.
     event_id: int
+    #: What tells events apart in reports. By default, the ``event_id``.
     name: str
 
     def __new__(
@@ -32,14 +32,14 @@ class RandomEvent(frozenset[Outcome]):
         """The event, ready for ``json.dumps``."""
         return {"name": self.name, "event_id": self.event_id}
 
-    def _mark(self) -> Hashable:
-        """What tells this event from another with the same outcomes."""
+    def equality_key(self) -> Hashable:
+        """What tells this event from another with the same outcomes: its id and its name."""
         return self.event_id, self.name
 
     def __eq__(self, other: object) -> bool:
         return (
             type(other) is type(self)
-            and self._mark() == other._mark()
+            and self.equality_key() == other.equality_key()
             and frozenset.__eq__(self, other)
         )
 
@@ -47,7 +47,7 @@ class RandomEvent(frozenset[Outcome]):
         return not self == other
 
     def __hash__(self) -> int:
-        return hash((self._mark(), frozenset.__hash__(self)))
+        return hash((self.equality_key(), frozenset.__hash__(self)))
 
     def __bool__(self) -> bool:
         # A 6 wins no one-roll outcome, but it is still something that happened.
@@ -66,6 +66,11 @@ class RandomEvent(frozenset[Outcome]):
 
     def __str__(self) -> str:
         return self.name
+
+
+# Where an annotation gives no types, anything goes.
+StateT = TypeVar("StateT", default=Any)
+EventT = TypeVar("EventT", bound=RandomEvent, default=Any)
 
 
 def _rebuild(kind: type[RandomEvent], outcomes: Iterable[Outcome]) -> RandomEvent:

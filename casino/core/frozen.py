@@ -1,14 +1,14 @@
-"""A mapping that is a value."""
+"""Tools for frozen classes."""
 
-from collections.abc import Mapping
-from typing import Any, NoReturn, TypeVar
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 
 class FrozenDict(dict[K, V]):
-    """A dict that cannot be changed, and so can be hashed."""
+    """A dict that cannot be changed, and so can be hashed: for a mapping in a frozen class."""
 
     __slots__ = ()
 
@@ -26,3 +26,18 @@ class FrozenDict(dict[K, V]):
 
 def read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
     return FrozenDict(mapping)
+
+
+if TYPE_CHECKING:
+    yielding_property = property
+else:
+
+    class yielding_property:
+        """A property that gives way to a field of the same name, however a subclass stores it."""
+
+        def __init__(self, getter: Callable[[Any], Any]) -> None:
+            self.fget, self.__doc__ = getter, getter.__doc__
+
+        # Having no __set__, it comes after the instance's own attributes.
+        def __get__(self, instance: object, owner: type | None = None) -> Any:
+            return self if instance is None else self.fget(instance)

@@ -7,25 +7,35 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from os import PathLike
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self
 
 import attrs
+from typing_extensions import TypeVar
 
-from casino.core import options, rules_file
+from casino.core import options
+from casino.core._saving import rules_file
 from casino.core.bet import Bet, OutcomeBet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
-from casino.core.event import RandomEvent
+from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Coin
+from casino.core.rulebook import Rulebook
 
 #: The most that the weights of a game's events may add up to.
 MOST_WEIGHT = 10**12
+_LIMIT = Decimal | None
 
 
-@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=options.named)
-class Game(ABC):
+def _extra_bets(bets: Iterable[Bet]) -> tuple[Bet, ...]:
+    return options.list_of(bets, "extra_bets", Bet)
+
+
+@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=options.name_in_errors)
+class Game(ABC, Generic[StateT, EventT]):
     """Frozen, keyword-only house rules. A new game writes :meth:`make_events` and
     :meth:`make_bets`; one with a state adds :attr:`first_state` and :meth:`next_state`.
+
+    :raises BadValue: If an option is impossible.
     """
 
     #: The least that a bet may hold. ``None`` is one chip.
@@ -37,7 +47,7 @@ class Game(ABC):
     #: Names of bets that this house does not offer. Bets that follow from them go too.
     excluded: frozenset[str] = attrs.field(default=frozenset(), converter=options.names)
     #: Bets of your own, offered after the game's.
-    extra_bets: tuple[Bet, ...] = attrs.field(default=(), converter=options.bets)
+    extra_bets: tuple[Bet, ...] = attrs.field(default=(), converter=_extra_bets)
     #: Whole-number weights of events, by name; 1 where none is given.
     weights: Mapping[str, int] = attrs.field(default=FrozenDict(), converter=options.event_weights)
     #: Lines of the pay table that this house changes.
@@ -53,206 +63,197 @@ class Game(ABC):
     first_state: ClassVar[Any] = None
     #: Named sets of options, for :meth:`preset`.
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = FrozenDict()
-    # Options that hold code, which no file can.
-    _code_options: ClassVar[tuple[str, ...]] = ("extra_bets",)
+    #: The options that hold code. No file can, and games are compared by what the code built.
+    #: A field whose default stands for some usual code says so: ``metadata={"stands_for": code}``.
+    code_options: ClassVar[tuple[str, ...]] = ("extra_bets",)
 
     @abstractmethod
-    def make_events(self) -> Iterable[RandomEvent]:
+    def make_events(self) -> Iterable[EventT]:
         """Every equally likely way that an event can fall. Equal events add up."""
 
     @abstractmethod
-    def make_bets(self) -> Iterable[Bet]:
+    def make_bets(self) -> Iterable[Bet[StateT, EventT]]:
         """Every bet of the game, in the order that they are listed and settled."""
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        """The lines that ``payouts`` may change, with their usual odds."""
+        """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""
         return {}
 
-    def next_state(self, state: Any, event: Any, /) -> Any:
-        """The state after an event."""
+    def next_state(self, state: StateT, event: EventT, /) -> StateT:
+        """The state after ``event``, given the ``state`` before it. By default, the same."""
         return state
 
-    def ends_hand(self, state: Any, event: Any, /) -> bool:
-        """Whether this event, in this state, ends a hand."""
+    def ends_hand(self, state: StateT, event: EventT, /) -> bool:
+        """Whether ``event`` ends a hand, given the ``state`` before it. By default, each does."""
         return True
 
-    def announce(self, state: Any, event: Any, /) -> str:
-        """What the dealer calls out."""
+    def announce(self, state: StateT, event: EventT, /) -> str:
+        """How a report tells of ``event``, given the ``state`` before it."""
         return str(event)
 
+    def spell_bet(self, name: str, /) -> str:
+        """The form in which a bet's ``name`` is looked up: names of one form are one bet."""
+        return options.words(name)
+
     @cached_property
-    def events(self) -> Mapping[RandomEvent, int]:
+    def events(self) -> Mapping[EventT, int]:
         """Each different event, with its weight."""
-        weights: Counter[RandomEvent] = Counter()
+        weights: Counter[Any] = Counter()
         for event in self._ways:
             weights[event] += self.weights.get(event.name, 1)
         return FrozenDict(weights)
 
     @cached_property
-    def bets(self) -> Mapping[str, Bet]:
+    def bets(self) -> Mapping[str, Bet[StateT, EventT]]:
         """The bets that this house offers, by canonical name and in canonical order."""
-        known = [bet.name for bet in self._all_bets]
-        gone = {self._find(name, known).name for name in self.excluded}
-        for bet in self._all_bets:
-            if gone & {bet.base, bet.placed_as}:
-                gone.add(bet.name)
-            elif bet.name in gone and bet.placed_as != bet.name:
-                raise BadValue(f"excluded: {bet.name} must stay as long as {bet.placed_as} does")
-        return FrozenDict({bet.name: bet for bet in self._all_bets if bet.name not in gone})
+        return FrozenDict(self._rulebook.bets)
 
     @cached_property
     def pay_table(self) -> Mapping[str, Fraction]:
-        """The odds on each line, with this house's ``payouts`` applied."""
+        """The odds on each line of :meth:`standard_payouts`, with this house's ``payouts``."""
         lines = self.standard_payouts()
-        for line in self.payouts.keys() - lines.keys():
-            raise BadValue(no_such("line of this pay table", line, lines))
+        if unknown := sorted(self.payouts.keys() - lines.keys()):
+            raise BadValue(no_such("line of this pay table", unknown[0], lines))
         usual = {line: odds for line, odds in lines.items() if odds is not None}
         return options.pay_table({**usual, **self.payouts})
 
-    def bet(self, name: str) -> Bet:
-        """The bet of this name, whatever its case, apostrophes and hyphens."""
+    def bet(self, name: str) -> Bet[StateT, EventT]:
+        """Look a bet up.
+
+        :param name: Its name or an alias, whatever the case, apostrophes and hyphens.
+        :raises BetRefused: If there is no such bet, or this house does not offer it.
+        """
         if isinstance(name, str) and name in self.bets:
             return self.bets[name]
-        if (bet := self._find(name, self.bets)).name not in self.bets:
+        if (bet := self._rulebook.find(name, self.bets)).name not in self.bets:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
 
-    def event(self, which: object) -> RandomEvent:
-        """The event of this name. An event itself is checked, and given back."""
-        if isinstance(which, RandomEvent):
-            if which in self.events:
-                return which
+    def describe(self, name: str) -> str:
+        """Explain a bet to a player.
+
+        >>> print(craps.Game().describe("any 7"))
+        Made at any time, for one roll. Wins on 7 at 4:1.
+
+        :param name: The bet.
+        :returns: A sentence or two: when it is made, what wins, and what this house pays.
+        :raises BetRefused: If this house has no such bet.
+        """
+        return self.bet(name).in_words(self)
+
+    def event(self, which: object) -> EventT:
+        """Look an event up.
+
+        :param which: Its name, such as ``"3-4"`` or ``17``. An event is checked, and given back.
+        :raises BadValue: If this game has no such event, or several of that name.
+        """
+        found: list[Any] = [which]
+        if not isinstance(which, RandomEvent):
+            found = self._rulebook.events_called.get(options.event_name(which), [])
+        elif which not in self.events:
             raise BadValue(f"{which!r} is not of this game's making; use game.event(name)")
-        named = self._named.get(options.event_name(which), ())
-        if len(named) > 1:
+        if len(found) > 1:
             raise BadValue(f"several events are called {quote(which)}; give the event itself")
-        if not named:
+        if not found:
             raise BadValue(f"no {self.event_noun} of this game is called {quote(which)}")
-        return named[0]
+        event: EventT = found[0]
+        return event
 
     def chip_range(self, least: Amount | None, most: Amount | None) -> Range:
-        """A pair of limits in money, as :meth:`Bet.limits` gives them: in chips."""
-        chips = self._coin.chips
-        return (
-            1 if least is None else chips(least, "a minimum"),
-            None if most is None else chips(most, "a maximum"),
-        )
+        """A pair of limits in money, as :meth:`Bet.limits` gives them: in chips.
 
-    @classmethod
-    def preset(cls, name: str, **changes: Any) -> Self:
-        """A well-known house, with any options changed."""
-        return cls(**{**cls.presets[options.choice(name, "preset", cls.presets)], **changes})
+        :param least: ``None`` is one chip.
+        :param most: ``None`` is no limit.
+        :raises BadValue: If either is not in whole chips.
+        """
+        # The dealer asks at every change of a stake, and nearly always about the game's options.
+        if not (isinstance(least, _LIMIT) and isinstance(most, _LIMIT)):
+            return self._coin.range(least, most)
+        return self._ranges(least, most)
 
-    @classmethod
-    def from_toml(cls, source: str | PathLike[str], **changes: Any) -> Self:
-        """The house in a rules file, given as a path or as its text, with any options changed."""
-        return rules_file.read(cls, source, changes)
+    def check_limits(self, low: str, high: str) -> None:
+        """For ``__attrs_post_init__``: check two options that are a minimum and a maximum.
 
-    def to_toml(self, path: str | PathLike[str] | None = None) -> str:
-        """The text of a rules file for this house. It is also written to ``path``, if given."""
-        return rules_file.write(self, path)
-
-    def __attrs_post_init__(self) -> None:
-        self._check_range("minimum", "maximum")
-        for name in self.weights.keys() - self._named.keys():
-            raise BadValue(f"weights: no {self.event_noun} of this game is called {quote(name)}")
-        if not 0 < sum(self.events.values()) <= MOST_WEIGHT:
-            raise BadValue(f"the weights must add up to between 1 and {MOST_WEIGHT:,}")
-        try:
-            # Build both now, so that an impossible house is refused when it is made.
-            _ = self.pay_table, self._spellings, self.bets
-        except BetRefused as refusal:
-            raise BadValue(f"excluded: {refusal}") from None
-        outcomes = frozenset().union(*self.events)
-        for bet in self.bets.values():
-            if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
-                raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
-
-    def _check_range(self, low: str, high: str) -> None:
+        :param low: The name of the minimum.
+        :param high: The name of the maximum.
+        :raises BadValue: If they are the wrong way round, or not in whole chips.
+        """
         least, most = self.chip_range(getattr(self, low), getattr(self, high))
         if most is not None and least > most:
             show = self._coin.show
             raise BadValue(f"{low} ({show(least)}) is above {high} ({show(most)})")
 
-    def _find(self, name: object, known: Iterable[str]) -> Bet:
-        bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
-        if bet is None:
-            raise BetRefused(Reason.UNKNOWN_BET, no_such("bet", name, known))
-        return bet
+    @classmethod
+    def preset(cls, name: str, **changes: Any) -> Self:
+        """A well-known house.
 
-    def _spell(self, name: str) -> str:
-        return options.words(name)
+        :param name: One of :attr:`presets`.
+        :param changes: Options that differ from it.
+        :raises BadValue: If there is no such preset.
+        """
+        return cls(**{**cls.presets[options.choice(name, "preset", cls.presets)], **changes})
+
+    @classmethod
+    def from_toml(cls, source: str | PathLike[str], **changes: Any) -> Self:
+        """The house in a rules file.
+
+        :param source: The file's path, or its text.
+        :param changes: Options that differ from it.
+        :raises CasinoError: If the file cannot be read, or its rules are not this game's.
+        """
+        game: Self = rules_file.read(cls, source, changes)
+        return game
+
+    def to_toml(self, path: str | PathLike[str] | None = None) -> str:
+        """Write this house's rules down.
+
+        :param path: A file to write them to, if any.
+        :returns: The text of a rules file.
+        :raises BadValue: If the game holds code, such as ``extra_bets``.
+        """
+        return rules_file.write(self, path)
+
+    def __attrs_post_init__(self) -> None:
+        # Everything is built now, so that an impossible house is refused when it is made.
+        self.check_limits("minimum", "maximum")
+        if unknown := sorted(self.weights.keys() - {way.name for way in self._ways}):
+            raise BadValue(
+                f"weights: no {self.event_noun} of this game is called {quote(unknown[0])}"
+            )
+        if not 0 < sum(self.events.values()) <= MOST_WEIGHT:
+            raise BadValue(f"the weights must add up to between 1 and {MOST_WEIGHT:,}")
+        _ = self.pay_table
+        outcomes = frozenset().union(*self._ways)
+        for bet in self.bets.values():
+            if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
+                raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
 
     @cached_property
     def _coin(self) -> Coin:
         return Coin.worth(self.chip)
 
     @cached_property
-    def _range(self) -> Range:
-        return self.chip_range(self.minimum, self.maximum)
+    def _ranges(self) -> Callable[[Decimal | None, Decimal | None], Range]:
+        return lru_cache(self._coin.range)
 
     @cached_property
     def _ways(self) -> tuple[RandomEvent, ...]:
-        return options.several(self.make_events(), "make_events()", RandomEvent)
+        return options.list_of(self.make_events(), "make_events()", RandomEvent)
 
     @cached_property
-    def _named(self) -> dict[str, list[RandomEvent]]:
-        """The different events under each name: as a rule, one."""
-        named: dict[str, list[RandomEvent]] = {}
-        for event in self._ways:
-            if event not in named.setdefault(event.name, []):
-                named[event.name].append(event)
-        return named
-
-    @cached_property
-    def _all_bets(self) -> tuple[Bet, ...]:
-        return (*options.several(self.make_bets(), "make_bets()", Bet), *self.extra_bets)
-
-    @cached_property
-    def _spellings(self) -> dict[str, Bet]:
-        found: dict[str, Bet] = {}
-        for bet in self._all_bets:
-            if (
-                bet.base is not None
-                and getattr(found.get(self._spell(bet.base)), "name", None) != bet.base
-            ):
-                raise BadValue(
-                    f"the base of {bet.name} must be the canonical name of an earlier bet, "
-                    f"not {bet.base!r}"
-                )
-            for name in (bet.name, *bet.aliases):
-                if found.setdefault(self._spell(name), bet) is not bet:
-                    raise BadValue(f"two bets are called {name!r}")
-        return found
-
-    @cached_property
-    def _order(self) -> dict[str, int]:
-        return {name: place for place, name in enumerate(self.bets)}
-
-    @cached_property
-    def _unit(self) -> Callable[[Bet, Any], int]:
-        # A unit is found by trying every event, and legal_bets() asks for hundreds.
-        by_name = lru_cache(4096)(lambda name, state: self.bets[name].unit(self, state))
-        return lambda bet, state: by_name(bet.name, state)
-
-    @cached_property
-    def _advanced(self) -> Callable[[str, Hashable], Bet]:
-        """A bet with some progress. Players share it, as they share the bet itself."""
-        keep = lru_cache(4096, typed=True)
-        return keep(lambda name, progress: attrs.evolve(self.bets[name], progress=progress))
-
-    def _options(self) -> dict[str, Any]:
-        """The options that differ from their defaults."""
-        return {
-            field.alias or field.name: getattr(self, field.name)
-            for field in attrs.fields(type(self))
-            if field.init and getattr(self, field.name) != field.default
-        }
+    def _rulebook(self) -> Rulebook:
+        bets = (*options.list_of(self.make_bets(), "make_bets()", Bet), *self.extra_bets)
+        return Rulebook(self, self._ways, bets, self.excluded, self.spell_bet)
 
     def _rules(self) -> Hashable:
         """What games are compared by: what was built, rather than what built it."""
-        builders = {"payouts", "weights", "excluded", *self._code_options}
-        rest = {name: value for name, value in self._options().items() if name not in builders}
+        builders = {"payouts", "weights", "excluded", *self.code_options}
+        keys = {field.alias: field.eq_key for field in attrs.fields(type(self))}
+        rest = {
+            name: keys[name](value) if keys[name] else value
+            for name, value in options.changed(self).items()
+            if name not in builders
+        }
         return FrozenDict(rest), tuple(self.events.items()), self.bets
 
     def __eq__(self, other: object) -> bool:
@@ -263,14 +264,27 @@ class Game(ABC):
 
     def __repr__(self) -> str:
         shown = (
-            f"{name}={value if name in self._code_options else options.plain(value)!r}"
-            for name, value in self._options().items()
+            f"{name}={value if name in self.code_options else options.as_data(value)!r}"
+            for name, value in options.changed(self).items()
         )
         return f"{type(self).__name__}({', '.join(shown)})"
 
     def __str__(self) -> str:
         changed = Game.__repr__(self).partition("(")[2][:-1]
         return f"{self.name} ({changed or 'standard rules'})"
+
+
+GameT = TypeVar("GameT", bound=Game, default=Any)
+
+
+def rulebook(game: Game) -> Rulebook:
+    """What the library has worked out from a game's options."""
+    return game._rulebook  # noqa: SLF001 - a public name could clash with a user's own option
+
+
+def coin_of(game: Game) -> Coin:
+    """What turns this house's money into chips, and back."""
+    return game._coin  # noqa: SLF001 - a user's game may well have a coin of its own
 
 
 def require_game(game: object) -> None:

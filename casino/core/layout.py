@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from casino.core.bet import Bet, Decision, Result
 from casino.core.errors import BadValue
 from casino.core.event import RandomEvent
-from casino.core.game import Game
+from casino.core.game import Game, rulebook
 
 #: The results after which a stake counts as wagered.
 DECIDED = frozenset({Result.WIN, Result.LOSE, Result.PUSH})
@@ -46,7 +46,7 @@ class Ruling(NamedTuple):
 
 
 def in_order(game: Game, wagers: Mapping[str, Wager]) -> Layout:
-    return {name: wagers[name] for name in sorted(wagers, key=game._order.__getitem__)}
+    return {name: wagers[name] for name in sorted(wagers, key=rulebook(game).order.__getitem__)}
 
 
 def worth(layout: Layout) -> int:
@@ -84,7 +84,8 @@ def settle(
         decision = bet.settle(event, state)
         if decision is not None and wager.is_working(state):
             if decision.result is None:
-                wager = Wager(game._advanced(name, decision.progress), wager.stake, wager.call)
+                advanced = rulebook(game).advanced(name, decision.progress)
+                wager = Wager(advanced, wager.stake, wager.call)
             else:
                 rulings.append(ruling := pay(wager, decision))
                 if ruling.becomes != name:

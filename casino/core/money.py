@@ -13,14 +13,29 @@ import attrs
 
 from casino.core.errors import BadValue, quote
 
+__all__ = ["Number", "Stake", "exact", "ratio", "round_down", "show_odds"]
+
+#: Money, in any form that a caller may give it. It is read exactly: the float 0.1 is ten cents.
 Amount: TypeAlias = int | float | str | Decimal | Fraction
+#: An exact number, for arithmetic on money and odds.
+Number: TypeAlias = int | Fraction
+#: An amount as a strategy keeps it: an ``int`` where it is whole.
+Stake: TypeAlias = int | Decimal
 
 MOST_DIGITS = 100
 _TOO_LARGE = 10**MOST_DIGITS
 
 
-def exact(amount: object, what: str = "an amount") -> int | Fraction:
-    """Any form of amount as an exact number. A float is read by its shortest spelling."""
+def exact(amount: object, what: str = "an amount") -> Number:
+    """Read money for exact arithmetic.
+
+    >>> exact("2.50") * 2
+    Fraction(5, 1)
+
+    :param amount: In any form. A float is read by its shortest spelling.
+    :param what: What an error should call it.
+    :raises BadValue: If it is no finite number, or has over 100 digits.
+    """
     if type(amount) is int and -_TOO_LARGE < amount < _TOO_LARGE:
         return amount
     terms = _terms(amount)
@@ -73,7 +88,12 @@ def whole(number: object, what: str, least: int = 0) -> int:
 
 
 def ratio(value: object, what: str = "odds") -> Fraction:
-    """Odds or a rate, none below zero: ``3``, ``2.5``, ``"7:6"``, ``"1/20"`` or ``"5%"``."""
+    """Read odds or a rate.
+
+    :param value: Such as ``3``, ``2.5``, ``"7:6"``, ``"1/20"`` or ``"5%"``.
+    :param what: What an error should call it.
+    :raises BadValue: If it is none of those, or is below zero.
+    """
     terms = [value, 1]
     if isinstance(value, str):
         terms = [*value.replace("%", ":100").replace("/", ":").split(":"), 1]
@@ -84,8 +104,13 @@ def ratio(value: object, what: str = "odds") -> Fraction:
     raise BadValue(f"{what} must be a number or a ratio like '7:6', 0 or more, not {quote(value)}")
 
 
-def show_odds(odds: int | Fraction) -> str:
-    """Odds as they stand on the layout: ``7:6``."""
+def round_down(amount: Number, unit: Number) -> Number:
+    """The largest multiple of ``unit`` that is no more than ``amount``."""
+    return amount - amount % unit
+
+
+def show_odds(odds: Number) -> str:
+    """The ``odds`` as they stand on the layout, such as ``7:6``."""
     return f"{odds.numerator}:{odds.denominator}"
 
 
@@ -108,6 +133,12 @@ class Coin:
         if over:
             raise BadValue(f"{what} must be in whole chips of {self.show(1)}, not {amount}")
         return count
+
+    def range(self, least: Amount | None, most: Amount | None) -> tuple[int, int | None]:
+        return (
+            1 if least is None else self.chips(least, "a minimum"),
+            None if most is None else self.chips(most, "a maximum"),
+        )
 
     def money(self, chips: int) -> Decimal:
         units, over = divmod(chips * self.digits, self.scale)

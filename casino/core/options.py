@@ -1,4 +1,8 @@
-"""Reading the values of a game's options, and writing them as plain data."""
+"""Reading what users give as the options of a game or a strategy.
+
+Each reader can be an attrs converter. It takes the ``value`` and ``what`` to call it in an error,
+and raises :class:`~casino.core.BadValue`.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
@@ -7,17 +11,32 @@ from functools import partial
 from inspect import isfunction, signature
 from typing import Any, TypeVar
 
-from casino.core.bet import Bet
+import attrs
+
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.frozen import FrozenDict
-from casino.core.money import Amount, positive, ratio, show_odds, whole
+from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
+
+__all__ = [
+    "choice",
+    "count",
+    "flag",
+    "limit",
+    "list_of",
+    "name_in_errors",
+    "stake",
+    "stakes_by_bet",
+]
 
 T = TypeVar("T")
 
 
-def named(cls: type, fields: list[Any]) -> list[Any]:
-    """For attrs: tell each converter that takes a ``what`` the name of its field, so that its
-    errors name the option."""
+def name_in_errors(kind: type, fields: list[Any]) -> list[Any]:
+    """An attrs ``field_transformer``, which makes each error name the option at fault.
+
+    :param kind: The class that is being made.
+    :param fields: Its fields. A converter that takes a ``what`` is given its field's name.
+    """
     return [
         field.evolve(converter=partial(field.converter, what=field.name))
         if isfunction(field.converter) and "what" in signature(field.converter).parameters
@@ -26,14 +45,24 @@ def named(cls: type, fields: list[Any]) -> list[Any]:
     ]
 
 
+def changed(value: Any) -> dict[str, Any]:
+    """The options of a game, a session or a strategy that differ from their defaults."""
+    return {
+        field.alias: getattr(value, field.name)
+        for field in attrs.fields(type(value))
+        if field.init
+        and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
+    }
+
+
 def words(name: str) -> str:
     """A name without its case, its apostrophes, or the choice of space, hyphen or underscore."""
-    plain = name.casefold().replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
-    return " ".join(plain.replace("-", " ").replace("_", " ").split())
+    bare = name.casefold().replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
+    return " ".join(bare.replace("-", " ").replace("_", " ").split())
 
 
 def choice(value: object, what: str, known: Iterable[str]) -> str:
-    """One of a few names, however it was spelt."""
+    """The ``known`` name that ``value`` spells, in any case. ``what`` names it in an error."""
     spellings = {words(name): name for name in known}
     if not isinstance(value, str) or words(value) not in spellings:
         raise BadValue(no_such(what, value, spellings.values()))
@@ -41,12 +70,14 @@ def choice(value: object, what: str, known: Iterable[str]) -> str:
 
 
 def flag(value: bool, what: str = "a flag") -> bool:
+    """The ``value``, which must be ``True`` or ``False``. ``what`` names it in an error."""
     if not isinstance(value, bool):
         raise BadValue(f"{what} must be true or false, not {quote(value)}")
     return value
 
 
 def limit(value: Amount | None, what: str = "a limit") -> Decimal | None:
+    """The ``value`` as money above 0, or ``None``. ``what`` names it in an error."""
     return None if value is None else positive(value, what)
 
 
@@ -55,6 +86,7 @@ def chip(value: Amount) -> Decimal:
 
 
 def count(value: int, what: str = "a count") -> int:
+    """The ``value``, which must be a whole number from 1. ``what`` names it in an error."""
     return whole(value, what, 1)
 
 
@@ -63,15 +95,24 @@ def count_or_none(value: int | None, what: str = "a count") -> int | None:
 
 
 def names(values: Iterable[str], what: str = "names") -> frozenset[str]:
-    return frozenset(several(values, what, str))
+    return frozenset(list_of(values, what, str))
 
 
-def bets(values: Iterable[Bet], what: str = "bets") -> tuple[Bet, ...]:
-    return several(values, what, Bet)
+def stake(amount: object) -> Stake:
+    """An ``amount`` above 0, as an ``int`` where it is whole."""
+    number = exact(amount, "a stake")
+    return number if isinstance(number, int) and number > 0 else positive(number, "a stake")
 
 
-def several(values: object, what: str, kind: type[T] | Any) -> tuple[T, ...]:
-    """A list of things of one kind."""
+def stakes_by_bet(bets: object) -> FrozenDict[str, Stake]:
+    """A mapping of some ``bets``, by name, to their stakes: ``{"red": 5}``."""
+    if not (isinstance(bets, Mapping) and bets and all(isinstance(name, str) for name in bets)):
+        raise BadValue(f"give stakes by name, as in {{'red': 5}}, not {quote(bets)}")
+    return FrozenDict({name: stake(amount) for name, amount in bets.items()})
+
+
+def list_of(values: object, what: str, kind: type[T] | Any) -> tuple[T, ...]:
+    """The ``values`` as a tuple, each of this ``kind``. ``what`` names them in an error."""
     if isinstance(values, Iterable) and not isinstance(values, str | Mapping):
         found = tuple(values)
         if all(isinstance(each, kind) for each in found):
@@ -79,7 +120,7 @@ def several(values: object, what: str, kind: type[T] | Any) -> tuple[T, ...]:
     raise BadValue(f"{what} must be a list of {kind.__name__}, not {quote(values)}")
 
 
-def table(
+def mapping_of(
     value: object, what: str, key: Callable[[Any], Any], entry: Callable[[Any, str], T]
 ) -> FrozenDict[Any, T]:
     """A mapping, with its keys and entries read. Two spellings of one key are refused."""
@@ -99,11 +140,11 @@ def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
             raise BadValue(f"{what} must be more than 0")
         return ratio(odds)
 
-    return table(value, "payouts", lambda line: words(str(line)), payout)
+    return mapping_of(value, "payouts", lambda line: words(str(line)), payout)
 
 
 def event_weights(value: Mapping[Any, int] | None) -> FrozenDict[str, int]:
-    return table(value, "weights", event_name, whole)
+    return mapping_of(value, "weights", event_name, whole)
 
 
 def event_name(key: object) -> str:
@@ -111,7 +152,7 @@ def event_name(key: object) -> str:
     return "-".join(map(str, key)) if isinstance(key, tuple) else str(key)
 
 
-def plain(value: object) -> Any:
+def as_data(value: object) -> Any:
     """An option's value as JSON and TOML can hold it, and as the option reads it back."""
     match value:
         case Decimal():
@@ -119,10 +160,10 @@ def plain(value: object) -> Any:
         case Fraction():
             return value.numerator if value.denominator == 1 else show_odds(value)
         case Mapping():
-            return {key: plain(each) for key, each in sorted(value.items())}
+            return {key: as_data(each) for key, each in sorted(value.items())}
         case tuple():
-            return [plain(each) for each in value]
+            return [as_data(each) for each in value]
         case frozenset():
-            return sorted(plain(each) for each in value)
+            return sorted(as_data(each) for each in value)
         case _:
             return value

@@ -20,15 +20,22 @@ class Outcome:
     Red (1:1)
     """
 
+    #: What it is called in an event.
     name: str
+    #: What a stake of 1 wins. Give a number, or text such as ``"7:6"``.
     odds: Fraction = attrs.field(converter=ratio)
 
     def odds_on(self, event: Any, /) -> int | Fraction:
-        """The odds when this event comes. Override it where they depend on the event."""
+        """The odds when this ``event`` comes. Override it where they depend on the event."""
         return self.odds
 
     def win_amount(self, event: "RandomEvent | None" = None, amount: Amount = 1) -> Fraction:
-        """What ``amount`` wins, unrounded. With no event, at the outcome's own odds."""
+        """What a stake wins.
+
+        :param event: What came. With none, the outcome's own odds are paid.
+        :param amount: The stake.
+        :returns: The winnings alone, unrounded.
+        """
         if event is not None and not isinstance(event, frozenset):
             raise TypeError(
                 f"win_amount takes an event first; for a stake, write amount={quote(event)}"

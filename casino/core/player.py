@@ -1,171 +1,324 @@
-"""What a player can do."""
+"""What a player can see and do. The dealer decides; this turns money into chips, and back."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, overload
+from decimal import Decimal
+from fractions import Fraction
+from math import ceil
+from typing import Any, Generic, overload
 
 from casino.core import dealer
+from casino.core._saving import pickles
+from casino.core._saving.values import jsonable
+from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
-from casino.core.layout import Layout, Ruling, Wager, worth
-from casino.core.money import Amount, positive
-from casino.core.report import Settlement, jsonable, write_up
-from casino.core.seat import Seat
-from casino.core.strategy import AnyStrategy, checked, take_turn
+from casino.core.event import EventT, StateT
+from casino.core.frozen import FrozenDict
+from casino.core.game import GameT, coin_of, rulebook
+from casino.core.layout import Layout, Wager
+from casino.core.money import Amount, exact, positive
+from casino.core.rail import SOME_BET, Rail
+from casino.core.report import Limits, Settlement
+from casino.core.strategy import AnyStrategy, checked
 
-if TYPE_CHECKING:
-    from casino.core.table import Table
 
-
-class Player(Seat):
+class Player(Generic[StateT, EventT, GameT]):
     """Someone at a table. Get one from :meth:`Table.add_player`.
 
     An action that is refused raises :class:`BetRefused`, and changes nothing.
     """
 
-    def __init__(self, table: "Table", name: str, cash: int) -> None:
-        super().__init__(table, name, cash)
-        self._strategy: AnyStrategy | None = None
-        self._in_strategy = False
-        # For each action since the last event: the layout before it, and what it cost.
-        self._slips: list[tuple[Layout, int]] = []
-        self._last_bets: dict[str, int] = {}
+    def __init__(self, rail: Rail) -> None:
+        self._rail, self._scene, self._game = rail, rail.scene, rail.scene.game
+        self._shown: tuple[Layout | None, Mapping[str, Decimal]] = None, {}
+
+    @property
+    def name(self) -> str:
+        """Unique at the table."""
+        return self._rail.name
+
+    @property
+    def game(self) -> GameT:
+        """The house rules."""
+        return self._game  # type: ignore[return-value]
+
+    @property
+    def state(self) -> StateT:
+        """The game's state. In craps, ``state.point`` is the point."""
+        return self._scene.state  # type: ignore[no-any-return]
+
+    @property
+    def event(self) -> EventT | None:
+        """The last event, or ``None`` before the first."""
+        return self._rail.last_event()  # type: ignore[return-value]
+
+    @property
+    def new_hand(self) -> bool:
+        """Whether the last event ended a hand, or there was none."""
+        return self._scene.hand_ended
+
+    @property
+    def settlements(self) -> tuple[Settlement, ...]:
+        """What the last event did to her bets."""
+        return self._rail.settlements()
+
+    @property
+    def left(self) -> bool:
+        """Whether she has left, and so makes no more bets."""
+        return self._rail.left
+
+    @property
+    def bankroll(self) -> Decimal:
+        """Chips in hand."""
+        return coin_of(self._game).money(self._rail.count_cash())
+
+    @property
+    def equity(self) -> Decimal:
+        """Chips in hand, stakes, and commission paid in advance."""
+        return coin_of(self._game).money(self._rail.count_cash() + self._rail.account.held)
+
+    @property
+    def bets(self) -> Mapping[str, Decimal]:
+        """Her stakes, by canonical name. Read-only."""
+        layout = self._rail.account.layout
+        if self._shown[0] is not layout:
+            money = coin_of(self._game).money
+            stakes = {name: money(wager.stake) for name, wager in layout.items()}
+            self._shown = layout, FrozenDict(stakes)
+        return self._shown[1]
 
     @property
     def strategy(self) -> AnyStrategy | None:
         """What bets for her, with what it now remembers. It can be set."""
-        return self._strategy
+        return self._rail.strategy  # type: ignore[no-any-return]
 
     @strategy.setter
     def strategy(self, strategy: AnyStrategy | None) -> None:
         self._by_hand("set player.strategy")
-        self._strategy = None if strategy is None else checked(strategy)
+        self._rail.strategy = None if strategy is None else checked(strategy)
+
+    # What she may ask.
+
+    def can_afford(self, amount: Amount) -> bool:
+        """Whether she has this ``amount`` in hand. A strategy is simulated far faster if it asks
+        this rather than reading :attr:`bankroll`.
+
+        :raises BadValue: If the amount is below 0.
+        """
+        return self._rail.can_pay(self._chips_for(amount), SOME_BET)
+
+    def would_have_won(self, name: str) -> bool:
+        """Whether a new, working bet of this ``name`` would have won the last event."""
+        bet, event, before = self._game.bet(name), self._rail.last_event(), self._scene.before
+        if event is None or (bet.base is not None and bet.refusal(before, 0)):
+            return False
+        decision = bet.settle(event, before)
+        return decision is not None and decision.result is Result.WIN
+
+    def is_working(self, name: str) -> bool:
+        """Whether the next event can win or lose her bet of this ``name``.
+
+        :raises BetRefused: If she has no such bet.
+        """
+        return self._wager(name).is_working(self._scene.state)
+
+    def can_take_down(self, name: str) -> bool:
+        """Whether she has a bet of this ``name``, and may take it down now."""
+        name, layout = self._game.bet(name).name, self._rail.account.layout
+        return name in layout and dealer.may_come_down(self._scene.state, layout, name)
+
+    def can_change(self, name: str) -> bool:
+        """Whether :meth:`keep` could change the bet of this ``name`` now, given the money."""
+        bet, layout = self._game.bet(name), self._rail.account.layout
+        if bet.name not in layout:
+            return self._too_soon(bet) is None
+        return dealer.may_keep(self._scene.state, layout, bet, 0)
+
+    def limits(self, name: str) -> Limits:
+        """The limits of the whole stake on a bet, by the rules alone.
+
+        :param name: The bet. If she has it but may not raise it, the most is what she has.
+        :raises BetRefused: As :meth:`bet` would, if she neither has it nor may make it now.
+        """
+        layout = self._rail.account.layout
+        bet, stake, _ = dealer.wager_on(layout, self._game.bet(name))
+        refusal = self._too_soon(bet)
+        if refusal and not stake:
+            raise refusal
+        least, most = dealer.limits(self._game, self._scene.state, layout, bet)
+        return self._in_money(bet, least, stake if refusal else most)
+
+    def legal_bets(self) -> Mapping[str, Limits]:
+        """What :meth:`bet` would now accept and she can pay for.
+
+        :returns: For each such bet, by name, the amounts that she may *add*.
+        """
+        account, legal = self._rail.account._replace(cash=self._rail.count_cash()), {}
+        for name, bet in self._game.bets.items():
+            if not self._too_soon(bet):
+                least, most = dealer.room(self._game, self._scene.state, account, bet)
+                if least <= most:
+                    legal[name] = self._in_money(bet, least, most)
+        return FrozenDict(legal)
+
+    def refusal(self, name: str, amount: Amount) -> BetRefused | None:
+        """The refusal that :meth:`bet` would raise for this ``name`` and ``amount``, if any."""
+        try:
+            self._with_bet(name, amount)
+        except BetRefused as refusal:
+            return refusal.with_traceback(None)
+        return None
+
+    # What she may do.
 
     def bet(self, name: str, amount: Amount) -> None:
-        """Make a bet, or add to it."""
-        self._put(self._with_bet(name, amount))
+        """Make a bet, or add to it.
+
+        >>> ann.bet("place 6", 12)
+
+        :param name: The bet, as :meth:`Game.bet` reads it.
+        :param amount: What to put on it. A commission due in advance is charged on top.
+        :raises BetRefused: If it is not the time, the stake would be outside the limits, or she
+            cannot pay.
+        """
+        self._rail.put(self._with_bet(name, amount))
 
     def take_down(self, name: str, amount: Amount | None = None) -> None:
-        """Take back a bet, or ``amount`` of it, with any odds that it no longer carries."""
+        """Take back a bet, with any odds that it no longer carries.
+
+        :param name: The bet.
+        :param amount: How much of it; by default, all.
+        :raises BetRefused: If she has no such bet, it is a contract, or what is left is below the
+            minimum.
+        """
+        game, rail = self._game, self._rail
         bet, stake, _ = self._wager(name)
-        chips = stake if amount is None else dealer.count(self._game, bet, amount)
+        chips = stake if amount is None else dealer.count(game, bet, amount)
         if chips > stake:
-            show = self._game._coin.show
+            show = coin_of(game).show
             message = f"{bet.name} holds {show(stake)}, so {show(chips)} cannot come down"
             raise BetRefused(Reason.BAD_AMOUNT, message)
-        self._put(dealer.restake(self._game, self.state, self._layout, bet, stake - chips))
+        rail.put(dealer.restake(game, self._scene.state, rail.account, bet, stake - chips))
 
     def set_working(self, name: str, working: bool | None) -> None:
-        """Call a bet on (``True``) or off (``False``), or leave it to the house (``None``)."""
+        """Call a bet on or off, until it is called again.
+
+        :param name: The bet.
+        :param working: ``True`` for on, ``False`` for off, or ``None`` to leave it to the house.
+        :raises BetRefused: If she has no such bet, or it always works.
+        """
         wager = self._wager(name)
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
-        if not wager.bet.can_be_called:
-            message = f"{wager.bet.name} always works: it cannot be called on or off"
-            raise BetRefused(Reason.ALWAYS_WORKING, message)
-        self._put({**self._layout, wager.bet.name: wager._replace(call=working)})
+        self._rail.put(dealer.call(self._rail.account, wager, working))
 
     @overload
     def keep(self, name: str, amount: Amount) -> bool: ...
     @overload
     def keep(self, name: Mapping[str, Amount]) -> bool: ...
     def keep(self, name: str | Mapping[str, Amount], amount: Amount | None = None) -> bool:
-        """Bring a bet, or a mapping of bets, to an amount: up, down, or off the layout with 0.
+        """Bring a bet to an amount: up, down, or off the layout with 0. It is all or nothing.
 
-        It is all or nothing, and returns whether the layout is now as asked. It is ``False``
-        when it is not the time, a base bet is missing, a bet is under way, or she cannot pay.
-        An unknown bet, a bad amount or one outside :meth:`limits` raises.
+        >>> ann.keep({"place 6": 12, "place 8": 12}), ann.keep("come", 10)
+        (True, False)
+
+        :param name: The bet, or a mapping of several to their amounts.
+        :param amount: The whole stake that one bet should have.
+        :returns: Whether the layout is now as asked. It is not when it is not the time, a base
+            bet is missing, a bet is under way, or she cannot pay.
+        :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        game, state, layout = self._game, self._table._state, self._layout
-        allowed, changed = True, []
-        for bet, stake in self._spread(name, amount):
-            wager = layout.get(bet.name)
-            if stake == (wager.stake if wager else 0):
-                continue
-            if self._left or not dealer.may_keep(state, layout, bet, stake):
-                allowed = False
-            else:
-                layout = dealer.resize(game, state, layout, wager or Wager(bet, 0), stake)
-                changed.append(bet.name)
-        if not (allowed and changed):
-            return allowed
-        cost = worth(layout) - self._held
-        if not self._covers(cost):
-            self._unpaid[" + ".join(changed)] = cost
+        rail, stakes = self._rail, self._stakes(name, amount)
+        before = rail.account
+        if rail.left:
+            return all(dealer.wager_on(before.layout, bet).stake == each for bet, each in stakes)
+        kept = dealer.keep(self._game, self._scene.state, before, stakes)
+        if kept is None:
             return False
-        self._put(layout, cost)
+        account, changed = kept
+        if changed:
+            if not rail.can_pay(before.cash - account.cash, " + ".join(changed)):
+                return False
+            rail.put(account)
         return True
 
     def undo(self) -> None:
-        """Take back her last action since the last event, even a contract bet."""
+        """Take back her last action since the last event, even a contract bet.
+
+        :raises BetRefused: If there is none, or she has left.
+        """
         self._check_present()
-        if not self._slips:
+        if not self._rail.undo_stack:
             message = f"{self.name} has done nothing since the last {self._game.event_noun}"
             raise BetRefused(Reason.NO_SUCH_BET, message)
-        self._layout, cost = self._slips.pop()
-        self._held = worth(self._layout)
-        self._cash += cost
+        self._rail.account = self._rail.undo_stack.pop()
 
     def buy_chips(self, amount: Amount) -> None:
-        """Add to her bankroll."""
+        """Add this ``amount`` to her bankroll.
+
+        :raises CasinoError: If it is not whole chips above 0, she has left, or a strategy asks.
+        """
         self._by_hand("buy chips")
-        chips = self._game._coin.chips(positive(amount, "a buy-in"), "a buy-in")
+        chips = coin_of(self._game).chips(positive(amount, "a buy-in"), "a buy-in")
         self._check_present()
-        self._slips.append((self._layout, -chips))
-        self._cash += chips
+        account = self._rail.account
+        self._rail.put(account._replace(cash=account.cash + chips))
 
     def repeat_bets(self) -> dict[str, BetRefused]:
         """Make again the bets that the last event to clear any took off the layout.
 
-        Bets that the rules do not allow now (odds, on a come-out) are returned with their
-        refusals; call again later to make them. If none can be made, or she cannot pay for all
-        that can, this raises.
+        :returns: Those that the rules do not allow now (odds, on a come-out), with their
+            refusals. Call again later to make them.
+        :raises BetRefused: If none can be made, or she cannot pay for all that can.
         """
         self._by_hand("repeat bets")
-        if not self._last_bets:
+        game, rail = self._game, self._rail
+        if not rail.last_bets:
             raise BetRefused(Reason.NO_SUCH_BET, f"{self.name} has no bets to repeat")
         self._check_present()
-        game, layout, waiting = self._game, self._layout, {}
-        for name in sorted(self._last_bets, key=game._order.__getitem__):
-            bet, stake = game.bets[name], self._last_bets[name]
+        account, waiting = rail.account, {}
+        for name in sorted(rail.last_bets, key=rulebook(game).order.__getitem__):
+            bet, stake = game.bets[name], rail.last_bets[name]
             try:
-                if stake > dealer.wager_on(layout, bet).stake:
-                    layout = dealer.restake(game, self.state, layout, bet, stake)
+                if stake > dealer.wager_on(account.layout, bet).stake:
+                    account = dealer.restake(game, self._scene.state, account, bet, stake)
             except BetRefused as refusal:
                 waiting[name] = refusal
-        if layout is not self._layout:
-            self._check_funds(layout, "repeating the last bets")
-            self._put(layout)
+        if account is not rail.account:
+            rail.put(self._paid_for(account, "repeating the last bets"))
         elif waiting:
             raise next(iter(waiting.values()))
         return waiting
 
     def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
-        """Stop betting, and take down what can come down. Returns what did.
+        """Stop betting, and take down what can come down. In a strategy, this ends the session.
 
         Contract bets play on, and she stays in ``table.players`` to be paid: call this again
-        when they are decided. With ``forfeit=True`` they are lost, and she goes at once.
-        In a strategy, this ends the session.
+        when they are decided.
+
+        :param forfeit: Lose those bets instead, and go at once.
+        :returns: What came down, or was lost.
         """
+        rail = self._rail
         if forfeit:
             self._by_hand("forfeit bets")
-        self._left = True
-        if self._in_strategy:
+        rail.left = True
+        if rail.in_strategy:
             return ()
-        settlements = self._clear(forfeit=forfeit)
-        if not self._layout:
-            self._table._unseat(self)
+        settlements = rail.clear(forfeit=forfeit)
+        rail.gone = not rail.account.layout
         return settlements
 
     def to_dict(self) -> dict[str, Any]:
         """Her money and her bets, ready for ``json.dumps``."""
         bets = {
             name: {
-                "stake": stake,
+                "stake": self.bets[name],
                 "working": self.is_working(name),
                 "can_take_down": self.can_take_down(name),
-                "progress": self._layout[name].bet.progress,
+                "progress": wager.bet.progress,
             }
-            for name, stake in self.bets.items()
+            for name, wager in self._rail.account.layout.items()
         }
         money = {"bankroll": self.bankroll, "equity": self.equity}
         return dict(jsonable({"name": self.name, **money, "left": self.left, "bets": bets}))
@@ -181,7 +334,16 @@ class Player(Seat):
     def __repr__(self) -> str:
         return f"<Player {self}>"
 
-    def _spread(self, bets: str | Mapping[str, Amount], amount: object) -> list[tuple[Bet, int]]:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickles.player(self, state))
+
+    def _chips_for(self, amount: Amount) -> int:
+        coin = coin_of(self._game)
+        if (number := exact(amount)) < 0:
+            raise BadValue(f"an amount must be 0 or more, not {amount}")
+        return ceil(Fraction(number * coin.scale, coin.digits))
+
+    def _stakes(self, bets: str | Mapping[str, Amount], amount: object) -> list[tuple[Bet, int]]:
         """What :meth:`keep` was asked for, in chips, and with base bets before their odds."""
         game = self._game
         if isinstance(bets, str) or not isinstance(bets, Mapping):
@@ -189,71 +351,57 @@ class Player(Seat):
             return [(bet, dealer.count(game, bet, amount, 0))]
         if amount is not None:
             raise BadValue("keep takes a name and an amount, or a mapping alone")
-        stakes = [pair for each in bets.items() for pair in self._spread(*each)]
+        stakes = [pair for each in bets.items() for pair in self._stakes(*each)]
         if len(stakes) > 1:
             if len({bet.name for bet, _ in stakes}) < len(stakes):
                 raise BadValue(f"{quote(list(bets))} names one bet twice")
-            stakes.sort(key=lambda pair: game._order[pair[0].name])
+            order = rulebook(game).order
+            stakes.sort(key=lambda pair: order[pair[0].name])
         return stakes
 
-    def _put(self, layout: Layout, cost: int | None = None) -> None:
-        cost = worth(layout) - self._held if cost is None else cost
-        self._slips.append((self._layout, cost))
-        self._layout = layout
-        self._held += cost
-        self._cash -= cost
+    def _with_bet(self, name: str, amount: Amount) -> Account:
+        game, account = self._game, self._rail.account
+        bet = game.bet(name)
+        stake = dealer.wager_on(account.layout, bet).stake + dealer.count(game, bet, amount)
+        self._check_present()
+        return self._paid_for(
+            dealer.restake(game, self._scene.state, account, bet, stake), bet.name
+        )
+
+    def _paid_for(self, account: Account, what: str) -> Account:
+        cost = self._rail.account.cash - account.cash
+        if not self._rail.can_pay(cost, what):
+            show, cash = coin_of(self._game).show, self._rail.count_cash()
+            message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
+            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+        return account
 
     def _by_hand(self, action: str) -> None:
-        if self._in_strategy:
+        if self._rail.in_strategy:
             raise CasinoError(f"a strategy cannot {action}")
 
-    def _clear(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
-        """Hand back what may come down, and take the rest if it is forfeited."""
-        before = layout = self._layout
-        for wager in before.values():
-            if wager.bet.name in layout and dealer.may_come_down(
-                self.state, layout, wager.bet.name
-            ):
-                layout = dealer.restake(self._game, self.state, layout, wager.bet, 0)
-        self._put(layout)
-        self._slips.clear()
-        rulings = [
-            Ruling(wager, Result.LOSE, -wager.cost)
-            if name in layout
-            else Ruling(wager, Result.RETURNED)
-            for name, wager in before.items()
-            if forfeit or name not in layout
-        ]
-        if forfeit:
-            self._table._house += self._held
-            self._layout, self._held = {}, 0
-        return write_up(self._game, self.name, rulings)
+    def _check_present(self) -> None:
+        if self._rail.left:
+            raise self._has_left()
 
-    def _play(self) -> None:
-        """Let her strategy act. It can undo its own actions, but not those that came before."""
-        assert self._strategy is not None
-        slips, self._slips, self._unpaid, self._in_strategy = self._slips, [], {}, True
-        try:
-            self._strategy = take_turn(self._strategy, self)
-        except BetRefused as refusal:
-            if refusal.reason is Reason.INSUFFICIENT_FUNDS:
-                refusal.add_note("In a strategy, player.keep returns False where player.bet raises")
-            raise
-        finally:
-            self._slips, self._in_strategy = slips + self._slips, False
+    def _has_left(self) -> BetRefused:
+        return BetRefused(Reason.WRONG_TIME, f"{self.name} has left the table")
 
-    def _collect(self, layout: Layout, rulings: list[Ruling]) -> int:
-        """Take the dealer's rulings. Returns the change in her equity."""
-        self._layout, self._settlements, self._slips = layout, (), []
-        if not rulings:
-            return 0
-        net, cleared = 0, dict[str, int]()
-        for (bet, stake, _), _, gain, becomes in rulings:
-            net += gain
-            if becomes != bet.name:
-                cleared.setdefault(bet.placed_as, stake)
-        held, self._held = self._held, worth(layout)
-        self._cash += net + held - self._held
-        self._settlements = write_up(self._game, self._name, rulings)
-        self._last_bets = cleared or self._last_bets
-        return net
+    def _too_soon(self, bet: Bet) -> BetRefused | None:
+        if self._rail.left:
+            return self._has_left()
+        return dealer.too_soon(self._scene.state, self._rail.account.layout, bet)
+
+    def _wager(self, name: str) -> Wager:
+        bet, layout = self._game.bet(name), self._rail.account.layout
+        if bet.name not in layout:
+            has = ", ".join(layout) or "no bets"
+            raise BetRefused(
+                Reason.NO_SUCH_BET, f"{self.name} has nothing on {bet.name} (on the layout: {has})"
+            )
+        return layout[bet.name]
+
+    def _in_money(self, bet: Bet, least: int, most: int | None) -> Limits:
+        money = coin_of(self._game).money
+        unit = rulebook(self._game).unit(bet.name, self._scene.state)
+        return Limits(money(least), None if most is None else money(most), money(unit))

@@ -12,11 +12,8 @@ from typing import Any, ClassVar, Self
 
 import attrs
 
-from casino.core import Player, Result, stakes
-from casino.core.errors import BadValue, quote
-from casino.core.money import Amount, exact, ratio, whole
-from casino.core.options import choice, count, named
-from casino.core.stakes import Number, Stake
+from casino.core import Amount, BadValue, FrozenDict, Player, Result, Strategy, options, quote
+from casino.core.money import Number, Stake, exact, ratio, round_down
 
 __all__ = [
     "DAlembert",
@@ -33,7 +30,7 @@ __all__ = [
 
 
 def _at_maximum(way: str) -> str:
-    return choice(way, "at_maximum", ("hold", "restart", "leave"))
+    return options.choice(way, "at_maximum", ("hold", "restart", "leave"))
 
 
 def _factor(value: Amount) -> Number:
@@ -48,12 +45,29 @@ def _share(value: Amount) -> Fraction:
     return share
 
 
-@attrs.frozen(repr=False)
-class _Staked(stakes.Described):
-    """A bet and its first stake, or several."""
+def _optional_stake(amount: object) -> Stake | None:
+    return None if amount is None else options.stake(amount)
 
-    bet: str | Mapping[str, Stake] = attrs.field(converter=stakes.name_or_spread)
-    stake: Stake | None = attrs.field(default=None, converter=stakes.optional_stake)
+
+def _name_or_stakes(bets: object) -> str | FrozenDict[str, Stake]:
+    return bets if isinstance(bets, str) else options.stakes_by_bet(bets)
+
+
+def _times(player: Player, name: str, stake: Number, units: Number) -> Number:
+    """A multiple of a stake, rounded down to whole chips if the multiple is a fraction."""
+    if units.denominator == 1:
+        return stake * units
+    return round_down(stake * units, exact(player.game.chip) * player.game.bet(name).parts)
+
+
+@attrs.frozen(repr=False)
+class _Staked(Strategy):
+    """A way of sizing one bet, or several together."""
+
+    #: The bet's name; or a mapping of several bets to their first stakes.
+    bet: str | Mapping[str, Stake] = attrs.field(converter=_name_or_stakes)
+    #: The first stake of a single bet.
+    stake: Stake | None = attrs.field(default=None, converter=_optional_stake)
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self.bet, str) == (self.stake is None):
@@ -65,9 +79,9 @@ class _Staked(stakes.Described):
     def _due(self, player: Player, units: Number) -> dict[str, Number]:
         """So many times the first stake, on each of the bets that can be changed now."""
         return {
-            name: stakes.in_chips(player, name, exact(first), units)
+            name: _times(player, name, exact(first), units)
             for name, first in self._first_stakes().items()
-            if stakes.is_open(player, name)
+            if player.can_change(name)
         }
 
 
@@ -81,26 +95,26 @@ class Flat(_Staked):
 
 @attrs.frozen(repr=False)
 class Progression(_Staked):
-    """The base of the systems. A new one writes :meth:`units` and :meth:`after`.
+    """The base of the systems. A new one writes :meth:`units` and :meth:`after`."""
 
-    ``at_maximum`` is what to do when the next stake is over the table's maximum:
-    ``"hold"`` there, ``"restart"``, or ``"leave"``.
-    """
-
+    #: What to do when the next stake is over the table's maximum: ``"hold"`` there,
+    #: ``"restart"``, or ``"leave"``.
     at_maximum: str = attrs.field(default="hold", kw_only=True, converter=_at_maximum)
     #: Where it stands in its system: any hashable value, and ``None`` at the start.
     step: Any = attrs.field(default=None, kw_only=True)
 
-    # Whether its steps are rungs, which a loss at the maximum does not climb.
-    _is_ladder: ClassVar[bool] = False
+    #: Whether its steps are rungs, which a loss does not climb while the stake is held at the
+    #: maximum. Set it in a system whose stake only grows with losses: it then has an end to its
+    #: steps, and is simulated and solved sooner.
+    is_ladder: ClassVar[bool] = False
 
     @abstractmethod
     def units(self, step: Any, /) -> int | Fraction:
-        """How many times the first stake to bet at this step."""
+        """How many times the first stake to bet at this ``step``."""
 
     @abstractmethod
     def after(self, step: Any, net: int | Fraction, /) -> Any:
-        """The step after a win or a loss of ``net`` units. ``None`` starts again."""
+        """What follows ``step`` after a win or a loss of ``net`` units. ``None`` starts again."""
 
     def play(self, player: Player) -> Self | None:
         net = self._net(player)
@@ -114,7 +128,7 @@ class Progression(_Staked):
                 return None
             if self.at_maximum == "restart":
                 step, held = None, _held_to_maximum(player, self._due(player, self.units(None)))
-            elif self._is_ladder and net < 0:
+            elif self.is_ladder and net < 0:
                 last = self._due(player, self.units(self.step))
                 step = self.step if _held_to_maximum(player, last) == held else step
             due = held
@@ -130,7 +144,7 @@ class Progression(_Staked):
             for done in player.settlements
             if mine & {done.placed_as, done.bet} and done.result in (Result.WIN, Result.LOSE)
         )
-        return net and exact(Fraction(net, sum(map(exact, first.values()))))
+        return exact(Fraction(net, sum(map(exact, first.values())))) if net else 0
 
 
 def _held_to_maximum(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
@@ -148,9 +162,10 @@ class Martingale(Progression):
     Short of money for the next stake, it puts nothing more down.
     """
 
+    #: What a loss multiplies the stake by.
     factor: Number = attrs.field(default=2, converter=_factor)
 
-    _is_ladder: ClassVar[bool] = True
+    is_ladder: ClassVar[bool] = True
 
     def units(self, losses: int | None) -> Number:
         return Fraction(self.factor) ** losses if losses else 1
@@ -159,20 +174,22 @@ class Martingale(Progression):
         return None if net > 0 else (losses or 0) + 1
 
 
-@attrs.frozen(repr=False, field_transformer=named)
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
 class Paroli(Progression):
     """Double after a win; start again after a loss, or after ``wins`` in a row.
 
     Short of money for the next stake, it puts nothing more down.
     """
 
-    wins: int = attrs.field(default=3, converter=count)
+    #: The length of the streak that it plays for.
+    wins: int = attrs.field(default=3, converter=options.count)
 
     def units(self, won: int | None) -> int:
         return 1 << (won or 0)
 
     def after(self, won: int | None, net: Number) -> int | None:
-        return ((won or 0) + 1) % self.wins or None if net > 0 else None
+        streak = (won or 0) + 1
+        return streak if net > 0 and streak < self.wins else None
 
 
 @attrs.frozen(repr=False)
@@ -186,7 +203,14 @@ class OneThreeTwoSix(Progression):
         return (1, 3, 2, 6)[won or 0]
 
     def after(self, won: int | None, net: Number) -> int | None:
-        return ((won or 0) + 1) % 4 or None if net > 0 else None
+        streak = (won or 0) + 1
+        return streak if net > 0 and streak < 4 else None
+
+
+def _climb(rung: int | None, by: int) -> int | None:
+    """Up or down a ladder, whose foot is ``None``."""
+    reached = (rung or 0) + by
+    return reached if reached > 0 else None
 
 
 @attrs.frozen(repr=False)
@@ -196,13 +220,13 @@ class DAlembert(Progression):
     Short of money for the next stake, it puts nothing more down.
     """
 
-    _is_ladder: ClassVar[bool] = True
+    is_ladder: ClassVar[bool] = True
 
     def units(self, rung: int | None) -> int:
         return (rung or 0) + 1
 
     def after(self, rung: int | None, net: Number) -> int | None:
-        return max((rung or 0) + (1 if net < 0 else -1), 0) or None
+        return _climb(rung, 1 if net < 0 else -1)
 
 
 @attrs.frozen(repr=False)
@@ -212,7 +236,7 @@ class Fibonacci(Progression):
     Short of money for the next stake, it puts nothing more down.
     """
 
-    _is_ladder: ClassVar[bool] = True
+    is_ladder: ClassVar[bool] = True
 
     def units(self, rung: int | None) -> int:
         this, following = 1, 1
@@ -221,13 +245,13 @@ class Fibonacci(Progression):
         return this
 
     def after(self, rung: int | None, net: Number) -> int | None:
-        return max((rung or 0) + (1 if net < 0 else -2), 0) or None
+        return _climb(rung, 1 if net < 0 else -2)
 
 
 def _line(numbers: object) -> tuple[int, ...]:
     if not (isinstance(numbers, tuple | list) and numbers):
         raise BadValue(f"line must be some whole numbers, such as (1, 2, 3), not {quote(numbers)}")
-    return tuple(whole(number, "a number in the line", 1) for number in numbers)
+    return tuple(options.count(number, "a number in the line") for number in numbers)
 
 
 @attrs.frozen(repr=False)
@@ -238,6 +262,7 @@ class Labouchere(Progression):
     Short of money for the next stake, it puts nothing more down.
     """
 
+    #: The numbers that it starts with, in units of the stake.
     line: tuple[int, ...] = attrs.field(default=(1, 2, 3, 4), converter=_line)
 
     def units(self, line: tuple[int, ...] | None) -> int:
@@ -269,21 +294,23 @@ class OscarsGrind(Progression):
 
 
 @attrs.frozen(repr=False)
-class ShareOfBankroll(stakes.Described):
+class ShareOfBankroll(Strategy):
     """Bet a ``share`` of the bankroll, rounded down to the bet's unit and held to its limits.
 
     When the share is under the minimum it bets the minimum, for as long as it can pay.
     """
 
+    #: The bet's name.
     bet: str
+    #: Above 0 and at most 1, such as ``"5%"``.
     share: Fraction = attrs.field(default=Fraction(1, 20), converter=_share)
 
     def play(self, player: Player) -> None:
-        if stakes.is_open(player, self.bet):
+        if player.can_change(self.bet):
             limits = player.limits(self.bet)
             staked = player.bets.get(player.game.bet(self.bet).name, 0)
             amount: Number = (exact(player.bankroll) + exact(staked)) * self.share
-            amount = max(amount - amount % exact(limits.unit), exact(limits.least))
+            amount = max(round_down(amount, exact(limits.unit)), exact(limits.least))
             player.keep(
                 self.bet, amount if limits.most is None else min(amount, exact(limits.most))
             )

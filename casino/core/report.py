@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Any
+from typing import Any, Generic
 
 import attrs
 
+from casino.core._saving.values import jsonable
 from casino.core.bet import Result
-from casino.core.event import RandomEvent
-from casino.core.game import Game
+from casino.core.event import EventT, StateT
+from casino.core.game import Game, coin_of
 from casino.core.layout import Ruling
 
 _VERBS = {
@@ -21,31 +22,15 @@ _VERBS = {
 }
 
 
-def jsonable(value: object) -> Any:
-    """A value for a browser: money as text, records as dicts."""
-    match value:
-        case None | bool() | int() | float():
-            return value
-        case Decimal():
-            return f"{value:f}"
-        case _ if attrs.has(type(value)):
-            return jsonable(attrs.asdict(value, recurse=False))  # type: ignore[arg-type]
-        case dict():
-            return {str(key): jsonable(each) for key, each in value.items()}
-        case tuple() | list():
-            return [jsonable(each) for each in value]
-        case frozenset():
-            return sorted((jsonable(each) for each in value), key=repr)
-        case _:
-            return str(value)
-
-
 @attrs.frozen
 class Limits:
-    """The least and the most (``None``: no limit), and the smallest stake paid without rounding."""
+    """What a bet may hold, or what may be added to it."""
 
+    #: The smallest amount.
     least: Decimal
+    #: The largest amount. ``None`` is no limit.
     most: Decimal | None
+    #: The smallest stake that is paid without rounding.
     unit: Decimal
 
     def to_dict(self) -> dict[str, Any]:
@@ -61,12 +46,15 @@ class Limits:
 class Settlement:
     """What an event did to one bet of one player."""
 
+    #: The player's name.
     player: str
     #: The bet's name before the event.
     bet: str
     #: The name that it was made under: ``come``, for a ``come 6``.
     placed_as: str
+    #: What happened to it.
     result: Result
+    #: What was on it.
     stake: Decimal
     #: The change in the player's equity.
     net: Decimal
@@ -86,7 +74,7 @@ class Settlement:
 
 def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settlement, ...]:
     """Rulings in chips as settlements in money."""
-    money = game._coin.money
+    money = coin_of(game).money
     settlements = [
         Settlement(player, bet.name, bet.placed_as, result, money(stake), money(net), becomes)
         for (bet, stake, _), result, net, becomes in rulings
@@ -95,20 +83,25 @@ def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settle
 
 
 @attrs.frozen
-class Report:
-    """One roll or spin: its ``number`` from 1, the states around it, and what it settled."""
+class Report(Generic[StateT, EventT]):
+    """One roll or spin, and what it settled."""
 
+    #: Its place among the table's events, from 1.
     number: int
-    event: Any
-    before: Any
-    after: Any
+    #: What came.
+    event: EventT
+    #: The game's state before it.
+    before: StateT
+    #: The game's state after it.
+    after: StateT
+    #: Whether it ended a hand.
     hand_ended: bool
+    #: Each bet that it decided or moved, player by player.
     settlements: tuple[Settlement, ...]
     _game: Game = attrs.field(eq=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The report, ready for ``json.dumps``."""
-        assert isinstance(self.event, RandomEvent)
         return {
             "number": self.number,
             "event": self.event.to_dict(),

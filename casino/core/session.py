@@ -1,6 +1,5 @@
 """A visit to the casino: the money brought, and when to stop."""
 
-from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from enum import StrEnum, auto
 from typing import NamedTuple
@@ -9,26 +8,24 @@ import attrs
 
 from casino.core import options
 from casino.core.errors import BadValue, CasinoError, quote
-from casino.core.event import RandomEvent
-from casino.core.game import Game, require_game
-from casino.core.layout import run_out
+from casino.core.game import Game, coin_of, require_game
 from casino.core.money import Amount, as_decimal
-from casino.core.report import Report
-from casino.core.strategy import AnyStrategy, checked, unshared
-from casino.core.table import Table
-
-#: The name of the player in a session.
-PLAYER = "Player"
 
 
 class Stop(StrEnum):
     """Why a session ended."""
 
+    #: The strategy left the table.
     LEFT = auto()
+    #: She had nothing up, and could not pay for the next bet.
     SHORT = auto()
+    #: Her equity reached the target.
     TARGET = auto()
+    #: Her equity fell to the floor.
     FLOOR = auto()
+    #: All the rolls or spins were played.
     EVENTS = auto()
+    #: All the hands were played.
     HANDS = auto()
 
 
@@ -36,10 +33,14 @@ def _floor(value: Amount | None) -> Decimal | None:
     return None if value is None else as_decimal(value, "floor")
 
 
-@attrs.frozen(kw_only=True, repr=False, field_transformer=options.named)
+@attrs.frozen(kw_only=True, repr=False, field_transformer=options.name_in_errors)
 class Session:
-    """A bankroll, and at least one of ``events``, ``hands``, ``target`` and ``floor``."""
+    """A bankroll, and at least one of ``events``, ``hands``, ``target`` and ``floor``.
 
+    :raises BadValue: If there is no stop, or the bankroll already meets one.
+    """
+
+    #: The money brought.
     bankroll: Decimal = attrs.field(converter=as_decimal)
     #: Stop after this many rolls or spins.
     events: int | None = attrs.field(default=None, converter=options.count_or_none)
@@ -70,12 +71,9 @@ class Session:
                 f"the bankroll ({self.bankroll:f})"
             )
 
-    def _settings(self) -> dict[str, object]:
-        return attrs.asdict(self, filter=lambda field, value: value != field.default)
-
     def __repr__(self) -> str:
-        settings = (f"{name}={options.plain(value)!r}" for name, value in self._settings().items())
-        return f"Session({', '.join(settings)})"
+        settings = options.changed(self).items()
+        return f"Session({', '.join(f'{name}={options.as_data(x)!r}' for name, x in settings)})"
 
 
 class Stops(NamedTuple):
@@ -94,7 +92,7 @@ class Stops(NamedTuple):
         require_game(game)
         if not isinstance(session, Session):
             raise BadValue(f"session must be a Session, not {quote(session)}")
-        chips = game._coin.chips
+        chips = coin_of(game).chips
         return cls(
             chips(session.bankroll, "bankroll"),
             None if session.target is None else chips(session.target, "target"),
@@ -126,68 +124,3 @@ class Stops(NamedTuple):
             f"a session has not ended after {events:,} events: "
             "give it events=, or a larger max_events="
         )
-
-
-def walks_away(left: bool, unpaid: object, layout: object) -> Stop | None:
-    """The stop that holds once a strategy has played."""
-    if left:
-        return Stop.LEFT
-    return Stop.SHORT if unpaid and not layout else None
-
-
-class Sitting:
-    """One session at a real table. Iterate it for the reports; the figures are in chips.
-
-    ``watch`` is called each time that the strategy has played.
-    """
-
-    def __init__(
-        self,
-        game: Game,
-        strategy: AnyStrategy,
-        session: Session,
-        events: Iterable[RandomEvent],
-        watch: Callable[["Sitting"], object] | None = None,
-    ) -> None:
-        self.watch = watch
-        self.stops = Stops.of(game, session)
-        self.table = Table(game, seed=0)
-        self.player = self.table.add_player(PLAYER, session.bankroll, unshared(checked(strategy)))
-        self.source = iter(events)
-        self.equity = self.peak = self.stops.bankroll
-        self.drawdown = self.wagered = self.events = self.hands = 0
-        self.stop: Stop | None = None
-
-    def _play(self) -> None:
-        player = self.player
-        player._play()
-        self.stop = walks_away(player.left, player._unpaid, player._layout)
-        if self.watch is not None:
-            self.watch(self)
-
-    def __iter__(self) -> Iterator[Report]:
-        self._play()
-        while self.stop is None:
-            report = self._deal()
-            self.events += 1
-            self.hands += report.hand_ended
-            self.peak = max(self.peak, self.equity)
-            self.drawdown = max(self.drawdown, self.peak - self.equity)
-            self.stop = self.stops.reached(self.equity, self.events, self.hands)
-            yield report
-            if self.stop is None:
-                self._play()
-        if self.stops.run_out:
-            self.player._put(run_out(self.table.state, self.player._layout))
-            while self.player._layout:
-                yield self._deal()
-        assert self.equity == self.player._cash + self.player._held
-
-    def _deal(self) -> Report:
-        last = self.table.report
-        self.stops.room_after(0 if last is None else last.number, stopped=self.stop is not None)
-        report, rulings = self.table._deal(next(self.source))
-        for ruling in rulings:
-            self.equity += ruling.net
-            self.wagered += ruling.wagered
-        return report

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import attrs
 
-from casino.core.errors import BadValue, quote
+from casino.core.errors import BadValue, BetRefused, Reason, quote
+from casino.core.rail import Rail
 
 if TYPE_CHECKING:
     from casino.core.player import Player
@@ -26,7 +27,10 @@ class Strategy(ABC):
 
     @abstractmethod
     def play(self, player: "Player") -> "Strategy | None":
-        """Make the bets for the next event. Return the next self, or ``None`` if unchanged."""
+        """Make the bets of this ``player`` for the next event.
+
+        :returns: The next self, or ``None`` if it is unchanged.
+        """
 
     def __add__(self, other: "AnyStrategy") -> "Strategy":
         return Together((*_parts(self), *_parts(checked(other))))
@@ -34,7 +38,19 @@ class Strategy(ABC):
     def __radd__(self, other: "AnyStrategy") -> "Strategy":
         return Together((*_parts(checked(other)), *_parts(self)))
 
+    def __repr__(self) -> str:
+        # With @attrs.frozen(repr=False): the call that makes it, without the defaults.
+        if not attrs.has(kind := type(self)):
+            return super().__repr__()
+        shown = (
+            ("" if field.default is attrs.NOTHING else f"{field.name}=") + repr(value)
+            for field in attrs.fields(kind)
+            if field.repr and (value := getattr(self, field.name)) != field.default
+        )
+        return f"{kind.__name__}({', '.join(shown)})"
 
+
+#: What can bet for a player: a :class:`Strategy`, or a function of the player.
 AnyStrategy: TypeAlias = Strategy | Callable[["Player"], object]
 
 
@@ -99,8 +115,21 @@ def take_turn(strategy: AnyStrategy, player: "Player") -> AnyStrategy:
     return checked(after)
 
 
+def let_play(rail: Rail, player: "Player") -> None:
+    """Let her strategy act. It can undo its own actions, but not those that came before."""
+    earlier, rail.undo_stack, rail.unpaid, rail.in_strategy = rail.undo_stack, [], {}, True
+    try:
+        rail.strategy = take_turn(rail.strategy, player)
+    except BetRefused as refusal:
+        if refusal.reason is Reason.INSUFFICIENT_FUNDS:
+            refusal.add_note("In a strategy, player.keep returns False where player.bet raises")
+        raise
+    finally:
+        rail.undo_stack, rail.in_strategy = earlier + rail.undo_stack, False
+
+
 def describe(strategy: AnyStrategy) -> str:
     """A function's name, or a strategy's repr."""
-    named = strategy.func if isinstance(strategy, partial) else strategy
-    text = getattr(named, "__name__", None) or repr(strategy)
+    function = strategy.func if isinstance(strategy, partial) else strategy
+    text = getattr(function, "__name__", None) or repr(strategy)
     return type(strategy).__name__ if " at 0x" in text else text

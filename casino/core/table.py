@@ -1,131 +1,164 @@
 """The table: a random source, the game's state, and the players."""
 
-from bisect import bisect_right
 from collections.abc import Mapping
 from copy import deepcopy
 from decimal import Decimal
-from itertools import accumulate
 from random import Random
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from casino.core import snapshot
-from casino.core.chance import Chance
+from casino.core._saving import pickles, snapshot
+from casino.core._saving.rules_file import rules_of
+from casino.core._saving.values import jsonable
+from casino.core.account import Account
 from casino.core.errors import BadValue, quote
-from casino.core.event import RandomEvent
+from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict
-from casino.core.game import Game
-from casino.core.layout import Ruling, settle
+from casino.core.game import Game, GameT, coin_of
 from casino.core.money import Amount
 from casino.core.player import Player
-from casino.core.report import Report, Settlement, jsonable
-from casino.core.strategy import AnyStrategy
+from casino.core.rail import Rail, Scene
+from casino.core.randomizer import Randomizer
+from casino.core.report import Report
+from casino.core.strategy import AnyStrategy, checked, let_play
 
 LONGEST_NAME = 100
 
+TableT = TypeVar("TableT", bound="Table")
 
-class Table(Chance):
+
+class Table(Generic[StateT, EventT, GameT]):
     """A live table for any game. It takes no locks.
 
-    A table with a ``seed`` is predictable, and its snapshot tells every event to come.
-    Where that matters, pass ``rng=random.SystemRandom()``.
+    :param game: The house rules.
+    :param seed: Makes the table predictable. Seeded or not, its snapshot tells what is to come.
+    :param rng: A source to use instead. Where secrecy matters, pass ``random.SystemRandom()``.
+    :raises BadValue: If the game is not of this table's kind.
     """
 
-    # The game that a table of this class deals, where it deals only one.
-    _kind: ClassVar[type[Game] | None] = None
+    #: The game that a table of this class deals, where it deals only one.
+    game_class: ClassVar[type[Game] | None] = None
+    #: What makes its events. It is given ``game=``, ``seed=`` and ``rng=``.
+    randomizer_class: ClassVar[type[Randomizer]] = Randomizer
 
     def __init__(
-        self, game: Game | None = None, seed: int | None = None, *, rng: Random | None = None
+        self, game: GameT | None = None, seed: int | None = None, *, rng: Random | None = None
     ) -> None:
-        if game is None and self._kind is not None:
-            game = self._kind()
-        if not isinstance(game, self._kind or Game):
-            wanted = f"{self._kind.name}.Game" if self._kind else "Game"
-            raise BadValue(f"this table needs a {wanted}, not {quote(game)}")
-        self._game = game
-        super().__init__(seed, rng)
-        self._bounds = list(accumulate(game.weights.get(way.name, 1) for way in game._ways))
-        self._state = game.first_state
+        kind = self.game_class
+        house = kind() if game is None and kind is not None else game
+        if not isinstance(house, kind or Game):
+            wanted = f"{kind.name}.Game" if kind else "Game"
+            raise BadValue(f"this table needs a {wanted}, not {quote(house)}")
+        self._randomizer = self.randomizer_class(game=house, seed=seed, rng=rng)
+        self._scene = Scene.opening(house)
         self._report: Report | None = None
-        self._players: dict[str, Player] = {}
-        self._house = 0
+        self._places: dict[str, tuple[Rail, Player]] = {}
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameT:
         """The house rules."""
-        return self._game
+        return self._scene.game  # type: ignore[return-value]
 
     @property
-    def state(self) -> Any:
+    def randomizer(self) -> Randomizer[EventT]:
+        """The dice, the wheel, or whatever else makes this table's events."""
+        return self._randomizer
+
+    @property
+    def state(self) -> StateT:
         """The game's state, before the next event."""
-        return self._state
+        return self._scene.state  # type: ignore[no-any-return]
 
     @property
-    def report(self) -> Report | None:
+    def report(self) -> Report[StateT, EventT] | None:
         """The report of the last event. The table keeps no earlier ones."""
         return self._report
 
     @property
-    def players(self) -> Mapping[str, Player]:
+    def players(self) -> Mapping[str, Player[StateT, EventT, GameT]]:
         """The players by name, in the order that they came. Read-only."""
-        return FrozenDict(self._players)
+        return FrozenDict({rail.name: self._places[rail.name][1] for rail in self._rails()})
 
     @property
     def house(self) -> Decimal:
         """What the house has won so far; below 0 if it is losing."""
-        return self._game._coin.money(self._house)
+        return coin_of(self._scene.game).money(self._scene.house)
 
     def add_player(
         self, name: str, bankroll: Amount, strategy: AnyStrategy | None = None
-    ) -> Player:
-        """Seat a player. With a ``strategy`` she bets by herself, just before each event."""
+    ) -> Player[StateT, EventT, GameT]:
+        """Seat a player.
+
+        >>> bob = table.add_player("Bob", 100)
+
+        :param name: Printable text, of at most 100 characters.
+        :param bankroll: Her chips in hand.
+        :param strategy: With one, she bets by herself just before each event.
+        :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up.
+        """
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
             raise BadValue(f"a player's name must be printable text, not {quote(name)}")
         if len(name) > LONGEST_NAME:
             raise BadValue(f"a player's name may have at most {LONGEST_NAME} characters")
-        if name in self._players:
+        if name in self.players:
             raise BadValue(f"{name} is already at the table")
-        cash = self._game._coin.chips(bankroll, "a bankroll")
+        cash = coin_of(self._scene.game).chips(bankroll, "a bankroll")
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
-        player = Player(self, name, cash)
-        player.strategy = strategy
-        self._players[name] = player
-        return player
+        strategy = None if strategy is None else checked(strategy)
+        rail = Rail(self._scene, name, Account(cash), strategy)
+        self._places[name] = rail, Player(rail)
+        return self._places[name][1]
 
-    def play(self, event: RandomEvent | str | int | None = None) -> Report:
-        """Let the strategies bet, then settle one event: this one, or one at random.
+    def draw_event(self) -> EventT:
+        """An event at random, for :meth:`play` to settle. By itself it settles nothing."""
+        return self.randomizer.draw()
+
+    def play(self, event: RandomEvent | str | int | None = None) -> Report[StateT, EventT]:
+        """Let the strategies bet, then settle one event.
 
         If a strategy or a bet raises, the players are left as they were.
+
+        :param event: The event or its name; by default, one at random.
+        :returns: What came, and what it did to every bet.
+        :raises BadValue: If the game has no such event.
         """
-        given = None if event is None else self._game.event(event)
-        before = [(player, vars(player).copy()) for player in self._players.values()]
+        scene, rails = self._scene, self._rails()
+        given = None if event is None else scene.game.event(event)
+        before = [(rail, rail.bookmark()) for rail in rails]
         try:
-            for player in self._players.values():
-                if player._strategy is not None and not player._left:
-                    player._play()
-                    if player._left:
-                        player._clear()
-            return self._deal(self._draw() if given is None else given)[0]
+            for rail in rails:
+                if rail.strategy is not None and not rail.left:
+                    let_play(rail, self._places[rail.name][1])
+                    if rail.left:
+                        rail.clear()
+            scene.deal(self.draw_event() if given is None else given, rails)
         except BaseException:
-            for player, values in before:
-                vars(player).update(values)
+            for rail, bookmark in before:
+                rail.go_back(bookmark)
             raise
+        self._report = scene.report(rails)
+        return self._report
 
     def to_dict(self) -> dict[str, Any]:
         """What a spectator may see, ready for ``json.dumps``. Never the stream or the weights."""
-        rules = snapshot.rules_of(self._game)
+        rules = rules_of(self.game)
         rules.pop("weights", None)
         return {
-            "game": self._game.name,
+            "game": self.game.name,
             "rules": rules,
             "state": jsonable(self.state),
             "report": None if self._report is None else self._report.to_dict(),
-            "players": [player.to_dict() for player in self._players.values()],
+            "players": [player.to_dict() for player in self.players.values()],
         }
 
     def dumps(self) -> str:
-        """A snapshot, as JSON. It holds the random stream: keep it from the players."""
-        return snapshot.dumps(self)
+        """Save the table.
+
+        :returns: A snapshot, as JSON. It holds the random stream: keep it from the players.
+        :raises CasinoError: If a state or a bet's progress is of a type that it cannot hold.
+        """
+        saved = snapshot.Saved(self._scene, self._report, self._rails(), self._randomizer.rng)
+        return snapshot.dumps(saved)
 
     @classmethod
     def loads(
@@ -136,48 +169,54 @@ class Table(Chance):
         strategies: Mapping[str, AnyStrategy | None] | None = None,
         rng: Random | None = None,
     ) -> Self:
-        """The table in a snapshot, which plays on identically.
+        """The table in a snapshot, which plays on identically. A snapshot holds no code.
 
-        A snapshot holds no code. Give the ``game`` again if it has a builder or bets of your
-        own, and ``strategies`` by player's name (``None`` to drop one). ``rng`` replaces the
-        saved stream.
+        >>> craps.Table.loads(table.dumps()).to_dict() == table.to_dict()
+        True
+
+        :param text: What :meth:`dumps` returned.
+        :param game: The game again, if it has a builder, bets or a class of your own.
+        :param strategies: Each player's strategy again, by her name; ``None`` drops one.
+        :param rng: A source to replace the saved stream.
+        :raises BadValue: If the snapshot is damaged or too new, or what it needs is not given.
         """
-        return snapshot.loads(cls, text, game, strategies or {}, rng)
+        return table_from(cls, snapshot.loads(cls.game_class, text, game, strategies or {}, rng))
 
-    def _draw(self) -> RandomEvent:
-        ticket = self._rng.randrange(self._bounds[-1])
-        return self._game._ways[bisect_right(self._bounds, ticket)]
+    def _restore(self, saved: snapshot.Saved) -> None:
+        self._scene, self._report = saved.scene, saved.report
+        for rail in saved.rails:
+            # Come in by the door, where the name is checked and a subclass may be watching.
+            self.add_player(rail.name, coin_of(self._scene.game).money(rail.account.cash))
+            self._places[rail.name][0].take_over(rail)
 
-    def _deal(self, event: RandomEvent) -> tuple[Report, list[Ruling]]:
-        game, state = self._game, self._state
-        after, hand_ended = game.next_state(state, event), game.ends_hand(state, event)
-        settlements: tuple[Settlement, ...] = ()
-        all_rulings, won = [], 0
-        for player in self._players.values():
-            layout, rulings = settle(game, state, player._layout, event)
-            won += player._collect(layout, rulings)
-            settlements += player._settlements
-            all_rulings += rulings
-        self._state, self._house = after, self._house - won
-        number = 1 if self._report is None else self._report.number + 1
-        self._report = Report(number, event, state, after, hand_ended, settlements, game)
-        return self._report, all_rulings
-
-    def _unseat(self, player: Player) -> None:
-        if self._players.get(player.name) is player:
-            del self._players[player.name]
+    def _rails(self) -> list[Rail]:
+        """The places of those who are still here. The others are forgotten."""
+        rails = [rail for rail, _ in self._places.values() if not rail.gone]
+        if len(rails) < len(self._places):
+            self._places = {rail.name: self._places[rail.name] for rail in rails}
+        return rails
 
     def __copy__(self) -> Self:
         # Two tables cannot share their players.
         return deepcopy(self)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickles.table(self, state, self.randomizer_class))
+
     def _heading(self) -> str:
-        played = 0 if self._report is None else self._report.number
+        game, played = self._scene.game, self._scene.number
         state = "" if self.state is None else f", {self.state}"
-        return f"{self._game} after {played} {self._game.event_noun}{'s' * (played != 1)}{state}"
+        return f"{game} after {played} {game.event_noun}{'s' * (played != 1)}{state}"
 
     def __str__(self) -> str:
-        return "\n  ".join([self._heading(), *map(str, self._players.values())])
+        return "\n  ".join([self._heading(), *map(str, self.players.values())])
 
     def __repr__(self) -> str:
-        return f"<Table: {self._heading()}; players: {', '.join(self._players) or 'none'}>"
+        return f"<Table: {self._heading()}; players: {', '.join(self.players) or 'none'}>"
+
+
+def table_from(kind: type[TableT], saved: snapshot.Saved) -> TableT:
+    """A table of this class, as it stands in a snapshot or at the end of a session."""
+    table = kind(saved.scene.game, rng=saved.rng)
+    table._restore(saved)  # noqa: SLF001 - a second constructor, which users have no need of
+    return table

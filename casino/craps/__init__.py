@@ -6,7 +6,7 @@ from casino.craps.dice import Dice, ThrowBuilder
 from casino.craps.game import Game
 from casino.craps.outcomes import OutcomeField, OutcomeHorn
 from casino.craps.state import State
-from casino.craps.table import Table
+from casino.craps.table import Player, Table
 from casino.craps.throws import CrapsThrow, ElevenThrow, NaturalThrow, PointThrow, Throw
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "NaturalThrow",
     "OutcomeField",
     "OutcomeHorn",
+    "Player",
     "PointThrow",
     "SideBet",
     "State",

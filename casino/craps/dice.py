@@ -2,11 +2,10 @@
 
 from itertools import product
 from random import Random
+from typing import TYPE_CHECKING, Any
 
-from casino.core import Outcome
-from casino.core.chance import Chance
-from casino.core.errors import BadValue, quote
-from casino.core.options import several
+from casino.core import BadValue, Outcome, Randomizer, quote
+from casino.core.options import list_of
 from casino.craps.outcomes import OutcomeField, OutcomeHorn
 from casino.craps.throws import (
     FACES,
@@ -17,6 +16,9 @@ from casino.craps.throws import (
     Throw,
     face,
 )
+
+if TYPE_CHECKING:
+    from casino.craps.game import Game
 
 _CLASSES = {2: CrapsThrow, 3: CrapsThrow, 7: NaturalThrow, 11: ElevenThrow, 12: CrapsThrow}
 
@@ -56,9 +58,9 @@ class ThrowBuilder:
         return OutcomeField()
 
     def build_throws(self, dice: "Dice") -> None:
-        """Fill the dice with all 36 throws."""
+        """Fill the ``dice`` with all 36 throws."""
         hooks = self.number_2, self.number_3, self.number_11, self.number_12
-        numbers: tuple[Outcome, ...] = several(
+        numbers: tuple[Outcome, ...] = list_of(
             [hook() for hook in hooks], "what a builder's methods return", Outcome
         )
         two, three, eleven, twelve = numbers
@@ -91,8 +93,18 @@ def horn_of(two: Outcome, three: Outcome, eleven: Outcome, twelve: Outcome) -> O
     return OutcomeHorn(two=two.odds, three=three.odds, eleven=eleven.odds, twelve=twelve.odds)
 
 
-class Dice(Chance):
-    """A pair of fair dice, ready to roll. They have their own random source, and take no locks."""
+class Dice(Randomizer[Throw]):
+    """A pair of dice, ready to roll. They have their own random source, and take no locks.
+
+    >>> Dice(seed=1).roll().total
+    5
+
+    :param seed: Starts a private stream, which gives the same rolls every time.
+    :param rng: A source to use instead, such as ``random.SystemRandom()``.
+    :param builder: What makes the throws.
+    :param crapless: Whether 2, 3, 11 and 12 are to be built as points.
+    :param game: A house whose throws and weights to take, in place of those two.
+    """
 
     def __init__(
         self,
@@ -101,16 +113,20 @@ class Dice(Chance):
         rng: Random | None = None,
         builder: ThrowBuilder | None = None,
         crapless: bool = False,
+        game: "Game | None" = None,
     ) -> None:
         if not isinstance(builder, ThrowBuilder | None):
             raise BadValue(f"builder must be an instance of ThrowBuilder, not {quote(builder)}")
-        #: Whether 2, 3, 11 and 12 are to be built as points.
-        self.crapless = crapless
-        super().__init__(seed, rng)
-        self._throws: dict[tuple[int, int], Throw] = {}
-        (builder or ThrowBuilder()).build_throws(self)
-        if len(self._throws) != 36:
-            raise BadValue(f"{builder!r} made {len(self._throws)} throws, not all 36")
+        if game is not None and (builder is not None or crapless):
+            raise BadValue("give game=, or builder= and crapless=, not both")
+        super().__init__(game, seed=seed, rng=rng)
+        #: Whether 2, 3, 11 and 12 are points.
+        self.crapless: bool = crapless if game is None else game.crapless
+        self._throws = {(throw.d1, throw.d2): throw for throw in self.ways}
+        if game is None:
+            (builder or ThrowBuilder()).build_throws(self)
+            if len(self._throws) != 36:
+                raise BadValue(f"{builder!r} made {len(self._throws)} throws, not all 36")
 
     @property
     def throws(self) -> tuple[Throw, ...]:
@@ -118,16 +134,24 @@ class Dice(Chance):
         return tuple(self._throws[faces] for faces in sorted(self._throws))
 
     def add_throw(self, throw: Throw) -> None:
-        """Set the throw for its pair of faces."""
+        """Make this the ``throw`` for its pair of faces."""
         if not isinstance(throw, Throw):
             raise BadValue(f"dice hold throws, not {quote(throw)}")
         self._throws[throw.d1, throw.d2] = throw
+        self.load(self.throws)
 
     def get_throw(self, d1: int, d2: int) -> Throw:
-        """The throw with these faces."""
+        """The throw with the faces ``d1`` and ``d2``.
+
+        :raises BadValue: If either is not from 1 to 6.
+        """
         return self._throws[face(d1), face(d2)]
 
     def roll(self) -> Throw:
         """A throw at random."""
-        d1, d2 = divmod(self._rng.randrange(36), 6)
-        return self._throws[d1 + 1, d2 + 1]
+        return self.draw()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_ways" not in state:
+            self.load(self.throws)

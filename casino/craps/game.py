@@ -9,9 +9,8 @@ from typing import Any, ClassVar
 import attrs
 
 from casino import core
-from casino.core.bet import Range
-from casino.core.errors import BadValue
-from casino.core.options import flag, limit, named
+from casino.core import BadValue
+from casino.core.options import flag, limit, name_in_errors
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
 from casino.craps.dice import Dice, ThrowBuilder
@@ -27,8 +26,8 @@ _PRESETS: Mapping[str, Mapping[str, Any]] = {
 }
 
 
-@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=named)
-class Game(core.Game):
+@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=name_in_errors)
+class Game(core.Game[State, Throw]):
     """The rules of one craps table. It also takes the options of :class:`casino.core.Game`.
 
     Games are equal when they build the same throws and bets, whatever built them.
@@ -54,14 +53,16 @@ class Game(core.Game):
     #: The most on those bets. ``None`` is ``maximum``.
     prop_maximum: Decimal | None = attrs.field(default=None, converter=limit)
     #: Makes the throws and their one-roll outcomes.
-    builder: ThrowBuilder = attrs.field(default=None, converter=options.builder)
+    builder: ThrowBuilder = attrs.field(
+        default=None, converter=options.builder, metadata={"stands_for": ThrowBuilder()}
+    )
 
     name: ClassVar[str] = "craps"
     event_noun: ClassVar[str] = "roll"
     events_per_hour: ClassVar[int] = 100
     first_state: ClassVar[State] = State()
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
-    _code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
+    code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -72,12 +73,11 @@ class Game(core.Game):
         return self._throws
 
     def make_bets(self) -> Iterable[core.Bet]:
-        return all_bets(self)
+        return all_bets(self, self._throws)
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        return pay_table.other_lines(crapless=self.crapless) | pay_table.one_roll_lines(
-            self._throws
-        )
+        one_roll = pay_table.one_roll_lines(self._throws)
+        return pay_table.other_lines(crapless=self.crapless) | one_roll
 
     def next_state(self, state: State, throw: Throw) -> State:
         return throw.next_state(state)
@@ -92,31 +92,17 @@ class Game(core.Game):
             False: "seven out, new shooter",
             None: f"the point is still {state.point}",
         }
-        call = throw._call if state.point is None else calls[throw.passes(state.point)]
+        call = throw.come_out_call if state.point is None else calls[throw.passes(state.point)]
         return f"{throw} ({way}{throw.total}), {call}"
 
     def __attrs_post_init__(self) -> None:
-        self._check_range("prop_minimum", "prop_maximum" if self.prop_maximum else "maximum")
-        if isinstance(self.commission_on_win, frozenset):
-            for number in self.commission_on_win.difference(self.points):
-                raise BadValue(f"commission_on_win: {number} is not a point at this table")
+        self.check_limits("prop_minimum", "prop_maximum" if self.prop_maximum else "maximum")
+        on_win = self.commission_on_win
+        if isinstance(on_win, frozenset) and (others := sorted(on_win.difference(self.points))):
+            raise BadValue(f"commission_on_win: {others[0]} is not a point at this table")
         super().__attrs_post_init__()
 
     @cached_property
     def _throws(self) -> tuple[Throw, ...]:
         dice = Dice(seed=0, builder=self.builder, crapless=self.crapless)
         return pay_table.repriced(dice.throws, self.payouts)
-
-    @cached_property
-    def _prop_range(self) -> Range:
-        return self.chip_range(self.prop_minimum, self.prop_maximum or self.maximum)
-
-    @cached_property
-    def _most_odds(self) -> Mapping[int, Fraction]:
-        return {point: options.multiple_on(point, self.odds) for point in self.points}
-
-    def _options(self) -> dict[str, Any]:
-        changed = super()._options()
-        if type(self.builder) is ThrowBuilder:
-            del changed["builder"]
-        return changed

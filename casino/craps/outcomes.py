@@ -14,7 +14,9 @@ class OutcomeField(Outcome):
 
     name: str = "Field"
     odds: Fraction = attrs.field(default=Fraction(1), converter=ratio)
+    #: The odds on a 2.
     two: Fraction = attrs.field(default=Fraction(2), converter=ratio, kw_only=True)
+    #: The odds on a 12.
     twelve: Fraction = attrs.field(default=Fraction(2), converter=ratio, kw_only=True)
 
     def odds_on(self, event: RandomEvent) -> Fraction:
@@ -31,13 +33,19 @@ class OutcomeHorn(Outcome):
     """The horn: a quarter each on 2, 3, 11 and 12, made from the odds on those numbers."""
 
     name: str = "Horn"
+    #: The odds on a 2.
     two: Fraction = attrs.field(default=Fraction(30), converter=ratio, kw_only=True)
+    #: The odds on a 3.
     three: Fraction = attrs.field(default=Fraction(15), converter=ratio, kw_only=True)
+    #: The odds on an 11.
     eleven: Fraction = attrs.field(default=Fraction(15), converter=ratio, kw_only=True)
+    #: The odds on a 12.
     twelve: Fraction = attrs.field(default=Fraction(30), converter=ratio, kw_only=True)
-    odds: Fraction = attrs.field(
-        init=False, default=attrs.Factory(lambda horn: min(horn._nets().values()), takes_self=True)
-    )
+    odds: Fraction = attrs.field(init=False)
+
+    @odds.default
+    def _least_odds(self) -> Fraction:
+        return min(self._nets().values())
 
     def _nets(self) -> dict[int, Fraction]:
         numbers = {2: self.two, 3: self.three, 11: self.eleven, 12: self.twelve}

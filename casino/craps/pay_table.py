@@ -1,13 +1,13 @@
 """What each line of the pay table pays, and how a house's own lines reach the throws."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from casino.core import Outcome
-from casino.core.errors import BadValue
+from casino.core import BadValue, Outcome
+from casino.core.money import Number
 from casino.craps.dice import Dice, horn_of
 from casino.craps.outcomes import OutcomeField
 from casino.craps.throws import Throw
@@ -24,23 +24,31 @@ _HARD = {4: 7, 6: 9}
 _OTHERS = {"hop easy": 15, "hop hard": 30, "small": 30, "tall": 30, "all": 150}
 _FIRE = {"fire 3": None, "fire 4": 24, "fire 5": 249, "fire 6": 999}
 
-# Where each one-roll line is kept: in which outcome, and in which of its fields.
+# Where each one-roll line is kept: in which outcome, in which of its fields, and for which total.
 _IN_THROWS = {
-    "field 2": ("Field", "two"),
-    "field 12": ("Field", "twelve"),
-    "any 7": ("Any 7", "odds"),
-    "any craps": ("Any Craps", "odds"),
-    **{f"number {total}": (f"Number {total}", "odds") for total in HORN_NUMBERS},
+    "field 2": ("Field", "two", 2),
+    "field 12": ("Field", "twelve", 12),
+    "any 7": ("Any 7", "odds", None),
+    "any craps": ("Any Craps", "odds", None),
+    **{f"number {total}": (f"Number {total}", "odds", None) for total in HORN_NUMBERS},
 }
 
 
-def twin(number: int) -> int:
+def mirror_number(number: int) -> int:
     """The lower of this number and the one that is thrown as often."""
     return min(number, 14 - number)
 
 
 #: The ways to throw a 7, against the ways to throw each number.
-TRUE_ODDS = {number: Fraction(6, twin(number) - 1) for number in CRAPLESS_POINTS}
+TRUE_ODDS = {number: Fraction(6, mirror_number(number) - 1) for number in CRAPLESS_POINTS}
+
+
+def multiple_on(point: int, multiples: Sequence[Number]) -> Number:
+    """Crapless points take the multiple of 4 and 10, except that 3-4-5 goes on down: 2, 1."""
+    number = mirror_number(point)
+    if number < 4 and tuple(multiples) == (3, 4, 5):
+        return number - 1
+    return multiples[max(number - 4, 0)]
 
 
 def outcomes_of(throws: Iterable[Throw]) -> dict[str, Outcome]:
@@ -48,7 +56,7 @@ def outcomes_of(throws: Iterable[Throw]) -> dict[str, Outcome]:
     for outcome in frozenset().union(*throws):
         if found.setdefault(outcome.name, outcome) != outcome:
             raise BadValue(f"the builder made two different outcomes called {outcome.name!r}")
-    for name in ("Horn", *(name for name, _ in _IN_THROWS.values())):
+    for name in ("Horn", *(name for name, _, _ in _IN_THROWS.values())):
         if name not in found:
             raise BadValue(f"the builder must make an outcome called {name!r}")
     return found
@@ -59,20 +67,23 @@ def one_roll_lines(throws: Iterable[Throw]) -> dict[str, Fraction]:
     by_total = {throw.total: throw for throw in throws}
     outcomes = outcomes_of(by_total.values())
     return {
-        line: outcomes[name].win_amount(by_total[int(line[6:])] if name == "Field" else None)
-        for line, (name, _) in _IN_THROWS.items()
+        line: outcomes[name].win_amount(by_total[total] if total else None)
+        for line, (name, _, total) in _IN_THROWS.items()
     }
 
 
 def other_lines(*, crapless: bool) -> dict[str, object]:
     """The standard lines of the bets that take more than a roll, and of the hops."""
     lines: dict[str, object] = {
-        **{f"place {n}": _PLACE[twin(n)] for n in (CRAPLESS_POINTS if crapless else POINTS)},
-        **{f"hard {n}": _HARD[twin(n)] for n in POINTS if twin(n) in _HARD},
+        **{
+            f"place {n}": _PLACE[mirror_number(n)]
+            for n in (CRAPLESS_POINTS if crapless else POINTS)
+        },
+        **{f"hard {n}": _HARD[mirror_number(n)] for n in POINTS if mirror_number(n) in _HARD},
         **_OTHERS,
     }
     if not crapless:
-        lines |= {f"place to lose {n}": _PLACE_TO_LOSE[twin(n)] for n in POINTS} | _FIRE
+        lines |= {f"place to lose {n}": _PLACE_TO_LOSE[mirror_number(n)] for n in POINTS} | _FIRE
     return lines
 
 
@@ -83,7 +94,7 @@ def repriced(throws: tuple[Throw, ...], payouts: Mapping[str, Fraction]) -> tupl
     outcomes = outcomes_of(throws)
     built, standard = one_roll_lines(throws), one_roll_lines(Dice(seed=0).throws)
     for line in sorted(lines):
-        name, field = _IN_THROWS[line]
+        name, field, _ = _IN_THROWS[line]
         if built[line] != standard[line] or type(outcomes[name]) not in (Outcome, OutcomeField):
             raise BadValue(f"the builder and payouts both change {line!r}; use one of them")
         if not hasattr(outcomes[name], field):

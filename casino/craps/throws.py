@@ -4,8 +4,7 @@ from collections.abc import Hashable, Iterable
 from numbers import Integral
 from typing import Any, ClassVar, Self
 
-from casino.core import Outcome, RandomEvent
-from casino.core.errors import BadValue, quote
+from casino.core import BadValue, Outcome, RandomEvent, quote
 from casino.craps.state import State
 
 FACES = range(1, 7)
@@ -19,20 +18,23 @@ def face(die: object) -> int:
 
 
 class Throw(RandomEvent):
-    """Two faces, and the one-roll outcomes that they win. 1-2 and 2-1 are equal.
+    """Two faces, and the one-roll ``outcomes`` that they win. 1-2 and 2-1 are equal.
 
     The simulator and the solver always put the lower face first, so no bet or strategy should
     depend on the order.
     """
 
+    #: The first die's face.
     d1: int
+    #: The second die's face.
     d2: int
+    #: Their sum.
     total: int
     #: Whether it is a paired 4, 6, 8 or 10.
     hard: bool
 
-    # What the dealer calls it on a come-out.
-    _call: ClassVar[str] = ""
+    #: What the dealer calls it on a come-out.
+    come_out_call: ClassVar[str] = ""
 
     def __new__(cls, d1: int, d2: int, outcomes: Iterable[Outcome] = ()) -> Self:
         d1, d2 = face(d1), face(d2)
@@ -41,24 +43,24 @@ class Throw(RandomEvent):
         return throw
 
     def passes(self, point: int | None) -> bool | None:
-        """Whether a line bet with this point (``None``: coming out) wins, loses or waits."""
+        """Whether a line bet with this ``point`` (``None``: coming out) wins, loses or waits."""
         return None
 
     def next_state(self, state: State) -> State:
-        """The game after this throw."""
+        """The game's state after this throw, given the ``state`` before it."""
         return State(state.point, after_seven=False, point_was_set=state.point_was_set)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"faces": [self.d1, self.d2], "total": self.total}
 
-    def _mark(self) -> Hashable:
+    def equality_key(self) -> Hashable:
         return (self.d1, self.d2) if self.d1 < self.d2 else (self.d2, self.d1)
 
 
 class CrapsThrow(Throw):
     """A 2, 3 or 12: the line loses on a come-out."""
 
-    _call = "craps"
+    come_out_call = "craps"
 
     def passes(self, point: int | None) -> bool | None:
         return False if point is None else None
@@ -67,7 +69,7 @@ class CrapsThrow(Throw):
 class ElevenThrow(Throw):
     """An 11: the line wins on a come-out."""
 
-    _call = "yo eleven, the line wins"
+    come_out_call = "yo eleven, the line wins"
 
     def passes(self, point: int | None) -> bool | None:
         return True if point is None else None
@@ -76,7 +78,7 @@ class ElevenThrow(Throw):
 class NaturalThrow(Throw):
     """A 7: the line wins on a come-out. With a point on, it loses and the dice pass."""
 
-    _call = "natural, the line wins"
+    come_out_call = "natural, the line wins"
 
     def passes(self, point: int | None) -> bool | None:
         return point is None
@@ -89,7 +91,7 @@ class NaturalThrow(Throw):
 class PointThrow(Throw):
     """A number that can be a point: it sets the point, or makes it."""
 
-    _call = "the point is set"
+    come_out_call = "the point is set"
 
     def passes(self, point: int | None) -> bool | None:
         return True if point == self.total else None

@@ -14,8 +14,10 @@ import numpy as np
 from casino._chain.arrays import Ints
 from casino._sheet import render, report
 from casino._sheet.report import percent
-from casino.core import Game, Session, Stop, files
+from casino.core import Game, Session, Stop
+from casino.core._saving import files
 from casino.core.frozen import read_only
+from casino.core.game import coin_of
 from casino.core.money import Amount, exact, whole
 from casino.exact import limits
 from casino.exact.states import Floats
@@ -195,7 +197,7 @@ def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: A
     chances = np.bincount(which, masses).tolist()
     return Answer(
         game=game,
-        pmf=dict(zip(map(game._coin.money, finals.tolist()), chances, strict=True)),
+        pmf=dict(zip(map(coin_of(game).money, finals.tolist()), chances, strict=True)),
         p_stop={stop: fsum(ends[stop][1]) if stop in ends else 0.0 for stop in Stop},
         held={
             stop: float(np.average(equity, weights=mass)) * float(game.chip)

@@ -8,7 +8,7 @@ import numpy as np
 from casino._chain.arrays import STOPS
 from casino.core import Game, Session, Stop
 from casino.core.errors import BadValue
-from casino.core.game import require_game
+from casino.core.game import coin_of, require_game
 from casino.core.money import Amount, exact, positive, ratio, whole
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
@@ -45,7 +45,7 @@ def bankroll_needed(
     events = whole(events, "events", 1)
     if not 0 < (chance := float(ratio(risk, "risk"))) < 1:
         raise BadValue(f"risk must be above 0 and below 1, not {risk}")
-    coin = game._coin
+    coin = coin_of(game)
     step = coin.chips(
         positive(exact(game.chip).numerator if unit is None else unit, "unit"), "unit"
     )

@@ -11,8 +11,9 @@ import attrs
 
 from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
+from casino.core.account import Account
 from casino.core.frozen import read_only
-from casino.core.game import require_game
+from casino.core.game import coin_of, require_game
 from casino.core.layout import DECIDED, Layout, Wager, settle
 from casino.core.money import Amount, show_odds
 from casino.exact import limits, visits
@@ -136,7 +137,7 @@ def bet_odds(game: Game, bet: str, amount: Amount | None = None) -> BetOdds:
     decided = sum(chances[result] for result in DECIDED & chances.keys())
     return BetOdds(
         bet=rule.name,
-        stake=game._coin.money(stake),
+        stake=coin_of(game).money(stake),
         edge=Fraction(-mean * stake, Wager(rule, stake).cost * (decided or 1)),
         chances={result: chances[result] for result in Result if result in chances},
         pmf=dict(pmf),
@@ -168,7 +169,7 @@ def _stake(game: Game, bet: Bet, states: Iterable[Any], amount: Amount) -> int:
     stake = dealer.count(game, bet, amount)
     if bet.base is None:
         for state in states:
-            dealer.resize(game, state, {}, Wager(bet, 0), stake)
+            dealer.resize(game, state, Account(0), Wager(bet, 0), stake)
     return stake
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from casino._sheet import render
-from casino.core import Game, Result
+from casino._sheet.report import joined
+from casino.core import Bet, Game, Result
+from casino.core._saving.rules_file import rules_of
 from casino.core.game import require_game
 from casino.core.money import Amount
-from casino.core.options import several
-from casino.core.snapshot import rules_of
+from casino.core.options import list_of
 from casino.exact.bets import BetOdds, bet_odds
 
 
@@ -26,7 +27,7 @@ class OddsTable(Mapping[str, BetOdds]):
         :returns: The headings, then a row for each set of like bets.
         """
         noun = self.game.event_noun
-        alike: dict[tuple[str, ...], list[str]] = {}
+        alike: dict[tuple[str, ...], list[Bet]] = {}
         for name, odds in self.items():
             fraction = str(odds.edge) if odds.edge.denominator < 10**5 else ""
             figures = (
@@ -36,9 +37,10 @@ class OddsTable(Mapping[str, BetOdds]):
                 fraction,
                 f"{float(odds.mean_events):.2f}",
             )
-            alike.setdefault((_family(name), *figures), []).append(name)
+            bet = self.game.bets[name]
+            alike.setdefault((str(bet.family), *figures), []).append(bet)
         heading = ["Bet", "Pays", "Wins", "Edge", "Exactly", f"{noun.capitalize()}s"]
-        return [heading, *([_label(names), *figures] for (_, *figures), names in alike.items())]
+        return [heading, *([_label(bets), *figures] for (_, *figures), bets in alike.items())]
 
     def to_dict(self) -> dict[str, Any]:
         """The rules and every bet's figures, ready for ``json.dumps``.
@@ -84,18 +86,13 @@ def odds_table(
     require_game(game)
     if bets is None:
         bets = [name for name, bet in game.bets.items() if bet.placed_as == name]
-    names: tuple[str, ...] = several(bets, "bets", str)
+    names: tuple[str, ...] = list_of(bets, "bets", str)
     found = [bet_odds(game, name, amount) for name in names]
     return OddsTable(game, {odds.bet: odds for odds in found})
 
 
-def _family(name: str) -> str:
-    return name.rstrip("0123456789-").rstrip() or name
-
-
-def _label(names: list[str]) -> str:
+def _label(bets: list[Bet]) -> str:
     """``place 6/8``, or ``split 0-1 (+61 more)``."""
-    joined = "/".join([names[0], *(name.rpartition(" ")[2] for name in names[1:])])
-    return (
-        joined if len(joined) <= 24 or len(names) == 1 else f"{names[0]} (+{len(names) - 1} more)"
-    )
+    if len(bets) == 1 or len(joined(bets)) <= 24:
+        return joined(bets)
+    return f"{bets[0].name} (+{len(bets) - 1} more)"

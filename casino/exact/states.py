@@ -108,7 +108,7 @@ class States:
                 *_, place, stop = chain.step(*at, played, int(hands[index]))
                 then[index], why[index] = limits.on_chain(place), a.STOPS.index(stop)
                 self._check_steps()
-                if chain.curiosity != self._curiosity:
+                if chain.reads != self._reads:
                     self._forget()
                     return self.ways(states, last=last)
             chain.arrays.sort_in_choices()
@@ -144,7 +144,7 @@ class States:
         limits.within(self._steps + 2 * self.chain.plays, limits.MOST_STEPS, "steps")
 
     def _forget(self) -> None:
-        self._curiosity, self._steps = self.chain.curiosity, 0
+        self._reads, self._steps = self.chain.reads, 0
         self._chances = np.zeros((0, len(self._columns)))
 
 

@@ -22,6 +22,8 @@ from casino.exact.visits import Links
 
 #: The most nodes for which fractions are tried.
 MOST_EXACT = 400
+# Past this many nodes, the rest are left out if fewer events than this share ever lead to them.
+_FIRST_CUT, _NEGLIGIBLE = 1000, 1e-14
 
 Visits: TypeAlias = Callable[[Links, int, Mapping[int, Fraction]], Any]
 
@@ -34,15 +36,27 @@ class LongRun:
     edge: float
     #: The same as a fraction, or ``None`` where the chain is too large for that.
     exact_edge: Fraction | None
-    #: The loss for each event, and for each hand (``None`` if hands never end).
+    #: The loss for each event.
     per_event: float
+    #: The loss for each hand; ``None`` if hands never end.
     per_hand: float | None
     #: The amount wagered for each event.
     wagered_per_event: float
 
 
 def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
-    """What a strategy loses in the long run. It may not read its bankroll, or leave."""
+    """What a strategy loses in the long run, with a bottomless bankroll.
+
+    >>> from casino import craps, exact
+    >>> exact.long_run(craps.Game(), craps.strategies.PassLine(10)).exact_edge
+    Fraction(7, 495)
+
+    :param game: The house's rules.
+    :param strategy: One that neither reads its bankroll nor leaves.
+    :returns: Its edge, and its loss for each event and hand.
+    :raises TooLarge: If its stakes or its memory grow without end.
+    :raises CasinoError: If it reads its bankroll, leaves, or has no bet decided.
+    """
     require_game(game)
     chain = Chain(game, strategy, Session(bankroll=exact(game.chip) * 10**40, events=10**9))
     try:
@@ -87,8 +101,14 @@ def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
         return numbers[node]
 
     number(*chain.start)
-    links, gains = [], []
+    links: list[Counter[int]] = []
+    gains: list[tuple[int, int, int]] = []
+    cut = _FIRST_CUT
     for node in nodes:
+        if len(links) == cut:
+            if closed := _without_tail(links, chain.columns.total):
+                return closed, gains
+            cut *= 4
         limits.within(chain.misses + chain.plays, limits.MOST_STEPS, "steps")
         ways, loss, staked, hands = Counter[int](), 0, 0, 0
         for event, weight in enumerate(chain.columns.weights):
@@ -102,6 +122,19 @@ def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
         links.append(ways)
         gains.append((loss, staked, hands))
     return links, gains
+
+
+def _without_tail(links: list[Counter[int]], total: int) -> Links | None:
+    """The links, with those to unexplored nodes sent back to the start; if that hardly matters.
+
+    A system that counts its losses has no last node, but each is less likely than the one before.
+    """
+    closed, beyond = [], []
+    for ways in links:
+        known = Counter({to: weight for to, weight in ways.items() if to < len(links)})
+        beyond.append((total - known.total(), 0, 0))
+        closed.append(known + Counter({0: beyond[-1][0]}))
+    return closed if _rates(closed, beyond, total, _visits_in_floats)[0] < _NEGLIGIBLE else None
 
 
 def _rates(links: Links, gains: list[tuple[int, int, int]], total: int, count: Visits) -> list[Any]:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import attrs
 
 from casino._sheet import render, report
-from casino.core import Settlement, Stop, files
+from casino.core import Settlement, Stop
+from casino.core._saving import files
+from casino.core._saving.values import jsonable
+from casino.core.game import coin_of
 from casino.core.money import as_decimal, exact
-from casino.core.report import jsonable
 
 if TYPE_CHECKING:
     from casino.sim import Summary
@@ -53,7 +55,7 @@ class Ledger:
         from casino.sim.summary import tally_of
 
         finals = tally_of(self.random).histograms["final"]
-        worse, same, better = finals.around(self.random.game._coin.chips(self.final))
+        worse, same, better = finals.around(coin_of(self.random.game).chips(self.final))
         return worse / self.random.n, same / self.random.n, better / self.random.n
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:

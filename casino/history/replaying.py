@@ -9,10 +9,10 @@ from typing import NamedTuple
 from casino import craps
 from casino.core import Game, RandomEvent, Session
 from casino.core.errors import BadValue, quote
-from casino.core.game import require_game
+from casino.core.game import coin_of, require_game
 from casino.core.money import Amount
-from casino.core.seat import SOME_BET
-from casino.core.session import Sitting
+from casino.core.rail import SOME_BET
+from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy, describe
 from casino.history._reading.file_log import each_checked
 from casino.history.ledger import Entry, Ledger
@@ -110,7 +110,7 @@ def _play(
     """``guess`` picks among the events that a total could have been."""
 
     def refuse_bets_on_faces(number: int, events: Sequence[RandomEvent]) -> None:
-        for name, wager in player._layout.items():
+        for name, wager in sitting.rail.account.layout.items():
             decisions = {wager.bet.settle(event, player.state) for event in events}
             if len(decisions) > 1 and player.is_working(name):
                 raise BadValue(
@@ -132,7 +132,7 @@ def _play(
 
 
 def _unpaid(sitting: Sitting) -> dict[str, Decimal]:
-    unpaid = dict(sitting.player._unpaid)
+    unpaid = dict(sitting.rail.unpaid)
     if len(unpaid) > 1:
         unpaid.pop(SOME_BET, None)
-    return {name: sitting.table.game._coin.money(cost) for name, cost in unpaid.items()}
+    return {name: coin_of(sitting.scene.game).money(cost) for name, cost in unpaid.items()}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino.core.errors import BadValue, quote
+from casino.core.game import coin_of
 from casino.exact import Answer
 from casino.sim import Results, Summary
 from casino.sim.summary import tally_of
@@ -33,7 +34,7 @@ def figures_of(findings: Findings) -> Summary | Answer:
 def final_bars(findings: Summary | Answer, most: int) -> Bars:
     """A bar for each amount; or if there are over ``most``, about so many bars, with an edge just
     above the bankroll, and the outermost thousandths counted with the first and the last."""
-    coin = findings.game._coin
+    coin = coin_of(findings.game)
     if isinstance(findings, Answer):
         chips = np.array([*map(coin.chips, findings.pmf)])
         chances = np.array([*findings.pmf.values()])

@@ -2,7 +2,7 @@
 
 from casino.roulette import strategies
 from casino.roulette.game import Game
-from casino.roulette.table import Table
+from casino.roulette.table import Player, Table
 from casino.roulette.wheel import Bin, BinBuilder, Wheel
 
-__all__ = ["Bin", "BinBuilder", "Game", "Table", "Wheel", "strategies"]
+__all__ = ["Bin", "BinBuilder", "Game", "Player", "Table", "Wheel", "strategies"]

@@ -7,6 +7,7 @@ import attrs
 from casino.core import Bet, CompoundBet
 from casino.roulette.layout import NUMBERS
 from casino.roulette.pockets import WHEELS, ascending
+from casino.roulette.wheel import Bin
 
 
 def _splits(pairs: str) -> list[str]:
@@ -29,14 +30,15 @@ _ALSO_CALLED = {
 
 
 @attrs.frozen
-class Announced(CompoundBet):
+class Announced(CompoundBet[None, Bin]):
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        return tuple(sorted({n for piece in self.pieces for n in piece.numbers}, key=ascending))
+
     @property
     def aliases(self) -> tuple[str, ...]:
-        return tuple(
-            self.name.replace(name, other)
-            for name, other in _ALSO_CALLED.items()
-            if self.name.startswith(name)
-        )
+        other = _ALSO_CALLED.get(self.family)
+        return () if other is None else (self.name.replace(self.family, other),)
 
 
 def announced_bets(wheel: str, layout: Mapping[str, Bet]) -> Iterator[Bet]:

@@ -6,24 +6,54 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision, OutcomeBet, RandomEvent, Result
-from casino.core.bet import Range
-from casino.roulette.layout import EVEN_MONEY, Spot, spots
+from casino.core import Bet, BetRefused, Decision, OutcomeBet, Range, Result
+from casino.core.money import show_odds
+from casino.roulette.layout import EVEN_MONEY, OUTSIDE, Spot, spots
 from casino.roulette.pockets import colour
+from casino.roulette.wheel import Bin
 
 if TYPE_CHECKING:
     from casino.roulette.game import Game
 
 
+@attrs.frozen(eq=False)
+class LayoutBet(OutcomeBet[None, Bin]):
+    """A bet on some pockets."""
+
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        return OUTSIDE[self.outcome.name.lower()].pockets
+
+    def in_words(self, game: "Game") -> str:
+        pockets, odds = ", ".join(self.numbers), show_odds(self.outcome.odds)
+        text = f"Made at any time, for one spin. Wins on {pockets} at {odds}. {self._on_a_zero()}"
+        return text.rstrip()
+
+    def _on_a_zero(self) -> str:
+        return ""
+
+    def __eq__(self, other: object) -> bool:
+        # In pickles of the first release, a dozen is a plain outcome bet.
+        if not isinstance(other, OutcomeBet) or type(other) not in (OutcomeBet, LayoutBet):
+            return NotImplemented
+        return attrs.astuple(self, recurse=False) == attrs.astuple(other, recurse=False)
+
+    __hash__ = OutcomeBet.__hash__
+
+
 @attrs.frozen
-class Inside(OutcomeBet):
+class Inside(LayoutBet):
     """A bet on the numbers themselves. Its maximum grows with the numbers that it covers."""
 
     spot: Spot
 
     def limits(self, game: "Game", state: None, base: int) -> Range:
         least, most = game.chip_range(game.inside_minimum, game.inside_maximum)
-        return least, None if most is None else most * len(self.spot.pockets)
+        return least, None if most is None else most * len(self.numbers)
+
+    @property
+    def numbers(self) -> tuple[str, ...]:
+        return self.spot.pockets
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -34,41 +64,53 @@ class Inside(OutcomeBet):
 
 
 @attrs.frozen
-class LaPartage(OutcomeBet):
+class LaPartage(LayoutBet):
     """An even-money bet that loses only half to a zero."""
 
-    def settle(self, bin: RandomEvent, state: None) -> Decision:
+    def settle(self, bin: Bin, state: None) -> Decision:
         if colour(bin.name) == "green":
             return self.lose(Fraction(1, 2))
         return super().settle(bin, state)
 
+    def _on_a_zero(self) -> str:
+        return "A zero takes only half."
+
 
 @attrs.frozen
-class EnPrison(OutcomeBet):
+class EnPrison(LayoutBet):
     """An even-money bet that a zero puts in prison."""
 
-    def settle(self, bin: RandomEvent, state: None) -> Decision:
+    def settle(self, bin: Bin, state: None) -> Decision:
         if colour(bin.name) == "green":
             return Decision(Result.IMPRISONED, becomes=f"prison {self.name}")
         return super().settle(bin, state)
 
+    def _on_a_zero(self) -> str:
+        return "A zero holds it in prison for another spin."
+
 
 @attrs.frozen
-class Prisoner(OutcomeBet):
+class Prisoner(LayoutBet):
     """Held for one spin: freed, with no winnings, if it wins."""
 
-    def settle(self, bin: RandomEvent, state: None) -> Decision:
+    def settle(self, bin: Bin, state: None) -> Decision:
         return self.push() if self.outcome in bin else self.lose()
 
     def refusal(self, state: None, stake: int) -> BetRefused:
-        return self.only(f"by way of {self.placed_as} and a zero")
+        return self.allowed_only(f"by way of {self.placed_as} and a zero")
 
     def under_way(self, state: None) -> bool:
         return True
 
     @property
     def placed_as(self) -> str:
-        return self.name.removeprefix("prison ")
+        return self.outcome.name.lower()
+
+    def in_words(self, game: "Game") -> str:
+        return (
+            f"What a zero makes of {self.placed_as}. It comes back, with no winnings, "
+            f"if {self.placed_as} wins the next spin; otherwise it is lost."
+        )
 
 
 ZERO_RULES = {"la partage": LaPartage, "surrender": LaPartage, "en prison": EnPrison}
@@ -76,12 +118,12 @@ ZERO_RULES = {"la partage": LaPartage, "surrender": LaPartage, "en prison": EnPr
 
 def layout_bets(game: "Game") -> Iterator[Bet]:
     outcomes = {outcome.name.lower(): outcome for bin in game.events for outcome in bin}
-    even_money = OutcomeBet if game.zero_rule is None else ZERO_RULES[game.zero_rule]
+    even_money = LayoutBet if game.zero_rule is None else ZERO_RULES[game.zero_rule]
     for spot in spots(game.wheel):
         outcome = outcomes[spot.name]
         if spot.inside:
             yield Inside(spot.name, outcome, spot)
         else:
-            yield (even_money if spot.name in EVEN_MONEY else OutcomeBet)(spot.name, outcome)
+            yield (even_money if spot.name in EVEN_MONEY else LayoutBet)(spot.name, outcome)
     if even_money is EnPrison:
         yield from (Prisoner(f"prison {name}", outcomes[name]) for name in EVEN_MONEY)

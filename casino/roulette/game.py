@@ -1,13 +1,13 @@
 """One house's rules for roulette."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from typing import Any, ClassVar
 
 import attrs
 
 from casino import core
-from casino.core.options import choice, limit, named, words
+from casino.core.options import choice, limit, name_in_errors
 from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
 from casino.roulette.layout import spots
@@ -31,8 +31,8 @@ def _zero_rule(name: str | None) -> str | None:
     return None if name is None else choice(name, "zero_rule", ZERO_RULES)
 
 
-@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=named)
-class Game(core.Game):
+@attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=name_in_errors)
+class Game(core.Game[None, Bin]):
     """The rules of one roulette table. It also takes the options of :class:`casino.core.Game`,
     whose ``minimum`` and ``maximum`` are for the outside bets.
     """
@@ -41,7 +41,7 @@ class Game(core.Game):
     wheel: str = attrs.field(default="american", converter=_wheel)
     #: What a zero does to even-money bets: ``"la partage"`` or ``"surrender"`` (half comes
     #: back), ``"en prison"`` (held for a spin), or ``None`` (they lose).
-    zero_rule: str | None = attrs.field(default=None, converter=_zero_rule)
+    zero_rule: str | None = attrs.field(default=None, converter=_zero_rule, eq=ZERO_RULES.get)
     #: The least on each inside bet. ``None`` is one chip.
     inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most for each number that an inside bet covers. ``None`` is no limit.
@@ -62,7 +62,7 @@ class Game(core.Game):
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}
 
-    def event(self, which: object) -> core.RandomEvent:
+    def event(self, which: object) -> Bin:
         given = isinstance(which, core.RandomEvent)
         return super().event(which if given else pocket_of(self.wheel, which))
 
@@ -70,18 +70,12 @@ class Game(core.Game):
         return f"{bin} {bin.colour}"
 
     def __attrs_post_init__(self) -> None:
-        self._check_range("inside_minimum", "inside_maximum")
+        self.check_limits("inside_minimum", "inside_maximum")
         super().__attrs_post_init__()
 
-    def _rules(self) -> Hashable:
-        surrenders = self.zero_rule == "surrender"
-        return (
-            attrs.evolve(self, zero_rule="la partage")._rules() if surrenders else super()._rules()
-        )
-
-    def _spell(self, name: str) -> str:
+    def spell_bet(self, name: str) -> str:
         # The numbers in a name may come in any order.
-        kind, _, rest = words(name).partition(" ")
+        kind, _, rest = super().spell_bet(name).partition(" ")
         pockets = rest.split()
         if all(pocket in EVENT_IDS for pocket in pockets):
             pockets.sort(key=ascending)

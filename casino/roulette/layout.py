@@ -47,7 +47,7 @@ def spots(wheel: str) -> list[Spot]:
     straights = [_spot("straight", [pocket]) for pocket in WHEELS[wheel]]
     inside = [*straights, *_blocks(), *_across_zeros(wheel)]
     inside.sort(key=lambda spot: (len(spot.pockets), spot.kind, [*map(ascending, spot.pockets)]))
-    return [*inside, *_outside()]
+    return [*inside, *OUTSIDE.values()]
 
 
 def _spot(kind: str, covered: Iterable[object], name: str | None = None) -> Spot:
@@ -86,3 +86,7 @@ def _outside() -> Iterator[Spot]:
         yield _spot("column", NUMBERS[n::COLUMNS], f"column {n + 1}")
     for name, numbers in EVEN_MONEY.items():
         yield _spot(name, numbers, name)
+
+
+#: The outside bets, which are the same on every wheel.
+OUTSIDE = {spot.name: spot for spot in _outside()}

@@ -5,52 +5,57 @@ from typing import Self
 
 import attrs
 
-from casino.core import Player, stakes
-from casino.core.money import exact
-from casino.core.options import count, named
-from casino.core.stakes import Stake
+from casino.core import Player, Strategy, options
+from casino.core.money import Stake, exact
 
 __all__ = ["FixedBets", "JamesBond", "WaitForStreak"]
 
 
 @attrs.frozen(repr=False)
-class FixedBets(stakes.Described):
+class FixedBets(Strategy):
     """The same bets on every spin: ``FixedBets({"red": 10, "split 17-20": 1})``.
 
     Short of money for them all, it makes none.
     """
 
-    bets: Mapping[str, Stake] = attrs.field(converter=stakes.spread)
+    #: The stake on each bet.
+    bets: Mapping[str, Stake] = attrs.field(converter=options.stakes_by_bet)
 
     def play(self, player: Player) -> None:
         player.keep(self.bets)
 
 
 @attrs.frozen(repr=False)
-class JamesBond(stakes.Described):
+class JamesBond(Strategy):
     """Twenty times ``stake`` a spin: fourteen on high, five on 13 to 18, and one on 0.
 
     Short of money for them all, it makes none.
     """
 
-    stake: Stake = attrs.field(converter=stakes.stake)
+    #: The unit.
+    stake: Stake = attrs.field(converter=options.stake)
 
     def play(self, player: Player) -> None:
         unit = exact(self.stake)
         player.keep({"high": 14 * unit, "line 13-18": 5 * unit, "straight 0": unit})
 
 
-@attrs.frozen(repr=False, field_transformer=named)
-class WaitForStreak(stakes.Described):
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
+class WaitForStreak(Strategy):
     """Once ``watch`` has won ``length`` spins running, bet on ``bet`` until the streak ends.
 
     By default: seven reds, then black. Short of money, it bets nothing.
     """
 
-    stake: Stake = attrs.field(converter=stakes.stake)
+    #: What it bets.
+    stake: Stake = attrs.field(converter=options.stake)
+    #: The bet whose wins it counts.
     watch: str = "red"
-    length: int = attrs.field(default=7, converter=count)
+    #: How many of them in a row it waits for.
+    length: int = attrs.field(default=7, converter=options.count)
+    #: The bet that it then makes.
     bet: str = "black"
+    #: Its memory: the wins in a row so far.
     streak: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:

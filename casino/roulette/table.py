@@ -1,19 +1,34 @@
 """A live roulette table."""
 
+from typing import TypeAlias, cast
+
 from casino import core
 from casino.roulette.game import Game
+from casino.roulette.wheel import Bin, Wheel
+
+#: A :class:`casino.core.Player` at a roulette table, for annotating a strategy.
+Player: TypeAlias = core.Player[None, Bin, Game]
 
 
-class Table(core.Table):
+class Table(core.Table[None, Bin, Game]):
     """A :class:`casino.core.Table` with a wheel. The ``game`` defaults to ``Game()``."""
 
-    _kind = Game
-    _game: Game
+    game_class = Game
+    randomizer_class = Wheel
 
     @property
-    def game(self) -> Game:
-        return self._game
+    def wheel(self) -> Wheel:
+        """What this table spins: the game's bins, with its weights."""
+        return cast(Wheel, self.randomizer)
 
-    def spin(self, pocket: str | int | None = None) -> core.Report:
-        """Spin the wheel, or play the pocket given: ``17``, ``"17"`` or ``"00"``."""
+    def draw_event(self) -> Bin:
+        return self.wheel.spin()
+
+    def spin(self, pocket: str | int | None = None) -> core.Report[None, Bin]:
+        """Let the strategies bet, then spin the wheel and settle the spin.
+
+        :param pocket: One to play, rather than spinning: ``17``, ``"17"`` or ``"00"``.
+        :returns: What came, and what it did to every bet.
+        :raises BadValue: If this wheel has no such pocket.
+        """
         return self.play(None if pocket is None else self.game.event(pocket))

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from casino.core import Outcome, RandomEvent
-from casino.core.chance import Chance
-from casino.core.errors import BadValue, quote
+from casino.core import BadValue, Outcome, RandomEvent, Randomizer, quote
 from casino.core.options import choice
 from casino.roulette.layout import Spot, spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, colour
 
+if TYPE_CHECKING:
+    from casino.roulette.game import Game
+
 
 class Bin(RandomEvent):
-    """One pocket, and the outcomes that win when the ball lands in it.
+    """One ``pocket``, and the ``outcomes`` that win when the ball lands in it.
 
     Its ``name`` is the pocket's. Its ``event_id`` is the number, or 37 and 38 for 00 and 000.
     """
@@ -42,7 +43,7 @@ class BinBuilder:
         self._payouts = dict(payouts or {})
 
     def build_bins(self, wheel: "Wheel") -> None:
-        """Fill every bin of the wheel."""
+        """Fill every bin of the ``wheel``."""
         outcomes = {spot: self._outcome(spot) for spot in spots(wheel.kind)}
         for pocket in wheel.pockets:
             winners = (outcome for spot, outcome in outcomes.items() if pocket in spot.pockets)
@@ -52,8 +53,15 @@ class BinBuilder:
         return Outcome(spot.name.capitalize(), self._payouts.get(spot.kind, spot.odds))
 
 
-class Wheel(Chance):
-    """A fair wheel, ready to spin. It has its own random source, and takes no locks."""
+class Wheel(Randomizer[Bin]):
+    """A wheel, ready to spin. It has its own random source, and takes no locks.
+
+    :param kind: ``"american"``, ``"european"`` or ``"triple zero"``.
+    :param seed: Starts a private stream, which gives the same spins every time.
+    :param rng: A source to use instead, such as ``random.SystemRandom()``.
+    :param builder: What fills the bins.
+    :param game: A house whose wheel, bins and weights to take, in place of a kind and a builder.
+    """
 
     def __init__(
         self,
@@ -62,14 +70,19 @@ class Wheel(Chance):
         seed: int | None = None,
         rng: Random | None = None,
         builder: BinBuilder | None = None,
+        game: "Game | None" = None,
     ) -> None:
+        if game is not None and builder is not None:
+            raise BadValue("give game= or builder=, not both")
+        super().__init__(game, seed=seed, rng=rng)
         #: ``"american"``, ``"european"`` or ``"triple zero"``.
-        self.kind = choice(kind, "wheel", WHEELS)
+        self.kind: str = choice(kind, "wheel", WHEELS) if game is None else game.wheel
         #: The names of the pockets, clockwise from 0.
-        self.pockets = WHEELS[self.kind]
-        super().__init__(seed, rng)
-        self._bins = {pocket: Bin(pocket) for pocket in self.pockets}
-        (builder or BinBuilder()).build_bins(self)
+        self.pockets: tuple[str, ...] = WHEELS[self.kind]
+        self._bins = {bin.name: bin for bin in self.ways or map(Bin, self.pockets)}
+        if game is None:
+            self.load(self.bins)
+            (builder or BinBuilder()).build_bins(self)
 
     @property
     def bins(self) -> tuple[Bin, ...]:
@@ -77,16 +90,25 @@ class Wheel(Chance):
         return tuple(self._bins.values())
 
     def add_bin(self, bin: Bin) -> None:
-        """Set the bin for its pocket."""
+        """Make this the ``bin`` for its pocket."""
         self._bins[pocket_of(self.kind, bin.name)] = bin
+        self.load(self.bins)
 
     def get_bin(self, pocket: str | int) -> Bin:
-        """The bin of this pocket: ``17``, ``"17"`` or ``"00"``."""
+        """The bin of this ``pocket``: ``17``, ``"17"`` or ``"00"``.
+
+        :raises BadValue: If this wheel has no such pocket.
+        """
         return self._bins[pocket_of(self.kind, pocket)]
 
     def spin(self) -> Bin:
         """A bin at random."""
-        return self._bins[self.pockets[self._rng.randrange(len(self.pockets))]]
+        return self.draw()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_ways" not in state:
+            self.load(self.bins)
 
 
 def pocket_of(wheel: str, pocket: object) -> str:

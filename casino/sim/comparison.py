@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from casino._chain.tally import Batch
 from casino._sheet import render, report
-from casino.core import files
+from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
 from casino.sim.estimate import Estimate, mean_of, with_error
@@ -130,9 +130,7 @@ class Comparison(Mapping[str, Results]):
                 [name, *net, *chances, f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"]
             )
             own = "" if shared else f" ({report.session_text(each.session)})"
-            notes.append(
-                ("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each.bets)}")
-            )
+            notes.append(("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each)}"))
         if not any(each.session.target for each in summaries.values()):
             target = table[0].index("Target")
             table = [row[:target] + row[target + 1 :] for row in table]

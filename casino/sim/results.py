@@ -14,10 +14,12 @@ from casino._chain.engines import Contender, Job, Record
 from casino._chain.stream import sessions
 from casino._chain.tally import Batch, stop_names
 from casino._sheet import render
-from casino.core import CasinoError, Game, Report, Session, Stop, Table, files
+from casino.core import CasinoError, Game, Report, Session, Stop, Table
+from casino.core._saving import files
 from casino.core.errors import BadValue
+from casino.core.game import coin_of
 from casino.core.money import Amount, whole
-from casino.core.session import Sitting
+from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy
 from casino.sim.estimate import Estimate
 from casino.sim.summary import Summary, report_rows, summarise
@@ -82,7 +84,7 @@ def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k:
     sitting = Sitting(game, strategy, session, events)
     reports = tuple(sitting)
     assert sitting.stop is not None
-    return Replay(reports, sitting.table, sitting.events, sitting.stop, sitting.player.equity)
+    return Replay(reports, sitting.table(), sitting.events, sitting.stop, sitting.player.equity)
 
 
 class Results:
@@ -211,7 +213,9 @@ class Results:
             elif name == "events":
                 column = column.astype(np.int64)
             else:
-                column = column.astype(np.float64) * self.game._coin.digits / self.game._coin.scale
+                column = (
+                    column.astype(np.float64) * coin_of(self.game).digits / coin_of(self.game).scale
+                )
             self._columns[name] = column
         return self._columns[name]
 
@@ -224,7 +228,7 @@ class Results:
 
 def csv_rows(results: Results) -> Iterator[list[object]]:
     """A row for each session, with exact amounts."""
-    show = results.game._coin.show
+    show = coin_of(results.game).show
     batches = results._kept()  # noqa: SLF001 - a comparison writes them too, and floats won't do
     rows = chain.from_iterable(batch.sessions() for batch in batches)
     for k, (*money, events, stop) in enumerate(rows):

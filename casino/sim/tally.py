@@ -1,5 +1,3 @@
-"""Stored pickles of results look for these classes here."""
+"""Where pickled results look for these classes."""
 
-from casino._chain.tally import Batch, Histogram, Tally
-
-__all__ = ["Batch", "Histogram", "Tally"]
+from casino._chain.tally import Batch, Histogram, Tally  # noqa: F401

@@ -7,6 +7,8 @@ from casino import craps
 
 @attrs.frozen
 class Repeater(craps.SideBet):
+    """The number must come so many times before any 7."""
+
     number: int
     times: int
     odds: int

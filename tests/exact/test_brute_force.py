@@ -8,7 +8,7 @@ import pytest
 from casino import craps, exact, roulette
 from casino.core import Session, Stop
 from casino.core.progressions import Flat, Labouchere, Martingale, ShareOfBankroll
-from casino.core.session import Sitting
+from casino.core.sitting import Sitting
 from casino.craps.strategies import Hammerlock, IronCross, PassLine, PlaceLadder, ThreePointMolly
 from casino.roulette.strategies import WaitForStreak
 

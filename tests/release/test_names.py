@@ -28,7 +28,7 @@ def test_a_public_name_keeps_its_shape(release, name, pinned, instances):
     assert not [kind for kind in pinned["is a"] if not issubclass(thing, find(kind))]
     for method, old in pinned["methods"].items():
         assert not list(broken_calls(old, parameters(getattr(thing, method)))), method
-    holders = [thing, *(each for each in instances if type(each) is thing)]
+    holders = [thing, *(each for each in instances if isinstance(each, thing))]
     fields = {field.name for field in getattr(thing, "__attrs_attrs__", ())}
     for attribute in set(pinned["attributes"]) - fields:
         assert any(hasattr(each, attribute) for each in holders), attribute

@@ -5,7 +5,7 @@ import pytest
 from casino import craps, roulette
 from casino.core import Session
 from casino.core.progressions import Flat
-from casino.core.session import Sitting
+from casino.core.sitting import Sitting
 from casino.craps.strategies import Come, DontPass, PassLine
 
 CRAPS = craps.Game(chip=1)

@@ -1,6 +1,6 @@
 """The bets of craps, a file to a family."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from casino.core import Bet
@@ -9,6 +9,7 @@ from casino.craps.bets.numbers import number_bets
 from casino.craps.bets.odds import odds_bets
 from casino.craps.bets.props import prop_bets
 from casino.craps.bets.side import side_bets
+from casino.craps.throws import Throw
 
 if TYPE_CHECKING:
     from casino.craps.game import Game
@@ -16,11 +17,14 @@ if TYPE_CHECKING:
 __all__ = ["all_bets"]
 
 
-def all_bets(game: "Game") -> Iterator[Bet]:
-    """Every bet, in canonical order: each line bet is followed by its odds."""
+def all_bets(game: "Game", throws: Iterable[Throw] = ()) -> Iterator[Bet]:
+    """Every bet of a ``game``, in canonical order: each line bet is followed by its odds.
+
+    :param throws: Those whose outcomes pay the one-roll bets; by default, the game's events.
+    """
     for flat in line_bets(game):
         yield flat
         yield from odds_bets(flat)
     yield from number_bets(game)
-    yield from prop_bets(game)
+    yield from prop_bets(game, throws or game.events)
     yield from side_bets(game)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision, Reason
+from casino.core import BetRefused, Decision, Reason
+from casino.craps.bets.base import CrapsBet
 from casino.craps.state import State
 from casino.craps.throws import Throw
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @attrs.frozen
-class LineBet(Bet):
+class LineBet(CrapsBet):
     """With the dice, or against them if ``dont``; a don't bet pushes on the ``bar``."""
 
     dont: bool = attrs.field(default=False, kw_only=True)
@@ -41,6 +42,19 @@ class LineBet(Bet):
         # Once it has a point a don't bet is the favourite, so the house is glad to let it go.
         return self.under_way(state) and not self.dont
 
+    def _from_a_come_out(self, roll: str, game: "Game") -> str:
+        naturals = "7" if game.crapless else "7 or 11"
+        if self.dont:
+            return (
+                f"On {roll} it wins on craps, but pushes on {self.bar}, and loses on {naturals}; "
+                "after that it wins if a 7 comes before the point. Pays 1:1."
+            )
+        craps = "" if game.crapless else " and loses on 2, 3 or 12"
+        return (
+            f"On {roll} it wins on {naturals}{craps}; "
+            "after that it wins if the point comes before a 7. Pays 1:1."
+        )
+
 
 @attrs.frozen
 class Pass(LineBet):
@@ -52,11 +66,14 @@ class Pass(LineBet):
     def refusal(self, state: State, stake: int) -> BetRefused | None:
         if state.point is None or (stake and not self.dont):
             return None
-        return self.only("on a come-out")
+        return self.allowed_only("on a come-out")
 
     @property
     def aliases(self) -> tuple[str, ...]:
         return (f"{self.name} line",)
+
+    def in_words(self, game: "Game") -> str:
+        return f"Made on a come-out. {self._from_a_come_out('that roll', game)}"
 
 
 @attrs.frozen
@@ -70,26 +87,39 @@ class Come(LineBet):
         return super().settle(throw, state) or self.travel(f"{self.name} {throw.total}")
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return self.only("with a point on") if state.point is None else None
+        return self.allowed_only("with a point on") if state.point is None else None
+
+    def in_words(self, game: "Game") -> str:
+        return f"Made with a point on. {self._from_a_come_out('the next roll', game)}"
 
 
 @attrs.frozen
-class Put(LineBet):
-    """A line bet set straight on its number."""
+class OnNumber(LineBet):
+    """A line bet that has a point of its own."""
 
     number: int
 
     def point(self, state: State) -> int:
         return self.number
 
+    def in_words(self, game: "Game") -> str:
+        made = "at any time" if self.placed_as == self.name else f"by way of {self.placed_as}"
+        first, second = (7, self.number) if self.dont else (self.number, 7)
+        return f"Made {made}. Wins if {first} comes before {second}, at 1:1."
+
 
 @attrs.frozen
-class ComePoint(Put):
+class Put(OnNumber):
+    """A come bet set straight on its number."""
+
+
+@attrs.frozen
+class ComePoint(OnNumber):
     """A come or don't come bet that has travelled to its number."""
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
         if self.dont:
-            return self.only("by way of dont come, and never raised")
+            return self.allowed_only("by way of dont come, and never raised")
         if not stake:
             message = f"{self.name} needs a come bet to travel there; try put {self.number}"
             return BetRefused(Reason.NEEDS_BASE_BET, message)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
-from casino.core import Bet, Decision
-from casino.core.bet import Range
+from casino.core import Bet, Decision, Range
+from casino.core.money import show_odds
+from casino.craps.bets.base import CrapsBet, prop_limits
 from casino.craps.pay_table import POINTS, TRUE_ODDS
 from casino.craps.state import State
 from casino.craps.throws import HARD_WAYS, Throw
@@ -20,14 +21,32 @@ ROUNDINGS = {"down": floor, "nearest": lambda chips: floor(chips + Fraction(1, 2
 
 
 @attrs.frozen
-class Place(Bet):
-    """The number before a 7. Big 6 and big 8 are this too, at even money."""
+class NumberBet(CrapsBet):
+    """A race between a ``number`` and the 7, which the player may call on and off."""
 
     number: int
     odds: Fraction
     works_coming_out: bool = attrs.field(default=False, kw_only=True)
 
     can_be_called: ClassVar[bool] = True
+
+    def works(self, state: State) -> bool:
+        return state.point is not None or self.works_coming_out
+
+    def in_words(self, game: "Game") -> str:
+        off = "" if self.works(State()) else ", but off on a come-out unless called on"
+        return f"Made at any time{off}. Wins if {self._race()}, at {self._price()}, and stays up."
+
+    def _race(self) -> str:
+        return f"{self.number} comes before 7"
+
+    def _price(self) -> str:
+        return show_odds(self.odds)
+
+
+@attrs.frozen
+class Place(NumberBet):
+    """The number before a 7. Big 6 and big 8 are this too, at even money."""
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
         if throw.total == self.number:
@@ -36,12 +55,9 @@ class Place(Bet):
             return self.lose()
         return None
 
-    def works(self, state: State) -> bool:
-        return state.point is not None or self.works_coming_out
-
 
 @attrs.frozen
-class PlaceToLose(Place):
+class PlaceToLose(NumberBet):
     """A 7 before the number."""
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
@@ -54,18 +70,26 @@ class PlaceToLose(Place):
     def works(self, state: State) -> bool:
         return True
 
+    def _race(self) -> str:
+        return f"7 comes before {self.number}"
+
 
 @attrs.frozen
-class Hard(Place):
+class Hard(NumberBet):
     """The number as a pair, before a 7 or the number any other way."""
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
-        if throw.total == self.number and not throw.hard:
+        if throw.total == self.number and throw.hard:
+            return self.win(self.odds, stays_up=True)
+        if throw.total in (self.number, 7):
             return self.lose()
-        return super().settle(throw, state)
+        return None
 
     def limits(self, game: "Game", state: State, base: int) -> Range:
-        return game._prop_range
+        return prop_limits(game)
+
+    def _race(self) -> str:
+        return f"{self.number} comes as a pair before 7 or an easy {self.number}"
 
 
 @attrs.frozen
@@ -78,6 +102,10 @@ class Vigorish:
 
     def on(self, chips: int) -> int:
         return max(1, int(ROUNDINGS[self.rounding](chips * self.rate))) if self.rate else 0
+
+    def in_words(self, base: str) -> str:
+        when = "paid in advance" if self.in_advance else "paid only on a win"
+        return f" less {float(100 * self.rate):g}% of {base} ({when})" if self.rate else ""
 
 
 @attrs.frozen
@@ -95,6 +123,9 @@ class Buy(Place):
 
     def unit(self, game: Any, state: State) -> int:
         return lcm(self.odds.denominator, self.vigorish.rate.denominator)
+
+    def _price(self) -> str:
+        return show_odds(self.odds) + self.vigorish.in_words("the stake")
 
 
 @attrs.frozen
@@ -116,6 +147,9 @@ class Lay(PlaceToLose):
     def limits(self, game: "Game", state: State, base: int) -> Range:
         least, most_won = super().limits(game, state, base)
         return least, None if most_won is None else floor(most_won / self.odds)
+
+    def _price(self) -> str:
+        return show_odds(self.odds) + self.vigorish.in_words("the win")
 
 
 def number_bets(game: "Game") -> Iterator[Bet]:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, ClassVar
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision, Result
-from casino.core.bet import Range
-from casino.craps.bets.line import LineBet, Pass, Put
-from casino.craps.pay_table import TRUE_ODDS
+from casino.core import BetRefused, Decision, Range, Result
+from casino.core.money import show_odds
+from casino.craps.bets.base import CrapsBet
+from casino.craps.bets.line import LineBet, OnNumber, Pass
+from casino.craps.pay_table import TRUE_ODDS, multiple_on
 from casino.craps.state import State
 from casino.craps.throws import Throw
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 @attrs.frozen
-class Odds(Bet):
+class Odds(CrapsBet):
     """Wins and loses with its ``flat`` bet, at true odds."""
 
     flat: LineBet
@@ -32,16 +33,16 @@ class Odds(Bet):
         return self.win(self._odds(point)) if decision.result is Result.WIN else self.lose()
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return None if self.flat.under_way(state) else self.only("with a point on")
+        return None if self.flat.under_way(state) else self.allowed_only("with a point on")
 
     def limits(self, game: "Game", state: State, base: int) -> Range:
         point = self.flat.point(state)
         if point is None:
             return 1, 0
-        multiple = game._most_odds[point]
+        multiple = multiple_on(point, game.odds)
         if self.flat.dont:
             # A don't bettor may lay enough to win the multiple.
-            multiple *= TRUE_ODDS[point]
+            multiple = multiple * TRUE_ODDS[point]
         return 1, base * multiple.numerator // multiple.denominator
 
     def works(self, state: State) -> bool:
@@ -60,13 +61,17 @@ class Odds(Bet):
     def _odds(self, point: int) -> Fraction:
         return 1 / TRUE_ODDS[point] if self.flat.dont else TRUE_ODDS[point]
 
-    def _limited_to(self, most: str, state: State) -> str:
-        kind = self.name.rstrip("0123456789 ")
-        return f"{kind} on {self.flat.point(state)} are limited to {most}"
+    def maximum_in_words(self, most: str, state: State) -> str:
+        return f"{self.family} on {self.flat.point(state)} are limited to {most}"
+
+    def in_words(self, game: "Game") -> str:
+        points = self.flat.numbers or game.points
+        pays = ", ".join(f"{show_odds(self._odds(point))} on {point}" for point in points)
+        return f"Made behind {self.base} once it has a point, and wins with it: {pays}."
 
 
 def odds_bets(flat: LineBet) -> Iterator[Odds]:
     if isinstance(flat, Pass):
         yield Odds(f"{flat.name} odds", flat)
-    elif isinstance(flat, Put):
-        yield Odds(f"{flat.name.rpartition(' ')[0]} odds {flat.number}", flat)
+    elif isinstance(flat, OnNumber):
+        yield Odds(f"{flat.family} odds {flat.number}", flat)

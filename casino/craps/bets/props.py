@@ -1,14 +1,14 @@
 """One-roll bets: the field, the propositions in the middle of the table, and the hops."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
 import attrs
 
-from casino.core import Bet, CompoundBet, Decision, Outcome, OutcomeBet, RandomEvent
-from casino.core.bet import Range
+from casino.core import Bet, CompoundBet, Decision, Outcome, OutcomeBet, Range
+from casino.craps.bets.base import CrapsBet, prop_limits
 from casino.craps.pay_table import HORN_NUMBERS, outcomes_of
 from casino.craps.state import State
 from casino.craps.throws import FACES, Throw
@@ -28,11 +28,11 @@ _NICKNAMES = {
 
 
 @attrs.frozen
-class Proposition(OutcomeBet):
+class Proposition(OutcomeBet[State, Throw]):
     """One of the throws' own outcomes, at the limits for propositions."""
 
     def limits(self, game: "Game", state: State, base: int) -> Range:
-        return game._prop_range
+        return prop_limits(game)
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ class Proposition(OutcomeBet):
 
 
 @attrs.frozen
-class Spread(CompoundBet):
+class Spread(CompoundBet[State, Throw]):
     """Several propositions under one name."""
 
     @property
@@ -49,19 +49,19 @@ class Spread(CompoundBet):
 
 
 @attrs.frozen
-class Horn(CompoundBet):
+class Horn(Spread):
     """Four parts for its limits, but paid by the throws' own horn."""
 
     outcome: Outcome
 
-    def settle(self, throw: RandomEvent, state: State) -> Decision:
+    def settle(self, throw: Throw, state: State) -> Decision:
         if self.outcome in throw:
-            return self._by_sign(self.outcome.win_amount(throw))
+            return self.win_or_lose(self.outcome.win_amount(throw))
         return self.lose()
 
 
 @attrs.frozen
-class Hop(Bet):
+class Hop(CrapsBet):
     """These two faces, on the next roll."""
 
     low: int
@@ -72,15 +72,15 @@ class Hop(Bet):
         return self.win(self.odds) if {throw.d1, throw.d2} == {self.low, self.high} else self.lose()
 
     def limits(self, game: "Game", state: State, base: int) -> Range:
-        return game._prop_range
+        return prop_limits(game)
 
     @property
     def aliases(self) -> tuple[str, ...]:
         return (f"hop {self.high}-{self.low}",)
 
 
-def prop_bets(game: "Game") -> Iterator[Bet]:
-    outcomes = outcomes_of(game._throws)
+def prop_bets(game: "Game", throws: Iterable[Throw]) -> Iterator[Bet]:
+    outcomes = outcomes_of(throws)
     number = {n: Proposition(f"number {n}", outcomes[f"Number {n}"]) for n in HORN_NUMBERS}
     any_7 = Proposition("any 7", outcomes["Any 7"])
     any_craps = Proposition("any craps", outcomes["Any Craps"])

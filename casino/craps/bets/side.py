@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision
-from casino.core.bet import Range
-from casino.core.frozen import FrozenDict
+from casino.core import Bet, BetRefused, Decision, FrozenDict, Range
+from casino.core.money import show_odds
+from casino.craps.bets.base import prop_limits
 from casino.craps.pay_table import POINTS
 from casino.craps.state import State
 from casino.craps.throws import Throw
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 
 @attrs.frozen
-class SideBet(Bet):
+class SideBet(Bet[State, Throw]):
     """A :class:`~casino.core.Bet` held to ``prop_minimum`` and ``prop_maximum``."""
 
     def limits(self, game: "Game", state: State, base: int) -> Range:
-        return game._prop_range
+        return prop_limits(game)
 
 
 @attrs.frozen
@@ -44,7 +44,9 @@ class Fire(SideBet):
         return self.win(self.tiers[max(reached)]) if reached else self.lose()
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return self.only("before a shooter's first point") if self.under_way(state) else None
+        return (
+            self.allowed_only("before a shooter's first point") if self.under_way(state) else None
+        )
 
     def under_way(self, state: State) -> bool:
         return state.point_was_set
@@ -52,12 +54,19 @@ class Fire(SideBet):
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.tiers.values()))
 
+    def in_words(self, game: "Game") -> str:
+        pays = ", ".join(f"{show_odds(odds)} for {count}" for count, odds in self.tiers.items())
+        return (
+            "Made before a shooter's first point is set. "
+            f"Wins by how many different points the shooter makes: {pays}."
+        )
+
 
 @attrs.frozen
 class MakeThemAll(SideBet):
     """Every one of its numbers before any 7. Its progress is those that have shown."""
 
-    numbers: frozenset[int]
+    numbers: tuple[int, ...] = attrs.field(eq=frozenset)
     odds: Fraction
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
@@ -67,11 +76,11 @@ class MakeThemAll(SideBet):
         if throw.total in shown or throw.total not in self.numbers:
             return None
         shown |= {throw.total}
-        return self.win(self.odds) if shown == self.numbers else self.advance(shown)
+        return self.win(self.odds) if shown.issuperset(self.numbers) else self.advance(shown)
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
         if self.under_way(state):
-            return self.only("before the first roll, or right after a 7")
+            return self.allowed_only("before the first roll, or right after a 7")
         return None
 
     def under_way(self, state: State) -> bool:
@@ -80,11 +89,17 @@ class MakeThemAll(SideBet):
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
 
+    def in_words(self, game: "Game") -> str:
+        return (
+            "Made before the first roll, or right after a 7. Wins if all of "
+            f"{', '.join(map(str, self.numbers))} come before any 7, at {show_odds(self.odds)}."
+        )
+
 
 def side_bets(game: "Game") -> Iterator[Bet]:
     pays = game.pay_table
     if tiers := {n: pays[f"fire {n}"] for n in range(3, 7) if f"fire {n}" in pays}:
         yield Fire("fire", FrozenDict(tiers))
-    small, tall = frozenset(range(2, 7)), frozenset(range(8, 13))
-    for name, numbers in {"small": small, "tall": tall, "all": small | tall}.items():
+    small, tall = tuple(range(2, 7)), tuple(range(8, 13))
+    for name, numbers in {"small": small, "tall": tall, "all": small + tall}.items():
         yield MakeThemAll(name, numbers, pays[name])

@@ -1,21 +1,21 @@
 """Line bets, with odds."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import attrs
 
-from casino.core import Player, stakes
-from casino.core.money import exact
-from casino.core.options import count, named
-from casino.core.stakes import Number, Stake
-from casino.craps.options import multiple_on, odds_multiples
-from casino.craps.pay_table import TRUE_ODDS
+from casino.core import Amount, Player, Strategy, options
+from casino.core.money import Number, Stake, exact, round_down
+from casino.craps.bets.odds import Odds
+from casino.craps.options import odds_multiples
+from casino.craps.pay_table import TRUE_ODDS, multiple_on
 
 Multiple: TypeAlias = str | Number | tuple[Number, ...]
 
 
-def multiple(odds: object) -> Multiple:
+def multiple(odds: Amount | Sequence[Amount]) -> Multiple:
     if isinstance(odds, str) and odds.lower() == "max":
         return "max"
     multiples = tuple(map(exact, odds_multiples(odds)))
@@ -23,44 +23,52 @@ def multiple(odds: object) -> Multiple:
 
 
 @attrs.frozen(repr=False)
-class WithOdds(stakes.Described):
-    """A flat stake, and the odds to take or lay behind it."""
+class WithOdds(Strategy):
+    """A strategy built on line bets: a flat stake, and the odds to take or lay behind it."""
 
-    stake: Stake = attrs.field(converter=stakes.stake)
+    #: The flat bet.
+    stake: Stake = attrs.field(converter=options.stake)
+    #: A multiple of it: a number, three numbers, or ``"max"``.
     odds: Multiple = attrs.field(default=0, converter=multiple)
 
-    def _line(self, player: Player, name: str) -> None:
-        point = player.state.point
-        if point is None:
-            player.keep(name, self.stake)
-        elif self.odds and name in (bets := player.bets) and f"{name} odds" not in bets:
-            self._back(player, name, f"{name} odds", point)
 
-    def _come(self, player: Player, name: str, most: int) -> None:
-        bets = player.bets
-        numbers = [int(bet[len(name) :]) for bet in bets if bet.rpartition(" ")[0] == name]
-        for number in numbers:
-            if self.odds and (odds := f"{name} odds {number}") not in bets:
-                self._back(player, f"{name} {number}", odds, number)
-        if len(numbers) < most and player.state.point is not None:
-            player.keep(name, self.stake)
+def keep_line(player: Player, name: str, stake: Stake, odds: Multiple) -> None:
+    """Pass or don't pass on a come-out, and its odds once there is a point."""
+    point = player.state.point
+    if point is None:
+        player.keep(name, stake)
+    elif odds and name in (bets := player.bets) and f"{name} odds" not in bets:
+        _back(player, f"{name} odds", point, stake, odds)
 
-    def _back(self, player: Player, flat: str, odds: str, point: int) -> None:
-        """Take or lay odds behind a flat bet that has none."""
-        limits = player.limits(odds)
-        most = exact(limits.most)
-        if not isinstance(self.odds, str):
-            times = multiple_on(point, self.odds) if isinstance(self.odds, tuple) else self.odds
-            times *= TRUE_ODDS[point] if flat.startswith("dont") else 1
-            wanted = stakes.in_chips(player, odds, exact(player.bets[flat]), times)
-            player.keep(odds, min(wanted, most))
-        elif not player.keep(odds, most):
-            unit = exact(limits.unit)
-            unit = unit.numerator if isinstance(self.stake, int) else unit
-            # Asking, rather than reading the bankroll, lets one answer serve many bankrolls.
-            counts = range(1, most // unit + 1)
-            units = bisect_left(counts, True, key=lambda n: not player.can_afford(n * unit))
-            player.keep(odds, units * unit)
+
+def keep_coming(player: Player, name: str, stake: Stake, odds: Multiple, most: int) -> None:
+    """Come or don't come, until ``most`` are on numbers, with their odds."""
+    bets = player.bets
+    numbers = [number for number in player.game.points if f"{name} {number}" in bets]
+    for number in numbers:
+        if odds and f"{name} odds {number}" not in bets:
+            _back(player, f"{name} odds {number}", number, stake, odds)
+    if len(numbers) < most and player.state.point is not None:
+        player.keep(name, stake)
+
+
+def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -> None:
+    """Take or lay the odds of this name, behind a flat bet that has none."""
+    limits, bet = player.limits(name), player.game.bet(name)
+    most = exact(limits.most)
+    if not isinstance(odds, str):
+        times = multiple_on(point, odds) if isinstance(odds, tuple) else odds
+        if isinstance(bet, Odds) and bet.flat.dont:
+            times *= TRUE_ODDS[point]
+        wanted = round_down(exact(player.bets[bet.base]) * times, exact(player.game.chip))
+        player.keep(name, min(wanted, most))
+    elif not player.keep(name, most):
+        unit = exact(limits.unit)
+        unit = unit.numerator if isinstance(stake, int) else unit
+        # Asking, rather than reading the bankroll, lets one answer serve many bankrolls.
+        counts = range(1, most // unit + 1)
+        units = bisect_left(counts, True, key=lambda n: not player.can_afford(n * unit))
+        player.keep(name, units * unit)
 
 
 @attrs.frozen(repr=False)
@@ -71,7 +79,7 @@ class PassLine(WithOdds):
     """
 
     def play(self, player: Player) -> None:
-        self._line(player, "pass")
+        keep_line(player, "pass", self.stake, self.odds)
 
 
 @attrs.frozen(repr=False)
@@ -82,30 +90,32 @@ class DontPass(WithOdds):
     """
 
     def play(self, player: Player) -> None:
-        self._line(player, "dont pass")
+        keep_line(player, "dont pass", self.stake, self.odds)
 
 
-@attrs.frozen(repr=False, field_transformer=named)
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
 class Come(WithOdds):
     """A come bet on every roll that takes one, until ``most`` are on numbers, with ``odds``.
 
     Short of money, it backs the bets that it has before it makes another.
     """
 
-    most: int = attrs.field(default=2, converter=count)
+    #: The most bets to have on numbers.
+    most: int = attrs.field(default=2, converter=options.count)
 
     def play(self, player: Player) -> None:
-        self._come(player, "come", self.most)
+        keep_coming(player, "come", self.stake, self.odds, self.most)
 
 
-@attrs.frozen(repr=False, field_transformer=named)
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
 class DontCome(WithOdds):
     """A don't come bet on every roll that takes one, until ``most`` are on numbers.
 
     Short of money, it lays ``odds`` on the bets that it has before it makes another.
     """
 
-    most: int = attrs.field(default=2, converter=count)
+    #: The most bets to have on numbers.
+    most: int = attrs.field(default=2, converter=options.count)
 
     def play(self, player: Player) -> None:
-        self._come(player, "dont come", self.most)
+        keep_coming(player, "dont come", self.stake, self.odds, self.most)

@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from math import ceil
 from typing import Self
 
 import attrs
 
-from casino.core import Player, stakes
-from casino.core.errors import BadValue, quote
-from casino.core.frozen import FrozenDict
-from casino.core.money import Amount, exact
-from casino.core.options import count, flag, named
-from casino.core.stakes import Stake
+from casino.core import Amount, BadValue, FrozenDict, Player, Strategy, options, quote
+from casino.core.money import Stake, exact
 from casino.craps.pay_table import CRAPLESS_POINTS, POINTS
 
 INSIDE, OUTSIDE = (5, 6, 8, 9), (4, 5, 9, 10)
@@ -22,12 +19,9 @@ def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
 
     A whole unit gives whole stakes, rounded up.
     """
-    first = stakes.stake(unit)
-    six = (
-        first - -first // 5
-        if isinstance(first, int)
-        else stakes.stake(exact(first) * Fraction(6, 5))
-    )
+    first = options.stake(unit)
+    more = exact(first) * Fraction(6, 5)
+    six = ceil(more) if isinstance(first, int) else options.stake(more)
     return {number: six if number in (6, 8) else first for number in numbers}
 
 
@@ -35,7 +29,7 @@ def _by_number(given: object) -> FrozenDict[int, Stake]:
     numbers = {str(number): number for number in CRAPLESS_POINTS}
     if not (isinstance(given, Mapping) and all(str(key) in numbers for key in given)):
         raise BadValue(f"give stakes by number, as in {{6: 12, 8: 12}}, not {quote(given)}")
-    return FrozenDict(sorted((numbers[str(n)], stakes.stake(each)) for n, each in given.items()))
+    return FrozenDict(sorted((numbers[str(n)], options.stake(each)) for n, each in given.items()))
 
 
 def place(player: Player, amounts: Mapping[int, Stake]) -> None:
@@ -43,30 +37,40 @@ def place(player: Player, amounts: Mapping[int, Stake]) -> None:
         player.keep(f"place {number}", amount)
 
 
-@attrs.frozen(repr=False, field_transformer=named)
-class Place(stakes.Described):
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
+class Place(Strategy):
     """Place these numbers once a point is on: ``Place({6: 12, 8: 12})``.
 
-    With ``skip_point`` the point is left out, and taken down if it was up.
     Short of money, it places those that it can pay for, the lowest number first.
     """
 
+    #: The stake on each number.
     amounts: Mapping[int, Stake] = attrs.field(converter=_by_number)
-    skip_point: bool = attrs.field(default=False, converter=flag)
+    #: Whether to leave the point out, and take it down if it was up.
+    skip_point: bool = attrs.field(default=False, converter=options.flag)
 
     @classmethod
     def inside(cls, stake: Amount, skip_point: bool = False) -> Self:
-        """5, 6, 8 and 9: ``stake`` on each, and a fifth more on 6 and 8."""
+        """5, 6, 8 and 9: ``stake`` on each, and a fifth more on 6 and 8.
+
+        :param skip_point: Whether to leave the point out.
+        """
         return cls(sized(stake, INSIDE), skip_point)
 
     @classmethod
     def outside(cls, stake: Amount, skip_point: bool = False) -> Self:
-        """4, 5, 9 and 10: ``stake`` on each."""
+        """4, 5, 9 and 10: ``stake`` on each.
+
+        :param skip_point: Whether to leave the point out.
+        """
         return cls(sized(stake, OUTSIDE), skip_point)
 
     @classmethod
     def across(cls, stake: Amount, skip_point: bool = False) -> Self:
-        """All six numbers: ``stake`` on each, and a fifth more on 6 and 8."""
+        """All six numbers: ``stake`` on each, and a fifth more on 6 and 8.
+
+        :param skip_point: Whether to leave the point out.
+        """
         return cls(sized(stake, POINTS), skip_point)
 
     def play(self, player: Player) -> None:
@@ -98,8 +102,8 @@ def climb(player: Player, rungs: tuple[Mapping[int, Stake], ...], rung: int, rep
     return rung
 
 
-@attrs.frozen(repr=False, field_transformer=named)
-class PlaceLadder(stakes.Described):
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
+class PlaceLadder(Strategy):
     """Place bets that go up a rung with each hit, and start again with each shooter.
 
     ``PlaceLadder([{6: 12, 8: 12}, {6: 24, 8: 24}, {6: 6, 8: 6}])`` presses, then regresses.
@@ -107,8 +111,11 @@ class PlaceLadder(stakes.Described):
     Short of money for a whole rung, it leaves its bets as they are.
     """
 
+    #: The stakes by number, for each rung.
     rungs: tuple[Mapping[int, Stake], ...] = attrs.field(converter=_rungs)
-    repeat: bool = attrs.field(default=False, converter=flag)
+    #: Whether the first rung follows the last.
+    repeat: bool = attrs.field(default=False, converter=options.flag)
+    #: Its memory: the rung that it is on, from 0.
     rung: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:
@@ -117,24 +124,28 @@ class PlaceLadder(stakes.Described):
 
 
 @attrs.frozen(repr=False)
-class Field(stakes.Described):
+class Field(Strategy):
     """``stake`` on the field, every roll. Short of money, it bets nothing."""
 
-    stake: Stake = attrs.field(converter=stakes.stake)
+    #: What it bets.
+    stake: Stake = attrs.field(converter=options.stake)
 
     def play(self, player: Player) -> None:
         player.keep("field", self.stake)
 
 
-@attrs.frozen(repr=False, field_transformer=named)
-class SevenCounter(stakes.Described):
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
+class SevenCounter(Strategy):
     """After ``wait`` rolls without a 7, bet ``stake`` on any 7 until one comes.
 
     Short of money, it bets nothing.
     """
 
-    stake: Stake = attrs.field(converter=stakes.stake)
-    wait: int = attrs.field(default=7, converter=count)
+    #: What it bets.
+    stake: Stake = attrs.field(converter=options.stake)
+    #: How many rolls without a 7 it waits for.
+    wait: int = attrs.field(default=7, converter=options.count)
+    #: Its memory: how many it has seen.
     misses: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:

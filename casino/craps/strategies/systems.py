@@ -6,7 +6,7 @@ import attrs
 
 from casino.core import Player
 from casino.core.money import exact
-from casino.craps.strategies.line import Multiple, WithOdds, multiple
+from casino.craps.strategies.line import Multiple, WithOdds, keep_coming, keep_line, multiple
 from casino.craps.strategies.numbers import INSIDE, climb, place, sized
 
 
@@ -19,7 +19,7 @@ class IronCross(WithOdds):
     """
 
     def play(self, player: Player) -> None:
-        self._line(player, "pass")
+        keep_line(player, "pass", self.stake, self.odds)
         if player.state.point is not None:
             player.keep("field", self.stake)
             place(player, sized(self.stake, (5, 6, 8)))
@@ -35,8 +35,8 @@ class ThreePointMolly(WithOdds):
     odds: Multiple = attrs.field(default="max", converter=multiple)
 
     def play(self, player: Player) -> None:
-        self._line(player, "pass")
-        self._come(player, "come", 2)
+        keep_line(player, "pass", self.stake, self.odds)
+        keep_coming(player, "come", self.stake, self.odds, 2)
 
 
 @attrs.frozen(repr=False)
@@ -49,8 +49,8 @@ class ThreePointDolly(WithOdds):
     odds: Multiple = attrs.field(default="max", converter=multiple)
 
     def play(self, player: Player) -> None:
-        self._line(player, "dont pass")
-        self._come(player, "dont come", 2)
+        keep_line(player, "dont pass", self.stake, self.odds)
+        keep_coming(player, "dont come", self.stake, self.odds, 2)
 
 
 @attrs.frozen(repr=False)
@@ -62,12 +62,13 @@ class Hammerlock(WithOdds):
     """
 
     odds: Multiple = attrs.field(default="max", converter=multiple)
+    #: Its memory: how many of this shooter's place bets have won.
     hits: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:
         if player.state.point is None:
             player.keep("pass", self.stake)
-        self._line(player, "dont pass")
+        keep_line(player, "dont pass", self.stake, self.odds)
         rungs = sized(2 * exact(self.stake), (6, 8)), sized(self.stake, INSIDE), dict[int, int]()
         hits = climb(player, rungs, self.hits, repeat=False)
         return None if hits == self.hits else attrs.evolve(self, hits=hits)

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from casino.core._saving.files import open_text
 from casino.core.errors import BadValue, quote
-from casino.core.files import open_text
 from casino.history.lines import Line
 
 #: Room for half a million events on one line, each as long as ``17 black, ``.

@@ -1,4 +1,4 @@
-"""A game's state and a bet's progress as JSON, and back, with their types kept."""
+"""Values as JSON: for a browser to show, or for a snapshot to read back with their types."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -8,6 +8,25 @@ import attrs
 
 from casino.core.errors import CasinoError, quote
 from casino.core.money import exact
+
+
+def jsonable(value: object) -> Any:
+    """A value for a browser: money as text, records as dicts."""
+    match value:
+        case None | bool() | int() | float():
+            return value
+        case Decimal():
+            return f"{value:f}"
+        case _ if attrs.has(type(value)):
+            return jsonable(attrs.asdict(value, recurse=False))  # type: ignore[arg-type]
+        case dict():
+            return {str(key): jsonable(each) for key, each in value.items()}
+        case tuple() | list():
+            return [jsonable(each) for each in value]
+        case frozenset():
+            return sorted((jsonable(each) for each in value), key=repr)
+        case _:
+            return str(value)
 
 
 def encode(value: Any, like: object = None) -> Any:

@@ -1,27 +1,26 @@
-"""A house's rules as TOML: one key an option."""
+"""A house's rules as TOML: one key an option.
+
+A game is any attrs class with a ``name``, ``code_options`` and a ``preset`` method.
+"""
 
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
 from os import PathLike
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import attrs
 
-from casino.core import files, options
+from casino.core import options
+from casino.core._saving import files
 from casino.core.errors import BadValue, no_such, quote
-
-if TYPE_CHECKING:
-    from casino.core.game import Game
-
-G = TypeVar("G", bound="Game")
 
 MOST_CHARACTERS = 100_000
 
 
-def build(kind: type[G], given: Mapping[str, Any], changes: Mapping[str, Any]) -> G:
+def build(kind: Any, given: Mapping[str, Any], changes: Mapping[str, Any]) -> Any:
     """A game from options as a file gives them, where ``game`` and ``preset`` are keys too."""
-    known = [field.alias for field in attrs.fields(kind) if field.alias not in kind._code_options]
+    known = [field.alias for field in attrs.fields(kind) if field.alias not in kind.code_options]
     settings = dict(given)
     if options.words(str(game := settings.pop("game", kind.name))) != options.words(kind.name):
         raise BadValue(f"these are rules for {quote(game)}, not for {kind.name}")
@@ -31,10 +30,16 @@ def build(kind: type[G], given: Mapping[str, Any], changes: Mapping[str, Any]) -
         if name in found:
             raise BadValue(f"the option {name} is given twice")
         found[name] = value
-    for name in changes.keys() - {*known, *kind._code_options}:
-        raise BadValue(no_such(f"{kind.name} option", name, known))
+    if unknown := sorted(changes.keys() - {*known, *kind.code_options}):
+        raise BadValue(no_such(f"{kind.name} option", unknown[0], known))
     found |= changes
     return kind.preset(found.pop("preset"), **found) if "preset" in found else kind(**found)
+
+
+def rules_of(game: Any) -> dict[str, Any]:
+    """The options that differ from their defaults, as far as TOML and JSON can hold them."""
+    rules = options.changed(game).items()
+    return {name: options.as_data(value) for name, value in rules if name not in game.code_options}
 
 
 def parse(text: str) -> dict[str, Any]:
@@ -48,7 +53,7 @@ def parse(text: str) -> dict[str, Any]:
         raise BadValue(f"not a TOML rules file: {error}") from None
 
 
-def read(kind: type[G], source: str | PathLike[str], changes: Mapping[str, Any]) -> G:
+def read(kind: Any, source: str | PathLike[str], changes: Mapping[str, Any]) -> Any:
     if isinstance(source, str) and ("\n" in source or _is_one_setting(source)):
         return build(kind, parse(source), changes)
     text = files.read_text(source, MOST_CHARACTERS)
@@ -62,13 +67,13 @@ def _is_one_setting(source: str) -> bool:
     return not source or ("=" in source and not source.lower().endswith(".toml"))
 
 
-def write(game: "Game", path: str | PathLike[str] | None) -> str:
+def write(game: Any, path: str | PathLike[str] | None) -> str:
     import tomli_w
 
-    settings = game._options()
-    for name in settings.keys() & game._code_options:
-        raise BadValue(f"a rules file holds no code, so it cannot hold this game's {name}")
-    text = tomli_w.dumps({"game": game.name, **options.plain(settings)})
+    settings = options.changed(game)
+    if code := sorted(settings.keys() & game.code_options):
+        raise BadValue(f"a rules file holds no code, so it cannot hold this game's {code[0]}")
+    text = tomli_w.dumps({"game": game.name, **options.as_data(settings)})
     if path is not None:
         files.write_text(path, text)
     return text

@@ -4,76 +4,83 @@ import json
 from collections.abc import Mapping
 from enum import Enum
 from hashlib import sha256
+from itertools import pairwise
 from numbers import Number
 from random import Random, SystemRandom
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, NamedTuple
 
 import attrs
 
-from casino.core import files, options, rules_file
+from casino.core import options
+from casino.core._saving import files, pickles, rules_file
+from casino.core._saving.rules_file import rules_of
+from casino.core._saving.values import decode, encode
+from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
-from casino.core.game import Game, require_game
+from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.layout import Layout, Wager, in_order, worth
 from casino.core.money import whole
-from casino.core.player import Player
+from casino.core.rail import Rail, Scene
 from casino.core.report import Report, Settlement
-from casino.core.strategy import AnyStrategy, describe
-from casino.core.values import decode, encode
-
-if TYPE_CHECKING:
-    from casino.core.table import Table
-
-T = TypeVar("T", bound="Table")
+from casino.core.strategy import AnyStrategy, checked, describe
 
 FORMAT = "casino table"
 VERSION = 1
 MOST_CHARACTERS = 20_000_000
 
 
-def dumps(table: "Table") -> str:
-    game, report = table.game, table.report
+class Saved(NamedTuple):
+    """All that there is to a table."""
+
+    scene: Scene
+    report: Report | None
+    rails: list[Rail]
+    rng: Random
+
+
+def dumps(saved: Saved) -> str:
+    game, report = saved.scene.game, saved.report
     body = {
         "format": FORMAT,
         "version": VERSION,
         "game": game.name,
         "rules": rules_of(game),
         "code": _code_of(game),
-        "house": game._coin.show(table._house),
+        "house": coin_of(game).show(saved.scene.house),
         "report": None if report is None else _save_report(game, report),
-        "players": [_save_player(player) for player in table.players.values()],
-        "random": _save_stream(table._rng),
+        "players": [_save_player(rail) for rail in saved.rails],
+        "random": _save_stream(saved.rng),
     }
     return json.dumps({**body, "checksum": _digest(body)})
 
 
 def loads(
-    kind: type[T],
+    kind: type[Game] | None,
     text: str | bytes,
     game: Game | None,
     strategies: Mapping[str, AnyStrategy | None],
     rng: Random | None,
-) -> T:
+) -> Saved:
     if game is not None:
         require_game(game)
     if not isinstance(strategies, Mapping):
         raise BadValue(f"strategies must map players' names to them, not {quote(strategies)}")
     body = _open(text)
     try:
-        table = kind(_load_game(kind._kind, body, game), rng=rng or _load_stream(body["random"]))
-        table._house = table.game._coin.chips(body["house"])
-        if body["report"] is not None:
-            table._report = _load_report(table.game, body["report"])
-            table._state = table._report.after
-        for saved in body["players"]:
-            _load_player(table, saved, strategies)
+        game = _load_game(kind, body, game)
+        rng = rng or _load_stream(body["random"])
+        report = None if body["report"] is None else _load_report(game, body["report"])
+        scene = Scene.after(game, report, coin_of(game).chips(body["house"]))
+        rails = [_load_player(scene, report, each, strategies) for each in body["players"]]
     except CasinoError:
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise BadValue(f"the snapshot is damaged: {error!r}") from error
-    for name in strategies.keys() - table.players.keys():
-        raise BadValue(no_such("player in the snapshot", name, table.players))
-    return table
+    names = [rail.name for rail in rails]
+    if unknown := [name for name in strategies if name not in names]:
+        raise BadValue(no_such("player in the snapshot", unknown[0], names))
+    return Saved(scene, report, rails, rng)
 
 
 def _open(text: str | bytes) -> dict[str, Any]:
@@ -107,39 +114,37 @@ def _digest(data: object) -> str:
     return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def rules_of(game: Game) -> dict[str, Any]:
-    """The options that JSON can hold."""
-    rules = game._options().items()
-    return {name: options.plain(value) for name, value in rules if name not in game._code_options}
-
-
 def _code_of(game: Game) -> dict[str, str]:
-    """What of a game is code, each with a mark by which to know it again."""
+    """What of a game is code, each with a digest by which to know it again."""
     events = [
         [event.name, sorted([each.name, str(each.win_amount(event))] for each in event)]
-        for event in game._ways
+        for event in rulebook(game).ways
     ]
-    code = {name: _digest(events) for name in game._options().keys() & game._code_options}
+    code = {name: _digest(events) for name in options.changed(game).keys() & game.code_options}
     if game.extra_bets:
-        code["extra_bets"] = _digest(_mark(game.extra_bets))
+        code["extra_bets"] = _digest(_fingerprint(game.extra_bets))
     if not type(game).__module__.startswith("casino."):
         code["class"] = _digest([type(game).__name__, events, list(game.bets)])
     return code
 
 
-def _mark(value: Any) -> Any:
+def _fingerprint(value: Any) -> Any:
     """A user's bet as plain data. The games' own bets go by name, since their fields may change."""
     kind = type(value)
-    if isinstance(value, Bet) and kind.__module__.startswith(("casino.craps", "casino.roulette")):
+    ours = kind.__module__.startswith(("casino.craps", "casino.roulette"))
+    # Version 1 knows roulette's outside bets by their fields, as plain outcome bets.
+    outside = ours and kind.__name__ == "LayoutBet"
+    if isinstance(value, Bet) and ours and not outside:
         return value.name
     if attrs.has(kind):
         fields = attrs.asdict(value, recurse=False).items()
-        return [kind.__name__, {name: _mark(each) for name, each in fields if each is not None}]
+        known = {name: _fingerprint(each) for name, each in fields if each is not None}
+        return ["OutcomeBet" if outside else kind.__name__, known]
     if isinstance(value, Mapping):
-        return sorted(map(_mark, value.items()), key=repr)
+        return sorted(map(_fingerprint, value.items()), key=repr)
     if isinstance(value, tuple | list | frozenset):
-        marks = [_mark(each) for each in value]
-        return sorted(marks, key=repr) if isinstance(value, frozenset) else marks
+        prints = [_fingerprint(each) for each in value]
+        return sorted(prints, key=repr) if isinstance(value, frozenset) else prints
     return str(value) if isinstance(value, str | Number | Enum | None) else kind.__name__
 
 
@@ -151,7 +156,8 @@ def _load_game(kind: type[Game] | None, body: dict[str, Any], game: Game | None)
         if kind is None or body["code"]:
             missing = " and ".join(body["code"]) or "class"
             raise BadValue(f"a snapshot cannot hold the game's {missing}: pass game= to loads")
-        return rules_file.build(kind, body["rules"], {})
+        built: Game = rules_file.build(kind, body["rules"], {})
+        return built
     saved, given = body["rules"] | body["code"], rules_of(game) | _code_of(game)
     if differences := sorted(key for key in saved | given if saved.get(key) != given.get(key)):
         raise BadValue(f"game= differs from the snapshot's game in its {', '.join(differences)}")
@@ -174,9 +180,10 @@ def _load_stream(saved: Any) -> Random:
 
 
 def _save_report(game: Game, report: Report) -> dict[str, Any]:
+    namesakes = rulebook(game).events_called[report.event.name]
     return {
         "number": report.number,
-        "event": [report.event.name, game._named[report.event.name].index(report.event)],
+        "event": [report.event.name, namesakes.index(report.event)],
         "before": encode(report.before, game.first_state),
         "settlements": [each.to_dict() for each in report.settlements],
     }
@@ -184,7 +191,7 @@ def _save_report(game: Game, report: Report) -> dict[str, Any]:
 
 def _load_report(game: Game, saved: dict[str, Any]) -> Report:
     name, which = saved["event"]
-    event = game._named[name][which]
+    event = rulebook(game).events_called[name][which]
     before = decode(saved["before"], game.first_state)
     after, hand_ended = game.next_state(before, event), game.ends_hand(before, event)
     settlements = tuple(_load_settlement(game, each) for each in saved["settlements"])
@@ -194,13 +201,13 @@ def _load_report(game: Game, saved: dict[str, Any]) -> Report:
 
 def _load_settlement(game: Game, saved: dict[str, Any]) -> Settlement:
     money: dict[str, Any] = {
-        key: game._coin.money(game._coin.chips(saved[key])) for key in ("stake", "net")
+        key: coin_of(game).money(coin_of(game).chips(saved[key])) for key in ("stake", "net")
     }
     return attrs.evolve(Settlement(**saved | money), result=Result(saved["result"]))
 
 
-def _save_player(player: Player) -> dict[str, Any]:
-    show = player.game._coin.show
+def _save_player(rail: Rail) -> dict[str, Any]:
+    show = coin_of(rail.scene.game).show
 
     def save(layout: Layout) -> dict[str, Any]:
         return {
@@ -209,22 +216,28 @@ def _save_player(player: Player) -> dict[str, Any]:
         }
 
     return {
-        "name": player.name,
-        "bankroll": show(player._cash),
-        "left": player.left,
-        "strategy": None if player.strategy is None else describe(player.strategy),
-        "bets": save(player._layout),
-        "settled": bool(player.settlements),
-        "last_bets": {name: show(stake) for name, stake in player._last_bets.items()},
-        "undo": [{"bets": save(layout), "cost": show(cost)} for layout, cost in player._slips],
+        "name": rail.name,
+        "bankroll": show(rail.account.cash),
+        "left": rail.left,
+        "strategy": None if rail.strategy is None else describe(rail.strategy),
+        "bets": save(rail.account.layout),
+        "settled": bool(rail.settlements()),
+        "last_bets": {name: show(stake) for name, stake in rail.last_bets.items()},
+        "undo": [
+            {"bets": save(before.layout), "cost": show(before.cash - after.cash)}
+            for before, after in pairwise([*rail.undo_stack, rail.account])
+        ],
     }
 
 
 def _load_player(
-    table: "Table", saved: dict[str, Any], strategies: Mapping[str, AnyStrategy | None]
-) -> None:
-    game, name = table.game, saved["name"]
-    chips = game._coin.chips
+    scene: Scene,
+    report: Report | None,
+    saved: dict[str, Any],
+    strategies: Mapping[str, AnyStrategy | None],
+) -> Rail:
+    game, name = scene.game, saved["name"]
+    chips = coin_of(game).chips
 
     def load(bets: dict[str, Any]) -> Layout:
         wagers = {
@@ -242,13 +255,17 @@ def _load_player(
             f"a snapshot cannot hold the strategy of {quote(name)} ({quote(saved['strategy'])}): "
             f"pass strategies={{{quote(name)}: ...}} to loads"
         )
-    player = table.add_player(name, saved["bankroll"], strategies.get(name))
-    player._left = options.flag(saved["left"], "left")
-    player._layout = load(saved["bets"])
-    player._held = worth(player._layout)
-    player._last_bets = {
-        game.bet(bet).name: chips(each) for bet, each in saved["last_bets"].items()
-    }
-    player._slips = [(load(slip["bets"]), chips(slip["cost"])) for slip in saved["undo"]]
-    if saved["settled"] and table.report is not None:
-        player._settlements = tuple(s for s in table.report.settlements if s.player == name)
+    layout, strategy = load(saved["bets"]), strategies.get(name)
+    account = Account(chips(saved["bankroll"], "a bankroll"), layout, worth(layout))
+    actions = [(load(each["bets"]), chips(each["cost"])) for each in saved["undo"]]
+    settlements = report.settlements if saved["settled"] and report is not None else ()
+    return Rail(
+        scene,
+        name,
+        account,
+        strategy=None if strategy is None else checked(strategy),
+        undo_stack=pickles.undo_stack(account, actions),
+        last_bets={game.bet(bet).name: chips(each) for bet, each in saved["last_bets"].items()},
+        written_up=tuple(each for each in settlements if each.player == name),
+        left=options.flag(saved["left"], "left"),
+    )

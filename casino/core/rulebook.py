@@ -1,0 +1,82 @@
+"""A house's bets and events, indexed so that the dealer finds them at once."""
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import attrs
+
+from casino.core.bet import Bet
+from casino.core.errors import BadValue, BetRefused, Reason, no_such
+from casino.core.event import RandomEvent
+
+
+class Rulebook:
+    """For one ``game``. ``spell`` reduces a bet's name to the form in which it is looked up."""
+
+    def __init__(
+        self,
+        game: object,
+        ways: tuple[RandomEvent, ...],
+        bets: Iterable[Bet],
+        excluded: Iterable[str],
+        spell: Callable[[str], str],
+    ) -> None:
+        #: The ways that an event can fall, and the different events of each name: as a rule, one.
+        self.ways = ways
+        self.events_called: dict[str, list[RandomEvent]] = {}
+        for event in ways:
+            if event not in self.events_called.setdefault(event.name, []):
+                self.events_called[event.name].append(event)
+
+        self._spell = spell
+        self._spellings: dict[str, Bet] = {}
+        every = list(bets)
+        for bet in every:
+            self._enter(bet)
+        #: The bets on offer, in canonical order, and the place of each in that order.
+        self.bets = self._without(every, excluded)
+        self.order = {name: place for place, name in enumerate(self.bets)}
+
+        # A unit is found by trying every event, and legal_bets() asks for hundreds.
+        @lru_cache(4096)
+        def unit(name: str, state: Any) -> int:
+            return self.bets[name].unit(game, state)
+
+        # Players share a bet with some progress, as they share the bet itself.
+        @lru_cache(4096, typed=True)
+        def advanced(name: str, progress: Hashable) -> Bet:
+            return attrs.evolve(self.bets[name], progress=progress)
+
+        self.unit, self.advanced = unit, advanced
+
+    def find(self, name: object, known: Iterable[str]) -> Bet:
+        """The bet that answers to a name, offered or not. ``known`` are names to suggest."""
+        bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
+        if bet is None:
+            raise BetRefused(Reason.UNKNOWN_BET, no_such("bet", name, known))
+        return bet
+
+    def _enter(self, bet: Bet) -> None:
+        if bet.base is not None:
+            base = self._spellings.get(self._spell(bet.base))
+            if base is None or base.name != bet.base:
+                raise BadValue(
+                    f"the base of {bet.name} must be the canonical name of an earlier bet, "
+                    f"not {bet.base!r}"
+                )
+        for name in (bet.name, *bet.aliases):
+            if self._spellings.setdefault(self._spell(name), bet) is not bet:
+                raise BadValue(f"two bets are called {name!r}")
+
+    def _without(self, bets: list[Bet], excluded: Iterable[str]) -> dict[str, Bet]:
+        try:
+            gone = {self.find(name, [bet.name for bet in bets]).name for name in excluded}
+        except BetRefused as refusal:
+            raise BadValue(f"excluded: {refusal}") from None
+        for bet in bets:
+            if gone & {bet.base, bet.placed_as}:
+                gone.add(bet.name)
+            elif bet.name in gone and bet.placed_as != bet.name:
+                raise BadValue(f"excluded: {bet.name} must stay as long as {bet.placed_as} does")
+        return {bet.name: bet for bet in bets if bet.name not in gone}
