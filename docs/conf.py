@@ -7,12 +7,10 @@ sys.path.append(str(Path(__file__).parent / "_ext"))
 
 project = "casino"
 release = casino.__version__
-extensions = ["sphinx.ext.autodoc", "sphinx.ext.viewcode", "from_the_code"]
+extensions = ["sphinx.ext.viewcode", "api", "from_the_code"]
 exclude_patterns = ["_build"]
 html_theme = "furo"
 html_show_copyright = False
-autodoc_member_order = "bysource"
-autodoc_default_options = {"members": True}
-autodoc_inherit_docstrings = False
-autodoc_typehints = "none"
-autodoc_preserve_defaults = True
+python_use_unqualified_type_names = True
+python_maximum_signature_line_length = 72
+toc_object_entries_show_parents = "hide"

@@ -1,11 +1,7 @@
 """Directives whose content is computed from the package when the manual is built."""
 
-from decimal import Decimal
-from fractions import Fraction
 from importlib import import_module
-from pkgutil import resolve_name
 
-import attrs
 import click
 from docutils import nodes
 from docutils.parsers.rst import Directive
@@ -13,7 +9,7 @@ from docutils.parsers.rst import Directive
 from casino import exact
 from casino.cli.program import casino as command_line
 from casino.core.money import show_odds
-from casino.core.options import plain
+from casino.core.options import as_data
 
 
 def table(rows):
@@ -62,7 +58,7 @@ class PayTable(AboutAGame):
 class Presets(AboutAGame):
     def rows(self, game):
         def options(preset):
-            return ", ".join(f"{key}={plain(value)!r}" for key, value in preset.items())
+            return ", ".join(f"{key}={as_data(value)!r}" for key, value in preset.items())
 
         presets = game.presets.items()
         return [
@@ -88,21 +84,7 @@ class CommandHelp(Directive):
         return [nodes.literal_block(text, text, language="text")]
 
 
-def add_default(app, what, name, member, options, lines):
-    """Give the default of each option of a game or a session."""
-    owner, _, option = name.rpartition(".")
-    if what == "attribute" and owner.endswith((".Game", ".Session")):
-        field = attrs.fields_dict(resolve_name(owner)).get(option)
-        if (
-            field
-            and isinstance(field.default, int | str | Decimal | Fraction | tuple)
-            and field.default != ()
-        ):
-            lines += ["", f"Default: ``{plain(field.default)!r}``.", ""]
-
-
 def setup(app):
-    app.connect("autodoc-process-docstring", add_default)
     app.add_directive("odds-table", OddsTable)
     app.add_directive("pay-table", PayTable)
     app.add_directive("presets", Presets)
