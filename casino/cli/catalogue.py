@@ -1,10 +1,11 @@
 """Strategies by name: ``pass-line:odds=max``, ``my_file.py:name``, or several joined by ``+``."""
 
 import re
-import runpy
 import sys
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from inspect import Parameter, getdoc, signature
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,6 +23,8 @@ STAKE = 10
 USUAL_BET = {"craps": "pass", "roulette": "red"}
 # Fields that hold what a strategy remembers, rather than how it plays.
 _MEMORY = {"step", "rung", "misses", "hits", "streak"}
+# The user's file runs under a name that cannot be imported, so its code is sent whole to workers.
+_MODULE = "<strategy>"
 
 
 def _place(skip_point: bool = False, **numbers: Any) -> Strategy:
@@ -140,18 +143,32 @@ def _from_file(path: Path, name: str, options: Mapping[str, Any]) -> AnyStrategy
     if not path.is_file():
         raise BadValue(f"there is no file {path}")
     sys.path.append(str(path.resolve().parent))
-    # Under a name that cannot be imported, its code is sent whole to any workers.
-    names = runpy.run_path(str(path), run_name="<strategy>")
+    names = _run(path)
     own = [
         key
         for key, each in names.items()
-        if isinstance(each, Strategy) or getattr(each, "__module__", "") == "<strategy>"
+        if isinstance(each, Strategy) or getattr(each, "__module__", "") == _MODULE
     ]
     if not name:
         raise BadValue(f"say which strategy, as in {path}:{own[-1] if own else 'name'}")
     if name not in names:
         raise BadValue(no_such(f"strategy in {path}", name, own))
     return checked(_with_options(names[name], name, options))
+
+
+def _run(path: Path) -> dict[str, Any]:
+    """The names that a file defines. Unlike runpy, this gives it the spec that tracebacks want."""
+    loader = SourceFileLoader(_MODULE, str(path))
+    module = module_from_spec(ModuleSpec(_MODULE, loader))
+    module.__file__ = str(path)
+    # A dataclass looks its module up while it is being defined.
+    sys.modules[_MODULE] = module
+    try:
+        # Always from the source: cached bytecode can miss an edit made in the same second.
+        exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
+    finally:
+        del sys.modules[_MODULE]
+    return vars(module)
 
 
 def _with_options(found: Any, name: str, options: Mapping[str, Any]) -> Any:
