@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 from chuck_a_luck import ChuckALuck
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from repeater import Repeater
 
@@ -17,13 +17,11 @@ ROOM = "casino._chain.chain.ROOM"
 seeds = st.integers(0, 2**64)
 
 
-@settings(max_examples=120)
 @given(data=st.data(), seed=seeds)
 def test_all_engines_agree_on_any_strategy_house_and_session(problems, as_at_the_table, data, seed):
     as_at_the_table(*data.draw(problems), n=25, seed=seed)
 
 
-@settings(max_examples=60)
 @given(data=st.data(), seed=seeds, room=st.sampled_from([20_000, 0, 2_000, 6_000, 60_000]))
 def test_all_engines_agree_when_the_chain_is_full(problems, as_at_the_table, data, seed, room):
     with patch(ROOM, room):

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
@@ -43,7 +43,6 @@ def assert_within_error(game, strategy, session, answer):
         assert estimate == pytest.approx(value, abs=5 * estimate.stderr + value / 500)
 
 
-@settings(max_examples=40)
 @given(data=st.data())
 def test_the_simulator_is_within_its_error_of_the_solver(problems, data):
     problem = data.draw(problems)

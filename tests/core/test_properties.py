@@ -241,6 +241,6 @@ def test_chips_are_conserved_refusals_change_nothing_and_snapshots_play_on(kind,
     run_state_machine_as_test(
         lambda: AnyTable(kind, games, seen),
         # Shrinking takes minutes here, and a failure is at most 40 steps long.
-        settings=settings(max_examples=25, stateful_step_count=40, phases=[Phase.generate]),
+        settings=settings(stateful_step_count=40, phases=[Phase.generate]),
     )
     assert results <= seen.keys()  # or else the machine has not played a real game
