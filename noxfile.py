@@ -14,9 +14,24 @@ def group(name: str) -> tuple[str, ...]:
 
 @nox.session
 def tests(session: nox.Session) -> None:
-    """The tests, the examples in the docs, and the rule that imports point down."""
+    """The tests, the examples in the docs, and the rule that imports point down.
+
+    For many more random examples: ``nox -s tests -- --hypothesis-profile thorough``.
+    """
     session.install(".[fast,plot]", *group("tests"))
-    session.run("pytest", *session.posargs)
+    session.run("pytest", "-n", "auto", *session.posargs)
+
+
+@nox.session(python="3.11")
+def oldest(session: nox.Session) -> None:
+    """The tests, with the lowest version of Python and of each dependency that we allow."""
+    pins = f"{session.create_tmp()}/oldest.txt"
+    session.install("uv")
+    lowest = "--resolution", "lowest-direct", "--all-extras", "--no-deps", "--upgrade"
+    session.run("uv", "pip", "compile", "-q", *lowest, "-o", pins, "pyproject.toml")
+    # As constraints, so that a test tool cannot pull in a newer NumPy.
+    session.install("-c", pins, ".[fast,plot]", *group("tests"))
+    session.run("pytest", "-n", "auto", *session.posargs)
 
 
 @nox.session
