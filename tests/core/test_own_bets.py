@@ -197,3 +197,81 @@ def test_a_line_whose_first_bet_is_over_the_maximum_is_held_to_it():
     table = roulette.Table(roulette.Game(maximum=20))
     table.add_player("Ann", 100, Labouchere("red", 5))
     assert table.spin(1).settlements[0].stake == 20
+
+
+@attrs.frozen
+class AtLeastTen(Behind):
+    """From 10 up to the stake on its base."""
+
+    def limits(self, game, state, base):
+        return game.chip_range(10, None)[0], base
+
+
+@pytest.mark.parametrize(("base", "left"), [(11, 11), (10, 10), (9, None)])
+def test_a_smaller_base_trims_the_bet_behind_it_and_returns_it_if_under_its_minimum(base, left):
+    _, ann = seated(AtLeastTen("mine", "place 6"))
+    ann.keep({"place 6": 30, "mine": 30})
+    ann.keep("place 6", base)
+    assert ann.bets.get("mine") == left
+    assert ann.equity == 200
+
+
+@attrs.frozen
+class WithThePoint(core.Bet):
+    """Even money that a point is on."""
+
+    def settle(self, throw, state):
+        return self.lose() if state.point is None else self.win(1)
+
+
+def test_the_pieces_of_a_compound_bet_see_the_state_and_may_add_up_to_a_push():
+    table, ann = seated(CompoundBet("mine", [WithThePoint("on"), craps.Game().bet("field")]))
+    settled = []
+    for dice in (2, 2), (2, 2):
+        ann.bet("mine", 10)
+        settled += table.roll(*dice).settlements
+    assert [(done.result, done.net) for done in settled] == [("push", 0), ("win", 10)]
+
+
+def test_a_piece_with_two_parts_is_held_to_its_limits_in_whole_chips():
+    _, ann = seated(spread("yo", "yo"), chip=1, prop_minimum=5, prop_maximum=11)
+    limits = ann.limits("mine")
+    assert (limits.least, limits.most) == (6, 10)
+
+
+def test_the_unit_of_a_compound_bet_divides_into_its_parts():
+    _, ann = seated(spread("yo", "yo"), chip=1)
+    assert ann.limits("mine").unit == 2
+
+
+@attrs.frozen
+class Charged(core.Bet):
+    """Pushes on a 7, and wins even money on anything else, for a commission of 3."""
+
+    in_advance: bool
+
+    def settle(self, throw, state):
+        return self.push() if throw.total == 7 else self.win(1)
+
+    def commission(self, stake):
+        return 3 if stake else 0
+
+    @property
+    def prepaid(self):
+        return self.in_advance
+
+
+@pytest.mark.parametrize("in_advance", [True, False])
+def test_a_push_costs_no_commission(in_advance):
+    table, ann = seated(Charged("mine", in_advance), chip=1)
+    ann.bet("mine", 10)
+    table.roll(3, 4)
+    assert ann.bankroll == 200
+
+
+@pytest.mark.parametrize(("stake", "net"), [(1, 0), (3, 0), (4, 1)])
+def test_a_commission_on_a_win_takes_the_whole_win_at_most(stake, net):
+    table, ann = seated(Charged("mine", in_advance=False), chip=1)
+    ann.bet("mine", stake)
+    table.roll(1, 1)
+    assert ann.bankroll == 200 + net

@@ -204,3 +204,32 @@ def test_leaving_twice_does_not_unseat_a_namesake(table, ann):
     namesake = table.add_player("Ann", 50)
     ann.leave()
     assert table.players == {"Ann": namesake}
+
+
+def test_a_forfeit_adds_to_what_the_house_has_won(table, ann):
+    ann.keep({"pass": 10, "field": 15})
+    table.roll(2, 4)
+    ann.leave(forfeit=True)
+    assert table.house == 15 + 10
+
+
+def test_a_strategy_that_leaves_does_not_forfeit_a_contract_bet(table):
+    def leaves_on_a_point(player):
+        if player.state.point is None:
+            player.keep("pass", 10)
+        else:
+            player.leave()
+
+    bob = table.add_player("Bob", 100, leaves_on_a_point)
+    table.roll(2, 2)
+    assert summary(table.roll(2, 2).settlements) == {"pass": ("win", 10)}
+    assert (bob.left, bob.bankroll) == (True, 110)
+    assert "has left" in str(bob)
+
+
+def test_repeat_bets_makes_a_base_bet_before_its_odds(table, ann):
+    table.roll(2, 2)
+    ann.keep({"put 6": 10, "put odds 6": 20})
+    table.roll(3, 3)
+    assert ann.repeat_bets() == {}
+    assert ann.bets == {"put 6": 10, "put odds 6": 20}

@@ -183,3 +183,43 @@ def test_a_share_of_the_bankroll_is_rounded_down_and_held_to_the_limits(
 def test_a_mistake_in_a_progression_is_raised(make, message):
     with pytest.raises(CasinoError, match=message):
         make()
+
+
+@pytest.mark.parametrize(
+    ("strategy", "expected"),
+    [
+        (DAlembert("lay 4", 40), [40, 40]),
+        (Fibonacci("lay 4", 40), [40, 40, 40]),
+        (Labouchere("lay 4", 40, line=[1]), [40, 40]),
+    ],
+    ids=str,
+)
+def test_a_win_of_less_than_a_unit_is_still_a_win(strategy, expected):
+    assert craps_stakes(strategy, "3-4 " * len(expected), "lay 4") == expected
+
+
+def test_fibonacci_goes_back_to_the_first_of_its_two_ones():
+    assert stakes(Fibonacci("red", 5), "LWLL") == [5, 5, 5, 5, 10]
+
+
+def test_a_factor_of_one_and_a_share_of_everything_are_allowed():
+    assert stakes(Martingale("red", 5, factor=1), "LL") == [5, 5, 5]
+    assert stakes(ShareOfBankroll("red", 1), "WL", bankroll=10) == [10, 20, 0]
+
+
+@pytest.mark.parametrize("share", [0, "101%"])
+def test_a_share_of_nothing_or_of_more_than_everything_is_refused(share):
+    with pytest.raises(CasinoError, match="above 0 and at most 1"):
+        ShareOfBankroll("red", share)
+
+
+def test_a_share_of_the_bankroll_counts_the_stake_that_is_already_up():
+    # Half of 120, through a roll that decides nothing; then half of 120 + 70, in sixes.
+    table = craps.Table(craps.Game(chip=1))
+    table.add_player("Ann", 120, ShareOfBankroll("Place-6", "50%"))
+    reports = [table.play(roll) for roll in ("2-2", "2-3", "3-3", "3-3")]
+    assert [done.stake for report in reports for done in report.settlements] == [60, 90]
+
+
+def test_a_share_is_rounded_down_however_near_the_next_chip():
+    assert stakes(ShareOfBankroll("red", "10%"), "", bankroll=99) == [9]

@@ -101,3 +101,12 @@ def test_would_have_won_judges_the_last_event_in_the_state_before_it(table, ann,
     asked = ["pass", "pass odds", "dont pass", "field", "hard 4", "lay 4"]
     assert {name for name in asked if ann.would_have_won(name)} == winners
     assert ann.event.name == rolls[-1]
+
+
+def test_a_last_chip_can_be_bet_but_cannot_also_pay_a_commission(table):
+    bob = table.add_player("Bob", 12)
+    bob.bet("place 6", 11)
+    assert bob.legal_bets()["place 6"] == Limits(1, 1, 6)
+    cy = table.add_player("Cy", 41)
+    cy.bet("buy 4", 39)  # and 1 of commission, which would be 2 on 40
+    assert "buy 4" not in cy.legal_bets()

@@ -46,3 +46,8 @@ def test_an_impossible_session_is_refused_by_name(changes, message):
     with pytest.raises(ValueError, match=message) as caught:
         Session(**{"bankroll": 300, "events": 200} | changes)
     assert isinstance(caught.value, CasinoError)
+
+
+@pytest.mark.parametrize("bankroll", ["0", "0.5"])
+def test_a_bankroll_may_be_as_small_as_nothing(bankroll):
+    assert Session(bankroll=bankroll, events=1).bankroll == Decimal(bankroll)

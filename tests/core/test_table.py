@@ -116,3 +116,9 @@ def test_memory_does_not_grow_with_the_number_of_events(kind, bet, same_ending):
 
     early = size_after(20)
     assert size_after(3000) < early + 100  # larger counts and sums take a few bytes
+
+
+def test_a_spectator_sees_no_weights_and_no_report_before_the_first_event():
+    seen = roulette.Table(roulette.Game(minimum=5, weights={"0": 9})).to_dict()
+    assert seen["rules"].keys() == {"minimum"}
+    assert seen["report"] is None

@@ -190,3 +190,31 @@ def test_a_house_may_change_a_line_of_the_pay_table(sit, bet, odds, throw, win):
     table, ann = sit(payouts={bet: odds})
     ann.bet(bet, 10)
     assert table.results(5, throw) == {bet: ("win", win)}
+
+
+@pytest.mark.parametrize(("stake", "fee"), [(79, 1), (80, 2)])
+def test_a_lay_bets_commission_is_on_the_whole_chips_that_it_would_win(sit, stake, fee):
+    table, ann = sit(chip=1)
+    ann.bet("lay 4", stake)  # 79 wins 39, not 40, and 5% of 39 is under 2
+    assert ann.bankroll == 1000 - stake - fee
+    assert table.results(7) == {"lay 4": ("win", stake // 2 - fee)}
+
+
+@pytest.mark.parametrize(("stake", "net", "bets"), [(1, -1, {}), (2, 0, {"lay 4": 2})])
+def test_a_bet_stays_up_only_if_its_win_pays_the_next_commission(sit, stake, net, bets):
+    table, ann = sit(stake + 1, chip=1)
+    ann.bet("lay 4", stake)  # and 1 of commission; 1 wins nothing, and 2 wins 1
+    assert table.results(7) == {"lay 4": ("win", net)}
+    assert ann.bets == bets
+    assert ann.equity == stake + 1 + net
+
+
+def test_with_no_commission_a_unit_is_what_true_odds_pay_in_full(sit):
+    _, ann = sit(chip=1, commission=0)
+    units = {"buy 4": 1, "buy 5": 2, "buy 6": 5, "lay 4": 2, "lay 5": 3, "lay 6": 6}
+    assert {bet: ann.limits(bet).unit for bet in units} == units
+
+
+@pytest.mark.parametrize("bet", ["buy 4", "lay 4"])
+def test_no_stake_owes_no_commission(table, bet):
+    assert table.game.bet(bet).commission(0) == 0

@@ -162,3 +162,19 @@ def test_lowering_a_dont_bet_returns_the_odds_above_the_limit(
     ann.bet(back(table, ann, flat, 9), 45)
     ann.take_down(name, lowered_by)
     assert (list(ann.bets.values()), ann.bankroll) == (stakes, 1000 - sum(stakes))
+
+
+def test_odds_are_under_way_but_never_a_contract(table, ann):
+    ann.bet("pass", 10)
+    table.rolls(4)
+    odds = table.game.bet("pass odds")
+    assert odds.under_way(table.state)
+    assert not odds.is_contract(table.state)
+
+
+def test_the_most_odds_are_rounded_down_to_a_chip(sit):
+    table, ann = sit(chip=1, odds=2.5)
+    ann.bet("pass", 5)
+    table.rolls(6)
+    assert ann.limits("pass odds").most == 12
+    assert ann.legal_bets()["pass odds"].most == 12
