@@ -44,9 +44,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """Strict mypy, on the package."""
+    """Strict mypy, on the package; then on users' code, with the mistakes that it must catch."""
     session.install(".[plot]", *group("types"))
     session.run("mypy")
+    session.run("mypy", "tests/typed/examples.py")
 
 
 @nox.session
