@@ -72,3 +72,10 @@ def test_it_gets_progressions_snapshots_and_pickling_for_free(table, ann):
     assert reports[0].settlements[0].stake == 20
     for twin in twins:
         assert [twin.play() for _ in range(20)] == reports
+
+
+@pytest.mark.parametrize("total", [1, 10**12])
+def test_the_weights_may_add_up_to_anything_from_one_to_a_trillion(total):
+    first, *others = ChuckALuck().events
+    game = ChuckALuck(weights={first.name: total} | {event.name: 0 for event in others})
+    assert sum(game.events.values()) == total

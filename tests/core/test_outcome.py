@@ -37,3 +37,7 @@ def test_outcomes_are_frozen_and_equal_by_value():
 def test_impossible_odds_are_refused(odds):
     with pytest.raises(CasinoError, match="odds"):
         Outcome("Red", odds)
+
+
+def test_odds_may_be_to_less_than_one():
+    assert Outcome("Half", "3:0.5").odds == 6

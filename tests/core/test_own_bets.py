@@ -275,3 +275,38 @@ def test_a_commission_on_a_win_takes_the_whole_win_at_most(stake, net):
     ann.bet("mine", stake)
     table.roll(1, 1)
     assert ann.bankroll == 200 + net
+
+
+@attrs.frozen
+class EverySecondRoll(core.Bet):
+    """Wins every second roll, and stays up. It is off unless it is called on."""
+
+    can_be_called = True
+
+    def settle(self, throw, state):
+        return self.win(1, stays_up=True) if self.progress else self.advance("one roll")
+
+    def works(self, state):
+        return False
+
+
+def test_a_bet_that_wins_and_stays_up_starts_again_and_keeps_its_call():
+    table, ann = seated(EverySecondRoll("mine"))
+    ann.bet("mine", 10)
+    ann.set_working("mine", True)
+    assert [len(table.roll(1, 1).settlements) for _ in range(4)] == [0, 1, 0, 1]
+    assert (ann.bets, ann.equity) == ({"mine": 10}, 220)
+
+
+def test_a_name_that_two_events_share_means_neither():
+    heads, tails = Outcome("Heads", 1), Outcome("Tails", 1)
+
+    class Toss(core.Game):
+        def make_events(self):
+            return [core.RandomEvent([side], name="toss") for side in (heads, tails)]
+
+        def make_bets(self):
+            return [OutcomeBet("heads", heads)]
+
+    with pytest.raises(CasinoError, match="several events"):
+        Toss().event("toss")

@@ -233,3 +233,10 @@ def test_repeat_bets_makes_a_base_bet_before_its_odds(table, ann):
     table.roll(3, 3)
     assert ann.repeat_bets() == {}
     assert ann.bets == {"put 6": 10, "put odds 6": 20}
+
+
+def test_she_can_act_by_hand_again_once_her_strategy_has_played(table):
+    bob = table.add_player("Bob", 100, lambda player: player.bet("field", 10))
+    table.roll(3, 4)
+    bob.buy_chips(50)
+    assert bob.bankroll == 100 - 10 + 50

@@ -110,3 +110,9 @@ def test_a_last_chip_can_be_bet_but_cannot_also_pay_a_commission(table):
     cy = table.add_player("Cy", 41)
     cy.bet("buy 4", 39)  # and 1 of commission, which would be 2 on 40
     assert "buy 4" not in cy.legal_bets()
+
+
+def test_what_she_may_add_to_a_compound_bet_is_in_whole_parts(table):
+    bob = table.add_player("Bob", 15)
+    bob.bet("horn", 4)
+    assert bob.legal_bets()["horn"] == Limits(4, 8, 4)

@@ -122,3 +122,7 @@ def test_a_spectator_sees_no_weights_and_no_report_before_the_first_event():
     seen = roulette.Table(roulette.Game(minimum=5, weights={"0": 9})).to_dict()
     assert seen["rules"].keys() == {"minimum"}
     assert seen["report"] is None
+
+
+def test_a_name_may_have_a_hundred_characters(table):
+    assert table.add_player("n" * 100, 5).name == "n" * 100
