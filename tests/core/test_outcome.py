@@ -41,3 +41,11 @@ def test_impossible_odds_are_refused(odds):
 
 def test_odds_may_be_to_less_than_one():
     assert Outcome("Half", "3:0.5").odds == 6
+
+
+def test_odds_that_depend_on_the_event_are_read_exactly():
+    class Tenth(Outcome):
+        def odds_on(self, event):
+            return 0.1
+
+    assert Tenth("Tenth", 1).win_amount(RandomEvent(), 3) == Fraction(3, 10)
