@@ -243,4 +243,6 @@ def test_chips_are_conserved_refusals_change_nothing_and_snapshots_play_on(kind,
         # Shrinking takes minutes here, and a failure is at most 40 steps long.
         settings=settings(stateful_step_count=40, phases=[Phase.generate]),
     )
+    if settings.get_current_profile_name() == "quick":
+        results = results - {"imprisoned"}  # too rare to count on in a few games
     assert results <= seen.keys()  # or else the machine has not played a real game
