@@ -12,8 +12,8 @@ _MOST_KEPT = 1_000_000
 class Alike:
     """Sets of events are bit masks, with a bit for each event of the game."""
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.events = game, list(game.events)
+    def __init__(self, game: Game, events: list[RandomEvent]) -> None:
+        self.game, self.events = game, events
         self._by_state: dict[Any, tuple[list[int], dict[tuple[str, Any], list[int]]]] = {}
         self._kept = 0
 

@@ -18,13 +18,14 @@ import attrs
 from casino._chain import arrays
 from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
+from casino._chain.memory import Mind
 from casino._chain.probe import Position, Probe, Reads, Settled, impure
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.layout import run_out, settle
 from casino.core.session import Stops
-from casino.core.strategy import AnyStrategy, checked, unshared
+from casino.core.strategy import AnyStrategy
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
 #: lacks is taken by the table's code each time.
@@ -65,15 +66,15 @@ class Landing:
 class Chain:
     def __init__(self, game: Game, strategy: AnyStrategy, session: Session, share: int = 1) -> None:
         """``share`` is the number of chains that are in memory together."""
-        self.game, self.strategy, self.session = game, unshared(checked(strategy)), session
+        self.game, self.mind, self.session = game, Mind(strategy), session
         self.stops = Stops.of(game, session)
         self.columns = Columns(game)
         self.width = len(self.columns.event_of)
         self.room = ROOM // share
         self.arrays = Arrays(self.width, Bounds.of(self.stops), self.room)
-        self.probe = Probe(game)
+        self.probe = Probe(game, self.mind)
         self.seen = StakesSeen()
-        self._alike = Alike(game)
+        self._alike = Alike(game, self.columns.events)
         #: How many steps, before their stops, have needed the table's code.
         self.misses = 0
         self.plays = 0
@@ -89,7 +90,7 @@ class Chain:
         return self.begin(self.stops.bankroll)
 
     def begin(self, bankroll: int) -> tuple[Place, Stop | None]:
-        choice = self._play(Settled(Position(self.game.first_state, {}, self.strategy)), bankroll)
+        choice = self._play(Settled(Position(self.game.first_state, {}, self.mind.start)), bankroll)
         if self.probe.reads > self.reads:
             self._forget_moves()
         return choice.place, choice.stop
@@ -157,11 +158,11 @@ class Chain:
 
     def _settle(self, place: Place, index: int) -> Settled:
         game, event = self.game, self.columns.events[index]
-        state, layout, strategy = self.position(place)
+        state, layout, memory = self.position(place)
         layout, rulings = settle(game, state, layout, event)
-        position = Position(game.next_state(state, event), layout, strategy)
-        self.misses += strategy is not None
-        hand_ended = strategy is not None and game.ends_hand(state, event)
+        position = Position(game.next_state(state, event), layout, memory)
+        self.misses += memory is not None
+        hand_ended = memory is not None and game.ends_hand(state, event)
         return Settled(position, hand_ended, rulings, event, state)
 
     def _play(self, settled: Settled, equity: int) -> Choice:
@@ -171,26 +172,28 @@ class Chain:
         if self.plays <= _ASKED_TWICE or not self.plays % 50:
             again, stop_again = self.probe.answer(settled, equity)
             if (again.shown(), stop_again) != (position.shown(), stop):
-                raise impure(self.strategy)
+                raise impure(self.mind)
         if position.layout is not settled.position.layout:
             self.seen.note(position.layout)
-        changed = position.strategy is not settled.position.strategy
-        place = self._run_out(position) if stop else self._node(position, new_strategy=changed)
+        if stop is Stop.SHORT:
+            self.seen.note_unpaid(self.probe)
+        changed = position.memory is not settled.position.memory
+        place = self._run_out(position) if stop else self._node(position, new_memory=changed)
         return Choice(self.probe.low, self.probe.high, place, stop)
 
     def _run_out(self, position: Position) -> Place:
-        state, layout, strategy = position
-        if strategy is not None:
+        state, layout, memory = position
+        if memory is not None:
             layout = run_out(state, layout) if self.stops.run_out else {}
         return self._node(Position(state, layout, None)) if layout else DONE
 
-    def _node(self, position: Position, *, new_strategy: bool = False) -> Place:
+    def _node(self, position: Position, *, new_memory: bool = False) -> Place:
         key = position.key()
         node = self._nodes.get(key)
         if node is None:
             size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
-            if new_strategy and self.room >= 0:
-                size += _size(position.strategy)
+            if new_memory and self.room >= 0:
+                size += _size(position.memory)
             if not self._spend(size):
                 return position
             node = self._nodes[key] = len(self.positions) * self.width
@@ -200,12 +203,12 @@ class Chain:
     def _landing(self, settled: Settled) -> Landing:
         """Settled positions share a landing, unless they differ in what the strategy asks about."""
         key = (*settled.position.key(), settled.hand_ended)
-        runs_out = settled.position.strategy is None
+        runs_out = settled.position.memory is None
         if self.reads and not runs_out:
             for (bet, stake, _), result, net, becomes in settled.rulings:
                 key += bet.name, stake, result, net, becomes
             if self.reads is Reads.EVENT:
-                key += settled.event, settled.before
+                key += settled.event, settled.event and settled.event.name, settled.before
         landing = self._landings.get(key)
         if landing is None:
             if not self._spend(_LANDING_BYTES + 12 * len(key)):
@@ -268,10 +271,10 @@ class Chain:
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 
-def _size(strategy: object) -> int:
-    """Roughly the bytes in a strategy, whose memory may grow without bound."""
-    size, layer = 0, [strategy]
-    for _ in range(5):
+def _size(memory: object) -> int:
+    """Roughly the bytes in a strategy's memory, which may grow without bound."""
+    size, layer = 0, [memory]
+    for _ in range(8):
         size += sum(map(sys.getsizeof, layer))
         # Code, games and events are shared, and lead to everything else.
         inner = gc.get_referents(*layer)

@@ -1,7 +1,7 @@
 """Playing a range of sessions in this process: at a real table, or along a chain."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from importlib import import_module
@@ -15,13 +15,15 @@ import numpy as np
 from casino._chain import arrays as a
 from casino._chain import purity
 from casino._chain.chain import Chain
+from casino._chain.memory import Mind
+from casino._chain.probe import NeedsTable, added_to
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import BLOCK, sessions, spans
 from casino._chain.tally import Batch, Tally, dot
 from casino._chain.walk import WIDTH, Walk
-from casino.core import CasinoError, Game, Session
+from casino.core import CasinoError, Game, RandomEvent, Session, Stop
 from casino.core.session import Stops
-from casino.core.sitting import Sitting
+from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
 
 _SCOUTS = 256
@@ -53,12 +55,66 @@ class Record:
     batches: list[Batch] = attrs.Factory(list)
     #: Steps before a stop that the chain did not have.
     misses: int = 0
+    #: The steps of the first few sessions.
+    traces: list[list[Step]] = attrs.Factory(list)
+    #: What the table found amiss in the strategy's memory, in a sentence.
+    amiss: str | None = None
 
     def merge(self, other: "Record") -> None:
         self.tally.merge(other.tally)
         self.seen.merge(other.seen)
         self.batches += other.batches
         self.misses += other.misses
+        self.traces = _first_steps(self.traces + other.traces)
+        self.amiss = self.amiss or other.amiss
+
+
+def _first_steps(traces: list[list[Step]]) -> list[list[Step]]:
+    """As many as a check plays, so that every engine and any split keep the same."""
+    kept, room = [], purity.SAMPLE
+    for trace in traces:
+        if room > 0:
+            kept.append(trace[:room])
+            room -= len(trace) + purity.SETTING_UP
+    return kept
+
+
+def sit(
+    game: Game,
+    mind: Mind,
+    session: Session,
+    events: Iterable[RandomEvent],
+    luck: object,
+    seen: StakesSeen | None = None,
+) -> Sitting:
+    """A session of a fresh copy of the strategy, watched for memory that it keeps elsewhere."""
+
+    def watch(sitting: Sitting) -> None:
+        mind.outside.after_play(added_to(sitting.player))
+        if seen is not None:
+            seen.note(sitting.rail.account.layout)
+            if sitting.stop is Stop.SHORT:
+                seen.note_unpaid(sitting.rail)
+
+    return Sitting(game, mind.fresh(), session, events, watch, str(luck))
+
+
+def what_is_amiss(mind: Mind) -> str | None:
+    """Why the sessions that were played at the table may not be what the user meant."""
+    where = mind.outside.changed()
+    if where is not None and where.startswith("player."):
+        return f"{mind.name} keeps memory in {where}, so only the table can play it: use self."
+    if where is not None:
+        return (
+            f"{mind.name} changes {where}, which is not reset between sessions: "
+            "keep its memory in self, and gamble with player.random."
+        )
+    if mind.has_dice:
+        return (
+            f"{mind.name} keeps a random source of its own, which starts again with every "
+            "session, so they all draw the same numbers: gamble with player.random."
+        )
+    return None
 
 
 class Played(NamedTuple):
@@ -75,14 +131,21 @@ class AtTable:
 
     def __init__(self, job: Job, contender: Contender) -> None:
         self.job, self.contender, self.seen = job, contender, StakesSeen()
-        self.misses = 0
+        self.mind, self.misses = Mind(contender.strategy), 0
+        self._traces: list[list[Step]] = []
+        self._room = purity.SAMPLE
 
     def play(self, first: int, count: int) -> Batch:
         rows = []
         for k, events in enumerate(sessions(self.job.game, self.job.seed, first, count), first):
             with blamed_on(self.job.seed, lambda k=k: k):  # type: ignore[misc]
-                sitting = Sitting(self.job.game, *self.contender, events, self._watch)
+                session, luck = self.contender.session, (self.job.seed, k)
+                sitting = sit(self.job.game, self.mind, session, events, luck, self.seen)
+                sitting.trace = [] if self._room > 0 else None
                 sitting.finish()
+            if sitting.trace is not None:
+                self._traces.append(sitting.trace[: self._room])
+                self._room -= len(sitting.trace) + purity.SETTING_UP
             rows.append(
                 (
                     sitting.equity,
@@ -99,11 +162,8 @@ class AtTable:
             *(np.array(each, np.int64 if max(each) < a.NEVER else object) for each in columns)
         )
 
-    def check(self, first: int, count: int, events: int) -> None:
-        """The table is the reference: there is nothing to check it against."""
-
-    def _watch(self, sitting: Sitting) -> None:
-        self.seen.note(sitting.rail.account.layout)
+    def wind_up(self, record: Record, first: int, last: int) -> None:
+        record.traces, record.amiss = self._traces, what_is_amiss(self.mind)
 
 
 class OnChain:
@@ -130,17 +190,17 @@ class OnChain:
         rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP
         return Batch(*(walk.ended[row] for row in rows))
 
-    def check(self, first: int, count: int, events: int) -> None:
-        """Check a sample that is small beside the run itself."""
-        most = min(max(events // 25, 400), purity.SAMPLE)
-        purity.check(self.chain, sessions(self.job.game, self.job.seed, first, count), most)
+    def wind_up(self, record: Record, first: int, last: int) -> None:
+        """Check the first sessions against the table."""
+        sample = sessions(self.job.game, self.job.seed, first, last - first)
+        record.traces = purity.check(self.chain, sample)
 
 
 @contextmanager
 def blamed_on(seed: int, session: Callable[[], int]) -> Iterator[None]:
     try:
         yield
-    except a.TooRich:
+    except (a.TooRich, NeedsTable):
         raise
     except Exception as error:
         error.add_note(
@@ -157,7 +217,7 @@ def play_range(
     kind = AtTable if job.engine == "table" else OnChain
     engines = [kind(job, contender) for contender in job.contenders]
     records = [
-        Record(Tally(Stops.of(job.game, contender.session).bankroll), engine.seen)
+        Record(Tally(Stops.of(job.game, contender.session)), engine.seen)
         for contender, engine in zip(job.contenders, engines, strict=True)
     ]
     products: Counter[tuple[int, int]] = Counter()
@@ -173,10 +233,10 @@ def play_range(
             record.misses = engine.misses
             if job.per_session:
                 record.batches.append(batch.packed())
-            if start == first:
-                engine.check(first, count, record.tally.sums["events"])
         for one, other in combinations(range(len(batches)), 2):
             products[one, other] += dot(batches[one].final, batches[other].final)
+    for engine, record in zip(engines, records, strict=True):
+        engine.wind_up(record, first, last)
     return Played(records, products)
 
 

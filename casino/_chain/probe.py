@@ -2,33 +2,36 @@
 
 from enum import IntEnum
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
+from casino._chain.memory import Memory, Mind
 from casino.core import CasinoError, Game, Player, RandomEvent, Settlement, Stop
 from casino.core.account import Account
 from casino.core.layout import Layout, Ruling
 from casino.core.rail import Rail, Scene
-from casino.core.sitting import PLAYER, walks_away
-from casino.core.strategy import AnyStrategy, describe, let_play
+from casino.core.sitting import PLAYER, take_session_turn
+
+_HERS = frozenset({"_rail", "_scene", "_game", "_shown"})
+_AT_TABLE = 'it cannot be tabulated or solved, so simulate it with engine="table"'
 
 
 class Position(NamedTuple):
-    """All but the cash. With no strategy, the session has stopped and its bets are running out."""
+    """All but the cash. With no memory, the session has stopped and its bets are running out."""
 
     state: Any
     layout: Layout
-    strategy: AnyStrategy | None
+    memory: Memory | None
 
     def key(self) -> tuple[Any, ...]:
         """The position as a value that is quick to hash."""
-        key = [self.state, self.strategy]
+        key = [self.state, self.memory]
         for bet, stake, call in self.layout.values():
             key += bet.name, bet.progress, stake, call
         return tuple(key)
 
     def shown(self) -> tuple[Any, ...]:
         """What anyone at the table can see of it."""
-        return self._replace(strategy=None).key()
+        return self._replace(memory=None).key()
 
 
 class Settled(NamedTuple):
@@ -49,36 +52,59 @@ class Reads(IntEnum):
     EVENT = 2
 
 
-def impure(strategy: AnyStrategy) -> CasinoError:
+class NeedsTable(CasinoError):
+    """The strategy is sound, but only the table can play it."""
+
+
+def impure(mind: Mind) -> CasinoError:
+    where = mind.outside.changed()
+    cause = f"changes {where}, so it may have" if where else "has"
     return CasinoError(
-        f"{describe(strategy)} played differently in the same situation. A strategy that is "
-        "tabulated must depend only on its fields and the player: not on a global, a counter, "
-        "random or the clock. Keep its memory in the fields of an @attrs.frozen Strategy, "
+        f"{mind.name} {cause} played differently in the same situation. A strategy that is "
+        "tabulated must depend only on its own attributes and the player: not on a global, a "
+        "counter, random or the clock. Keep its memory in self, and gamble with player.random; "
         'or simulate with engine="table"'
     )
+
+
+def added_to(player: Player) -> set[str]:
+    """The attributes that a strategy has set on its player."""
+    return vars(player).keys() - _HERS if len(vars(player)) > len(_HERS) else set()
 
 
 class Probe(Rail):
     """After :meth:`answer`, the strategy would do the same with any equity from ``low`` up to,
     but not including, ``high``."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, mind: Mind) -> None:
         super().__init__(Scene.opening(game), PLAYER, Account(0))
-        self.player: Player = Player(self)
+        self.mind, self.player = mind, Player(self)
         self.reads = Reads.NOTHING
         self.counted = False
 
     def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
-        """Let the strategy play."""
-        scene = self.scene
+        """Let a copy of the strategy play."""
+        scene, mind = self.scene, self.mind
         position, scene.hand_ended, self.rulings, scene.event, scene.before = settled
-        scene.state, layout, self.strategy = position
+        scene.state, layout, memory = position
+        assert memory is not None
         self.account, self.undo_stack = Account.of(equity, layout), []
-        self.left, self.written_up = False, None
+        self.strategy, self.left, self.written_up = mind.thaw(memory), False, None
         self.low: int = 0
         self.high: int | float = inf
-        let_play(self, self.player)
-        return Position(scene.state, self.account.layout, self.strategy), walks_away(self)
+        stop = take_session_turn(self, self.player)
+        if mind.outside.after_play(added_to(self.player)):
+            raise impure(mind)
+        try:
+            memory = mind.freeze(self.strategy, memory)
+        except RecursionError:
+            raise NeedsTable(f"{mind.name} nests its memory too deeply: {_AT_TABLE}") from None
+        if mind.has_dice:
+            raise NeedsTable(f"{mind.name} keeps a random source of its own: {_AT_TABLE}")
+        return Position(scene.state, self.account.layout, memory), stop
+
+    def random(self) -> NoReturn:
+        raise NeedsTable(f"{self.mind.name} uses player.random: {_AT_TABLE}")
 
     def covers(self, chips: int) -> bool:
         needed = chips + self.account.held

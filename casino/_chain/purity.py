@@ -1,52 +1,62 @@
 """Checking a chain against a real table, which catches a strategy that is not a pure function."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 import attrs
 
 from casino._chain.chain import Chain
 from casino._chain.probe import Position, impure
 from casino.core import RandomEvent, Stop
-from casino.core.sitting import Sitting
+from casino.core.sitting import Sitting, Step
 
 #: The most events that a check plays.
-SAMPLE = 1500
+SAMPLE = 1000
+SETTING_UP = 2
 
 
-def check(chain: Chain, sessions: Iterable[Iterable[RandomEvent]], most: int = SAMPLE) -> None:
-    """Play up to ``most`` events of these sessions at a table, and along the chain."""
+def check(
+    chain: Chain, sessions: Iterable[Iterable[RandomEvent]], most: int = SAMPLE
+) -> list[list[Step]]:
+    """Play up to ``most`` events of these sessions at a table, and along the chain.
+
+    Returns the steps of each.
+    """
+    traces = []
     for events in sessions:
+        traces.append(_check_session(chain, events, most))
         # Even a session that ends at once takes time to set up.
-        most -= _check_session(chain, events, most) + 5
+        most -= len(traces[-1]) + SETTING_UP
         if most <= 0:
-            return
+            break
+    if chain.mind.outside.changed():
+        raise impure(chain.mind)
+    return traces
 
 
-def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> int:
+def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> list[Step]:
     at_table: list[object] = []
 
     def watch(sitting: Sitting) -> None:
-        player = sitting.player
-        position = Position(player.state, sitting.rail.account.layout, player.strategy)
-        at_table.append(sitting.stop or position.shown())
+        position = Position(sitting.scene.state, sitting.rail.account.layout, None)
+        at_table.append(sitting.stop or position.key())
 
     session = attrs.evolve(chain.session, max_events=most)
-    sitting = Sitting(chain.game, chain.strategy, session, events, watch)
-    played = [report.event for report in islice(sitting, most)]
-    for real, kept in zip(at_table, _follow(chain, played), strict=False):
+    sitting = Sitting(chain.game, chain.mind.fresh(), session, events, watch)
+    sitting.trace = trace = []
+    sitting.finish(most)
+    for real, kept in zip(at_table, _follow(chain, [step.event for step in trace]), strict=False):
         if real != kept:
-            raise impure(chain.strategy)
-    return len(played)
+            raise impure(chain.mind)
+    return trace
 
 
 def _follow(chain: Chain, events: list[RandomEvent]) -> Iterator[Stop | tuple[object, ...]]:
     """Where the chain has a session after each play."""
-    index = {event: place for place, event in enumerate(chain.columns.events)}
+    index = {id(event): place for place, event in enumerate(chain.columns.events)}
     place, stop = chain.start
     equity, hands = chain.stops.bankroll, 0
     for count, event in enumerate(events):
         yield stop or chain.position(place).shown()
-        net, _, hand_ended, place, stop = chain.step(place, index[event], equity, count, hands)
+        net, _, hand_ended, place, stop = chain.step(place, index[id(event)], equity, count, hands)
         equity, hands = equity + net, hands + hand_ended
     yield stop or chain.position(place).shown()

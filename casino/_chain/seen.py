@@ -5,30 +5,50 @@ from decimal import Decimal
 from casino.core import Game
 from casino.core.game import coin_of
 from casino.core.layout import Layout
+from casino.core.rail import Rail
+from casino.core.sitting import unpaid_bets
+
+Ranges = dict[str, tuple[int, int]]
 
 
 class StakesSeen:
-    """The smallest and largest stake on each bet, in chips."""
+    """The least and the most on each bet, and of each cost that ended a session. In chips."""
 
     def __init__(self) -> None:
-        self.ranges: dict[str, tuple[int, int]] = {}
+        self.ranges: Ranges = {}
+        self.unpaid: Ranges = {}
 
     def note(self, layout: Layout) -> None:
         for name, (_, stake, _) in layout.items():
             least, most = self.ranges.get(name) or (stake + 1, 0)
             if not least <= stake <= most:
-                self.ranges[name] = min(least, stake), max(most, stake)
+                _widen(self.ranges, name, stake, stake)
+
+    def note_unpaid(self, rail: Rail) -> None:
+        for name, cost in unpaid_bets(rail).items():
+            _widen(self.unpaid, name, cost, cost)
 
     def merge(self, other: "StakesSeen") -> None:
-        for name, (least, most) in other.ranges.items():
-            mine = self.ranges.get(name, (least, most))
-            self.ranges[name] = min(mine[0], least), max(mine[1], most)
+        for mine, theirs in (self.ranges, other.ranges), (self.unpaid, other.unpaid):
+            for name, ends in theirs.items():
+                _widen(mine, name, *ends)
 
     def in_money(self, game: Game) -> dict[str, tuple[Decimal, Decimal]]:
         """In canonical order, without the bets that only follow from another."""
-        money = coin_of(game).money
-        return {
-            name: (money(self.ranges[name][0]), money(self.ranges[name][1]))
-            for name, bet in game.bets.items()
-            if name in self.ranges and bet.placed_as == name
-        }
+        names = [name for name, bet in game.bets.items() if bet.placed_as == name]
+        return _in_money(game, self.ranges, names)
+
+    def unpaid_in_money(self, game: Game) -> dict[str, tuple[Decimal, Decimal]]:
+        return _in_money(game, self.unpaid, sorted(self.unpaid))
+
+
+def _widen(ranges: Ranges, name: str, least: int, most: int) -> None:
+    low, high = ranges.get(name, (least, most))
+    ranges[name] = min(low, least), max(high, most)
+
+
+def _in_money(game: Game, ranges: Ranges, names: list[str]) -> dict[str, tuple[Decimal, Decimal]]:
+    money = coin_of(game).money
+    return {
+        name: (money(ranges[name][0]), money(ranges[name][1])) for name in names if name in ranges
+    }

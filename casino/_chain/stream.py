@@ -16,6 +16,7 @@ from numpy.random import PCG64DXSM, SeedSequence
 from numpy.typing import NDArray
 
 from casino.core import Game, RandomEvent
+from casino.core.game import rulebook
 
 BLOCK = 1 << 16
 # Up to this total weight, a chain has a column for each digit, which saves a look-up a step.
@@ -26,8 +27,8 @@ class Columns:
     """How a game's events map to the columns of a chain."""
 
     def __init__(self, game: Game) -> None:
-        self.events = list(game.events)
-        self.weights = list(game.events.values())
+        self.events = [event for event, _ in rulebook(game).in_full]
+        self.weights = [weight for _, weight in rulebook(game).in_full]
         self.total = sum(self.weights)
         self.by_digit = self.total <= _MOST_COLUMNS
         #: For each column, the index of its event; and for each event, its columns.

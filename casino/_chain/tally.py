@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._chain.arrays import STOPS
+from casino.core.session import RUIN, Stops
 
 Column = NDArray[Any]
 
@@ -100,8 +101,8 @@ class Histogram:
 
 
 class Tally:
-    def __init__(self, bankroll: int) -> None:
-        self.bankroll = bankroll
+    def __init__(self, stops: Stops) -> None:
+        self.bankroll, self.broke, self.target = stops.bankroll, stops.broke, stops.target
         self.n = 0
         #: Sums of columns, of products of two, and of ``final`` for each stop.
         self.sums: Counter[Any] = Counter()
@@ -117,6 +118,10 @@ class Tally:
             self.sums[name, name] += dot(column, column)
         self.sums["final", "wagered"] += dot(batch.final, batch.wagered)
         self.sums["ahead"] += int(np.count_nonzero(batch.final > self.bankroll))
+        stopped_ruined = np.isin(batch.stop, [STOPS.index(stop) for stop in RUIN])
+        self.sums["ruined"] += int(np.count_nonzero(stopped_ruined | (batch.final < self.broke)))
+        if self.target is not None:
+            self.sums["kept target"] += int(np.count_nonzero(batch.final >= self.target))
         for code, count in enumerate(np.bincount(batch.stop).tolist()):
             if count:
                 self.sums["ended", STOPS[code]] += count

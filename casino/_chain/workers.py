@@ -8,6 +8,7 @@ from math import ceil
 
 from casino._chain.arrays import TooRich
 from casino._chain.engines import Job, Played, play_elsewhere, play_range
+from casino._chain.probe import NeedsTable
 from casino._chain.walk import NothingRepeats
 from casino.core.money import whole
 from casino.core.session import Stops
@@ -27,7 +28,7 @@ def play_all(
     """Play ``n`` sessions. The job comes back too, since the table may have taken it over."""
     try:
         return job, _gather(job, n, length, workers, progress)
-    except (TooRich, NothingRepeats):
+    except (TooRich, NothingRepeats, NeedsTable):
         if not job.automatic:
             raise
     job = job._replace(engine="table")

@@ -13,9 +13,11 @@ from casino.core.errors import BadValue
 from casino.core.game import Game
 from casino.core.money import exact, positive
 from casino.core.options import changed
-from casino.core.session import Session, Stop
+from casino.core.rail import SOME_BET
+from casino.core.session import RUIN, Session, Stop
 
 QUANTILES = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
+_MOST_UNPAID = 6
 
 _WHY = {
     Stop.LEFT: "the player left",
@@ -54,6 +56,10 @@ class Figures(Question, Protocol):
     @property
     def p_target(self) -> float: ...
     @property
+    def p_kept_target(self) -> float: ...
+    @property
+    def unpaid(self) -> Mapping[str, tuple[Decimal, Decimal]]: ...
+    @property
     def p_stop(self) -> Mapping[Stop, float]: ...
     @property
     def held(self) -> Mapping[Stop, float]: ...
@@ -88,10 +94,15 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
         ("Chance of profit", own.show_chance(figures.p_profit)),
         ("Chance of ruin", own.show_chance(figures.p_ruin)),
     ]
+    rows += [("", note) for note in ruin_notes(figures)]
     if session.target:
         rows.append(("Chance of target", own.show_chance(figures.p_target)))
+    if kept_differs(figures):
+        kept = own.show_chance(figures.p_kept_target)
+        rows.append(("Leaves with it", f"{kept}, once the bets that were up have run out"))
     rows += [
         *_stop_rows(game, figures.p_stop, figures.held),
+        *_unpaid_rows(figures.unpaid),
         ("Length, mean", f"{own.mean_events:,.1f} {game.event_noun}s ({hours})"),
         *own.swings,
         ("Wagered, mean", f"{figures.wagered:,.2f}"),
@@ -101,8 +112,43 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
     return rows
 
 
+def ruin_notes(figures: Figures) -> list[str]:
+    """What is counted as ruin, other than running short."""
+    notes = []
+    if at_floor := figures.p_stop[Stop.FLOOR]:
+        floor = figures.session.floor
+        notes.append(f"counting {percent(at_floor)} that stopped at the floor of {floor:f}")
+    if (broke := figures.p_ruin - sum(figures.p_stop[stop] for stop in RUIN)) > 1e-12:
+        notes.append(f"counting {percent(broke)} that ended with too little for any bet")
+    return notes
+
+
+def kept_differs(figures: Figures) -> bool:
+    return percent(figures.p_kept_target) != percent(figures.p_target)
+
+
+def _unpaid_rows(unpaid: Mapping[str, tuple[Decimal, Decimal]]) -> Rows:
+    costs = [
+        f"{stakes_text(*cost)}, asked with can_afford (player.has never ends a session)"
+        if name == SOME_BET
+        else f"{name}: {stakes_text(*cost)}"
+        for name, cost in unpaid.items()
+    ]
+    more = [f"and {len(costs) - _MOST_UNPAID} more"] if len(costs) > _MOST_UNPAID else []
+    return [("Could not afford", "; ".join(costs[:_MOST_UNPAID] + more))] if costs else []
+
+
+def stakes_text(least: Decimal, most: Decimal) -> str:
+    return f"{least:f}" + (f" to {most:f}" if most != least else "")
+
+
+def _ranges_dict(ranges: Mapping[str, tuple[Decimal, Decimal]]) -> dict[str, Any]:
+    return {name: jsonable({"least": low, "most": high}) for name, (low, high) in ranges.items()}
+
+
 def finals_dict(figures: Figures) -> dict[str, Any]:
     return {
+        "unpaid": _ranges_dict(figures.unpaid),
         "held": {stop.value: money for stop, money in figures.held.items()},
         "quantiles": {str(share): money for share, money in figures.quantiles.items()},
     }
@@ -131,9 +177,7 @@ def question_dict(asked: Question) -> dict[str, Any]:
         "game": asked.game.name,
         "rules": rules_of(asked.game),
         "strategy": asked.strategy,
-        "bets": {
-            name: jsonable({"least": low, "most": high}) for name, (low, high) in asked.bets.items()
-        },
+        "bets": _ranges_dict(asked.bets),
         "session": jsonable(asked.session),
     }
 
@@ -147,7 +191,7 @@ def bets_made(asked: Question) -> str:
 
     groups = []
     for (_, (least, most)), names in groupby(asked.bets, family_and_stakes):
-        stakes = f"{least:f}" + (f" to {most:f}" if most != least else "")
+        stakes = stakes_text(least, most)
         groups.append(f"{joined([asked.game.bets[name] for name in names])}: {stakes}")
     return "; ".join(groups) or "none"
 

@@ -6,6 +6,7 @@ import re
 import sys
 import sysconfig
 import traceback
+import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
@@ -76,7 +77,10 @@ def _run(arguments: Sequence[str] | None) -> int:
         context = casino.make_context("casino", words, obj=sys.stdout)
         # What a user's strategy prints must not get into the JSON.
         with context, redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
-            casino.invoke(context)
+            # The report gives these itself.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", r".*(player\.random|use self)\.$", RuntimeWarning)
+                casino.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
     return 0

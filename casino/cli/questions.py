@@ -28,7 +28,7 @@ engine_option = click.option(
     "--engine",
     type=click.Choice(["auto", "numba", "numpy", "table"]),
     default="auto",
-    help="Only table can play a strategy that is not a pure function.",
+    help="Only table can play a strategy that keeps memory outside itself.",
 )
 
 _SESSION = (

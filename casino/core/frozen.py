@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
+import attrs
+
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -41,3 +43,12 @@ else:
         # Having no __set__, it comes after the instance's own attributes.
         def __get__(self, instance: object, owner: type | None = None) -> Any:
             return self if instance is None else self.fget(instance)
+
+
+def default_if_unset(instance: Any, name: str) -> Any:
+    """A ``__getattr__`` for an attrs class: a field that an old pickle lacks has its default."""
+    field = attrs.fields_dict(type(instance)).get(name)
+    if field is None or field.default is attrs.NOTHING:
+        message = f"{type(instance).__name__!r} object has no attribute {name!r}"
+        raise AttributeError(message, name=name, obj=instance)
+    return field.default

@@ -287,6 +287,14 @@ def coin_of(game: Game) -> Coin:
     return game._coin  # noqa: SLF001 - a user's game may well have a coin of its own
 
 
+def events_that_matter(game: Game) -> list[tuple[RandomEvent, int]]:
+    """Events and weights for pricing bets. Only a user's code can tell 1-2 from 2-1."""
+    own_code = options.changed(game).keys() & game.code_options
+    if own_code or not type(game).__module__.startswith("casino."):
+        return rulebook(game).in_full
+    return list(game.events.items())
+
+
 def require_game(game: object) -> None:
     if not isinstance(game, Game):
         raise BadValue(f"game must be a Game, such as craps.Game(), not {quote(game)}")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil
+from random import Random
 from typing import Any, Generic, overload
 
 from casino.core import dealer
@@ -97,11 +98,25 @@ class Player(Generic[StateT, EventT, GameT]):
         self._by_hand("set player.strategy")
         self._rail.strategy = None if strategy is None else checked(strategy)
 
+    @property
+    def random(self) -> Random:
+        """For a strategy that gambles on purpose. It is fixed by the seed and the session, and
+        leaves the dice alone. Such a strategy is simulated at the table, and cannot be solved."""
+        return self._rail.random()
+
     # What she may ask.
 
-    def can_afford(self, amount: Amount) -> bool:
+    def has(self, amount: Amount) -> bool:
         """Whether she has this ``amount`` in hand. A strategy is simulated far faster if it asks
         this rather than reading :attr:`bankroll`.
+
+        :raises BadValue: If the amount is below 0.
+        """
+        return self._rail.covers(self._chips_for(amount))
+
+    def can_afford(self, amount: Amount) -> bool:
+        """As :meth:`has`, for an ``amount`` that she must have to go on: if she lacks it, and
+        then has nothing on the layout, her session ends as ``short``.
 
         :raises BadValue: If the amount is below 0.
         """

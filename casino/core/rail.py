@@ -4,6 +4,8 @@
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
+from random import Random, SystemRandom
 from typing import Any
 
 import attrs
@@ -33,6 +35,8 @@ class Scene:
     number: int = 0
     #: What the house has won, in chips.
     house: int = 0
+    #: What the players' own random sources are made from: some text, or the table's randomizer.
+    luck: Any = ""
 
     @classmethod
     def opening(cls, game: Game) -> "Scene":
@@ -88,8 +92,9 @@ class Rail:
     left: bool = False
     gone: bool = False
     in_strategy: bool = False
+    own_random: Random | None = None
 
-    # All that a strategy can learn of its cash and of the last event passes through these four.
+    # All that a strategy can learn of its cash and of the last event passes through these.
 
     def covers(self, chips: int) -> bool:
         return self.account.cash >= chips
@@ -104,6 +109,15 @@ class Rail:
         if self.written_up is None:
             self.written_up = write_up(self.scene.game, self.name, self.rulings)
         return self.written_up
+
+    def random(self) -> Random:
+        if self.own_random is None:
+            luck = self.scene.luck
+            # The table's stream is read, never drawn from, so that its events stay the same.
+            with suppress(NotImplementedError):
+                seed = luck if isinstance(luck, str) else luck.rng.getstate()
+                self.own_random = Random(f"{seed} {self.scene.number} {self.name}")
+        return self.own_random or SystemRandom()
 
     def can_pay(self, cost: int, what: str) -> bool:
         """Whether she has this much in hand. If not, it is noted."""

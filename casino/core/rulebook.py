@@ -1,7 +1,7 @@
 """A house's bets and events, indexed so that the dealer finds them at once."""
 
 from collections.abc import Callable, Hashable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import attrs
@@ -16,7 +16,7 @@ class Rulebook:
 
     def __init__(
         self,
-        game: object,
+        game: Any,
         ways: tuple[RandomEvent, ...],
         bets: Iterable[Bet],
         excluded: Iterable[str],
@@ -29,7 +29,7 @@ class Rulebook:
             if event not in self.events_called.setdefault(event.name, []):
                 self.events_called[event.name].append(event)
 
-        self._spell = spell
+        self._game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
         every = list(bets)
         for bet in every:
@@ -49,6 +49,28 @@ class Rulebook:
             return attrs.evolve(self.bets[name], progress=progress)
 
         self.unit, self.advanced = unit, advanced
+
+    @cached_property
+    def in_full(self) -> list[tuple[RandomEvent, int]]:
+        """The game's events and weights, with equal events apart if their names differ: 1-2 and
+        2-1. They stand side by side, so a seed draws the same events from either list."""
+        apart: dict[RandomEvent, dict[str, tuple[RandomEvent, int]]] = {}
+        for way in self.ways:
+            names = apart.setdefault(way, {})
+            event, weight = names.get(way.name, (way, 0))
+            names[way.name] = event, weight + self._game.weights.get(way.name, 1)
+        return [pair for names in apart.values() for pair in names.values()]
+
+    @cached_property
+    def cheapest(self) -> int:
+        """The fewest chips with which a player who has nothing up can make some bet."""
+        costs = []
+        for name, bet in self.bets.items():
+            if bet.base is None and bet.placed_as == name:
+                least, _ = bet.limits(self._game, self._game.first_state, 0)
+                least = max(least + -least % bet.parts, bet.parts)
+                costs.append(least + bet.commission(least) * bet.prepaid)
+        return min(costs, default=0)
 
     def find(self, name: object, known: Iterable[str]) -> Bet:
         """The bet that answers to a name, offered or not. ``known`` are names to suggest."""

@@ -8,7 +8,7 @@ import attrs
 
 from casino.core import options
 from casino.core.errors import BadValue, CasinoError, quote
-from casino.core.game import Game, coin_of, require_game
+from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.money import Amount, as_decimal
 
 
@@ -17,7 +17,7 @@ class Stop(StrEnum):
 
     #: The strategy left the table.
     LEFT = auto()
-    #: She had nothing up, and could not pay for the next bet.
+    #: She had nothing up, and could not pay for her next bet, or for any.
     SHORT = auto()
     #: Her equity reached the target.
     TARGET = auto()
@@ -27,6 +27,10 @@ class Stop(StrEnum):
     EVENTS = auto()
     #: All the hands were played.
     HANDS = auto()
+
+
+#: The stops that are ruin, whatever is left.
+RUIN = (Stop.SHORT, Stop.FLOOR)
 
 
 def _floor(value: Amount | None) -> Decimal | None:
@@ -86,6 +90,8 @@ class Stops(NamedTuple):
     hands: int | None
     run_out: bool
     max_events: int
+    #: To end with less than this, the cheapest bet, is ruin.
+    broke: int
 
     @classmethod
     def of(cls, game: Game, session: Session) -> "Stops":
@@ -101,6 +107,7 @@ class Stops(NamedTuple):
             session.hands,
             session.run_out,
             session.max_events,
+            rulebook(game).cheapest,
         )
 
     def reached(self, equity: int, events: int, hands: int) -> Stop | None:

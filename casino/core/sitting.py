@@ -1,35 +1,64 @@
 """One session, played event by event with the table's own code."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from random import Random
+from typing import Any, NamedTuple
 
 from casino.core._saving.snapshot import Saved
 from casino.core.account import Account
+from casino.core.errors import BetRefused, Reason
 from casino.core.event import RandomEvent
-from casino.core.game import Game
-from casino.core.layout import run_out
+from casino.core.game import Game, rulebook
+from casino.core.layout import Layout, run_out
 from casino.core.player import Player
-from casino.core.rail import Rail, Scene
+from casino.core.rail import SOME_BET, Rail, Scene
 from casino.core.report import Report
 from casino.core.session import Session, Stop, Stops
-from casino.core.strategy import AnyStrategy, checked, let_play, unshared
+from casino.core.strategy import AnyStrategy, let_play
 from casino.core.table import Table, table_from
 
 #: The name of the player in a session.
 PLAYER = "Player"
 
 
-def walks_away(rail: Rail) -> Stop | None:
-    """The stop that holds once a strategy has played."""
+def take_session_turn(rail: Rail, player: Player) -> Stop | None:
+    """Let the strategy play, and give the stop that then holds."""
+    try:
+        let_play(rail, player)
+    except BetRefused as refusal:
+        # To go all in with nothing is no mistake: it is the end.
+        if refusal.reason is not Reason.BAD_AMOUNT or not _is_broke(rail):
+            raise
     if rail.left:
         return Stop.LEFT
-    return Stop.SHORT if rail.unpaid and not rail.account.layout else None
+    if rail.account.layout:
+        return None
+    return Stop.SHORT if rail.unpaid or _is_broke(rail) else None
+
+
+def _is_broke(rail: Rail) -> bool:
+    return not rail.account.layout and not rail.covers(rulebook(rail.scene.game).cheapest)
+
+
+def unpaid_bets(rail: Rail) -> dict[str, int]:
+    """What she could not pay for. Amounts that she only asked about count if there is no other."""
+    return {name: cost for name, cost in rail.unpaid.items() if name != SOME_BET} or rail.unpaid
+
+
+class Step(NamedTuple):
+    """An event, and how things stood before it."""
+
+    state: Any
+    layout: Layout
+    event: RandomEvent
 
 
 class Sitting:
     """Iterate it for the reports, or :meth:`finish` it. The figures are in chips.
 
-    ``watch`` is called each time that the strategy has played.
+    It plays the strategy that it is given, not a copy. ``watch`` is called after each play, and
+    ``luck`` fixes ``player.random``.
     """
 
     def __init__(
@@ -39,24 +68,27 @@ class Sitting:
         session: Session,
         events: Iterable[RandomEvent],
         watch: Callable[["Sitting"], object] | None = None,
+        luck: str = "",
     ) -> None:
         self.watch = watch
         self.stops = Stops.of(game, session)
-        self.scene = Scene.opening(game)
+        self.scene = Scene(game, game.first_state, luck=luck)
         account = Account(self.stops.bankroll)
-        self.rail = Rail(self.scene, PLAYER, account, unshared(checked(strategy)))
+        self.rail = Rail(self.scene, PLAYER, account, strategy)
         self.player: Player = Player(self.rail)
         self.source = iter(events)
         self.equity = self.peak = self.stops.bankroll
         self.drawdown = self.wagered = self.events = self.hands = 0
         self.stop: Stop | None = None
+        #: Set this to a list, and it is given each step.
+        self.trace: list[Step] | None = None
 
     def __iter__(self) -> Iterator[Report]:
         return (self.scene.report([self.rail]) for _ in self._steps())
 
-    def finish(self) -> None:
-        """Play to the end, with no reports."""
-        for _ in self._steps():
+    def finish(self, most: int | None = None) -> None:
+        """Play to the end, or for so many events, with no reports."""
+        for _ in islice(self._steps(), most):
             pass
 
     def table(self) -> Table:
@@ -86,14 +118,16 @@ class Sitting:
         assert self.equity == rail.account.equity
 
     def _play(self) -> None:
-        let_play(self.rail, self.player)
-        self.stop = walks_away(self.rail)
+        self.stop = take_session_turn(self.rail, self.player)
         if self.watch is not None:
             self.watch(self)
 
     def _deal(self) -> None:
         self.stops.room_after(self.scene.number, stopped=self.stop is not None)
-        self.scene.deal(next(self.source), [self.rail])
+        event = next(self.source)
+        if self.trace is not None:
+            self.trace.append(Step(self.scene.state, self.rail.account.layout, event))
+        self.scene.deal(event, [self.rail])
         for ruling in self.rail.rulings:
             self.equity += ruling.net
             self.wagered += ruling.wagered

@@ -2,10 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from copy import deepcopy
 from functools import partial
 from inspect import iscoroutinefunction, isgeneratorfunction
-from typing import TYPE_CHECKING, TypeAlias
+from operator import is_
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import attrs
 
@@ -17,10 +17,11 @@ if TYPE_CHECKING:
 
 
 class Strategy(ABC):
-    """A way of betting that remembers something. Subclass it with ``@attrs.frozen``.
+    """A way of betting, which can be added to another: ``a + b`` plays ``a``, then ``b``.
 
-    Memory lives in the fields. Strategies add: ``a + b`` plays ``a``, then ``b``, and either
-    may be a plain function of the player.
+    Any object with a ``play`` method is a strategy; subclass this for the ``+``, whose other side
+    may be any strategy. Memory lives in the attributes: change them in :meth:`play`, or in a
+    frozen class, return the next self.
     """
 
     __slots__ = ()
@@ -33,10 +34,10 @@ class Strategy(ABC):
         """
 
     def __add__(self, other: "AnyStrategy") -> "Strategy":
-        return Together((*_parts(self), *_parts(checked(other))))
+        return Together((*parts_of(self), *parts_of(checked(other))))
 
     def __radd__(self, other: "AnyStrategy") -> "Strategy":
-        return Together((*_parts(checked(other)), *_parts(self)))
+        return Together((*parts_of(checked(other)), *parts_of(self)))
 
     def __repr__(self) -> str:
         # With @attrs.frozen(repr=False): the call that makes it, without the defaults.
@@ -50,8 +51,14 @@ class Strategy(ABC):
         return f"{kind.__name__}({', '.join(shown)})"
 
 
-#: What can bet for a player: a :class:`Strategy`, or a function of the player.
-AnyStrategy: TypeAlias = Strategy | Callable[["Player"], object]
+class Plays(Protocol):
+    """Any object with a ``play`` method."""
+
+    def play(self, player: "Player", /) -> object: ...
+
+
+#: What can bet for a player: a function of the player, or an object with a ``play`` method.
+AnyStrategy: TypeAlias = Strategy | Plays | Callable[["Player"], object]
 
 
 @attrs.frozen(repr=False)
@@ -62,57 +69,53 @@ class Together(Strategy):
 
     def play(self, player: "Player") -> Strategy | None:
         parts = tuple([part if player.left else take_turn(part, player) for part in self.parts])
-        return None if parts == self.parts else Together(parts)
+        # Not ==, which may leave a part's memory out.
+        return None if all(map(is_, parts, self.parts)) else Together(parts)
 
     def __repr__(self) -> str:
         return " + ".join(map(describe, self.parts))
 
 
-def _parts(strategy: AnyStrategy) -> tuple[AnyStrategy, ...]:
+def parts_of(strategy: AnyStrategy) -> tuple[AnyStrategy, ...]:
     return strategy.parts if isinstance(strategy, Together) else (strategy,)
 
 
 def checked(strategy: AnyStrategy) -> AnyStrategy:
-    """The same strategy, once it is known to be one and to be hashable."""
+    """The same strategy, once it is known to be one."""
     if isinstance(strategy, type):
         raise BadValue(f"{strategy.__name__} is a class; make one: {strategy.__name__}(...)")
-    if not (isinstance(strategy, Strategy) or callable(strategy)):
+    play = getattr(strategy, "play", None) if _by_play(strategy) else strategy
+    if not callable(play):
         raise BadValue(
-            f"a strategy is a function or a Strategy (subclass it), not {quote(strategy)}"
+            "a strategy is a function or a Strategy, or any object with a play(player) method, "
+            f"not {quote(strategy)}"
         )
-    if callable(strategy) and (isgeneratorfunction(strategy) or iscoroutinefunction(strategy)):
+    if any(map(_never_runs, (play, type(play).__call__))):
         raise BadValue(f"{describe(strategy)} must be a plain function, with no yield or async")
-    try:
-        hash(strategy)
-    except TypeError as error:
-        raise BadValue(
-            f"a strategy must be hashable, and {type(strategy).__name__} is not ({error}): "
-            "use @attrs.frozen, with tuples in place of lists and dicts"
-        ) from None
     return strategy
 
 
-def unshared(strategy: AnyStrategy) -> AnyStrategy:
-    """A strategy that is not a value may change itself, so each session gets a copy."""
-    parts = _parts(strategy)
-    changeable = (
-        isinstance(each, Strategy) and type(each).__eq__ is object.__eq__ for each in parts
-    )
-    return deepcopy(strategy) if any(changeable) else strategy
+def _by_play(strategy: object) -> bool:
+    return not callable(strategy) or isinstance(strategy, Strategy)
 
 
-def take_turn(strategy: AnyStrategy, player: "Player") -> AnyStrategy:
+def _never_runs(function: object) -> bool:
+    return isgeneratorfunction(function) or iscoroutinefunction(function)
+
+
+def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
     """Let a strategy play, and give back what it has become."""
-    if not isinstance(strategy, Strategy):
+    after = None
+    if _by_play(strategy):
+        after = strategy.play(player)
+    else:
         strategy(player)
-        return strategy
-    after = strategy.play(player)
-    if after is None or after is strategy:
-        return strategy
-    if not isinstance(after, Strategy):
+    if after is not None and (isinstance(after, Strategy) or hasattr(after, "play")):
+        return after if type(after) is type(strategy) else checked(after)  # type: ignore[no-any-return]
+    if after is not None and isinstance(strategy, Strategy):
         name = type(strategy).__name__
         raise BadValue(f"{name}.play must return a Strategy or None, not {quote(after)}")
-    return checked(after)
+    return strategy  # type: ignore[no-any-return]
 
 
 def let_play(rail: Rail, player: "Player") -> None:

@@ -49,7 +49,7 @@ class Table(Generic[StateT, EventT, GameT]):
             wanted = f"{kind.name}.Game" if kind else "Game"
             raise BadValue(f"this table needs a {wanted}, not {quote(house)}")
         self._randomizer = self.randomizer_class(game=house, seed=seed, rng=rng)
-        self._scene = Scene.opening(house)
+        self._scene = Scene(house, house.first_state, luck=self._randomizer)
         self._report: Report | None = None
         self._places: dict[str, tuple[Rail, Player]] = {}
 
@@ -116,7 +116,7 @@ class Table(Generic[StateT, EventT, GameT]):
     def play(self, event: RandomEvent | str | int | None = None) -> Report[StateT, EventT]:
         """Let the strategies bet, then settle one event.
 
-        If a strategy or a bet raises, the players are left as they were.
+        If a strategy or a bet raises, the players' chips and bets are left as they were.
 
         :param event: The event or its name; by default, one at random.
         :returns: What came, and what it did to every bet.
@@ -136,6 +136,10 @@ class Table(Generic[StateT, EventT, GameT]):
             for rail, bookmark in before:
                 rail.go_back(bookmark)
             raise
+        finally:
+            for rail in rails:
+                # Made anew for each event, a player's own source need not be saved.
+                rail.own_random = None
         self._report = scene.report(rails)
         return self._report
 
@@ -184,6 +188,7 @@ class Table(Generic[StateT, EventT, GameT]):
 
     def _restore(self, saved: snapshot.Saved) -> None:
         self._scene, self._report = saved.scene, saved.report
+        self._scene.luck = self._randomizer
         for rail in saved.rails:
             # Come in by the door, where the name is checked and a subclass may be watching.
             self.add_player(rail.name, coin_of(self._scene.game).money(rail.account.cash))

@@ -18,10 +18,8 @@ def face(die: object) -> int:
 
 
 class Throw(RandomEvent):
-    """Two faces, and the one-roll ``outcomes`` that they win. 1-2 and 2-1 are equal.
-
-    The simulator and the solver always put the lower face first, so no bet or strategy should
-    depend on the order.
+    """Two faces, and the one-roll ``outcomes`` that they win. 1-2 and 2-1 are equal,
+    though ``d1`` and ``d2`` tell them apart.
     """
 
     #: The first die's face.

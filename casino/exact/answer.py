@@ -16,9 +16,10 @@ from casino._sheet import render, report
 from casino._sheet.report import percent
 from casino.core import Game, Session, Stop
 from casino.core._saving import files
-from casino.core.frozen import read_only
-from casino.core.game import coin_of
+from casino.core.frozen import FrozenDict, default_if_unset, read_only
+from casino.core.game import coin_of, rulebook
 from casino.core.money import Amount, exact, whole
+from casino.core.session import RUIN
 from casino.exact import limits
 from casino.exact.states import Floats
 
@@ -66,7 +67,15 @@ class Answer:
     #: The chance of the paths that were too unlikely to follow. Rounding aside, no chance in
     #: this answer is out by more.
     dropped: float
+    #: The least and the most of each cost that she cannot pay when she stops short.
+    unpaid: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(
+        default=FrozenDict(), converter=read_only
+    )
     _survival: Survival = attrs.field(eq=False)
+    # The chance of ending with too little for any bet, having stopped for another reason.
+    _broke: float = 0.0
+
+    __getattr__ = default_if_unset
 
     @property
     def mean(self) -> float:
@@ -80,13 +89,18 @@ class Answer:
 
     @property
     def p_ruin(self) -> float:
-        """The chance of stopping short of money, or at the floor."""
-        return self.p_stop[Stop.SHORT] + self.p_stop[Stop.FLOOR]
+        """The chance of stopping short or at the floor, or ending with too little for any bet."""
+        return sum(self.p_stop[stop] for stop in RUIN) + self._broke
 
     @property
     def p_target(self) -> float:
         """The chance of stopping at the target."""
         return self.p_stop[Stop.TARGET]
+
+    @property
+    def p_kept_target(self) -> float:
+        """The chance of ending with the target, once the bets that were up have run out."""
+        return 0.0 if self.session.target is None else self.p_final_at_least(self.session.target)
 
     @property
     def quantiles(self) -> Mapping[float, float]:
@@ -144,6 +158,7 @@ class Answer:
         return {
             **report.question_dict(self),
             **{name: getattr(self, name) for name in names},
+            "p_kept_target": self.p_kept_target,
             "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
             **report.finals_dict(self),
             **report.pace_dict(self.game, self.mean_events, pace),
@@ -203,5 +218,10 @@ def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: A
             stop: float(np.average(equity, weights=mass)) * float(game.chip)
             for stop, (equity, mass) in ends.items()
         },
+        broke=fsum(
+            fsum(mass[equity < rulebook(game).cheapest])
+            for stop, (equity, mass) in ends.items()
+            if stop not in RUIN
+        ),
         **known,
     )

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from casino._chain.arrays import STOPS
+from casino._chain.arrays import DONE, STOPS, Ints
 from casino.core import Game, Session, Stop
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, require_game
@@ -51,7 +51,7 @@ def bankroll_needed(
     )
 
     def enough(bankrolls: Sequence[int]) -> Floats:
-        session = Session(bankroll=coin.money(bankrolls[-1]), events=events, run_out=False)
+        session = Session(bankroll=coin.money(bankrolls[-1]), events=events)
         with explored(game, strategy, session) as space:
             return _risks(space, bankrolls, events, chance * 1e-16) <= chance * (1 + 1e-12)
 
@@ -64,10 +64,26 @@ def bankroll_needed(
 
 
 def _risks(space: States, bankrolls: Sequence[int], events: int, least: float) -> Floats:
-    """The chance of running short, from each bankroll."""
+    """The chance of ruin, from each bankroll."""
     starts = space.first(bankrolls)
     flow = Flow(space, starts, np.ones(len(starts)), space.stopped, least)
-    # Nobody runs short after the last event, since the strategy does not play again.
     steps = sum(1 for _ in zip(range(events), flow.drain(), strict=False))
-    short = space.tag(flow.states) == STOPS.index(Stop.SHORT)
-    return flow.chance_of(short, min(steps, events - 1), starts)
+    ruined = 1.0 * (space.tag(flow.states) == STOPS.index(Stop.SHORT))
+    # Only what is on the layout can still be lost.
+    exposed = ~space.stopped(flow.states) & (space.cash(flow.states) < space.chain.stops.broke)
+    if steps == events and exposed.any():
+        ruined[exposed] = _broke_at_the_end(space, flow.states[exposed], least)
+    return flow.chance_of(ruined, min(steps, events - 1), starts)
+
+
+def _broke_at_the_end(space: States, states: Ints, least: float) -> Floats:
+    """From each state, the chance that the last event and the run-out leave too little to bet."""
+    ways = space.ways(states, last=True)
+
+    def done(each: Ints) -> Floats:
+        return space.node(each) == DONE  # type: ignore[no-any-return]
+
+    flow = Flow(space, ways.target, ways.chance, done, least)
+    steps = sum(1 for _ in flow.drain())
+    broke = done(flow.states) & (space.equity(flow.states) < space.chain.stops.broke)
+    return np.bincount(ways.source, ways.chance * flow.chance_of(broke, steps, ways.target))

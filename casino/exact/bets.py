@@ -13,7 +13,7 @@ from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
 from casino.core.account import Account
 from casino.core.frozen import read_only
-from casino.core.game import coin_of, require_game
+from casino.core.game import coin_of, events_that_matter, require_game
 from casino.core.layout import DECIDED, Layout, Wager, settle
 from casino.core.money import Amount, show_odds
 from casino.exact import limits, visits
@@ -207,7 +207,7 @@ def _absorb(
 ) -> tuple[dict[Any, Fraction], Fraction, list[Node]]:
     """Walk until ``step`` says that it is over: the chance of each end, the mean number of
     events, and the nodes on the way."""
-    events = {event: weight for event, weight in game.events.items() if weight}
+    events = [(event, weight) for event, weight in events_that_matter(game) if weight]
     nodes = [node for node, _ in starts]
     numbers = {key(node): number for number, node in enumerate(nodes)}
     links: list[Counter[int]] = []
@@ -216,7 +216,7 @@ def _absorb(
         limits.within(len(links) * len(events), limits.MOST_STEPS, "steps")
         links.append(Counter())
         exits.append(Counter())
-        for event, weight in events.items():
+        for event, weight in events:
             after, over = step(node, event)
             if over:
                 exits[-1][after] += weight
@@ -225,7 +225,7 @@ def _absorb(
                 nodes.append(after)
             links[-1][number] += weight
 
-    total = sum(events.values())
+    total = sum(weight for _, weight in events)
     counts = visits.exactly(links, total, dict(enumerate(chance for _, chance in starts)))
     ends: dict[Any, Fraction] = defaultdict(Fraction)
     for count, ways in zip(counts, exits, strict=True):

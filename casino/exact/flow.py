@@ -99,7 +99,7 @@ class Flow:
     def at_rest(self) -> tuple[Ints, Floats]:
         return self.states[self._ended], self.rest
 
-    def chance_of(self, ends: NDArray[np.bool_], events: int, states: Ints) -> Floats:
+    def chance_of(self, ends: Floats, events: int, states: Ints) -> Floats:
         """From each of these states, the chance of being at one of the ``ends`` after so many
         events. This runs the matrix backwards, and so answers for every state at once."""
         chances, backward = ends.astype(float), self._onward().T

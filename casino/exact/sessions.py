@@ -63,6 +63,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         session=session,
         strategy=describe(strategy),
         bets=bets,
+        unpaid=space.chain.seen.unpaid_in_money(game),
         mean_events=mean_events,
         wagered=(wagered + run_out.wagered) * float(game.chip),
         dropped=dropped + run_out.dropped,

@@ -12,8 +12,10 @@ from casino._chain import purity
 from casino._chain.arrays import Ints
 from casino._chain.chain import Chain
 from casino._chain.numpy_loop import look_up
+from casino._chain.probe import Reads
 from casino._chain.stream import sessions
 from casino.core import CasinoError, Game, Session
+from casino.core.layout import worth
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 
@@ -80,6 +82,10 @@ class States:
     def equity(self, states: Ints) -> Ints:
         return states & (1 << self._bits) - 1
 
+    def cash(self, states: Ints) -> Ints:
+        held = np.array([worth(position.layout) for position in self.chain.positions])
+        return self.equity(states) - held[self.node(states) // self.chain.width]  # type: ignore[no-any-return]
+
     def ways(self, states: Ints, *, last: bool = False) -> Ways:
         """What the next event can do. It is the session's ``last``, or it is not."""
         chain = self.chain
@@ -137,11 +143,14 @@ class States:
                     move = limits.on_chain(chain.stored_move(node, event))
                     weights[firsts.setdefault(move, event)] += weight
             self._chances[node // chain.width] = np.divide(weights, columns.total)
-            self._steps += len(weights)
+            self._steps += len(chain.game.events)
             self._check_steps()
 
     def _check_steps(self) -> None:
-        limits.within(self._steps + 2 * self.chain.plays, limits.MOST_STEPS, "steps")
+        chain = self.chain
+        # A strategy that reads the event is asked about 1-2 and 2-1 apart: count one.
+        apart = len(self._columns) / len(chain.game.events) if chain.reads is Reads.EVENT else 1
+        limits.within(self._steps + int(2 * chain.plays / apart), limits.MOST_STEPS, "steps")
 
     def _forget(self) -> None:
         self._reads, self._steps = self.chain.reads, 0

@@ -7,12 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from casino import craps
+from casino._chain.memory import Mind
 from casino.core import Game, RandomEvent, Session
 from casino.core.errors import BadValue, quote
-from casino.core.game import coin_of, require_game
+from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
-from casino.core.rail import SOME_BET
-from casino.core.sitting import Sitting
+from casino.core.sitting import Sitting, unpaid_bets
 from casino.core.strategy import AnyStrategy, describe
 from casino.history._reading.file_log import each_checked
 from casino.history.ledger import Entry, Ledger
@@ -70,9 +70,9 @@ def replay(
     require_game(game)
     log = _read(game, events)
     session = Session(bankroll=bankroll, events=len(log), target=target, floor=floor, run_out=False)
-    sitting, entries = _play(game, strategy, session, log, guess=0)
+    sitting, entries = _play(game, strategy, session, log, seed, guess=0)
     if any(len(each.events) > 1 for each in log):
-        _, others = _play(game, strategy, session, log, guess=-1)
+        _, others = _play(game, strategy, session, log, seed, guess=-1)
         if entries != others:
             raise BadValue(
                 f"{describe(strategy)} plays by the faces of the dice, or by something other "
@@ -98,14 +98,20 @@ def _logged(game: Game, written: object) -> Logged:
     if not (isinstance(game, craps.Game) and isinstance(written, Roll)):
         event = game.event(written)
         return Logged(event.name, (event,))
-    ways = game.events if written.faces is None else [game.event(written.faces)]
+    every = [throw for throw, _ in rulebook(game).in_full]
+    ways = every if written.faces is None else [game.event(written.faces)]
     if not (throws := tuple(throw for throw in ways if throw.event_id == written.total)):
         raise BadValue(f"{quote(written)} is not a roll of two dice")
     return Logged(str(written.total) if written.faces is None else throws[0].name, throws)
 
 
 def _play(
-    game: Game, strategy: AnyStrategy, session: Session, log: Sequence[Logged], guess: int
+    game: Game,
+    strategy: AnyStrategy,
+    session: Session,
+    log: Sequence[Logged],
+    seed: int,
+    guess: int,
 ) -> tuple[Sitting, list[Entry]]:
     """``guess`` picks among the events that a total could have been."""
 
@@ -123,7 +129,7 @@ def _play(
                 refuse_bets_on_faces(number, events)
             yield events[guess]
 
-    sitting = Sitting(game, strategy, session, deal())
+    sitting = Sitting(game, Mind(strategy).fresh(), session, deal(), luck=f"log {seed}")
     player = sitting.player
     return sitting, [
         Entry(report.number, logged.label, report.settlements, _unpaid(sitting), player.equity)
@@ -132,7 +138,5 @@ def _play(
 
 
 def _unpaid(sitting: Sitting) -> dict[str, Decimal]:
-    unpaid = dict(sitting.rail.unpaid)
-    if len(unpaid) > 1:
-        unpaid.pop(SOME_BET, None)
-    return {name: coin_of(sitting.scene.game).money(cost) for name, cost in unpaid.items()}
+    money = coin_of(sitting.scene.game).money
+    return {name: money(cost) for name, cost in unpaid_bets(sitting.rail).items()}

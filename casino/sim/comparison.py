@@ -1,7 +1,7 @@
 """Several strategies on the same events."""
 
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import compress, pairwise
 from os import PathLike
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from casino._chain.tally import Batch
 from casino._sheet import render, report
+from casino.core import Stop
 from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
@@ -121,23 +122,36 @@ class Comparison(Mapping[str, Results]):
             ),
             ("Pace", f"{pace:g} {best.game.event_noun}s an hour"),
         ]
-        table = [["Strategy", "Mean net", "±", "Profit", "Ruin", "Target", "Wagered", "Hours"]]
+        table = [
+            ["Strategy", "Mean net", "±", "Profit", "Ruin", "Target", "Kept", "Wagered", "Hours"]
+        ]
         notes: render.Rows = []
         for name, each in summaries.items():
-            chances = map(report.percent, (each.p_profit, each.p_ruin, each.p_target))
+            chances = map(
+                report.percent, (each.p_profit, each.p_ruin, each.p_target, each.p_kept_target)
+            )
             net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
             table.append(
                 [name, *net, *chances, f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"]
             )
             own = "" if shared else f" ({report.session_text(each.session)})"
             notes.append(("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each)}"))
-        if not any(each.session.target for each in summaries.values()):
-            target = table[0].index("Target")
-            table = [row[:target] + row[target + 1 :] for row in table]
+        wanted = {
+            "Target": any(each.session.target for each in summaries.values()),
+            "Kept": any(map(report.kept_differs, summaries.values())),
+        }
+        shown = [wanted.get(title, True) for title in table[0]]
+        table = [list(compress(row, shown)) for row in table]
+        if any(each.p_stop[Stop.FLOOR] for each in summaries.values()):
+            notes.append(("Ruin", "counts the sessions that stopped at the floor"))
+        if wanted["Kept"]:
+            notes.append(("Kept", "left with the target, once the bets that were up had run out"))
         for place, (one, other, gap) in enumerate(self._gaps()):
             verdict = "more than chance" if gap.low > 0 else "within its error, so it may be luck"
             text = f"{one} leads {other} by {with_error(gap)}: {verdict}"
             notes.append(("" if place else "Differences", text))
+        for name, each in summaries.items():
+            notes += [("Warning", f"{name}: {sentence}") for sentence in each.warnings]
         return heading, table, notes
 
     def __getitem__(self, name: str) -> Results:

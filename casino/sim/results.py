@@ -10,7 +10,8 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.engines import Contender, Job, Record
+from casino._chain.engines import Contender, Job, Record, sit
+from casino._chain.memory import Mind
 from casino._chain.stream import sessions
 from casino._chain.tally import Batch, stop_names
 from casino._sheet import render
@@ -23,6 +24,10 @@ from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy
 from casino.sim.estimate import Estimate
 from casino.sim.summary import Summary, report_rows, summarise
+
+_NO_REPLAY = (
+    "a replay would not match its run: keep its memory in self, and gamble with player.random"
+)
 
 
 @attrs.frozen(repr=False)
@@ -79,18 +84,34 @@ def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k:
     :param k: The session's number, from 0.
     :returns: A report for each event.
     :raises BadValue: If ``seed`` or ``k`` is not a whole number from 0.
+    :raises CasinoError: If the strategy keeps memory outside itself, and so cannot be repeated.
     """
-    (events,) = sessions(game, whole(seed, "seed"), whole(k, "a session's number"), 1)
-    sitting = Sitting(game, strategy, session, events)
+    return _replay(game, Mind(strategy), session, seed, k)[0]
+
+
+def _replay(
+    game: Game, mind: Mind, session: Session, seed: int, k: int, *, checked: bool = False
+) -> tuple[Replay, Sitting]:
+    """``checked`` is whether the caller has the run's own figures to hold it to."""
+    seed, k = whole(seed, "seed"), whole(k, "a session's number")
+    (events,) = sessions(game, seed, k, 1)
+    sitting = sit(game, mind, session, events, (seed, k))
     reports = tuple(sitting)
+    where = mind.outside.changed()
+    if where is not None and not where.startswith("player.") and not checked:
+        raise CasinoError(f"{mind.name} changes {where}, so {_NO_REPLAY}")
     assert sitting.stop is not None
-    return Replay(reports, sitting.table(), sitting.events, sitting.stop, sitting.player.equity)
+    final = sitting.player.equity
+    return Replay(reports, sitting.table(), sitting.events, sitting.stop, final), sitting
 
 
 class Results:
     """A run of :func:`simulate`. Its arrays have an entry for each session, with money as
     ``float64`` in currency; they are there unless ``per_session`` was ``False``.
     """
+
+    # The strategy as it was for the run: the caller may go on to play her own object.
+    _as_given: AnyStrategy | None = None
 
     def __init__(self, job: Job, contender: Contender, record: Record) -> None:
         #: The house's rules.
@@ -108,6 +129,7 @@ class Results:
         #: The share of the events that were looked up, rather than worked out.
         self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
         self._summary = summarise(job, contender, record)
+        self._as_given = Mind(contender.strategy).fresh()
         self._batches = record.batches
         self._columns: dict[str, NDArray[Any]] = {}
 
@@ -185,10 +207,26 @@ class Results:
         :param k: The session's number, from 0.
         :returns: A report for each event.
         :raises BadValue: If the run had no such session.
+        :raises CasinoError: If the replay would not match the run.
         """
         if whole(k, "a session's number") >= self.n:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
-        return replay(self.game, self.strategy, self.session, seed=self.seed, k=k)
+        mind = Mind(self.strategy if self._as_given is None else self._as_given)
+        kept = self._figures_of(k)
+        again, sitting = _replay(self.game, mind, self.session, self.seed, k, checked=bool(kept))
+        figures = sitting.equity, sitting.peak, sitting.drawdown, sitting.wagered, sitting.events
+        if kept and figures != kept:
+            where = mind.outside.changed()
+            cause = f"changes {where}" if where else "depends on something that has changed"
+            raise CasinoError(f"{mind.name} {cause}, so {_NO_REPLAY}")
+        return again
+
+    def _figures_of(self, k: int) -> tuple[int, ...]:
+        for batch in self._batches:
+            if k < len(batch.final):
+                return tuple(int(column[k]) for column in batch[:-1])
+            k -= len(batch.final)
+        return ()
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write a row for each session, with exact amounts.

@@ -1,6 +1,7 @@
 """``simulate`` and ``compare``: checking the question, and choosing an engine."""
 
 import secrets
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -51,14 +52,15 @@ def simulate(
     :param workers: How many processes, or -1 for one a core. By default one, or what
         ``joblib.parallel_config`` says.
     :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"`` call
-        the strategy once for each situation, so it must be a pure function. ``"auto"`` is numba
+        the strategy once for each situation, so its memory must be in its attributes. ``"auto"`` is numba
         where that is installed and the run is long enough to repay loading it, else NumPy; and the
-        table if the amounts outgrow 64 bits, or no situation ever comes twice.
+        table if the amounts outgrow 64 bits, no situation ever comes twice, or the
+        strategy uses ``player.random``.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
     :returns: Each session's figures, and their summary.
     :raises BadValue: If an argument is out of range, or over 20 million sessions would be kept.
-    :raises CasinoError: If a fast engine finds that a strategy is not pure, a session passes its
+    :raises CasinoError: If a fast engine finds that a strategy keeps memory elsewhere, a session passes its
         ``max_events``, or numba is asked for and missing. A strategy's own error is passed on, with
         a note of its session.
     """
@@ -154,6 +156,8 @@ def _run(
         per_session,
     )
     job, (records, products) = play_all(job, n, length, workers, progress)
+    for amiss in dict.fromkeys(record.amiss for record in records if record.amiss):
+        warnings.warn(amiss, RuntimeWarning, stacklevel=3)
     return [Results(job, *each) for each in zip(contenders, records, strict=True)], products
 
 

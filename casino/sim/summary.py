@@ -8,12 +8,13 @@ from typing import Any
 
 import attrs
 
+from casino._chain.doubts import Doubts
 from casino._chain.engines import Contender, Job, Record
 from casino._chain.tally import Tally
 from casino._sheet import render, report
 from casino._sheet.report import percent
 from casino.core import CasinoError, Game, Session, Stop
-from casino.core.frozen import read_only
+from casino.core.frozen import FrozenDict, default_if_unset, read_only
 from casino.core.money import Amount, exact
 from casino.core.strategy import describe
 from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
@@ -41,7 +42,8 @@ class Summary:
     edge: Estimate
     #: The chance of ending above the bankroll.
     p_profit: Estimate
-    #: The chance of stopping short of money, or at the floor.
+    #: The chance of stopping short of money or at the floor, or of ending with too little for
+    #: any bet.
     p_ruin: Estimate
     #: The chance of stopping at the target.
     p_target: Estimate
@@ -61,7 +63,28 @@ class Summary:
     wagered: Estimate
     #: The largest fall from a peak in any session.
     worst_drawdown: float
+    #: The least and the most of each cost that she could not pay when she stopped short.
+    unpaid: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(
+        default=FrozenDict(), converter=read_only
+    )
     _tally: Tally = attrs.field(eq=False)
+    _doubts: Doubts | None = attrs.field(default=None, eq=False)
+
+    __getattr__ = default_if_unset
+
+    @property
+    def p_kept_target(self) -> Estimate:
+        """The chance of ending with the target, once the bets that were up have run out."""
+        if self.session.target is None:
+            return chance_of(0, self.n)
+        if "kept target" in self._tally.sums:
+            return chance_of(self._tally.sums["kept target"], self.n)
+        return self.p_final_at_least(self.session.target)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """Why these figures may mislead, in plain sentences. As a rule there are none."""
+        return () if self._doubts is None else self._doubts.sentences
 
     def p_touch(self, amount: Amount) -> Estimate:
         """The chance that equity was at least this much at some time before the stop.
@@ -109,7 +132,9 @@ class Summary:
             **{name: each.to_dict() for name, each in figures if isinstance(each, Estimate)},
             "p_stop": {stop.value: each.to_dict() for stop, each in self.p_stop.items()},
             **report.finals_dict(self),
+            "p_kept_target": self.p_kept_target.to_dict(),
             "worst_drawdown": self.worst_drawdown,
+            "warnings": list(self.warnings),
             **report.pace_dict(self.game, self.events, pace),
         }
 
@@ -156,7 +181,9 @@ def report_rows(summary: Summary, pace: float | None) -> render.Rows:
         show_chance=_with_interval,
         swings=[("Peak, mean", f"{summary.peak:,.2f}"), ("Largest fall", fall)],
     )
-    return report.session_rows(summary, own, pace)
+    return report.session_rows(summary, own, pace) + [
+        ("Warning", each) for each in summary.warnings
+    ]
 
 
 def _with_interval(chance: Estimate) -> str:
@@ -191,7 +218,7 @@ def summarise(job: Job, contender: Contender, record: Record) -> Summary:
         mean=mean("final"),
         edge=ratio_of(n, n * bankroll - sums["final"], sums["wagered"], squares),
         p_profit=chance_of(sums["ahead"], n),
-        p_ruin=chance_of(ended[Stop.SHORT] + ended[Stop.FLOOR], n),
+        p_ruin=chance_of(sums["ruined"], n),
         p_target=chance_of(ended[Stop.TARGET], n),
         p_stop={stop: chance_of(count, n) for stop, count in ended.items()},
         held={
@@ -203,5 +230,7 @@ def summarise(job: Job, contender: Contender, record: Record) -> Summary:
         drawdown=mean("drawdown"),
         wagered=mean("wagered"),
         worst_drawdown=float(tally.worst_drawdown * chip),
+        unpaid=record.seen.unpaid_in_money(job.game),
         tally=tally,
+        doubts=Doubts(job.game, record),
     )

@@ -25,8 +25,9 @@ def table(owner: object, state: dict[str, Any], randomizer: Callable[..., Any]) 
     game, players = state.pop("_game"), state.pop("_players")
     del state["_bounds"], state["_state"]
     scene = Scene.after(game, state["_report"], state.pop("_house"))
-    Scene.__init__(_shared(owner, "_scene", Scene), *attrs.astuple(scene, recurse=False))
     state["_randomizer"] = randomizer(game=game, rng=state.pop("_rng") or SystemRandom())
+    scene.luck = state["_randomizer"]
+    Scene.__init__(_shared(owner, "_scene", Scene), *attrs.astuple(scene, recurse=False))
     state["_places"] = {
         name: (_shared(each, "_rail", Rail), each) for name, each in players.items()
     }

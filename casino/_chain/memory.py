@@ -1,0 +1,253 @@
+"""A strategy's memory is its attributes. Here they are frozen into a value, and thawed again.
+
+A frozen value is text, a whole number or ``None``; or else a tuple of the method that thaws it
+and that method's arguments. It keeps types, order, and which names share one object.
+"""
+
+import warnings
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
+from typing import Any, TypeAlias
+
+from casino._chain.outside import Outside, is_random_source, slots_of
+from casino.core import Bet, Game, Player, RandomEvent, Strategy
+from casino.core.strategy import AnyStrategy, checked, describe, parts_of
+
+Frozen: TypeAlias = Any
+
+_AS_THEY_ARE = frozenset({type(None), int, str})
+_SHARED = (type, ModuleType, Enum, Game, Bet, RandomEvent, Player)
+
+
+class Memory:
+    """All that a strategy remembers at one moment."""
+
+    __slots__ = ("_hash", "frozen")
+
+    def __init__(self, frozen: Frozen) -> None:
+        self.frozen, self._hash = frozen, hash(frozen)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Memory) and self.frozen == other.frozen
+
+
+class Mind:
+    """Freezes and thaws one strategy, which it never changes. ``start`` is how it was given."""
+
+    def __init__(self, strategy: AnyStrategy) -> None:
+        self.name = describe(checked(strategy))
+        #: Watches whatever else the strategy's code can reach. That is shared, never copied.
+        self.outside = Outside(parts_of(strategy))
+        #: Whether it keeps a random source among its attributes.
+        self.has_dice = False
+        self.shared: dict[int, object] = {}
+        # Freezing it once shows what code it holds, and so what lies outside it.
+        scout = _Freezer(self, scouting=True)
+        scout.freeze(strategy)
+        self.outside.settle()
+        self.start = self.freeze(strategy)
+
+    def freeze(self, strategy: AnyStrategy, was: Memory | None = None) -> Memory:
+        frozen = _Freezer(self).freeze(strategy)
+        return was if was is not None and was.frozen == frozen else Memory(frozen)
+
+    def thaw(self, memory: Memory) -> AnyStrategy:
+        strategy: AnyStrategy = _Thawer(self.shared).thaw(memory.frozen)
+        return strategy
+
+    def fresh(self) -> AnyStrategy:
+        """A copy of the strategy as it was given."""
+        return self.thaw(self.start)
+
+
+class _Thawer:
+    def __init__(self, shared: dict[int, object]) -> None:
+        self._shared = shared
+        self._made: dict[int, Any] = {}
+
+    def thaw(self, frozen: Frozen) -> Any:
+        return frozen[0](self, *frozen[1:]) if type(frozen) is tuple else frozen
+
+    def each(self, frozen: tuple[Frozen, ...]) -> list[Any]:
+        return [one[0](self, *one[1:]) if type(one) is tuple else one for one in frozen]
+
+    def value(self, value: object, kind: type) -> object:
+        return value
+
+    def number(self, kind: type, text: str) -> object:
+        return kind(text)
+
+    def shared(self, identity: int) -> object:
+        return self._shared[identity]
+
+    def again(self, place: int) -> object:
+        return self._made[place]
+
+    def tuple_(self, *items: Frozen) -> object:
+        return tuple(self.each(items))
+
+    def method(self, function: Frozen, owner: Frozen) -> object:
+        return MethodType(self.thaw(function), self.thaw(owner))
+
+    def list_(self, place: int, *items: Frozen) -> object:
+        made = self._made[place] = []
+        made += self.each(items)
+        return made
+
+    def dict_(self, place: int, *pairs: Frozen) -> object:
+        made = self._made[place] = {}
+        made.update(self._pairs(pairs))
+        return made
+
+    def instance(self, place: int, kind: type, slots: tuple[Any, ...], *values: Frozen) -> object:
+        made: object = object.__new__(kind)
+        self._made[place] = made
+        for slot, value in zip(slots, self.each(values), strict=True):
+            if type(slot) is str:
+                vars(made)[slot] = value
+            else:
+                slot.__set__(made, value)
+        return made
+
+    def cell(self, place: int, *contents: Frozen) -> object:
+        made = self._made[place] = CellType()
+        if contents:
+            made.cell_contents = self.thaw(contents[0])
+        return made
+
+    def closure(self, identity: int, defaults: Frozen, *cells: Frozen) -> object:
+        like: Any = self._shared[identity]
+        made = FunctionType(like.__code__, like.__globals__, closure=tuple(self.each(cells)))
+        made.__defaults__, made.__kwdefaults__, made.__dict__ = self.thaw(defaults)
+        return made
+
+    def rebuilt(self, place: int, maker: Frozen, *contents: Frozen) -> object:
+        """As pickle would rebuild it."""
+        make, arguments = self.thaw(maker)
+        made = self._made[place] = make(*arguments)
+        state, items, pairs = self.each(contents)
+        if state is not None and hasattr(made, "__setstate__"):
+            made.__setstate__(state)
+        elif state is not None:
+            attributes, slots = state if type(state) is tuple else (state, {})
+            for name, value in {**(attributes or {}), **slots}.items():
+                object.__setattr__(made, name, value)
+        for item in items:
+            made.append(item)
+        for key, value in pairs:
+            made[key] = value
+        return made
+
+    def _pairs(self, frozen: tuple[Frozen, ...]) -> Any:
+        flat = self.each(frozen)
+        return zip(flat[::2], flat[1::2], strict=True)
+
+
+class _Freezer:
+    def __init__(self, mind: Mind, *, scouting: bool = False) -> None:
+        self._mind, self._scouting = mind, scouting
+        self._outside = mind.outside.reached
+        # The objects are held too, so that no id is used twice.
+        self._met: dict[int, tuple[int, object]] = {}
+
+    def freeze(self, value: Any) -> Frozen:
+        kind = type(value)
+        if kind in _AS_THEY_ARE:
+            return value
+        if kind is tuple:
+            return _Thawer.tuple_, *self._each(value)
+        if kind is Decimal or kind is float:
+            return _Thawer.number, kind, str(value)
+        if kind in (bool, bytes, Fraction) or _is_built_in(kind):
+            return _Thawer.value, value, kind
+        identity = id(value)
+        if identity in self._met:
+            return _Thawer.again, self._met[identity][0]
+        if identity in self._outside or isinstance(value, _SHARED):
+            return self._share(value)
+        if kind is MethodType:
+            return _Thawer.method, self._share(value.__func__), self.freeze(value.__self__)
+        if kind is FunctionType:
+            return self._function(value)
+        place = len(self._met)
+        self._met[identity] = place, value
+        if kind is list:
+            return _Thawer.list_, place, *self._each(value)
+        if kind is dict:
+            return _Thawer.dict_, place, *self._each([x for pair in value.items() for x in pair])
+        if kind is CellType:
+            return _Thawer.cell, place, *self._each(_contents(value))
+        if self._scouting:
+            self._mind.outside.look_at(kind)
+        if self._mind.outside.is_plain(kind):
+            attributes = dict(getattr(value, "__dict__", ())) | slots_of(value)
+            return (
+                _Thawer.instance,
+                place,
+                kind,
+                tuple(attributes),
+                *self._each(attributes.values()),
+            )
+        return self._as_pickled(value, place)
+
+    def _each(self, values: Any) -> list[Frozen]:
+        return [each if type(each) in _AS_THEY_ARE else self.freeze(each) for each in values]
+
+    def _share(self, value: object) -> Frozen:
+        if self._scouting:
+            self._mind.outside.look_at(value)
+        self._mind.shared[id(value)] = value
+        return _Thawer.shared, id(value)
+
+    def _function(self, function: FunctionType) -> Frozen:
+        """A function that is kept in an attribute may have closed over ``self``."""
+        outside = self._mind.outside
+        if "<locals>" not in function.__qualname__ or not outside.is_users(function):
+            return self._share(function)
+        if self._scouting:
+            outside.look_at_globals(function)
+        identity = id(function.__code__)
+        self._mind.shared.setdefault(identity, function)
+        extras = function.__defaults__, function.__kwdefaults__, vars(function)
+        cells = function.__closure__ or ()
+        return _Thawer.closure, identity, self.freeze(extras), *self._each(cells)
+
+    def _as_pickled(self, value: Any, place: int) -> Frozen:
+        if type(value) is BuiltinFunctionType and (
+            isinstance(value.__self__, ModuleType | type | None)
+            or id(value.__self__) in self._outside
+        ):
+            del self._met[id(value)]
+            return self._share(value)
+        try:
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                recipe = value.__reduce_ex__(4)
+        except Exception:
+            recipe = None
+        if not isinstance(recipe, tuple):
+            # A file or a lock holds no memory. A generator does, and the watch will say so.
+            del self._met[id(value)]
+            self._mind.outside.look_at(value, f"a {type(value).__name__} among its attributes")
+            return self._share(value)
+        self._mind.has_dice |= is_random_source(value)
+        make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
+        contents = (make, arguments), state, tuple(items or ()), tuple(pairs or ())
+        return _Thawer.rebuilt, place, *self._each(contents)
+
+
+def _is_built_in(kind: type) -> bool:
+    """Our own strategies are values already, but for those that hold others."""
+    ours = kind.__module__.startswith("casino.") and kind.__module__ != Strategy.__module__
+    return ours and issubclass(kind, Strategy)
+
+
+def _contents(cell: CellType) -> list[object]:
+    try:
+        return [cell.cell_contents]
+    except ValueError:
+        return []
