@@ -112,6 +112,8 @@ def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:
         raise BadValue(f"{flag.partition('/')[0]} is not a rule of {kind.name}")
     if rules is None:
         house = kind()
+    elif not rules.strip():
+        raise BadValue("--rules is empty: name a preset or a file, or leave it out")
     elif words(rules) not in kind.presets and (Path(rules).suffix or Path(rules).exists()):
         house = kind.from_toml(Path(rules))
     else:

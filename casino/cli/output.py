@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from os.path import realpath
 from pathlib import Path
 from threading import Timer
 from typing import Any, NamedTuple
@@ -23,8 +24,11 @@ _PICTURES = (".png", ".svg", ".pdf")
 
 def _writable(context: object, option: object, path: Path | None) -> Path | None:
     """Find out now, rather than after a long run."""
-    if path is not None and not path.parent.is_dir():
+    if path is None:
+        return None
+    if not path.parent.is_dir():
         raise click.BadParameter(f"there is no folder {path.parent}")
+    files.check_writable(path)
     return path
 
 
@@ -45,7 +49,7 @@ def _pace(context: object, option: object, pace: str | None) -> float | None:
 def file_option(
     name: str, help_text: str, check: Callable[..., Any] = _writable
 ) -> Callable[[Command], Command]:
-    kind = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
+    kind = click.Path(dir_okay=False, readable=False, path_type=Path)
     return click.option(name, type=kind, callback=check, help=help_text)
 
 
@@ -70,6 +74,8 @@ class Delivery(NamedTuple):
     pace: float | None
 
     def send(self, answer: Any, *pictures: str) -> None:
+        if self.out and self.plot and realpath(self.out) == realpath(self.plot):
+            raise click.UsageError(f"--out and --plot both name {self.out}: give each its own file")
         if self.out:
             answer.to_csv(self.out)
         if self.plot:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from random import SystemRandom
@@ -13,8 +13,8 @@ from click.core import ParameterSource
 from casino import craps, roulette
 from casino._sheet.render import printable
 from casino.cli import felt, house, output, questions
+from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
-from casino.core._saving import files, snapshot
 from casino.core.errors import BadValue
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
@@ -113,8 +113,13 @@ class Croupier:
 @house.rules_options
 def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None:
     """Play at a table in the terminal."""
-    if save is not None and save.exists():
-        table, player = _resume(game, save)
+    with nullcontext() if save is None else claim(save) as save_file:
+        _play(game, bankroll, seed, save_file)
+
+
+def _play(game: Game, bankroll: str, seed: int | None, save: SaveFile | None) -> None:
+    if save is not None and save.text is not None:
+        table, player = _resume(game, save.path, save.text)
     else:
         table = TABLES[game.name](game, seed, rng=SystemRandom() if seed is None else None)
         player = table.add_player(NAME, bankroll)
@@ -138,12 +143,15 @@ def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None
             click.echo(f"No: {printable(str(refusal))}" + " (try 'bets', or 'help')" * lost)
         else:
             _show(croupier, said, save)
-    click.echo(f"{player}" + (f"\nSaved in {printable(str(save))}" if save else ""))
-
-
-def _show(croupier: Croupier, said: object, save: Path | None) -> None:
     if save is not None:
-        files.write_text(save, croupier.table.dumps())
+        # The file may have been changed or removed since the last move.
+        save.write(table.dumps())
+    click.echo(f"{player}" + (f"\nSaved in {printable(str(save.path))}" if save else ""))
+
+
+def _show(croupier: Croupier, said: object, save: SaveFile | None) -> None:
+    if save is not None:
+        save.write(croupier.table.dumps())
     click.echo(croupier.picture())
     if said:
         click.echo("\n".join(map(printable, str(said).splitlines())))
@@ -157,9 +165,9 @@ def _ask() -> str:
         return "quit"
 
 
-def _resume(game: Game, save: Path) -> tuple[Table, Player]:
+def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
     try:
-        table = TABLES[game.name].loads(files.read_text(save, snapshot.MOST_CHARACTERS))
+        table = TABLES[game.name].loads(text)
     except BadValue as error:
         raise BadValue(f"{save}: {error}") from None
     context = click.get_current_context()

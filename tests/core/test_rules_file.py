@@ -135,3 +135,17 @@ def test_code_is_never_dropped_from_a_rules_file_silently(path):
         with pytest.raises(CasinoError, match=f"cannot hold this game's {name}"):
             craps.Game(**{name: code}).to_toml(path)
     assert not path.exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("text", ["", " \t\r\n", "# minimum = 5\n"])
+def test_an_empty_file_is_an_error_though_empty_text_is_not(path, text, encoding):
+    path.write_text(text, encoding)
+    with pytest.raises(CasinoError, match=r'house\.toml: .*is empty.*game = "craps"'):
+        craps.Game.from_toml(path)
+    assert craps.Game.from_toml(text) == craps.Game()
+
+
+def test_standard_rules_are_not_written_as_an_empty_file(path):
+    craps.Game().to_toml(path)
+    assert craps.Game.from_toml(path) == craps.Game()

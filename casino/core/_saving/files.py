@@ -4,12 +4,13 @@ import codecs
 import csv
 import io
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from secrets import token_hex
 from typing import IO, Any, TextIO
 
+from casino.core._saving import drafts
 from casino.core.errors import BadValue, CasinoError
 
 # UTF-32's mark begins with UTF-16's, so it comes first.
@@ -61,28 +62,60 @@ def read_text(path: str | os.PathLike[str], most: int) -> str:
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """Write a file all at once or not at all: until the end, the old one stands."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{token_hex(8)}.part")
-    try:
-        if Path(path).exists() and not Path(path).is_file():
-            # A pipe or a device is written to, never replaced.
-            with open(path, "wb") as file:
-                yield file
+    check_writable(path)
+    with _naming(path), _writer(Path(path)) as file:
+        yield file
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse a file that is read-only, even to root, whom the system would allow."""
+    with _naming(path):
+        if not os.path.isfile(path) or descriptor_of(path) is not None:
             return
-        try:
-            with draft.open("xb") as file:
-                if target.exists():
-                    draft.chmod(target.stat().st_mode)
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        if not os.stat(path).st_mode & 0o222:
+            raise CasinoError(f"cannot write {path}: it is read-only")
+        # A rename asks only the folder's leave, so ask the file's.
+        os.close(os.open(path, os.O_WRONLY))
+
+
+def descriptor_of(path: str | os.PathLike[str]) -> int | None:
+    """The open stream that a path stands for: standard output or error, or ``/dev/fd/N``."""
+    for descriptor in (1, 2):
+        with suppress(OSError):
+            stream = os.fstat(descriptor)
+            # On Windows, every pipe and device has the number 0.
+            if stream.st_ino and os.path.samestat(stream, os.stat(path)):
+                return descriptor
+    link = Path(path)
+    if not link.exists():
+        return None
+    while link.parent.resolve() != Path("/dev/fd").resolve():
+        if not link.is_symlink():
+            return None
+        link = link.parent / link.readlink()
+    return int(link.name) if link.name.isdigit() else None
+
+
+@contextmanager
+def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
     except BrokenPipeError:
         raise
     except OSError as error:
         raise CasinoError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def _writer(path: Path) -> AbstractContextManager[IO[bytes]]:
+    if (descriptor := descriptor_of(path)) is not None:
+        # Opened afresh, it would be emptied, and what is printed next would land on top.
+        for printed in filter(None, (sys.stdout, sys.stderr)):
+            printed.flush()
+        return open(descriptor, "wb", closefd=False)
+    if path.exists() and not path.is_file():
+        # A pipe or a device is written to, never replaced.
+        return path.open("wb")
+    return drafts.drafting(Path(os.path.realpath(path)))
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -58,7 +58,13 @@ def read(kind: Any, source: str | PathLike[str], changes: Mapping[str, Any]) -> 
         return build(kind, parse(source), changes)
     text = files.read_text(source, MOST_CHARACTERS)
     try:
-        return build(kind, parse(text), changes)
+        # Unlike empty text, an empty file is most likely a save or a download that failed.
+        if not (settings := parse(text)):
+            raise BadValue(
+                "the rules file is empty, or holds only comments; "
+                f'for standard rules, write game = "{kind.name}" in it'
+            )
+        return build(kind, settings, changes)
     except BadValue as error:
         raise BadValue(f"{source}: {error}") from None
 

@@ -1,7 +1,7 @@
 """A table as JSON, and back. The format is described in the manual; it holds no code."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum
 from hashlib import sha256
 from itertools import pairwise
@@ -28,6 +28,8 @@ from casino.core.strategy import AnyStrategy, checked, describe
 FORMAT = "casino table"
 VERSION = 1
 MOST_CHARACTERS = 20_000_000
+# Room for the checksum, and for the line end that an editor adds.
+_SPARE = 100
 
 
 class Saved(NamedTuple):
@@ -41,6 +43,7 @@ class Saved(NamedTuple):
 
 def dumps(saved: Saved) -> str:
     game, report = saved.scene.game, saved.report
+    players = [_save_player(rail) for rail in saved.rails]
     body = {
         "format": FORMAT,
         "version": VERSION,
@@ -49,9 +52,22 @@ def dumps(saved: Saved) -> str:
         "code": _code_of(game),
         "house": coin_of(game).show(saved.scene.house),
         "report": None if report is None else _save_report(game, report),
-        "players": [_save_player(rail) for rail in saved.rails],
+        "players": players,
         "random": _save_stream(saved.rng),
     }
+    room = MOST_CHARACTERS - _SPARE - len(json.dumps(body))
+    if room < 0:
+        raise BadValue(
+            f"a snapshot is limited to {MOST_CHARACTERS:,} characters, and these "
+            f"{len(saved.rails):,} players with their bets need more: pickle the table"
+        )
+    for player, actions in zip(players, _latest_actions(saved.rails, room), strict=True):
+        player["undo"] = actions
+    try:
+        # Find out now, while there is still a table, rather than on the day it is loaded.
+        _load_table(game, body, dict.fromkeys(rail.name for rail in saved.rails))
+    except BadValue as error:
+        raise BadValue(f"a snapshot cannot hold this table ({error}): pickle it") from error
     return json.dumps({**body, "checksum": _digest(body)})
 
 
@@ -70,9 +86,7 @@ def loads(
     try:
         game = _load_game(kind, body, game)
         rng = rng or _load_stream(body["random"])
-        report = None if body["report"] is None else _load_report(game, body["report"])
-        scene = Scene.after(game, report, coin_of(game).chips(body["house"]))
-        rails = [_load_player(scene, report, each, strategies) for each in body["players"]]
+        scene, report, rails = _load_table(game, body, strategies)
     except CasinoError:
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
@@ -81,6 +95,15 @@ def loads(
     if unknown := [name for name in strategies if name not in names]:
         raise BadValue(no_such("player in the snapshot", unknown[0], names))
     return Saved(scene, report, rails, rng)
+
+
+def _load_table(
+    game: Game, body: dict[str, Any], strategies: Mapping[str, AnyStrategy | None]
+) -> tuple[Scene, Report | None, list[Rail]]:
+    report = None if body["report"] is None else _load_report(game, body["report"])
+    scene = Scene.after(game, report, coin_of(game).chips(body["house"]))
+    rails = [_load_player(scene, report, each, strategies) for each in body["players"]]
+    return scene, report, rails
 
 
 def _open(text: str | bytes) -> dict[str, Any]:
@@ -208,26 +231,46 @@ def _load_settlement(game: Game, saved: dict[str, Any]) -> Settlement:
 
 def _save_player(rail: Rail) -> dict[str, Any]:
     show = coin_of(rail.scene.game).show
-
-    def save(layout: Layout) -> dict[str, Any]:
-        return {
-            name: {"stake": show(stake), "call": call, "progress": encode(bet.progress)}
-            for name, (bet, stake, call) in layout.items()
-        }
-
     return {
         "name": rail.name,
         "bankroll": show(rail.account.cash),
         "left": rail.left,
         "strategy": None if rail.strategy is None else describe(rail.strategy),
-        "bets": save(rail.account.layout),
+        "bets": _save_layout(rail.scene.game, rail.account.layout),
         "settled": bool(rail.settlements()),
         "last_bets": {name: show(stake) for name, stake in rail.last_bets.items()},
-        "undo": [
-            {"bets": save(before.layout), "cost": show(before.cash - after.cash)}
-            for before, after in pairwise([*rail.undo_stack, rail.account])
-        ],
+        "undo": [],
     }
+
+
+def _save_layout(game: Game, layout: Layout) -> dict[str, Any]:
+    show = coin_of(game).show
+    return {
+        name: {"stake": show(stake), "call": call, "progress": encode(bet.progress)}
+        for name, (bet, stake, call) in layout.items()
+    }
+
+
+def _latest_actions(rails: list[Rail], room: int) -> list[list[dict[str, Any]]]:
+    """What each player can undo: as many of her latest actions as fit, the same number for all."""
+    kept: list[list[dict[str, Any]]] = [[] for _ in rails]
+    waiting = [(actions, _actions_back(rail)) for actions, rail in zip(kept, rails, strict=True)]
+    while waiting:
+        step = [(actions, rest, each) for actions, rest in waiting if (each := next(rest, None))]
+        room -= sum(len(json.dumps(each)) + len(", ") for _, _, each in step)
+        if room < 0:
+            break
+        for actions, _, each in step:
+            actions.append(each)
+        waiting = [(actions, rest) for actions, rest, _ in step]
+    return [actions[::-1] for actions in kept]
+
+
+def _actions_back(rail: Rail) -> Iterator[dict[str, Any]]:
+    game = rail.scene.game
+    for after, before in pairwise([rail.account, *reversed(rail.undo_stack)]):
+        cost = coin_of(game).show(before.cash - after.cash)
+        yield {"bets": _save_layout(game, before.layout), "cost": cost}
 
 
 def _load_player(
