@@ -72,7 +72,7 @@ class Chain:
         self.width = len(self.columns.event_of)
         self.room = ROOM // share
         self.arrays = Arrays(self.width, Bounds.of(self.stops), self.room)
-        self.probe = Probe(game, self.mind)
+        self.probe = Probe(game, self.mind, self.stops)
         self.seen = StakesSeen()
         self._alike = Alike(game, self.columns.events)
         #: How many steps, before their stops, have needed the table's code.

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from casino._chain.theory import Theory
+from casino._chain.theory import Theory, theory_of
 from casino.core import Game
 from casino.core.game import coin_of
 from casino.core.sitting import Step
@@ -50,7 +50,7 @@ class Doubts:
         return tuple(filter(None, (self._amiss, self._missed())))
 
     def _missed(self) -> str | None:
-        n, theory = self._n, Theory(self._game)
+        n, theory = self._n, theory_of(self._game)
         sample = [_expected(theory, trace) for trace in self._traces if trace]
         if n < 2 or not sample:
             return None

@@ -18,6 +18,7 @@ from casino.core.strategy import AnyStrategy, checked, describe, parts_of
 Frozen: TypeAlias = Any
 
 _AS_THEY_ARE = frozenset({type(None), int, str})
+_FLAT = _AS_THEY_ARE | {bool}
 _SHARED = (type, ModuleType, Enum, Game, Bet, RandomEvent, Player)
 
 
@@ -76,7 +77,7 @@ class _Thawer:
     def each(self, frozen: tuple[Frozen, ...]) -> list[Any]:
         return [one[0](self, *one[1:]) if type(one) is tuple else one for one in frozen]
 
-    def value(self, value: object, kind: type) -> object:
+    def value(self, value: object, kinds: object) -> object:
         return value
 
     def number(self, kind: type, text: str) -> object:
@@ -94,14 +95,14 @@ class _Thawer:
     def method(self, function: Frozen, owner: Frozen) -> object:
         return MethodType(self.thaw(function), self.thaw(owner))
 
-    def list_(self, place: int, *items: Frozen) -> object:
+    def list_(self, place: int, items: Frozen) -> object:
         made = self._made[place] = []
-        made += self.each(items)
+        made += self.thaw(items)
         return made
 
-    def dict_(self, place: int, *pairs: Frozen) -> object:
+    def dict_(self, place: int, keys: Frozen, values: Frozen) -> object:
         made = self._made[place] = {}
-        made.update(self._pairs(pairs))
+        made.update(zip(self.thaw(keys), self.thaw(values), strict=True))
         return made
 
     def instance(self, place: int, kind: type, slots: tuple[Any, ...], *values: Frozen) -> object:
@@ -143,10 +144,6 @@ class _Thawer:
             made[key] = value
         return made
 
-    def _pairs(self, frozen: tuple[Frozen, ...]) -> Any:
-        flat = self.each(frozen)
-        return zip(flat[::2], flat[1::2], strict=True)
-
 
 class _Freezer:
     def __init__(self, mind: Mind, *, scouting: bool = False) -> None:
@@ -160,6 +157,9 @@ class _Freezer:
         if kind in _AS_THEY_ARE:
             return value
         if kind is tuple:
+            # The types go with it, since 1 == True.
+            if _FLAT.issuperset(kinds := tuple(map(type, value))):
+                return _Thawer.value, value, kinds
             return _Thawer.tuple_, *self._each(value)
         if kind is Decimal or kind is float:
             return _Thawer.number, kind, str(value)
@@ -177,9 +177,9 @@ class _Freezer:
         place = len(self._met)
         self._met[identity] = place, value
         if kind is list:
-            return _Thawer.list_, place, *self._each(value)
+            return _Thawer.list_, place, self.freeze(tuple(value))
         if kind is dict:
-            return _Thawer.dict_, place, *self._each([x for pair in value.items() for x in pair])
+            return _Thawer.dict_, place, self.freeze((*value,)), self.freeze((*value.values(),))
         if kind is CellType:
             return _Thawer.cell, place, *self._each(_contents(value))
         if self._scouting:

@@ -267,7 +267,7 @@ def _slots(kind: type) -> tuple[MemberDescriptorType, ...]:
 def slots_of(value: object) -> dict[Any, Any]:
     """What an object has in each slot that is filled."""
     found = {}
-    for slot in _slots(type(value)):
+    for slot in _slots(type(value)):  # type: ignore[arg-type]
         with suppress(AttributeError):
             found[slot] = slot.__get__(value)
     return found

@@ -5,10 +5,11 @@ from math import inf
 from typing import Any, NamedTuple, NoReturn
 
 from casino._chain.memory import Memory, Mind
-from casino.core import CasinoError, Game, Player, RandomEvent, Settlement, Stop
+from casino.core import Bet, CasinoError, Game, Player, RandomEvent, Settlement, Stop
 from casino.core.account import Account
 from casino.core.layout import Layout, Ruling
 from casino.core.rail import Rail, Scene
+from casino.core.session import Stops
 from casino.core.sitting import PLAYER, take_session_turn
 
 _HERS = frozenset({"_rail", "_scene", "_game", "_shown"})
@@ -76,9 +77,9 @@ class Probe(Rail):
     """After :meth:`answer`, the strategy would do the same with any equity from ``low`` up to,
     but not including, ``high``."""
 
-    def __init__(self, game: Game, mind: Mind) -> None:
+    def __init__(self, game: Game, mind: Mind, stops: Stops) -> None:
         super().__init__(Scene.opening(game), PLAYER, Account(0))
-        self.mind, self.player = mind, Player(self)
+        self.mind, self.stops, self.player = mind, stops, Player(self)
         self.reads = Reads.NOTHING
         self.counted = False
 
@@ -92,7 +93,7 @@ class Probe(Rail):
         self.strategy, self.left, self.written_up = mind.thaw(memory), False, None
         self.low: int = 0
         self.high: int | float = inf
-        stop = take_session_turn(self, self.player)
+        stop = take_session_turn(self, self.player, self.stops)
         if mind.outside.after_play(added_to(self.player)):
             raise impure(mind)
         try:
@@ -121,6 +122,10 @@ class Probe(Rail):
     def last_event(self) -> RandomEvent | None:
         self.reads = Reads.EVENT
         return super().last_event()
+
+    def would_have_won(self, bet: Bet) -> bool:
+        self.reads = Reads.EVENT
+        return super().would_have_won(bet)
 
     def settlements(self) -> tuple[Settlement, ...]:
         self.reads = max(self.reads, Reads.SETTLEMENTS)

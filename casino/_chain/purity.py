@@ -42,7 +42,8 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> li
 
     session = attrs.evolve(chain.session, max_events=most)
     sitting = Sitting(chain.game, chain.mind.fresh(), session, events, watch)
-    sitting.trace = trace = []
+    trace: list[Step] = []
+    sitting.trace = trace
     sitting.finish(most)
     for real, kept in zip(at_table, _follow(chain, [step.event for step in trace]), strict=False):
         if real != kept:

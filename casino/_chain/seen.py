@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from casino.core import Game
-from casino.core.game import coin_of
+from casino.core.game import ByBet, coin_of
 from casino.core.layout import Layout
 from casino.core.rail import Rail
 from casino.core.sitting import unpaid_bets
@@ -36,7 +36,7 @@ class StakesSeen:
     def in_money(self, game: Game) -> dict[str, tuple[Decimal, Decimal]]:
         """In canonical order, without the bets that only follow from another."""
         names = [name for name, bet in game.bets.items() if bet.placed_as == name]
-        return _in_money(game, self.ranges, names)
+        return ByBet(_in_money(game, self.ranges, names), game)
 
     def unpaid_in_money(self, game: Game) -> dict[str, tuple[Decimal, Decimal]]:
         return _in_money(game, self.unpaid, sorted(self.unpaid))

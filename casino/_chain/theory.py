@@ -5,20 +5,24 @@ At each event a wager's worth moves. The part of that move that the rules did no
 with far less noise.
 """
 
+from collections import defaultdict
+from collections.abc import Hashable
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casino.core import Bet, Decision, Game, RandomEvent
+from casino.core import Decision, Game, RandomEvent
 from casino.core.game import events_that_matter, rulebook
 from casino.core.layout import DECIDED, Wager, pay
+from casino.core.rulebook import Rulebook
 
 Floats: TypeAlias = NDArray[Any]
-#: A state, and a bet as it stands in it.
-Node: TypeAlias = tuple[Any, Bet]
-#: The ways in which a bet can end, and the chance of each.
-Ends: TypeAlias = tuple[list[tuple[Bet, Decision]], Floats]
+#: A state's number, a bet's name, and its progress.
+Node: TypeAlias = tuple[int, str, Hashable]
+#: A way for a bet to end: the name that it then has, and the decision.
+End: TypeAlias = tuple[str, Decision]
 
 # Past these a bet is followed no further. Its luck then has more noise, but no bias.
 _MOST_NODES, _MOST_EVENTS = 30_000, 3000
@@ -33,78 +37,102 @@ class Prospect(NamedTuple):
     variance: float
 
 
+def theory_of(game: Game) -> "Theory":
+    """Pricing a side bet takes a second, so the last few games' prices are kept."""
+    return _theory(rulebook(game))
+
+
+@lru_cache(4)
+def _theory(book: Rulebook) -> "Theory":
+    return Theory(book.game)
+
+
 class Theory:
     def __init__(self, game: Game) -> None:
-        self.game = game
+        self.game, self._bet = game, rulebook(game).advanced
         pairs = events_that_matter(game)
         self.events = [event for event, _ in pairs]
         self.chances = np.array([weight for _, weight in pairs], float)
         self.chances /= self.chances.sum()
         self._places: dict[Any, int] = {event: place for place, event in enumerate(self.events)}
         self._places |= {(event, event.name): place for place, event in enumerate(self.events)}
-        self._ends: dict[Node, Ends] = {}
-        self._worths: dict[tuple[Node, int], tuple[float, float]] = {}
-        self._prospects: dict[tuple[Any, Wager], Prospect] = {}
+        self._states: list[Any] = []
+        self._ends: dict[Node, dict[End, float]] = {}
+        self._number, self._following = cache(self._new_state), cache(self._states_after)
+        self._worth = lru_cache(100_000)(self._price)
+        self._prospect = lru_cache(20_000)(self._foresee)
 
     def place_of(self, event: RandomEvent) -> int:
         return self._places.get((event, event.name), self._places[event])
 
     def prospect(self, state: Any, wager: Wager) -> Prospect:
-        if (state, wager) not in self._prospects:
-            net, worth = np.zeros((2, len(self.events)))
-            for place, event in enumerate(self.events):
-                decision = wager.bet.settle(event, state) if wager.is_working(state) else None
-                if decision is not None and decision.result is not None:
-                    net[place] = pay(wager, decision).net
-                if (after := self._after(state, wager.bet, event, decision)) is not None:
-                    worth[place] = self._worth(after, wager.stake)[0]
-            move = net + worth
-            variance = self._worth((state, wager.bet), wager.stake)[1]
-            self._prospects[state, wager] = Prospect(net, move - move @ self.chances, variance)
-        return self._prospects[state, wager]
+        node = self._number(state), wager.bet.name, wager.bet.progress
+        return self._prospect(node, wager.stake, wager.is_working(state))
 
-    def _after(
-        self, state: Any, bet: Bet, event: RandomEvent, decision: Decision | None
-    ) -> Node | None:
-        """Where an event leaves a bet; ``None`` if it is decided."""
-        if decision is not None:
-            if decision.result in DECIDED or decision.becomes is None:
-                return None
-            bet = rulebook(self.game).advanced(decision.becomes, decision.progress)
-        return self.game.next_state(state, event), bet
+    def _new_state(self, state: Any) -> int:
+        self._states.append(state)
+        return len(self._states) - 1
 
-    def _worth(self, node: Node, stake: int) -> tuple[float, float]:
+    def _states_after(self, number: int) -> list[int]:
+        state = self._states[number]
+        return [self._number(self.game.next_state(state, event)) for event in self.events]
+
+    def _ways(self, node: Node, working: bool = True) -> list[tuple[Any, Node | None]]:
+        """For each event: its decision, and where it leaves the bet, unless that is decided."""
+        number, name, progress = node
+        state, bet = self._states[number], self._bet(name, progress)
+        ways: list[tuple[Any, Node | None]] = []
+        for event, after in zip(self.events, self._following(number), strict=True):
+            decision = bet.settle(event, state) if working else None
+            if decision is None:
+                ways.append((None, (after, name, progress)))
+            elif decision.result in DECIDED or decision.becomes is None:
+                ways.append((decision, None))
+            else:
+                ways.append((decision, (after, decision.becomes, decision.progress)))
+        return ways
+
+    def _foresee(self, node: Node, stake: int, working: bool) -> Prospect:
+        net, worth = np.zeros((2, len(self.events)))
+        for place, (decision, after) in enumerate(self._ways(node, working)):
+            if decision is not None and decision.result is not None:
+                net[place] = self._net((node[1], decision), stake)
+            if after is not None:
+                worth[place] = self._worth(after, stake)[0]
+        move = net + worth
+        return Prospect(net, move - move @ self.chances, self._worth(node, stake)[1])
+
+    def _net(self, end: End, stake: int) -> float:
+        return float(pay(Wager(self.game.bets[end[0]], stake), end[1]).net)
+
+    def _price(self, node: Node, stake: int) -> tuple[float, float]:
         """The mean and the variance of a stake's result."""
-        if (node, stake) not in self._worths:
-            if node not in self._ends:
-                self._explore(node)
-            ends, chances = self._ends[node]
-            nets = np.array([pay(Wager(bet, stake), each).net for bet, each in ends], float)
-            mean = float(nets @ chances)
-            self._worths[node, stake] = mean, float(nets**2 @ chances) - mean**2
-        return self._worths[node, stake]
+        if node not in self._ends:
+            self._explore(node)
+        nets = [(self._net(end, stake), chance) for end, chance in self._ends[node].items()]
+        mean = sum(net * chance for net, chance in nets)
+        return mean, sum((net - mean) ** 2 * chance for net, chance in nets)
 
     def _explore(self, start: Node) -> None:
         """Find how the bet ends from here, and from all that this leads to, working throughout."""
         nodes, numbers = [start], {start: 0}
-        ends: dict[tuple[Bet, Decision], int] = {}
-        links: dict[tuple[int, int], float] = {}
-        exits: dict[tuple[int, int], float] = {}
-        for number, (state, bet) in enumerate(nodes):
-            for event, chance in zip(self.events, self.chances.tolist(), strict=True):
-                decision = bet.settle(event, state)
-                after = self._after(state, bet, event, decision)
-                if after is None and decision is not None:
-                    way = number, ends.setdefault((self.game.bets[bet.name], decision), len(ends))
-                    exits[way] = exits.get(way, 0) + chance
-                elif after is not None and (after in numbers or len(nodes) < _MOST_NODES):
+        ends: dict[End, int] = {}
+        links: dict[tuple[int, int], float] = defaultdict(float)
+        exits: dict[tuple[int, int], float] = defaultdict(float)
+        chances = self.chances.tolist()
+        for number, node in enumerate(nodes):
+            for (decision, after), chance in zip(self._ways(node), chances, strict=True):
+                if after is None or after in self._ends:
+                    known = {(node[1], decision): 1.0} if after is None else self._ends[after]
+                    for end, share in known.items():
+                        exits[number, ends.setdefault(end, len(ends))] += chance * share
+                elif after in numbers or len(nodes) < _MOST_NODES:
                     if numbers.setdefault(after, len(nodes)) == len(nodes):
                         nodes.append(after)
-                    links[number, numbers[after]] = links.get((number, numbers[after]), 0) + chance
-        for node, chances in zip(
-            nodes, _absorbed(len(nodes), len(ends), links, exits), strict=True
-        ):
-            self._ends[node] = list(ends), chances
+                    links[number, numbers[after]] += chance
+        solved = _absorbed(len(nodes), len(ends), links, exits).tolist()
+        for node, shares in zip(nodes, solved, strict=True):
+            self._ends[node] = dict(zip(ends, shares, strict=True))
 
 
 def _absorbed(

@@ -92,9 +92,8 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
         ("Final, mean", f"{own.show_mean(figures.mean, ',.2f')} (net {net:+,.2f})"),
         _quantile_row(figures.quantiles),
         ("Chance of profit", own.show_chance(figures.p_profit)),
-        ("Chance of ruin", own.show_chance(figures.p_ruin)),
+        ("Chance of ruin", ", ".join([own.show_chance(figures.p_ruin), *ruin_notes(figures)])),
     ]
-    rows += [("", note) for note in ruin_notes(figures)]
     if session.target:
         rows.append(("Chance of target", own.show_chance(figures.p_target)))
     if kept_differs(figures):

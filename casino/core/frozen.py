@@ -27,7 +27,7 @@ class FrozenDict(dict[K, V]):
 
 
 def read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    return FrozenDict(mapping)
+    return mapping if isinstance(mapping, FrozenDict) else FrozenDict(mapping)
 
 
 if TYPE_CHECKING:

@@ -106,7 +106,7 @@ class Game(ABC, Generic[StateT, EventT]):
     @cached_property
     def bets(self) -> Mapping[str, Bet[StateT, EventT]]:
         """The bets that this house offers, by canonical name and in canonical order."""
-        return FrozenDict(self._rulebook.bets)
+        return ByBet(self._rulebook.bets, self)
 
     @cached_property
     def pay_table(self) -> Mapping[str, Fraction]:
@@ -123,9 +123,10 @@ class Game(ABC, Generic[StateT, EventT]):
         :param name: Its name or an alias, whatever the case, apostrophes and hyphens.
         :raises BetRefused: If there is no such bet, or this house does not offer it.
         """
-        if isinstance(name, str) and name in self.bets:
-            return self.bets[name]
-        if (bet := self._rulebook.find(name, self.bets)).name not in self.bets:
+        offered = self._rulebook.bets
+        if isinstance(name, str) and name in offered:
+            return offered[name]
+        if (bet := self._rulebook.find(name, offered)).name not in offered:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
 
@@ -275,6 +276,35 @@ class Game(ABC, Generic[StateT, EventT]):
 
 
 GameT = TypeVar("GameT", bound=Game, default=Any)
+V = TypeVar("V")
+
+
+class ByBet(FrozenDict[str, V]):
+    """Its keys are canonical names, and a look-up takes any spelling that the game does."""
+
+    __slots__ = ("_game",)
+
+    def __init__(self, values: Mapping[str, V], game: Game | None = None) -> None:
+        # attrs and dataclasses copy a dict by calling its class with the items alone.
+        super().__init__(values)
+        self._game = game
+
+    def _key(self, name: Any) -> Any:
+        return name if self._game is None else rulebook(self._game).canonical(name)
+
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(self._key(name))
+
+    def __missing__(self, name: str) -> V:
+        if name not in self:
+            raise KeyError(name)
+        return self[self._key(name)]
+
+    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
+        return super().get(self._key(name), default)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ByBet, (dict(self), self._game)
 
 
 def rulebook(game: Game) -> Rulebook:

@@ -107,8 +107,16 @@ def settle(
     return layout if kept == layout else kept, rulings
 
 
+def would_win(bet: Bet, event: RandomEvent, state: Any) -> bool:
+    """Whether a new, working bet wins this event."""
+    if bet.base is not None and bet.refusal(state, 0):
+        return False
+    decision = bet.settle(event, state)
+    return decision is not None and decision.result is Result.WIN
+
+
 def _travel(game: Game, wager: Wager, name: str) -> Wager:
-    if name not in game.bets or game.bets[name].prepaid:
+    if name not in rulebook(game).bets or game.bets[name].prepaid:
         raise BadValue(
             f"{wager.bet.name} cannot travel to {name!r}: that must be the canonical name of a bet "
             "that this house offers, with no commission in advance"

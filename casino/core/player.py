@@ -11,11 +11,10 @@ from casino.core import dealer
 from casino.core._saving import pickles
 from casino.core._saving.values import jsonable
 from casino.core.account import Account
-from casino.core.bet import Bet, Result
+from casino.core.bet import Bet
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
-from casino.core.frozen import FrozenDict
-from casino.core.game import GameT, coin_of, rulebook
+from casino.core.game import ByBet, GameT, coin_of, rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
 from casino.core.rail import SOME_BET, Rail
@@ -80,12 +79,12 @@ class Player(Generic[StateT, EventT, GameT]):
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
-        """Her stakes, by canonical name. Read-only."""
+        """Her stakes, by canonical name; a look-up takes any spelling. Read-only."""
         layout = self._rail.account.layout
         if self._shown[0] is not layout:
             money = coin_of(self._game).money
             stakes = {name: money(wager.stake) for name, wager in layout.items()}
-            self._shown = layout, FrozenDict(stakes)
+            self._shown = layout, ByBet(stakes, self._game)
         return self._shown[1]
 
     @property
@@ -124,11 +123,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
-        bet, event, before = self._game.bet(name), self._rail.last_event(), self._scene.before
-        if event is None or (bet.base is not None and bet.refusal(before, 0)):
-            return False
-        decision = bet.settle(event, before)
-        return decision is not None and decision.result is Result.WIN
+        return self._rail.would_have_won(self._game.bet(name))
 
     def is_working(self, name: str) -> bool:
         """Whether the next event can win or lose her bet of this ``name``.
@@ -174,7 +169,7 @@ class Player(Generic[StateT, EventT, GameT]):
                 least, most = dealer.room(self._game, self._scene.state, account, bet)
                 if least <= most:
                     legal[name] = self._in_money(bet, least, most)
-        return FrozenDict(legal)
+        return ByBet(legal, self._game)
 
     def refusal(self, name: str, amount: Amount) -> BetRefused | None:
         """The refusal that :meth:`bet` would raise for this ``name`` and ``amount``, if any."""
@@ -350,7 +345,7 @@ class Player(Generic[StateT, EventT, GameT]):
         return f"<Player {self}>"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(pickles.player(self, state))
+        vars(self).update(pickles.player(self, state), _shown=(None, {}))
 
     def _chips_for(self, amount: Amount) -> int:
         coin = coin_of(self._game)

@@ -12,10 +12,10 @@ import attrs
 
 from casino.core import dealer
 from casino.core.account import Account
-from casino.core.bet import Result
+from casino.core.bet import Bet, Result
 from casino.core.event import RandomEvent
 from casino.core.game import Game
-from casino.core.layout import Ruling
+from casino.core.layout import Ruling, would_win
 from casino.core.report import Report, Settlement, write_up
 
 #: What a player could not pay for, when she only asked about an amount.
@@ -93,6 +93,9 @@ class Rail:
     gone: bool = False
     in_strategy: bool = False
     own_random: Random | None = None
+    #: Whether she has ever looked at an event, and the bets that she has asked about one.
+    saw_event: bool = False
+    asked_about: set[str] = attrs.Factory(set)
 
     # All that a strategy can learn of its cash and of the last event passes through these.
 
@@ -103,7 +106,12 @@ class Rail:
         return self.account.cash
 
     def last_event(self) -> RandomEvent | None:
+        self.saw_event = True
         return self.scene.event
+
+    def would_have_won(self, bet: Bet) -> bool:
+        self.asked_about.add(bet.name)
+        return self.scene.event is not None and would_win(bet, self.scene.event, self.scene.before)
 
     def settlements(self) -> tuple[Settlement, ...]:
         if self.written_up is None:

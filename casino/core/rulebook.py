@@ -29,7 +29,7 @@ class Rulebook:
             if event not in self.events_called.setdefault(event.name, []):
                 self.events_called[event.name].append(event)
 
-        self._game, self._spell = game, spell
+        self.game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
         every = list(bets)
         for bet in every:
@@ -58,7 +58,7 @@ class Rulebook:
         for way in self.ways:
             names = apart.setdefault(way, {})
             event, weight = names.get(way.name, (way, 0))
-            names[way.name] = event, weight + self._game.weights.get(way.name, 1)
+            names[way.name] = event, weight + self.game.weights.get(way.name, 1)
         return [pair for names in apart.values() for pair in names.values()]
 
     @cached_property
@@ -67,10 +67,17 @@ class Rulebook:
         costs = []
         for name, bet in self.bets.items():
             if bet.base is None and bet.placed_as == name:
-                least, _ = bet.limits(self._game, self._game.first_state, 0)
+                least, _ = bet.limits(self.game, self.game.first_state, 0)
                 least = max(least + -least % bet.parts, bet.parts)
                 costs.append(least + bet.commission(least) * bet.prepaid)
         return min(costs, default=0)
+
+    def canonical(self, name: object) -> str | None:
+        """The name of the bet that answers to this one, if any does."""
+        if name in self.bets:
+            return name
+        bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
+        return None if bet is None else bet.name
 
     def find(self, name: object, known: Iterable[str]) -> Bet:
         """The bet that answers to a name, offered or not. ``known`` are names to suggest."""

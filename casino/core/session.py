@@ -110,6 +110,11 @@ class Stops(NamedTuple):
             rulebook(game).cheapest,
         )
 
+    @property
+    def least_to_play(self) -> int:
+        """With less, and nothing up, she is short. One who brought nothing came to watch."""
+        return self.broke if self.bankroll else 0
+
     def reached(self, equity: int, events: int, hands: int) -> Stop | None:
         """The first stop that holds after an event."""
         if self.target is not None and equity >= self.target:

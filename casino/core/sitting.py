@@ -9,7 +9,7 @@ from casino.core._saving.snapshot import Saved
 from casino.core.account import Account
 from casino.core.errors import BetRefused, Reason
 from casino.core.event import RandomEvent
-from casino.core.game import Game, rulebook
+from casino.core.game import Game
 from casino.core.layout import Layout, run_out
 from casino.core.player import Player
 from casino.core.rail import SOME_BET, Rail, Scene
@@ -22,23 +22,20 @@ from casino.core.table import Table, table_from
 PLAYER = "Player"
 
 
-def take_session_turn(rail: Rail, player: Player) -> Stop | None:
+def take_session_turn(rail: Rail, player: Player, stops: Stops) -> Stop | None:
     """Let the strategy play, and give the stop that then holds."""
     try:
         let_play(rail, player)
     except BetRefused as refusal:
-        # To go all in with nothing is no mistake: it is the end.
-        if refusal.reason is not Reason.BAD_AMOUNT or not _is_broke(rail):
+        # To go all in with next to nothing is no mistake: it is the end.
+        broke = not rail.account.layout and not rail.covers(stops.least_to_play)
+        if not broke or refusal.reason not in (Reason.BAD_AMOUNT, Reason.BELOW_MINIMUM):
             raise
     if rail.left:
         return Stop.LEFT
     if rail.account.layout:
         return None
-    return Stop.SHORT if rail.unpaid or _is_broke(rail) else None
-
-
-def _is_broke(rail: Rail) -> bool:
-    return not rail.account.layout and not rail.covers(rulebook(rail.scene.game).cheapest)
+    return Stop.SHORT if rail.unpaid or not rail.covers(stops.least_to_play) else None
 
 
 def unpaid_bets(rail: Rail) -> dict[str, int]:
@@ -118,7 +115,7 @@ class Sitting:
         assert self.equity == rail.account.equity
 
     def _play(self) -> None:
-        self.stop = take_session_turn(self.rail, self.player)
+        self.stop = take_session_turn(self.rail, self.player, self.stops)
         if self.watch is not None:
             self.watch(self)
 

@@ -54,7 +54,8 @@ class Strategy(ABC):
 class Plays(Protocol):
     """Any object with a ``play`` method."""
 
-    def play(self, player: "Player", /) -> object: ...
+    def play(self, player: "Player", /) -> object:
+        """Make the bets of this ``player`` for the next event."""
 
 
 #: What can bet for a player: a function of the player, or an object with a ``play`` method.
@@ -111,7 +112,7 @@ def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
     else:
         strategy(player)
     if after is not None and (isinstance(after, Strategy) or hasattr(after, "play")):
-        return after if type(after) is type(strategy) else checked(after)  # type: ignore[no-any-return]
+        return after if type(after) is type(strategy) else checked(after)
     if after is not None and isinstance(strategy, Strategy):
         name = type(strategy).__name__
         raise BadValue(f"{name}.play must return a Strategy or None, not {quote(after)}")

@@ -7,7 +7,7 @@ from casino._sheet import render
 from casino._sheet.report import joined
 from casino.core import Bet, Game, Result
 from casino.core._saving.rules_file import rules_of
-from casino.core.game import require_game
+from casino.core.game import ByBet, require_game
 from casino.core.money import Amount
 from casino.core.options import list_of
 from casino.exact.bets import BetOdds, bet_odds
@@ -88,7 +88,7 @@ def odds_table(
         bets = [name for name, bet in game.bets.items() if bet.placed_as == name]
     names: tuple[str, ...] = list_of(bets, "bets", str)
     found = [bet_odds(game, name, amount) for name in names]
-    return OddsTable(game, {odds.bet: odds for odds in found})
+    return OddsTable(game, ByBet({odds.bet: odds for odds in found}, game))
 
 
 def _label(bets: list[Bet]) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
+from random import Random
 from typing import NamedTuple
 
 from casino import craps
@@ -11,6 +12,7 @@ from casino._chain.memory import Mind
 from casino.core import Game, RandomEvent, Session
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
+from casino.core.layout import would_win
 from casino.core.money import Amount
 from casino.core.sitting import Sitting, unpaid_bets
 from casino.core.strategy import AnyStrategy, describe
@@ -70,14 +72,16 @@ def replay(
     require_game(game)
     log = _read(game, events)
     session = Session(bankroll=bankroll, events=len(log), target=target, floor=floor, run_out=False)
-    sitting, entries = _play(game, strategy, session, log, seed, guess=0)
-    if any(len(each.events) > 1 for each in log):
-        _, others = _play(game, strategy, session, log, seed, guess=-1)
-        if entries != others:
-            raise BadValue(
-                f"{describe(strategy)} plays by the faces of the dice, or by something other "
-                "than the player, and this log has only totals"
-            )
+    sitting, entries = _play(game, strategy, session, log, seed, repeat(0))
+    if sitting.rail.saw_event and any(len(each.events) > 1 for each in log):
+        # Each way to throw each total, and then some mixtures of them.
+        mixed = [iter(partial(Random(mix).randrange, 60), None) for mix in range(4)]
+        for guesses in [*map(repeat, range(1, 6)), *mixed]:
+            if _play(game, strategy, session, log, seed, guesses)[1] != entries:
+                raise BadValue(
+                    f"{describe(strategy)} plays by the faces of the dice, or by something other "
+                    "than the player, and this log has only totals"
+                )
     n = min(max(4_000_000 // len(log), 100), 10_000) if n is None else n
     random = sim.simulate(game, strategy, session, n, seed, engine=engine, per_session=False)
     assert sitting.stop is not None
@@ -111,9 +115,9 @@ def _play(
     session: Session,
     log: Sequence[Logged],
     seed: int,
-    guess: int,
+    guesses: Iterator[int],
 ) -> tuple[Sitting, list[Entry]]:
-    """``guess`` picks among the events that a total could have been."""
+    """Each of the ``guesses`` picks among the events that a total could have been."""
 
     def refuse_bets_on_faces(number: int, events: Sequence[RandomEvent]) -> None:
         for name, wager in sitting.rail.account.layout.items():
@@ -123,13 +127,24 @@ def _play(
                     f"{name} needs the faces of the dice, and roll {number:,} has only a total"
                 )
 
+    def refuse_questions_on_faces(sitting: Sitting) -> None:
+        number, before = sitting.scene.number, sitting.scene.before
+        while sitting.rail.asked_about:
+            bet = game.bets[sitting.rail.asked_about.pop()]
+            if number and len({would_win(bet, way, before) for way in log[number - 1].events}) > 1:
+                raise BadValue(
+                    f"{describe(strategy)} asks whether {bet.name} would have won roll "
+                    f"{number:,}: that needs the faces of the dice, and this log has only totals"
+                )
+
     def deal() -> Iterator[RandomEvent]:
         for number, (_, events) in enumerate(log, 1):
             if len(events) > 1:
                 refuse_bets_on_faces(number, events)
-            yield events[guess]
+            yield events[next(guesses) % len(events)]
 
-    sitting = Sitting(game, Mind(strategy).fresh(), session, deal(), luck=f"log {seed}")
+    copy = Mind(strategy).fresh()
+    sitting = Sitting(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
     player = sitting.player
     return sitting, [
         Entry(report.number, logged.label, report.settlements, _unpaid(sitting), player.equity)

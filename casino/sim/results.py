@@ -18,7 +18,7 @@ from casino._sheet import render
 from casino.core import CasinoError, Game, Report, Session, Stop, Table
 from casino.core._saving import files
 from casino.core.errors import BadValue
-from casino.core.game import coin_of
+from casino.core.game import coin_of, events_that_matter
 from casino.core.money import Amount, whole
 from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy
@@ -102,6 +102,12 @@ def _replay(
         raise CasinoError(f"{mind.name} changes {where}, so {_NO_REPLAY}")
     assert sitting.stop is not None
     final = sitting.player.equity
+    if not sitting.rail.saw_event:
+        # Published replays name the lower face first. That stands where nothing could tell.
+        shown = {event: event for event in game.events}
+        if len(events_that_matter(game)) == len(shown):
+            reports = tuple(attrs.evolve(each, event=shown[each.event]) for each in reports)
+            sitting.scene.event = reports[-1].event if reports else None
     return Replay(reports, sitting.table(), sitting.events, sitting.stop, final), sitting
 
 

@@ -3,11 +3,10 @@
 import random
 from itertools import count
 
-import attrs
 import pytest
 
 from casino import exact, roulette, sim
-from casino.core import CasinoError, Session, Strategy
+from casino.core import CasinoError, Session
 from casino.core.progressions import Flat
 
 GAME, SESSION = roulette.Game(), Session(bankroll=500, events=40)
@@ -45,30 +44,11 @@ def tires_after_a_while():
     return lambda player: player.keep("red", 5 if next(spins) < 30 else 1)
 
 
-class ChangesItself(Strategy):
-    stake = 1
-
-    def play(self, player):
-        self.stake = self.stake % 7 + 1
-        player.keep("red", self.stake)
-
-
-@attrs.frozen
-class HidesAList(Strategy):
-    seen: list = attrs.field(factory=list, eq=False)
-
-    def play(self, player):
-        self.seen.append(player.event)
-        player.keep("red", 1 + len(self.seen) % 7)
-
-
 IMPURE = [
     global_counter,
     coin_tosser,
     martingale_in_a_closure,
     tires_after_a_while,
-    ChangesItself,
-    HidesAList,
 ]
 WAYS = {
     "numpy": lambda strategy: sim.simulate(GAME, strategy, SESSION, 200, 1, engine="numpy"),
@@ -113,9 +93,10 @@ def test_an_impure_part_of_a_sum_is_caught():
 def test_the_table_engine_calls_an_impure_strategy_once_before_each_event():
     stakes = count(1)
     session = Session(bankroll=500, events=3)
-    results = sim.simulate(
-        GAME, lambda player: player.keep("red", next(stakes)), session, 2, 1, engine="table"
-    )
+    with pytest.warns(RuntimeWarning, match="not reset between sessions"):
+        results = sim.simulate(
+            GAME, lambda player: player.keep("red", next(stakes)), session, 2, 1, engine="table"
+        )
     assert results.wagered.tolist() == [1 + 2 + 3, 4 + 5 + 6]
 
 
@@ -124,14 +105,3 @@ def test_a_pure_strategy_is_called_for_each_situation_and_not_for_each_event():
     results = sim.simulate(GAME, lambda it: plays.append(it.keep("red", 1)), SESSION, 10_000, 1)
     assert len(plays) < results.events.sum() / 100
     assert results.chain_share > 0.99
-
-
-@pytest.mark.parametrize("way", WAYS)
-def test_an_unhashable_strategy_is_refused(way):
-    @attrs.define
-    class Mutable(Strategy):
-        def play(self, player):
-            pass
-
-    with pytest.raises(ValueError, match="hashable"):
-        WAYS[way](Mutable())

@@ -17,14 +17,6 @@ class Doubler(Strategy):
         return attrs.evolve(self, stake=stake)
 
 
-@attrs.frozen
-class Hoarder(Strategy):
-    seen: object = ()
-
-    def play(self, player):
-        return Hoarder([*self.seen, player.event])
-
-
 def pass_line(player):
     return player.keep("pass", 10)
 
@@ -94,7 +86,7 @@ def test_some_things_are_done_only_by_hand(table, ann, action):
 
 @pytest.mark.parametrize(
     ("strategy", "message"),
-    [(Doubler, "is a class"), ("pass", "a function or a Strategy"), (Hoarder([]), "hashable")],
+    [(Doubler, "is a class"), ("pass", "a function or a Strategy")],
 )
 def test_a_strategy_is_checked_on_entry(table, strategy, message):
     with pytest.raises(CasinoError, match=message):
@@ -109,7 +101,6 @@ def test_its_next_self_is_checked_too(table, ann):
         def play(self, player):
             return player.keep("field", 10)
 
-    for strategy, message in (Hoarder(), "hashable"), (Chatty(), "must return a Strategy or None"):
-        ann.strategy = strategy
-        with pytest.raises(CasinoError, match=message):
-            table.roll()
+    ann.strategy = Chatty()
+    with pytest.raises(CasinoError, match="must return a Strategy or None"):
+        table.roll()

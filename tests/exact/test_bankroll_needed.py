@@ -16,10 +16,10 @@ P, Q = 18 / 37, 19 / 37
 
 
 def runs_short(units, events):
-    """By the ballot theorem. Going broke on the last spin is not running short."""
+    """By the ballot theorem. Going broke on the last spin counts too."""
     return sum(
         units / n * comb(n, (n - units) // 2) * P ** ((n - units) // 2) * Q ** ((n + units) // 2)
-        for n in range(units, events, 2)
+        for n in range(units, events + 1, 2)
     )
 
 
@@ -28,7 +28,7 @@ def runs_short(units, events):
 )
 def test_a_flat_bettor_needs_what_the_ballot_theorem_says(events, risk):
     units = next(n for n in count(1) if runs_short(n, events) <= risk)
-    needed = exact.bankroll_needed(WHEEL, Flat("red", 5), events=events, risk=risk)
+    needed = exact.bankroll_needed(WHEEL, Flat("red", 5), events=events, risk=risk, unit=5)
     assert (needed, type(needed)) == (5 * units, Decimal)
 
 
@@ -37,13 +37,13 @@ def test_the_default_is_a_risk_of_5_percent_in_200_events():
     assert exact.bankroll_needed(WHEEL, Flat("red", 1)) == units
 
 
-@pytest.mark.parametrize(("unit", "needed"), [(None, 8), ("0.01", "7.50"), (2, 8), (25, 25)])
+@pytest.mark.parametrize(("unit", "needed"), [(None, 8), ("0.01", "7.51"), (2, 8), (25, 25)])
 def test_the_bankroll_is_rounded_up_to_the_unit(unit, needed):
     assert exact.bankroll_needed(WHEEL, Flat("red", "2.50"), 3, 0.01, unit) == Decimal(needed)
 
 
-def test_a_martingale_that_must_not_fail_needs_every_stake_in_hand():
-    assert exact.bankroll_needed(WHEEL, Martingale("red", 5), events=6, risk=0.01) == 5 * 63
+def test_a_martingale_that_must_not_fail_needs_every_stake_in_hand_and_one_over():
+    assert exact.bankroll_needed(WHEEL, Martingale("red", 5), events=6, risk=0.01) == 5 * 63 + 1
 
 
 def test_a_risk_that_is_met_exactly_is_allowed():

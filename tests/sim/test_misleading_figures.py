@@ -54,7 +54,7 @@ def test_less_than_the_house_takes_is_as_good_as_nothing():
         if player.has(10):
             player.keep("red", 10)
 
-    game = roulette.Game(minimum=10)
+    game = roulette.Game(minimum=10, inside_minimum=1)
     answer = exact.solve(game, while_she_can, Session(bankroll=10.5, events=2))
     assert answer.p_stop[Stop.SHORT] == answer.p_ruin == pytest.approx(MISS)
 
