@@ -3,25 +3,23 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from copy import copy
-from importlib import import_module
 from itertools import combinations
-from traceback import format_exception
 from typing import NamedTuple
 
 import attrs
 import numpy as np
 
 from casino._chain import arrays as a
-from casino._chain import purity
+from casino._chain import numba_loop, numpy_loop, purity
 from casino._chain.chain import Chain
+from casino._chain.compiled import BrokenNumba, NoNumba
 from casino._chain.memory import Mind
 from casino._chain.probe import NeedsTable, added_to
 from casino._chain.seen import StakesSeen
-from casino._chain.stream import BLOCK, sessions, spans
+from casino._chain.stream import BLOCK, Columns, sessions, spans
 from casino._chain.tally import Batch, Tally, dot
-from casino._chain.walk import WIDTH, Walk
-from casino.core import CasinoError, Game, RandomEvent, Session, Stop
+from casino._chain.walk import WIDTH, Loop, Walk
+from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.session import Stops
 from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
@@ -41,7 +39,7 @@ class Job(NamedTuple):
     contenders: tuple[Contender, ...]
     seed: int
     engine: str
-    #: Whether the engine was left to us, so that the table may take over.
+    #: Whether the engine was left to us, so that another may take over.
     automatic: bool
     per_session: bool
 
@@ -124,6 +122,10 @@ class Played(NamedTuple):
     records: list[Record]
     #: For each pair of contenders, the sum of the products of their finals.
     products: Counter[tuple[int, int]]
+    #: The engine that played them.
+    engine: str
+    #: Why numba, though chosen and installed, did not.
+    numba_fault: str | None
 
 
 class AtTable:
@@ -172,7 +174,7 @@ class OnChain:
     def __init__(self, job: Job, contender: Contender) -> None:
         self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
         self.seen = self.chain.seen
-        self.advance = import_module(f"casino._chain.{job.engine}_loop").advance
+        self.advance = _loop(job)
 
     @property
     def misses(self) -> int:
@@ -196,6 +198,24 @@ class OnChain:
         record.traces = purity.check(self.chain, sample)
 
 
+def _loop(job: Job) -> Loop:
+    if job.engine == "numpy":
+        return numpy_loop.advance
+    return numba_loop.load(Columns(job.game).from_words(np.zeros((1, 1), np.uint64)).dtype)
+
+
+def _as_playable_here(job: Job) -> tuple[Job, str | None]:
+    """Each process finds out for itself whether it has numba. Also returns any fault in it."""
+    try:
+        if job.engine == "numba":
+            _loop(job)
+    except NoNumba as error:
+        if not job.automatic:
+            raise
+        return job._replace(engine="numpy"), str(error) if isinstance(error, BrokenNumba) else None
+    return job, None
+
+
 @contextmanager
 def blamed_on(seed: int, session: Callable[[], int]) -> Iterator[None]:
     try:
@@ -214,6 +234,7 @@ def play_range(
     job: Job, first: int, last: int, progress: Callable[[int], object] | None = None
 ) -> Played:
     """Play the sessions from ``first`` up to ``last``, for every contender."""
+    job, numba_fault = _as_playable_here(job)
     kind = AtTable if job.engine == "table" else OnChain
     engines = [kind(job, contender) for contender in job.contenders]
     records = [
@@ -237,17 +258,4 @@ def play_range(
             products[one, other] += dot(batches[one].final, batches[other].final)
     for engine, record in zip(engines, records, strict=True):
         engine.wind_up(record, first, last)
-    return Played(records, products)
-
-
-def play_elsewhere(job: Job, first: int, last: int) -> Played:
-    """:func:`play_range`, in a worker, from which an exception has to travel."""
-    try:
-        return play_range(job, first, last)
-    except Exception as error:
-        try:
-            # A copy is rebuilt as a pickle is, which not every exception can be.
-            copy(error)
-        except Exception:
-            raise CasinoError("".join(format_exception(error))) from None
-        raise
+    return Played(records, products, job.engine, numba_fault)

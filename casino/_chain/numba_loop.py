@@ -1,32 +1,46 @@
 """The loop compiled by numba. It does just what the NumPy loop does."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from casino._chain import arrays as a
 from casino._chain.arrays import Arrays, Ints
+from casino._chain.compiled import compiled
+from casino._chain.walk import Loop
 
 # Unsigned indices spare numba its test for negative ones.
 _UNSIGNED = tuple(map(np.uint64, range(a.FIELDS)))
 
 
-def advance(
-    chain: Arrays, lanes: Ints, columns: NDArray[Any], start: int, played: int
+def load(column_type: np.dtype[Any]) -> Loop:
+    """The loop for columns of this type. Raises ``NoNumba`` if it cannot be compiled."""
+    chain = "int64[::1], int64[::1], int64[:, ::1], UniTuple(int64, 4)"
+    signature = f"({chain}, int64[:, ::1], {column_type}[:, ::1], int64, int64, int64[::1])"
+    return partial(_advance_with, compiled(_advance, signature))
+
+
+def _advance_with(
+    kernel: Callable[..., tuple[int, int]],
+    chain: Arrays,
+    lanes: Ints,
+    columns: NDArray[Any],
+    start: int,
+    played: int,
 ) -> tuple[int, Ints]:
     """See :func:`casino._chain.numpy_loop.advance`."""
     stalled = np.empty(lanes.shape[1], np.int64)
     # The padded array behind the lanes has rows that numba knows to be contiguous.
     tables = chain.slots, chain.cells, chain.choices, tuple(chain.bounds), lanes.base
-    row, count = _advance(*tables, columns, start, played, stalled)
+    row, count = kernel(*tables, np.ascontiguousarray(columns), start, played, stalled)
     return row, stalled[:count]
 
 
 # Sessions are stepped side by side: one session's look-ups must wait for each other, but
 # those of neighbours overlap.
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
 def _advance(
     slots: Ints,
     cells: Ints,

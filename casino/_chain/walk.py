@@ -131,10 +131,12 @@ class Walk:
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A growing chain has no garbage, and searching it for some would take a third of the time."""
-    was_on = gc.isenabled()
+    # Only a thread that will turn it on again may turn it off.
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_on:
-            gc.enable()
+        gc.enable()

@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import ceil
 
 from casino._chain.arrays import TooRich
-from casino._chain.engines import Job, Played, play_elsewhere, play_range
+from casino._chain.engines import Job, Played, play_range
 from casino._chain.probe import NeedsTable
 from casino._chain.walk import NothingRepeats
 from casino.core.money import whole
@@ -24,27 +24,30 @@ def likely_length(stops: Stops) -> int:
 
 def play_all(
     job: Job, n: int, length: int, workers: int | None, progress: Progress | None
-) -> tuple[Job, Played]:
-    """Play ``n`` sessions. The job comes back too, since the table may have taken it over."""
+) -> Played:
+    """Play ``n`` sessions, at the table if the engine was left to us and a chain will not do."""
     try:
-        return job, _gather(job, n, length, workers, progress)
+        return _gather(job, n, length, workers, progress)
     except (TooRich, NothingRepeats, NeedsTable):
         if not job.automatic:
             raise
-    job = job._replace(engine="table")
-    return job, _gather(job, n, length, workers, progress)
+    return _gather(job._replace(engine="table"), n, length, workers, progress)
 
 
 def _gather(
     job: Job, n: int, length: int, workers: int | None, progress: Progress | None
 ) -> Played:
     parts = _share_out(job, n, length, workers, progress)
-    records, products = next(parts)
-    for others, more in parts:
-        products.update(more)
-        for record, other in zip(records, others, strict=True):
+    records, products, engine, numba_fault = next(parts)
+    for part in parts:
+        products.update(part.products)
+        for record, other in zip(records, part.records, strict=True):
             record.merge(other)
-    return Played(records, products)
+        # Workers differ only in whether they have numba.
+        if part.engine != engine:
+            engine = "numpy"
+        numba_fault = numba_fault or part.numba_fault
+    return Played(records, products, engine, numba_fault)
 
 
 def _share_out(
@@ -57,22 +60,21 @@ def _share_out(
         yield play_range(job, 0, n, progress)
         return
 
-    import joblib
+    from casino._chain.backends import Crew
 
-    with joblib.Parallel(n_jobs=workers, batch_size=1, return_as="generator") as parallel:
-        count = joblib.effective_n_jobs(workers)
-        if count == 1:
-            yield play_range(job, 0, n, progress)
-            return
-        # Each task fills a chain of its own, so tasks are few: some seconds of work each.
-        per_task = 1_000_000 if job.engine == "table" else 2_000_000_000
-        # Only a finished task moves a progress bar.
+    crew = Crew(workers)
+    if crew.count == 1 and not crew.is_cluster:
+        yield play_range(job, 0, n, progress)
+        return
+    # Each task fills a chain of its own, so tasks are few: some seconds of work each.
+    per_task = 1_000_000 if job.engine == "table" else 2_000_000_000
+    # Only a finished task moves a progress bar.
+    if progress is not None:
+        per_task //= 5
+    tasks_each = ceil(Fraction(n * length, crew.count * per_task))
+    tasks = min(crew.count * tasks_each, n)
+    ranges = pairwise(n * task // tasks for task in range(tasks + 1))
+    for part in crew.play(job, ranges):
         if progress is not None:
-            per_task //= 5
-        tasks_each = ceil(Fraction(n * length, count * per_task))
-        tasks = min(count * tasks_each, n)
-        ranges = pairwise(n * task // tasks for task in range(tasks + 1))
-        for part in parallel(joblib.delayed(play_elsewhere)(job, *each) for each in ranges):
-            if progress is not None:
-                progress(part.records[0].tally.n)
-            yield part
+            progress(part.records[0].tally.n)
+        yield part

@@ -4,11 +4,10 @@ import secrets
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from importlib.util import find_spec
 
 from casino._chain.engines import Contender, Job
 from casino._chain.workers import Progress, likely_length, play_all
-from casino.core import CasinoError, Game, Session
+from casino.core import Game, Session
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
 from casino.core.options import choice, flag
@@ -52,17 +51,18 @@ def simulate(
     :param workers: How many processes, or -1 for one a core. By default one, or what
         ``joblib.parallel_config`` says.
     :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"`` call
-        the strategy once for each situation, so its memory must be in its attributes. ``"auto"`` is numba
-        where that is installed and the run is long enough to repay loading it, else NumPy; and the
-        table if the amounts outgrow 64 bits, no situation ever comes twice, or the
-        strategy uses ``player.random``.
+        the strategy once for each situation, so its memory must be in its attributes. ``"auto"`` is
+        numba where that is installed and the run is long enough to repay loading it, else NumPy
+        (with a ``RuntimeWarning`` if numba is installed but does not work); and the table if the
+        amounts outgrow 64 bits, no situation ever comes twice, or the strategy uses
+        ``player.random``.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
     :returns: Each session's figures, and their summary.
     :raises BadValue: If an argument is out of range, or over 20 million sessions would be kept.
-    :raises CasinoError: If a fast engine finds that a strategy keeps memory elsewhere, a session passes its
-        ``max_events``, or numba is asked for and missing. A strategy's own error is passed on, with
-        a note of its session.
+    :raises CasinoError: If a fast engine finds that a strategy keeps memory elsewhere, a session
+        passes its ``max_events``, or numba is asked for and unusable. A strategy's own error is
+        passed on, with a note of its session.
     """
     (results,), _ = _run(
         game, [Contender(strategy, session)], n, seed, workers, engine, per_session, progress
@@ -155,20 +155,18 @@ def _run(
         engine == "auto",
         per_session,
     )
-    job, (records, products) = play_all(job, n, length, workers, progress)
+    records, products, engine, numba_fault = play_all(job, n, length, workers, progress)
+    job = job._replace(engine=engine)
+    if numba_fault:
+        warnings.warn(f"{numba_fault}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
     for amiss in dict.fromkeys(record.amiss for record in records if record.amiss):
         warnings.warn(amiss, RuntimeWarning, stacklevel=3)
     return [Results(job, *each) for each in zip(contenders, records, strict=True)], products
 
 
 def _choose_engine(engine: str, n: int, length: int) -> str:
-    installed = find_spec("numba") is not None
-    if engine == "numba" and not installed:
-        raise CasinoError(
-            "the numba engine needs numba: install casino-games with its 'fast' extra"
-        )
     if engine != "auto":
         return engine
     # Loading numba takes about as long as this many of NumPy's steps, each of which costs as
-    # much again as a few thousand sessions.
-    return "numba" if installed and (n + 4000) * length > 100_000_000 else "numpy"
+    # much again as a few thousand sessions. A process that lacks numba will use NumPy.
+    return "numba" if (n + 4000) * length > 100_000_000 else "numpy"
