@@ -76,11 +76,11 @@ def _run(arguments: Sequence[str] | None) -> int:
     try:
         context = casino.make_context("casino", words, obj=sys.stdout)
         # What a user's strategy prints must not get into the JSON.
-        with context, redirect_stdout(sys.stderr if "--json" in words else sys.stdout):
+        printed = sys.stderr if "--json" in words else sys.stdout
+        with context, redirect_stdout(printed), warnings.catch_warnings():
             # The report gives these itself.
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", r".*(player\.random|use self)\.$", RuntimeWarning)
-                casino.invoke(context)
+            warnings.filterwarnings("ignore", r".*(player\.random|use self)\.$", RuntimeWarning)
+            casino.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
     return 0

@@ -300,7 +300,7 @@ class ByBet(FrozenDict[str, V]):
             raise KeyError(name)
         return self[self._key(name)]
 
-    def get(self, name: str, default: Any = None) -> Any:  # type: ignore[override]
+    def get(self, name: str, default: Any = None) -> Any:
         return super().get(self._key(name), default)
 
     def __reduce__(self) -> tuple[Any, ...]:

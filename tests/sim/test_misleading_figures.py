@@ -91,6 +91,8 @@ def test_a_stop_loss_is_not_printed_as_ruin_without_saying_so():
 
 # Rare, large results.
 
+SEEDS = 10
+
 
 def martingale(bankroll):
     """To win 10 once. Returns the problem, and its mean final equity."""
@@ -114,17 +116,17 @@ def one_hand_of_fire():
         (one_hand_of_fire(), 100),
     ],
 )
-def test_a_sample_covers_the_truth_or_warns(case, n, seeds=10):
+def test_a_sample_covers_the_truth_or_warns(case, n):
     problem, truth = case
-    summaries = [sim.simulate(*problem, n, seed).summary() for seed in range(seeds)]
+    summaries = [sim.simulate(*problem, n, seed).summary() for seed in range(SEEDS)]
     honest = [bool(each.warnings) or each.mean.low <= truth <= each.mean.high for each in summaries]
-    assert sum(honest) >= 0.9 * seeds
+    assert sum(honest) >= 0.9 * SEEDS
 
 
-def test_a_flat_pass_line_seldom_warns(seeds=10):
+def test_a_flat_pass_line_seldom_warns():
     problem = craps.Game(), PassLine(10), Session(bankroll=1000, events=100)
-    warned = [bool(sim.simulate(*problem, 1000, seed).summary().warnings) for seed in range(seeds)]
-    assert sum(warned) <= 0.05 * seeds
+    warned = [bool(sim.simulate(*problem, 1000, seed).summary().warnings) for seed in range(SEEDS)]
+    assert sum(warned) <= 0.05 * SEEDS
 
 
 def test_a_martingale_that_never_lost_is_warned_of_wherever_it_is_shown():
