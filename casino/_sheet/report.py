@@ -114,9 +114,8 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
 def ruin_notes(figures: Figures) -> list[str]:
     """What is counted as ruin, other than running short."""
     notes = []
-    if at_floor := figures.p_stop[Stop.FLOOR]:
-        floor = figures.session.floor
-        notes.append(f"counting {percent(at_floor)} that stopped at the floor of {floor:f}")
+    if figures.p_stop[Stop.FLOOR]:
+        notes.append("counting stops at the floor")
     if (broke := figures.p_ruin - sum(figures.p_stop[stop] for stop in RUIN)) > 1e-12:
         notes.append(f"counting {percent(broke)} that ended with too little for any bet")
     return notes
