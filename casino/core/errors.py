@@ -59,7 +59,10 @@ def quote(value: object) -> str:
     """A user's ``value`` as it may stand in an error message: escaped, and short."""
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of hundreds of digits"
-    text = repr(value)
+    try:
+        text = repr(value)
+    except (RecursionError, ValueError):
+        return f"a {type(value).__name__} that is too large to show"
     if "\n" in text or " at 0x" in text:
         return f"<{getattr(value, '__name__', type(value).__name__)}>"
     return text if len(text) <= 60 else text[:57] + "..."

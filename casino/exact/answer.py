@@ -34,7 +34,8 @@ class Survival:
     def at_least(self, events: int) -> float:
         work = limits.Work()
         while self._mass is not None and len(self.chances) < events:
-            work.spend(self._onward.nnz)
+            with limits.advising(lambda: f"at most {limits.rounded(len(self.chances))} events"):
+                work.spend(self._onward.nnz)
             self.chances.append(float(self._mass.sum()))
             self._mass = self._onward @ self._mass if self.chances[-1] > 1e-30 else None
         if not events:

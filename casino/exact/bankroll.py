@@ -12,6 +12,7 @@ from casino.core.game import coin_of, require_game
 from casino.core.money import Amount, exact, positive, ratio, whole
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
+from casino.exact.advice import SIMPLER, shorter
 from casino.exact.flow import Flow
 from casino.exact.states import Floats, States, explored
 
@@ -28,8 +29,8 @@ def bankroll_needed(
     >>> from casino import exact, roulette
     >>> def on_red(player):
     ...     player.keep("red", 10)
-    >>> print(exact.bankroll_needed(roulette.Game(), on_red, events=3, risk=0.01))
-    30
+    >>> print(exact.bankroll_needed(roulette.Game(), on_red, events=3, risk=0.01, unit=10))
+    40
 
     :param game: The house's rules.
     :param strategy: What the player does before each event.
@@ -50,29 +51,57 @@ def bankroll_needed(
         positive(exact(game.chip).numerator if unit is None else unit, "unit"), "unit"
     )
 
+    work, most = limits.Work(), chance * (1 + 1e-12)
+    situations: list[int] = []
+
     def enough(bankrolls: Sequence[int]) -> Floats:
         session = Session(bankroll=coin.money(bankrolls[-1]), events=events)
-        with explored(game, strategy, session) as space:
-            return _risks(space, bankrolls, events, chance * 1e-16) <= chance * (1 + 1e-12)
+        with limits.advising(lambda: SIMPLER), explored(game, strategy, session) as space:
+            starts = space.first(bankrolls)
+            flow = Flow(space, starts, np.ones(len(starts)), space.stopped, chance * 1e-16, work)
+            # If more money has twice changed nothing, and she never leaves, then the bankroll
+            # that is enough will be played for all the events.
+            flow.lasts = len(situations) >= 3 and len(set(situations[-3:])) == 1
+            with limits.advising(lambda: f"{shorter(flow, 'events', share=0.5)}, {SIMPLER}"):
+                risks = _risks(flow, starts, events, most)
+            if not (space.chain.seen.ranges or space.chain.seen.unpaid):
+                # One who only watches loses nothing, whatever she brings.
+                risks[:] = 0
+            if flow.steps >= 50 and _never_leaves(flow):
+                situations.append(len(space.chain.positions))
+            else:
+                situations.clear()
+            return risks <= most
 
     plenty = step
     while not enough([plenty])[0]:
         plenty *= 2
+        with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
+            limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
     # More money can add to the risk, by paying for bigger bets, so every amount is tried.
-    limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
     return coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
 
 
-def _risks(space: States, bankrolls: Sequence[int], events: int, least: float) -> Floats:
-    """The chance of ruin, from each bankroll."""
-    starts = space.first(bankrolls)
-    flow = Flow(space, starts, np.ones(len(starts)), space.stopped, least)
-    steps = sum(1 for _ in zip(range(events), flow.drain(), strict=False))
-    ruined = 1.0 * (space.tag(flow.states) == STOPS.index(Stop.SHORT))
+def _never_leaves(flow: Flow) -> bool:
+    """Has she stopped only for want of money, and shown no sign of watching for a win?"""
+    space, (ended, _) = flow.space, flow.at_rest()
+    watches = space.chain.probe.counted or space.chain.arrays.has_highs
+    return not watches and bool((space.tag(ended) == STOPS.index(Stop.SHORT)).all())
+
+
+def _risks(flow: Flow, starts: Ints, events: int, most: float) -> Floats:
+    """The chance of ruin from each start. A lone one is followed only until it passes ``most``."""
+    space, short, steps = flow.space, STOPS.index(Stop.SHORT), 0
+    for steps, _ in zip(range(1, events + 1), flow.drain(events, and_back=True), strict=False):
+        if len(starts) == 1 and not steps % 16:
+            ended, mass = flow.at_rest()
+            if (so_far := mass[space.tag(ended) == short].sum(keepdims=True)) > most:
+                return so_far  # type: ignore[no-any-return]
+    ruined = 1.0 * (space.tag(flow.states) == short)
     # Only what is on the layout can still be lost.
     exposed = ~space.stopped(flow.states) & (space.cash(flow.states) < space.chain.stops.broke)
     if steps == events and exposed.any():
-        ruined[exposed] = _broke_at_the_end(space, flow.states[exposed], least)
+        ruined[exposed] = _broke_at_the_end(space, flow.states[exposed], flow.least)
     return flow.chance_of(ruined, min(steps, events - 1), starts)
 
 

@@ -1,17 +1,22 @@
 """Probability flowing through a session's states, along one sparse matrix that grows as needed."""
 
 from collections.abc import Callable, Iterator
+from math import inf, log
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.arrays import Ints
-from casino.core import CasinoError
+from casino._chain.arrays import STOPS, Ints
+from casino.core import CasinoError, Stop
 from casino.exact import limits, visits
-from casino.exact.states import Floats, States
+from casino.exact.forecast import Walk
+from casino.exact.states import PLAYING, Floats, States
 
 _AT_ONCE = 50_000
+#: The work of making rows, however few.
+_LAYER = 150_000
+_SETTLED = 200
 
 
 class Flow:
@@ -28,10 +33,15 @@ class Flow:
         mass: Floats,
         ends: Callable[[Ints], NDArray[np.bool_]],
         least: float,
+        work: limits.Work | None = None,
     ) -> None:
         self.space, self.ends, self.least = space, ends, least
         self.dropped = self.events = self.wagered = 0.0
-        self.work = limits.Work()
+        self.work = work or limits.Work()
+        self.work.spent = self.steps = 0
+        self._familiar = False
+        #: Whether the forecast may take it that play lasts for all the events.
+        self.lasts = False
         self.states = self._sorted = self._numbers = np.empty(0, np.int64)
         # States with no row: those that end the flow, and those that have not needed one.
         self._ended = self._waiting = np.empty(0, np.int64)
@@ -51,25 +61,41 @@ class Flow:
         self.dropped += float(self.mass[self._waiting[~wanted]].sum())
         self._grow(wanted)
         self._send(self.mass[self._sources])
+        self.steps += 1
 
-    def drain(self) -> Iterator[float]:
-        """Step until next to nothing is left, giving what is left before each event."""
+    def drain(self, events: float = inf, *, and_back: bool = False) -> Iterator[float]:
+        """Step until next to nothing is left, giving what is left before each event.
+
+        The forecast of the work is told the most ``events`` that the caller will take, and
+        whether it will then run them backwards.
+        """
+        due, nodes, earlier, since = 0, 0, 0.0, 0
         while (left := float(self.mass.sum())) > 1e4 * self.least:
             yield left
+            if self.work.spent > due:
+                # While new situations turn up, the next may be the one in which she leaves.
+                self._familiar = nodes == len(self.space.chain.positions)
+                nodes = len(self.space.chain.positions)
+                if self._familiar:
+                    hazard = log(earlier / left) / (self.steps - since)
+                    self._forecast(events, left, hazard, and_back=and_back)
+                due, earlier, since = self.work.spent * 5 // 4, left, self.steps
             self.step()
         self.dropped += left
         self.mass[:] = 0
 
     def finish(self) -> None:
         """All the events that there may be, at once, by solving for the visits to each state."""
-        reach = 100
+        reach, layers = 100, 0
         while self.mass.any():
+            nodes = len(self.space.chain.positions)
             # Look further out each time, until next to nothing gets past the states with rows.
             size, reach = max(3 * len(self._sources), 40_000), 3 * reach
             for _ in range(reach):
                 if len(self._sources) >= size or not len(self._waiting):
                     break
                 self._grow(np.ones(len(self._waiting), bool))
+                layers += 1
                 limits.within(len(self._sources), limits.MOST_UNKNOWNS, "unknowns")
             onward = self._onward()
             among = onward[self._sources].T.tocsr()
@@ -82,6 +108,29 @@ class Flow:
                 self._send(counts)
                 self.dropped += leak
                 self.mass[:] = 0
+            elif nodes == len(self.space.chain.positions):
+                deeper, wider = self._walk(counts).search()
+                limits.within(len(self._sources) * wider, limits.MOST_UNKNOWNS, "unknowns")
+                self.work.expect(layers * max(deeper - 1, 0) * _LAYER)
+
+    def events_in_range(self) -> float:
+        """About how many events could be followed, going by those that were."""
+        if not self.steps:
+            return 0
+        # The states grow as this power of the events: equities spread, and hands mount up.
+        power = 1.6 if self.space.chain.stops.hands else 0.6
+        so_far = self.steps * ((self._cost() - limits.OVERHEAD) / (power + 1))
+        by_work = (limits.MOST_WORK / 3 / so_far) ** (1 / (power + 1))
+        by_work = min(by_work, limits.MOST_WORK / 3 / (self.steps * limits.OVERHEAD))
+        room = min(limits.MOST_STATES / len(self.states), limits.MOST_LINKS / self._starts[-1])
+        by_room = (room / 2) ** (1 / power)
+        # Of situations that are still turning up, there is no telling how many are to come.
+        return self.steps * float(min(by_work, by_room, inf if self._familiar else 0.7))
+
+    def hands_per_event(self) -> float:
+        """The pace of the sessions that are still playing, where hands are counted."""
+        hands = (self.space.tag(self.states) - PLAYING).clip(0)
+        return float(hands @ self.mass / self.mass.sum()) / max(self.steps, 1)
 
     def close(self) -> Iterator[tuple[Ints, Floats]]:
         """Take the session's last event, and give the states that it leads to, in parts."""
@@ -113,8 +162,35 @@ class Flow:
         them are these states."""
         return self._onward()[self._sources], np.isin(self.states[self._sources], states) * 1.0
 
+    def _forecast(self, events: float, left: float, hazard: float, *, and_back: bool) -> None:
+        """Refuse now if the events to come are too much work."""
+        if not (mass := self.mass[self._sources]).any():
+            return
+        if (self.space.tag(self.states[self._ended]) == STOPS.index(Stop.LEFT)).any():
+            # How fast she leaves of her own accord takes a while to show, and may come in waves.
+            if self.steps < _SETTLED:
+                return
+            hazard = max(hazard, -log(left) / self.steps)
+        walk = self._walk(mass)
+        fading = inf if self.lasts else walk.events_to_fade(left / (1e4 * self.least), hazard)
+        if pace := self.hands_per_event():
+            events = min(events, (self.space.chain.stops.hands or inf) / pace)
+        more = max(min(events - self.steps, fading), 0)
+        # The mean size over those events is at least the size a third of the way through them.
+        growth = walk.growth(self.steps, self.steps + more / 3)
+        forth = more * (growth * (self._cost() - limits.OVERHEAD) + limits.OVERHEAD)
+        back = (self.steps + more) * (growth * int(self._starts[-1]) + limits.OVERHEAD)
+        self.work.expect(forth + back * and_back)
+
+    def _walk(self, mass: Floats) -> Walk:
+        return Walk.of(self.space, self.states, self._sources, self._onward(), mass)
+
+    def _cost(self) -> int:
+        """The work of one event."""
+        return int(self._starts[-1]) + 3 * len(self.states) + limits.OVERHEAD
+
     def _send(self, leaving: Floats) -> None:
-        self.work.spend(int(self._starts[-1]) + 3 * len(self.states))
+        self.work.spend(self._cost() - limits.OVERHEAD)
         self.events += float(leaving.sum())
         self.wagered += float((leaving * self._wagers).sum())
         self.mass = self._onward() @ leaving
@@ -151,7 +227,7 @@ class Flow:
             wagers = np.bincount(ways.source, ways.chance * ways.wagered)
             self._wagers = np.concatenate([self._wagers, wagers])
             self._matrix, self.mass = None, _padded(self.mass, len(self.states))
-            self.work.spend(50 * len(ways.source) + len(self.states) + 150_000)
+            self.work.spend(50 * len(ways.source) + len(self.states) + _LAYER)
 
     def _number(self, states: Ints) -> Ints:
         """Each state's number. New ones are given the next."""

@@ -1,5 +1,8 @@
 """How large a problem may be. Each limit is some seconds of work, or a few hundred megabytes."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 from casino.core import CasinoError
 
 #: Settlements and plays worked out by the table's own code.
@@ -14,15 +17,37 @@ MOST_UNKNOWNS = 400_000
 #: Work on fractions, in machine words.
 MOST_ARITHMETIC = 3_000_000
 
+#: Even a tiny array takes time to handle: as much as this many links.
+OVERHEAD = 20_000
+
 
 class TooLarge(CasinoError):
     """The problem is past one of the solver's limits. The simulator has none."""
 
     def __str__(self) -> str:
-        return f"this is too large to solve exactly: {self.args[0]}. Estimate it with sim.simulate"
+        cause, *advice = self.args
+        way_out = f"Try {advice[0]}; or estimate" if advice else "Estimate"
+        return f"this is too large to solve exactly: {cause}. {way_out} it with sim.simulate"
 
 
-def within(size: int, limit: int, what: str) -> None:
+@contextmanager
+def advising(advice: Callable[[], str]) -> Iterator[None]:
+    """Have a refusal say what would bring the question in range, unless it already does."""
+    try:
+        yield
+    except TooLarge as refusal:
+        if len(refusal.args) == 1:
+            refusal.args += (advice(),)
+        raise
+
+
+def rounded(count: float) -> str:
+    """A count to advise, rounded down to its first digit."""
+    digits = str(max(int(count), 1))
+    return f"{int(digits[0].ljust(len(digits), '0')):,}"
+
+
+def within(size: float, limit: int, what: str) -> None:
     if size > limit:
         raise TooLarge(f"it needs more than the limit of {limit:,} {what}")
 
@@ -38,9 +63,18 @@ class Work:
     """The arithmetic spent on one problem, in links followed or their worth in time."""
 
     def __init__(self) -> None:
-        self._spent = 0
+        #: On the present flow. A problem may have several, and each has the whole limit.
+        self.spent = 0
+        self._in_all, self._limit = 0, MOST_WORK
 
     def spend(self, links: int) -> None:
-        # Even a tiny array takes time to handle.
-        self._spent += links + 20_000
-        within(self._spent, MOST_WORK, "multiplications")
+        self.spent += links + OVERHEAD
+        self._in_all += links + OVERHEAD
+        within(self.spent, self._limit, "multiplications")
+
+    def expect(self, links: float) -> None:
+        """Refuse now, if so much more would pass the limit."""
+        within(self.spent + links, self._limit, "multiplications")
+        if self._in_all > MOST_WORK // 4:
+            # Forecasts run low, and it is too late for a quick refusal: an answer is worth more.
+            self._limit = 8 * MOST_WORK

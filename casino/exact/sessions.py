@@ -1,6 +1,7 @@
 """Solving a session: the question that the simulator answers by sampling."""
 
 from collections import deque
+from math import inf
 
 import attrs
 import numpy as np
@@ -10,6 +11,8 @@ from casino._chain.arrays import Ints
 from casino.core import Game, Session, Stop
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
+from casino.exact import limits
+from casino.exact.advice import CLOSER, NARROWER, SIMPLER, shorter
 from casino.exact.answer import Answer, Survival, answer_from
 from casino.exact.flow import Flow
 from casino.exact.states import Floats, States, explored
@@ -44,8 +47,8 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         played = attrs.evolve(session, events=events, hands=None)
         renamed = {} if events == stops.events else {Stop.EVENTS: Stop.HANDS}
 
-    with explored(game, strategy, played) as space:
-        play, survival, (states, mass) = _play(space)
+    with limits.advising(lambda: SIMPLER), explored(game, strategy, played) as space:
+        play, survival, (states, mass) = _play(space, "hands" if renamed else "events")
         mean_events, wagered, dropped = play.events, play.wagered, play.dropped
         bets = space.chain.seen.in_money(game)
         del play
@@ -71,20 +74,22 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     )
 
 
-def _play(space: States) -> tuple[Flow, Survival, tuple[Ints, Floats]]:
+def _play(space: States, counted: str) -> tuple[Flow, Survival, tuple[Ints, Floats]]:
     """Follow a session to its stop: the flow, how long it lasts, and where it stops."""
     stops = space.chain.stops
     first = space.first([stops.bankroll])
     flow = Flow(space, first, np.ones(1), space.stopped, _LEAST)
     parts, survival = [], Survival()
     if stops.events is None and stops.hands is None:
-        flow.finish()
+        with limits.advising(lambda: NARROWER):
+            flow.finish()
         survival = Survival(*flow.among_rows(first))
     else:
-        for left in flow.drain():
-            survival.chances.append(left)
-            if len(survival.chances) == stops.events:
-                parts = list(flow.close())
-                break
+        with limits.advising(lambda: f"{shorter(flow, counted)}, {CLOSER}, {SIMPLER}"):
+            for left in flow.drain(stops.events or inf):
+                survival.chances.append(left)
+                if len(survival.chances) == stops.events:
+                    parts = list(flow.close())
+                    break
     states, mass = map(np.concatenate, zip(flow.at_rest(), *parts, strict=True))
     return flow, survival, (states, mass)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import Any, TypeAlias
 
 import attrs
@@ -18,6 +19,8 @@ from casino.core.game import require_game
 from casino.core.money import exact
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits, visits
+from casino.exact.advice import ENDLESS
+from casino.exact.forecast import has_no_end
 from casino.exact.visits import Links
 
 #: The most nodes for which fractions are tried.
@@ -60,13 +63,15 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
     require_game(game)
     chain = Chain(game, strategy, Session(bankroll=exact(game.chip) * 10**40, events=10**9))
     try:
-        links, gains = _explore(chain)
+        with limits.advising(lambda: ENDLESS):
+            links, gains = _explore(chain)
         purity.check(chain, sessions(game, 0, 0, 1), purity.SAMPLE // 4)
     except TooRich:
-        raise limits.TooLarge("its stakes grow without end; give the game a maximum") from None
+        raise limits.TooLarge("its stakes grow without end", ENDLESS) from None
 
     total, exact_edge = chain.columns.total, None
-    loss, wagered, hands = _rates(links, gains, total, _visits_in_floats)
+    with limits.advising(lambda: ENDLESS):
+        loss, wagered, hands = _rates(links, gains, total, _visits_in_floats)
     if not wagered:
         raise CasinoError("in the long run this strategy has no bet decided, so it has no edge")
     if len(links) <= MOST_EXACT:
@@ -103,12 +108,16 @@ def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
     number(*chain.start)
     links: list[Counter[int]] = []
     gains: list[tuple[int, int, int]] = []
-    cut = _FIRST_CUT
+    cut, earlier = _FIRST_CUT, 1.0
     for node in nodes:
         if len(links) == cut:
-            if closed := _without_tail(links, chain.columns.total):
+            closed, tail = _without_tail(links, chain.columns.total)
+            if tail < _NEGLIGIBLE:
                 return closed, gains
-            cut *= 4
+            # A tail that shrinks little faster than the nodes grow will never be negligible.
+            if tail > earlier / 6 and has_no_end(chain, nodes, cut):
+                raise limits.TooLarge("its stakes or its memory grow without end")
+            cut, earlier = 4 * cut, tail
         limits.within(chain.misses + chain.plays, limits.MOST_STEPS, "steps")
         ways, loss, staked, hands = Counter[int](), 0, 0, 0
         for event, weight in enumerate(chain.columns.weights):
@@ -124,8 +133,8 @@ def _explore(chain: Chain) -> tuple[Links, list[tuple[int, int, int]]]:
     return links, gains
 
 
-def _without_tail(links: list[Counter[int]], total: int) -> Links | None:
-    """The links, with those to unexplored nodes sent back to the start; if that hardly matters.
+def _without_tail(links: list[Counter[int]], total: int) -> tuple[Links, float]:
+    """The links, with those to unexplored nodes sent back to the start; and how often that is.
 
     A system that counts its losses has no last node, but each is less likely than the one before.
     """
@@ -134,7 +143,9 @@ def _without_tail(links: list[Counter[int]], total: int) -> Links | None:
         known = Counter({to: weight for to, weight in ways.items() if to < len(links)})
         beyond.append((total - known.total(), 0, 0))
         closed.append(known + Counter({0: beyond[-1][0]}))
-    return closed if _rates(closed, beyond, total, _visits_in_floats)[0] < _NEGLIGIBLE else None
+    # Iteration alone crawls along a ladder, and a small matrix is quick to factor.
+    count = partial(_visits_in_floats, factored=len(links) <= 4 * _FIRST_CUT)
+    return closed, _rates(closed, beyond, total, count)[0]
 
 
 def _rates(links: Links, gains: list[tuple[int, int, int]], total: int, count: Visits) -> list[Any]:
@@ -185,6 +196,9 @@ def _matrix(links: Links, total: int) -> Any:
     return csr_array((weights / total, targets, starts), shape=(len(links), len(links)))
 
 
-def _visits_in_floats(links: Links, total: int, start: Mapping[int, Fraction]) -> Any:
+def _visits_in_floats(
+    links: Links, total: int, start: Mapping[int, Fraction], *, factored: bool = False
+) -> Any:
+    levels = np.arange(len(links)) if factored else None
     first = np.array([float(start.get(node, 0)) for node in range(len(links))])
-    return visits.in_floats(_matrix(links, total), first, limits.Work()).tolist()
+    return visits.in_floats(_matrix(links, total), first, limits.Work(), levels).tolist()

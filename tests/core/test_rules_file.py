@@ -149,3 +149,19 @@ def test_an_empty_file_is_an_error_though_empty_text_is_not(path, text, encoding
 def test_standard_rules_are_not_written_as_an_empty_file(path):
     craps.Game().to_toml(path)
     assert craps.Game.from_toml(path) == craps.Game()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("odds" + ".a" * 3000 + " = 1", "nested"),
+        ("[game" + ' . "a"' * 3000 + "]", "nested"),
+        ("odds = " + "[" * 200 + "]" * 200, "nested"),
+        ("commission_on_win = [0x" + "f" * 9000 + "]", "digits"),
+    ],
+    ids=["key", "table", "list", "number"],
+)
+def test_rules_that_are_too_deep_or_too_large_to_show_are_refused(text, cause):
+    with pytest.raises(ValueError, match=cause) as refusal:
+        craps.Game.from_toml(text + "\n")
+    assert isinstance(refusal.value, CasinoError)

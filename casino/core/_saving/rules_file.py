@@ -3,6 +3,7 @@
 A game is any attrs class with a ``name``, ``code_options`` and a ``preset`` method.
 """
 
+import re
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -16,6 +17,12 @@ from casino.core._saving import files
 from casino.core.errors import BadValue, no_such, quote
 
 MOST_CHARACTERS = 100_000
+MOST_DEPTH = 100
+_TOO_DEEP = f"rules may be nested at most {MOST_DEPTH} deep"
+# The time that tomllib takes over a key grows as the square of its dots.
+_DEEP_KEY = re.compile(
+    rf"""(?:\.[ \t]*(?:[\w-]+|"(?:\\.|[^"\\\n])*"|'[^'\n]*')[ \t]*){{{MOST_DEPTH}}}"""
+)
 
 
 def build(kind: Any, given: Mapping[str, Any], changes: Mapping[str, Any]) -> Any:
@@ -45,12 +52,28 @@ def rules_of(game: Any) -> dict[str, Any]:
 def parse(text: str) -> dict[str, Any]:
     if len(text) > MOST_CHARACTERS:
         raise BadValue(f"rules are limited to {MOST_CHARACTERS:,} characters")
+    if _DEEP_KEY.search(text):
+        raise BadValue(_TOO_DEEP)
     try:
-        return tomllib.loads(
+        settings = tomllib.loads(
             text.removeprefix("\ufeff").replace("\N{NO-BREAK SPACE}", " "), parse_float=Decimal
         )
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise BadValue(f"not a TOML rules file: {error}") from None
+    for key, value in settings.items():
+        _check_size(key, value)
+    return settings
+
+
+def _check_size(key: str, value: object, depth: int = 1) -> None:
+    if depth > MOST_DEPTH:
+        raise BadValue(_TOO_DEEP)
+    # Python would refuse even to print such a number, which TOML can spell in hexadecimal.
+    if isinstance(value, int) and value.bit_length() > 14_000:
+        raise BadValue(f"{quote(key)} holds a number of thousands of digits")
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            _check_size(key, each, depth + 1)
 
 
 def read(kind: Any, source: str | PathLike[str], changes: Mapping[str, Any]) -> Any:

@@ -1,6 +1,5 @@
 """Line bets, with odds."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -65,10 +64,20 @@ def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -
     elif not player.keep(name, most):
         unit = exact(limits.unit)
         unit = unit.numerator if isinstance(stake, int) else unit
+        player.keep(name, unit * _affordable(player, unit, most // unit))
+
+
+def _affordable(player: Player, unit: Number, most: int) -> int:
+    """How many of ``unit`` she can pay for, up to ``most``, which may be too large for bisect."""
+    least = 0
+    while least < most:
+        middle = (least + most) // 2
         # Asking, rather than reading the bankroll, lets one answer serve many bankrolls.
-        counts = range(1, most // unit + 1)
-        units = bisect_left(counts, True, key=lambda n: not player.can_afford(n * unit))
-        player.keep(name, units * unit)
+        if player.can_afford((middle + 1) * unit):
+            least = middle + 1
+        else:
+            most = middle
+    return least
 
 
 @attrs.frozen(repr=False)
