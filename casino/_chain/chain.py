@@ -193,7 +193,7 @@ class Chain:
         if node is None:
             size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
             if new_memory and self.room >= 0:
-                size += _size(position.memory)
+                size += size_of(position.memory)
             if not self._spend(size):
                 return position
             node = self._nodes[key] = len(self.positions) * self.width
@@ -271,7 +271,7 @@ class Chain:
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 
-def _size(memory: object) -> int:
+def size_of(memory: object) -> int:
     """Roughly the bytes in a strategy's memory, which may grow without bound."""
     size, layer = 0, [memory]
     for _ in range(8):

@@ -1,6 +1,6 @@
 """One player's chips on the felt, and what an event does to them. Pure functions."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 from casino.core.bet import Bet, Decision, Result
@@ -76,6 +76,17 @@ def settle(
     game: Game, state: Any, layout: Layout, event: RandomEvent
 ) -> tuple[Layout, list[Ruling]]:
     """The layout after an event, and a ruling on each wager that it decided or moved."""
+    kept, rulings, travellers = decide(game, state, layout, event)
+    # Settle before travelling: the bet already on that spot must be paid first.
+    if travellers:
+        return arrive(game, kept, travellers), rulings
+    return layout if kept == layout else kept, rulings
+
+
+def decide(
+    game: Game, state: Any, layout: Layout, event: RandomEvent
+) -> tuple[Layout, list[Ruling], list[Wager]]:
+    """The wagers that stay where they are, the rulings, and the wagers that are on their way."""
     kept: dict[str, Wager] = {}
     rulings: list[Ruling] = []
     travellers: list[Wager] = []
@@ -98,13 +109,16 @@ def settle(
             rulings.append(Ruling(wager, Result.RETURNED))
         else:
             kept[name] = wager
-    # Settle before travelling: the bet already on that spot must be paid first.
+    return kept, rulings, travellers
+
+
+def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
+    """Set these wagers down, on top of any that are there."""
+    wagers = dict(layout)
     for wager in travellers:
-        there = kept.get(wager.bet.name)
-        kept[wager.bet.name] = there._replace(stake=there.stake + wager.stake) if there else wager
-    if travellers:
-        return in_order(game, kept), rulings
-    return layout if kept == layout else kept, rulings
+        there = wagers.get(wager.bet.name)
+        wagers[wager.bet.name] = there._replace(stake=there.stake + wager.stake) if there else wager
+    return in_order(game, wagers)
 
 
 def would_win(bet: Bet, event: RandomEvent, state: Any) -> bool:
