@@ -32,8 +32,8 @@ MISSING, IDLE = 0, FIELDS
 
 #: A stop's code is its place here.
 STOPS = (None, *Stop)
-BY_TARGET, BY_FLOOR, BY_EVENTS, BY_HANDS = (
-    STOPS.index(stop) for stop in (Stop.TARGET, Stop.FLOOR, Stop.EVENTS, Stop.HANDS)
+BY_TARGET, BY_FLOOR, BY_TRAILING, BY_EVENTS, BY_HANDS = (
+    STOPS.index(stop) for stop in (Stop.TARGET, Stop.FLOOR, Stop.TRAILING, Stop.EVENTS, Stop.HANDS)
 )
 
 # No sum can overflow while each step is within one bound, and sums are checked against the
@@ -56,13 +56,16 @@ class Bounds(NamedTuple):
     floor: int
     events: int
     hands: int
+    trailing: int
+    #: 1 if the count of events runs on to the end of the hand, or else 0.
+    finish_hand: int
 
     @classmethod
     def of(cls, stops: Stops) -> "Bounds":
-        target, events, hands = (
-            min(limit or NEVER, NEVER) for limit in (stops.target, stops.events, stops.hands)
-        )
-        return cls(target, -1 if stops.floor is None else min(stops.floor, NEVER), events, hands)
+        limits = stops.target, stops.events, stops.hands, stops.trailing
+        target, events, hands, trailing = (min(limit or NEVER, NEVER) for limit in limits)
+        floor = -1 if stops.floor is None else min(stops.floor, NEVER)
+        return cls(target, floor, events, hands, trailing, int(stops.finish_hand))
 
 
 def new_lanes(count: int) -> Ints:

@@ -99,7 +99,7 @@ class Chain:
         return self.positions[place // self.width] if isinstance(place, int) else place
 
     def step(
-        self, place: Place, event: int, equity: int, events: int, hands: int
+        self, place: Place, event: int, equity: int, events: int, hands: int, peak: int = 0
     ) -> tuple[int, int, bool, Place, Stop | None]:
         """One event of one session, and the play after it, from the session's counts before it.
 
@@ -107,9 +107,9 @@ class Chain:
         """
         landing, net, wagered, hand_ended, settled = self.move(place, event)
         after = equity + net
-        stop = (
-            None if landing.runs_out else self.stops.reached(after, events + 1, hands + hand_ended)
-        )
+        stop = None
+        if not landing.runs_out:
+            stop = self.stops.reached(after, peak, events + 1, hands + hand_ended, hand_ended)
         if stop or landing.runs_out:
             following: Place | None = landing.out
             if following is None:

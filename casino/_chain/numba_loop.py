@@ -18,7 +18,7 @@ _UNSIGNED = tuple(map(np.uint64, range(a.FIELDS)))
 
 def load(column_type: np.dtype[Any]) -> Loop:
     """The loop for columns of this type. Raises ``NoNumba`` if it cannot be compiled."""
-    chain = "int64[::1], int64[::1], int64[:, ::1], UniTuple(int64, 4)"
+    chain = "int64[::1], int64[::1], int64[:, ::1], UniTuple(int64, 6)"
     signature = f"({chain}, int64[:, ::1], {column_type}[:, ::1], int64, int64, int64[::1])"
     return partial(_advance_with, compiled(_advance, signature))
 
@@ -45,27 +45,42 @@ def _advance(
     slots: Ints,
     cells: Ints,
     choices: Ints,
-    bounds: tuple[int, int, int, int],
+    bounds: tuple[int, int, int, int, int, int],
     lanes: Ints,
     columns: NDArray[Any],
     start: int,
     played: int,
     stalled: Ints,
 ) -> tuple[int, int]:
-    target, floor, last_event, last_hand = bounds
+    target, floor, last_event, last_hand, trailing, finish_hand = bounds
     node, equity, top, fall = lanes[a.NODE], lanes[a.EQUITY], lanes[a.TOP], lanes[a.FALL]
-    hands, wagered = lanes[a.HANDS], lanes[a.WAGERED]
+    hands, wagered, stop = lanes[a.HANDS], lanes[a.WAGERED], lanes[a.STOP]
     net, wager, low, high, following, hand, landing_of, out = _UNSIGNED
     for row in range(start, len(columns)):
         column, events = columns[row], played + row + 1
+        time_up = events == last_event and not finish_hand
+        overtime = events >= last_event and finish_hand == 1
 
-        # First the common case, in a loop with nothing else in it.
+        # First the common case, in a loop that looks only for the stops that there can be.
         rare = 0
-        if events == last_event or last_hand != a.NEVER:
+        if time_up or overtime or trailing != a.NEVER:
+            for k in range(len(column)):
+                move = np.uint64(slots[np.uint64(node[k] + column[k])])
+                after, ended = equity[k] + cells[move + net], cells[move + hand]
+                fell = (top[k] - after >= trailing) & (stop[k] == 0)
+                stops = fell | time_up | (overtime & (ended == 1)) | (hands[k] + ended == last_hand)
+                if stops or after < cells[move + low] or after >= cells[move + high]:
+                    stalled[rare] = k
+                    rare += 1
+                    continue
+                hands[k] += ended
+                node[k], equity[k] = cells[move + following], after
+                wagered[k] += cells[move + wager]
+        elif last_hand != a.NEVER:
             for k in range(len(column)):
                 move = np.uint64(slots[np.uint64(node[k] + column[k])])
                 after = equity[k] + cells[move + net]
-                stops = events == last_event or hands[k] + cells[move + hand] == last_hand
+                stops = hands[k] + cells[move + hand] == last_hand
                 if stops or after < cells[move + low] or after >= cells[move + high]:
                     stalled[rare] = k
                     rare += 1
@@ -93,13 +108,15 @@ def _advance(
             k = stalled[index]
             move = np.uint64(slots[node[k] + column[k]])
             after, then, why = equity[k] + cells[move + net], cells[move + out], 0
-            if lanes[a.STOP, k]:
+            if stop[k]:
                 pass
             elif after >= target:
                 why = a.BY_TARGET
             elif after <= floor:
                 why = a.BY_FLOOR
-            elif events == last_event:
+            elif top[k] - after >= trailing:
+                why = a.BY_TRAILING
+            elif time_up or (overtime and cells[move + hand]):
                 why = a.BY_EVENTS
             elif hands[k] + cells[move + hand] == last_hand:
                 why = a.BY_HANDS
@@ -123,7 +140,7 @@ def _advance(
             top[k] = max(top[k], after)
             fall[k] = max(fall[k], top[k] - after)
             if why:
-                lanes[a.STOP, k], lanes[a.EVENTS, k], hands[k] = why, events, -1
+                stop[k], lanes[a.EVENTS, k], hands[k] = why, events, -1
                 lanes[a.PEAK, k], lanes[a.DRAWDOWN, k] = top[k], fall[k]
         if count:
             return row, count

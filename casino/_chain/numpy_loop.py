@@ -21,7 +21,8 @@ def advance(
     net, wager, low, high, following, hand = chain.moves[: a.HAND + 1]
     move, spare = np.empty((2, len(node)), np.int64)
     rare, also = np.empty((2, len(node)), bool)
-    counts_hands = chain.bounds.hands != a.NEVER
+    bounds = chain.bounds
+    counts_hands = bounds.hands != a.NEVER
     stalled = np.empty(0, np.int64)
     for row in range(start, len(columns)):
         events = played + row + 1
@@ -34,15 +35,21 @@ def advance(
             rare |= np.greater_equal(equity, high.take(move, out=spare, mode="clip"), out=also)
         if counts_hands:
             hands += hand.take(move, out=spare, mode="clip")
-            rare |= np.equal(hands, chain.bounds.hands, out=also)
-        if events == chain.bounds.events:
+            rare |= np.equal(hands, bounds.hands, out=also)
+        if bounds.trailing != a.NEVER:
+            np.greater_equal(np.subtract(top, equity, out=spare), bounds.trailing, out=also)
+            rare |= also & (stop == 0)
+        if bounds.finish_hand and events >= bounds.events:
+            rare |= hand.take(move, out=spare, mode="clip") > 0
+        elif events == bounds.events:
             rare |= stop == 0
 
         (odd,) = rare.nonzero()
         were = node[odd]
         following.take(move, out=node, mode="clip")
         if len(odd):
-            nodes, why = look_up(chain, move[odd], equity[odd], hands[odd], events, stop[odd] > 0)
+            these = move[odd], equity[odd], top[odd], hands[odd]
+            nodes, why = look_up(chain, *these, events, stop[odd] > 0)
             unknown = nodes == a.UNKNOWN
             node[odd] = np.where(unknown, were, nodes)
             if len(stalled := odd[unknown]):
@@ -61,13 +68,23 @@ def advance(
 
 
 def look_up(
-    chain: Arrays, move: Ints, equity: Ints, hands: Ints, events: int, over: NDArray[np.bool_]
+    chain: Arrays,
+    move: Ints,
+    equity: Ints,
+    peak: Ints,
+    hands: Ints,
+    events: int,
+    over: NDArray[np.bool_],
 ) -> tuple[Ints, Ints]:
     """The next node and the stop, in full, for sessions that have made these moves."""
     bounds, choices = chain.bounds, chain.choices
     why = np.where(hands == bounds.hands, a.BY_HANDS, 0)
-    if events == bounds.events:
+    if bounds.finish_hand and events >= bounds.events:
+        why[chain.moves[a.HAND][move] > 0] = a.BY_EVENTS
+    elif events == bounds.events:
         why[:] = a.BY_EVENTS
+    if bounds.trailing != a.NEVER:
+        why[peak - equity >= bounds.trailing] = a.BY_TRAILING
     why[equity <= bounds.floor] = a.BY_FLOOR
     why[equity >= bounds.target] = a.BY_TARGET
     why[over] = 0

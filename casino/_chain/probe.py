@@ -78,7 +78,7 @@ class Probe(Rail):
     but not including, ``high``."""
 
     def __init__(self, game: Game, mind: Mind, stops: Stops) -> None:
-        super().__init__(Scene.opening(game), PLAYER, Account(0))
+        super().__init__(Scene.opening(game), PLAYER, Account(0), reserve=stops.reserve)
         self.mind, self.stops, self.player = mind, stops, Player(self)
         self.reads = Reads.NOTHING
         self.counted = False
@@ -108,7 +108,9 @@ class Probe(Rail):
         raise NeedsTable(f"{self.mind.name} uses player.random: {_AT_TABLE}")
 
     def covers(self, chips: int) -> bool:
-        needed = chips + self.account.held
+        if chips <= 0:
+            return True
+        needed = chips + self.account.held + self.reserve
         if enough := super().covers(chips):
             self.low = max(self.low, needed)
         else:

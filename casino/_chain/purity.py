@@ -55,9 +55,12 @@ def _follow(chain: Chain, events: list[RandomEvent]) -> Iterator[Stop | tuple[ob
     """Where the chain has a session after each play."""
     index = {id(event): place for place, event in enumerate(chain.columns.events)}
     place, stop = chain.start
-    equity, hands = chain.stops.bankroll, 0
+    equity, peak, hands = chain.stops.bankroll, chain.stops.bankroll, 0
     for count, event in enumerate(events):
         yield stop or chain.position(place).shown()
-        net, _, hand_ended, place, stop = chain.step(place, index[id(event)], equity, count, hands)
+        net, _, hand_ended, place, stop = chain.step(
+            place, index[id(event)], equity, count, hands, peak
+        )
         equity, hands = equity + net, hands + hand_ended
+        peak = max(peak, equity)
     yield stop or chain.position(place).shown()

@@ -104,7 +104,7 @@ class Walk:
             self.current = self.first + session
             place = self._off.pop(session) if node == chain.off else node
             net, wagered, hand_ended, place, stop = chain.step(
-                place, event_of[column[k]], equity, events, lanes[a.HANDS, k]
+                place, event_of[column[k]], equity, events, lanes[a.HANDS, k], lanes[a.TOP, k]
             )
             lanes[a.NODE, k] = self._node(session, place)
             lanes[a.EQUITY, k] = equity = equity + net

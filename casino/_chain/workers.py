@@ -18,7 +18,7 @@ Progress = Callable[[int], object]
 
 def likely_length(stops: Stops) -> int:
     """A guess, for choosing an engine and for sizing tasks."""
-    by_money = None if stops.target is None and stops.floor is None else 10_000
+    by_money = None if (stops.target, stops.floor, stops.trailing) == (None,) * 3 else 10_000
     return min(filter(None, (stops.events, stops.hands and 10 * stops.hands, by_money)))
 
 

@@ -26,6 +26,7 @@ _WHY = {
     Stop.FLOOR: "fell to the floor",
     Stop.EVENTS: "played all the {noun}s",
     Stop.HANDS: "played all the hands",
+    Stop.TRAILING: "fell too far from the peak",
 }
 
 
@@ -100,7 +101,7 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
         kept = own.show_chance(figures.p_kept_target)
         rows.append(("Leaves with it", f"{kept}, once the bets that were up have run out"))
     rows += [
-        *_stop_rows(game, figures.p_stop, figures.held),
+        *_stop_rows(figures),
         *_unpaid_rows(figures.unpaid),
         ("Length, mean", f"{own.mean_events:,.1f} {game.event_noun}s ({hours})"),
         *own.swings,
@@ -215,13 +216,16 @@ def _quantile_row(quantiles: Mapping[float, float]) -> tuple[str, str]:
     return "Final, quantiles", "  ".join(shown)
 
 
-def stop_text(game: Game, stop: Stop) -> str:
-    return _WHY[stop].format(noun=game.event_noun)
+def stop_text(asked: Question, stop: Stop) -> str:
+    if stop is Stop.FLOOR and asked.session.hard_floor:
+        return "had too little above the floor to go on"
+    return _WHY[stop].format(noun=asked.game.event_noun)
 
 
-def _stop_rows(game: Game, chances: Mapping[Stop, float], held: Mapping[Stop, float]) -> Rows:
+def _stop_rows(figures: Figures) -> Rows:
+    chances, held = figures.p_stop, figures.held
     lines = [
-        f"{percent(chances[stop])} {stop_text(game, stop)}, holding {money:,.2f} on average"
+        f"{percent(chances[stop])} {stop_text(figures, stop)}, holding {money:,.2f} on average"
         for stop, money in sorted(held.items(), key=lambda pair: -chances[pair[0]])
     ]
     return [("" if index else "Why it ended", line) for index, line in enumerate(lines)]

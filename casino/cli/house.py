@@ -80,6 +80,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "crapless": ("--crapless/--no-crapless", {"help": "Craps: 2, 3, 11 and 12 are points."}),
     "prop_minimum": ("--prop-minimum", {**_AMOUNT, "help": "Craps: for propositions."}),
     "prop_maximum": ("--prop-maximum", {**_AMOUNT, "help": "Craps: for propositions."}),
+    "rolls_per_seven": (
+        "--rolls-per-seven",
+        {"metavar": "N", "help": "Craps: a 7 once in so many rolls, such as 6.3; 6 is fair."},
+    ),
     "wheel": ("--wheel", {"help": "Roulette: american, european or triple-zero."}),
     "zero_rule": ("--zero-rule", {"help": "Roulette: la-partage, surrender or en-prison."}),
     "inside_minimum": ("--inside-minimum", {**_AMOUNT, "help": "Roulette: for each bet."}),

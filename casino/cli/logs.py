@@ -35,6 +35,8 @@ def log_options(command: Command) -> Command:
 @questions.bankroll_option
 @questions.target_option
 @questions.floor_option
+@questions.hard_floor_option
+@questions.trailing_option
 @click.option("--sessions", "n", type=click.IntRange(min=1), help="How many random logs.")
 @questions.engine_option
 @click.option("--ledger/--no-ledger", "entries", default=True, help="Print every event.")

@@ -1,5 +1,6 @@
 """The commands that answer a question: simulate, compare, solve, odds and strategies."""
 
+from fractions import Fraction
 from functools import wraps
 from typing import Any
 
@@ -9,10 +10,12 @@ from casino.cli import catalogue, output
 from casino.cli.house import GAMES, Command, game_argument, rules_options
 from casino.cli.output import Delivery
 from casino.core import Game, Session
+from casino.core.money import positive
 from casino.core.options import as_data
 
 _COUNT = click.IntRange(min=1)
-_STOPS = ("events", "hands", "target", "floor")
+_STOPS = ("events", "hands", "target", "floor", "trailing")
+_SETTINGS = (*_STOPS, "bankroll", "hard_floor", "finish_hand", "run_out", "max_events")
 _STRATEGY = """
 
 A STRATEGY is a name from 'casino strategies' with any options, as in pass-line:stake=5,odds=max;
@@ -24,6 +27,10 @@ bankroll_option = click.option(
 )
 target_option = click.option("--target", metavar="AMOUNT", help="Stop with this much or more.")
 floor_option = click.option("--floor", metavar="AMOUNT", help="Stop with this much or less.")
+hard_floor_option = click.option(
+    "--hard-floor", is_flag=True, help="Never stake the money below --floor."
+)
+trailing_option = click.option("--trailing", metavar="AMOUNT", help="Stop this far below the peak.")
 engine_option = click.option(
     "--engine",
     type=click.Choice(["auto", "numba", "numpy", "table"]),
@@ -38,9 +45,13 @@ _SESSION = (
         type=_COUNT,
         help="Stop after so many rolls or spins.  [default: 200, if there is no other stop]",
     ),
+    click.option("--hours", metavar="N", help="In place of --events: so many hours, at --pace."),
+    click.option("--finish-hand", is_flag=True, help="Then play on to the end of the hand."),
     click.option("--hands", type=_COUNT, help="Stop after so many shooters or spins."),
     target_option,
     floor_option,
+    hard_floor_option,
+    trailing_option,
     click.option("--run-out/--no-run-out", default=True, help="Play out bets that are part-way."),
     click.option(
         "--max-events",
@@ -57,13 +68,23 @@ _SAMPLE = {
 _REPORT = output.json_option, output.out_option, output.plot_option, output.pace_option
 
 
+def _events_in(hours: str, pace: float) -> int:
+    """To the nearest event, and one at least."""
+    return max(round(Fraction(positive(hours, "--hours")) * Fraction(pace)), 1)
+
+
 def session_options(command: Command) -> Command:
     """Add a run's options. Hand the command a ``session``, and where to send its answer."""
 
     @wraps(command)
     def with_session(**options: Any) -> Any:
-        typed = {name: options.pop(name) for name in (*_STOPS, "bankroll", "run_out", "max_events")}
+        typed = {name: options.pop(name) for name in _SETTINGS}
         settings = {name: value for name, value in typed.items() if value is not None}
+        if (hours := options.pop("hours")) is not None:
+            if "events" in settings:
+                raise click.UsageError("give --hours or --events, not both")
+            pace = options["pace"] or GAMES[options["game"]].events_per_hour
+            settings["events"] = _events_in(hours, pace)
         if not settings.keys() & _STOPS:
             settings["events"] = 200
         delivery = Delivery(*map(options.pop, Delivery._fields))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from os import PathLike
-from typing import Any, ClassVar, Generic, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 
 import attrs
 from typing_extensions import TypeVar
@@ -17,7 +17,7 @@ from casino.core._saving import rules_file
 from casino.core.bet import Bet, OutcomeBet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
-from casino.core.frozen import FrozenDict
+from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.money import Amount, Coin
 from casino.core.rulebook import Rulebook
 
@@ -66,6 +66,12 @@ class Game(ABC, Generic[StateT, EventT]):
     #: The options that hold code. No file can, and games are compared by what the code built.
     #: A field whose default stands for some usual code says so: ``metadata={"stands_for": code}``.
     code_options: ClassVar[tuple[str, ...]] = ("extra_bets",)
+    #: The options that :meth:`make_weights` reads. A spectator is not shown them, and games are
+    #: compared by the weights that come of them.
+    weight_options: ClassVar[tuple[str, ...]] = ("weights",)
+
+    if not TYPE_CHECKING:
+        __getattr__ = default_if_unset
 
     @abstractmethod
     def make_events(self) -> Iterable[EventT]:
@@ -74,6 +80,13 @@ class Game(ABC, Generic[StateT, EventT]):
     @abstractmethod
     def make_bets(self) -> Iterable[Bet[StateT, EventT]]:
         """Every bet of the game, in the order that they are listed and settled."""
+
+    def make_weights(self) -> Mapping[str, int]:
+        """The weights that events are drawn, priced and tested by. By default, ``weights``.
+
+        A game with another way to load its events writes this, and adds to :attr:`weight_options`.
+        """
+        return self.weights
 
     def standard_payouts(self) -> Mapping[str, Any]:
         """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""
@@ -100,7 +113,7 @@ class Game(ABC, Generic[StateT, EventT]):
         """Each different event, with its weight."""
         weights: Counter[Any] = Counter()
         for event in self._ways:
-            weights[event] += self.weights.get(event.name, 1)
+            weights[event] += self._way_weights.get(event.name, 1)
         return FrozenDict(weights)
 
     @cached_property
@@ -217,7 +230,7 @@ class Game(ABC, Generic[StateT, EventT]):
     def __attrs_post_init__(self) -> None:
         # Everything is built now, so that an impossible house is refused when it is made.
         self.check_limits("minimum", "maximum")
-        if unknown := sorted(self.weights.keys() - {way.name for way in self._ways}):
+        if unknown := sorted(self._way_weights.keys() - {way.name for way in self._ways}):
             raise BadValue(
                 f"weights: no {self.event_noun} of this game is called {quote(unknown[0])}"
             )
@@ -242,13 +255,17 @@ class Game(ABC, Generic[StateT, EventT]):
         return options.list_of(self.make_events(), "make_events()", RandomEvent)
 
     @cached_property
+    def _way_weights(self) -> Mapping[str, int]:
+        return options.event_weights(self.make_weights())
+
+    @cached_property
     def _rulebook(self) -> Rulebook:
         bets = (*options.list_of(self.make_bets(), "make_bets()", Bet), *self.extra_bets)
-        return Rulebook(self, self._ways, bets, self.excluded, self.spell_bet)
+        return Rulebook(self, self._ways, self._way_weights, bets, self.excluded, self.spell_bet)
 
     def _rules(self) -> Hashable:
         """What games are compared by: what was built, rather than what built it."""
-        builders = {"payouts", "weights", "excluded", *self.code_options}
+        builders = {"payouts", "excluded", *self.weight_options, *self.code_options}
         keys = {field.alias: field.eq_key for field in attrs.fields(type(self))}
         rest = {
             name: keys[name](value) if keys[name] else value

@@ -14,6 +14,7 @@ from casino.core.account import Account
 from casino.core.bet import Bet
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
+from casino.core.frozen import yielding_property
 from casino.core.game import ByBet, GameT, coin_of, rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
@@ -72,6 +73,11 @@ class Player(Generic[StateT, EventT, GameT]):
         """Chips in hand."""
         return coin_of(self._game).money(self._rail.count_cash())
 
+    @yielding_property
+    def spendable(self) -> Decimal:
+        """Chips in hand that she may stake: her :attr:`bankroll`, less a session's hard floor."""
+        return coin_of(self._game).money(self._rail.spendable())
+
     @property
     def equity(self) -> Decimal:
         """Chips in hand, stakes, and commission paid in advance."""
@@ -106,8 +112,8 @@ class Player(Generic[StateT, EventT, GameT]):
     # What she may ask.
 
     def has(self, amount: Amount) -> bool:
-        """Whether she has this ``amount`` in hand. A strategy is simulated far faster if it asks
-        this rather than reading :attr:`bankroll`.
+        """Whether she has this ``amount`` in hand, above any hard floor. A strategy is simulated
+        far faster if it asks this rather than reading :attr:`bankroll`.
 
         :raises BadValue: If the amount is below 0.
         """
@@ -163,7 +169,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :returns: For each such bet, by name, the amounts that she may *add*.
         """
-        account, legal = self._rail.account._replace(cash=self._rail.count_cash()), {}
+        account, legal = self._rail.account._replace(cash=self._rail.spendable()), {}
         for name, bet in self._game.bets.items():
             if not self._too_soon(bet):
                 least, most = dealer.room(self._game, self._scene.state, account, bet)
@@ -381,8 +387,10 @@ class Player(Generic[StateT, EventT, GameT]):
     def _paid_for(self, account: Account, what: str) -> Account:
         cost = self._rail.account.cash - account.cash
         if not self._rail.can_pay(cost, what):
-            show, cash = coin_of(self._game).show, self._rail.count_cash()
+            show, cash = coin_of(self._game).show, self._rail.spendable()
             message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
+            if self._rail.reserve:
+                message += f" above the hard floor of {show(self._rail.reserve)}"
             raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
         return account
 

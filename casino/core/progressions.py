@@ -297,7 +297,8 @@ class OscarsGrind(Progression):
 class ShareOfBankroll(Strategy):
     """Bet a ``share`` of the bankroll, rounded down to the bet's unit and held to its limits.
 
-    When the share is under the minimum it bets the minimum, for as long as it can pay.
+    When the share is under the minimum it bets the minimum, for as long as it can pay. When the
+    share would reach below a hard floor, it bets what is above the floor.
     """
 
     #: The bet's name.
@@ -310,6 +311,7 @@ class ShareOfBankroll(Strategy):
             limits = player.limits(self.bet)
             staked = player.bets.get(player.game.bet(self.bet).name, 0)
             amount: Number = (exact(player.bankroll) + exact(staked)) * self.share
+            amount = min(amount, exact(player.spendable) + exact(staked))
             amount = max(round_down(amount, exact(limits.unit)), exact(limits.least))
             player.keep(
                 self.bet, amount if limits.most is None else min(amount, exact(limits.most))

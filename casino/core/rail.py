@@ -96,14 +96,20 @@ class Rail:
     #: Whether she has ever looked at an event, and the bets that she has asked about one.
     saw_event: bool = False
     asked_about: set[str] = attrs.Factory(set)
+    #: The part of her cash that she may not stake: a session's hard floor.
+    reserve: int = 0
 
     # All that a strategy can learn of its cash and of the last event passes through these.
 
     def covers(self, chips: int) -> bool:
-        return self.account.cash >= chips
+        """Whether she may spend this much. What costs nothing, as lowering a bet, she may."""
+        return chips <= 0 or self.account.cash - self.reserve >= chips
 
     def count_cash(self) -> int:
         return self.account.cash
+
+    def spendable(self) -> int:
+        return max(self.count_cash() - self.reserve, 0)
 
     def last_event(self) -> RandomEvent | None:
         self.saw_event = True

@@ -37,7 +37,7 @@ class Randomizer(Generic[EventT]):
         self._weights: Mapping[str, int] = {}
         if game is not None:
             require_game(game)
-            self._weights = game.weights
+            self._weights = rulebook(game).weights
             self.load(rulebook(game).ways)  # type: ignore[arg-type]
 
     @property

@@ -1,6 +1,6 @@
 """A house's bets and events, indexed so that the dealer finds them at once."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,6 +18,7 @@ class Rulebook:
         self,
         game: Any,
         ways: tuple[RandomEvent, ...],
+        weights: Mapping[str, int],
         bets: Iterable[Bet],
         excluded: Iterable[str],
         spell: Callable[[str], str],
@@ -29,6 +30,8 @@ class Rulebook:
             if event not in self.events_called.setdefault(event.name, []):
                 self.events_called[event.name].append(event)
 
+        #: The weight of each way, by name; 1 where none is given.
+        self.weights = weights
         self.game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
         every = list(bets)
@@ -58,7 +61,7 @@ class Rulebook:
         for way in self.ways:
             names = apart.setdefault(way, {})
             event, weight = names.get(way.name, (way, 0))
-            names[way.name] = event, weight + self.game.weights.get(way.name, 1)
+            names[way.name] = event, weight + self.weights.get(way.name, 1)
         return [pair for names in apart.values() for pair in names.values()]
 
     @cached_property

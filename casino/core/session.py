@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 from enum import StrEnum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
 from casino.core import options
 from casino.core.errors import BadValue, CasinoError, quote
+from casino.core.frozen import default_if_unset
 from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.money import Amount, as_decimal
 
@@ -21,12 +22,14 @@ class Stop(StrEnum):
     SHORT = auto()
     #: Her equity reached the target.
     TARGET = auto()
-    #: Her equity fell to the floor.
+    #: Her equity fell to the floor; or the floor is hard, and kept her from her next bet.
     FLOOR = auto()
     #: All the rolls or spins were played.
     EVENTS = auto()
     #: All the hands were played.
     HANDS = auto()
+    #: Her equity fell ``trailing`` or more from its peak.
+    TRAILING = auto()
 
 
 #: The stops that are ruin, whatever is left.
@@ -39,9 +42,11 @@ def _floor(value: Amount | None) -> Decimal | None:
 
 @attrs.frozen(kw_only=True, repr=False, field_transformer=options.name_in_errors)
 class Session:
-    """A bankroll, and at least one of ``events``, ``hands``, ``target`` and ``floor``.
+    """A bankroll, and at least one of ``events``, ``hands``, ``target``, ``floor`` and
+    ``trailing``.
 
-    :raises BadValue: If there is no stop, or the bankroll already meets one.
+    :raises BadValue: If there is no stop, the bankroll already meets one, ``hard_floor`` has no
+        ``floor``, or ``finish_hand`` has no ``events``.
     """
 
     #: The money brought.
@@ -54,16 +59,31 @@ class Session:
     target: Decimal | None = attrs.field(default=None, converter=options.limit)
     #: Stop when equity is at or below this.
     floor: Decimal | None = attrs.field(default=None, converter=_floor)
+    #: Whether the money below the ``floor`` cannot be staked, so that no session ends below it.
+    hard_floor: bool = attrs.field(default=False, converter=options.flag)
+    #: Stop when equity is this far below its peak, or further.
+    trailing: Decimal | None = attrs.field(default=None, converter=options.limit)
+    #: Whether play goes on after ``events``, to the end of the hand.
+    finish_hand: bool = attrs.field(default=False, converter=options.flag)
     #: Whether bets that are part-way play to their decision after the stop.
     run_out: bool = attrs.field(default=True, converter=options.flag)
     #: With no ``events``, a simulated session that would pass this many raises.
     max_events: int = attrs.field(default=1_000_000, converter=options.count)
 
+    if not TYPE_CHECKING:
+        __getattr__ = default_if_unset
+
     def __attrs_post_init__(self) -> None:
         if self.bankroll < 0:
             raise BadValue(f"bankroll must be 0 or more, not {self.bankroll:f}")
-        if (self.events, self.hands, self.target, self.floor) == (None,) * 4:
-            raise BadValue("a session needs at least one of events, hands, target and floor")
+        if self.hard_floor and self.floor is None:
+            raise BadValue("hard_floor needs a floor: the money that is not to be staked")
+        if self.finish_hand and self.events is None:
+            raise BadValue("finish_hand needs events: the count that runs on to the end of a hand")
+        if (self.events, self.hands, self.target, self.floor, self.trailing) == (None,) * 5:
+            raise BadValue(
+                "a session needs at least one of events, hands, target and floor, or trailing"
+            )
         if self.target is not None and self.target <= self.bankroll:
             raise BadValue(
                 f"target ({self.target:f}) is a total, so it must be above "
@@ -92,6 +112,10 @@ class Stops(NamedTuple):
     max_events: int
     #: To end with less than this, the cheapest bet, is ruin.
     broke: int
+    trailing: int | None
+    finish_hand: bool
+    #: What she may not stake: the floor, if it is hard.
+    reserve: int
 
     @classmethod
     def of(cls, game: Game, session: Session) -> "Stops":
@@ -108,6 +132,9 @@ class Stops(NamedTuple):
             session.run_out,
             session.max_events,
             rulebook(game).cheapest,
+            None if session.trailing is None else chips(session.trailing, "trailing"),
+            session.finish_hand,
+            chips(session.floor, "floor") if session.hard_floor else 0,
         )
 
     @property
@@ -115,23 +142,33 @@ class Stops(NamedTuple):
         """With less, and nothing up, she is short. One who brought nothing came to watch."""
         return self.broke if self.bankroll else 0
 
-    def reached(self, equity: int, events: int, hands: int) -> Stop | None:
+    def reached(
+        self, equity: int, peak: int, events: int, hands: int, hand_ended: bool
+    ) -> Stop | None:
         """The first stop that holds after an event."""
         if self.target is not None and equity >= self.target:
             return Stop.TARGET
         if self.floor is not None and equity <= self.floor:
             return Stop.FLOOR
-        if events == self.events:
+        if self.trailing is not None and peak - equity >= self.trailing:
+            return Stop.TRAILING
+        if self.events and events >= self.events and (hand_ended or not self.finish_hand):
             return Stop.EVENTS
         return Stop.HANDS if hands == self.hands else None
 
     def room_after(self, events: int, *, stopped: bool) -> int:
         """How many more events there may be. If none, the session should be over long ago."""
-        most = (self.events or self.max_events) + (max(self.max_events, 10_000) if stopped else 0)
+        # The last hand and the run-out may each take this long.
+        grace = max(self.max_events, 10_000)
+        most = (self.events or self.max_events) + grace * (self.finish_hand + stopped)
         if events < most:
             return most - events
         if stopped:
             raise CasinoError(f"a run-out has not ended after {events:,} events: use run_out=False")
+        if self.finish_hand:
+            raise CasinoError(
+                f"the last hand has not ended after {events:,} events: use finish_hand=False"
+            )
         raise CasinoError(
             f"a session has not ended after {events:,} events: "
             "give it events=, or a larger max_events="

@@ -5,6 +5,8 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
+import attrs
+
 from casino.core._saving.snapshot import Saved
 from casino.core.account import Account
 from casino.core.errors import BetRefused, Reason
@@ -31,11 +33,18 @@ def take_session_turn(rail: Rail, player: Player, stops: Stops) -> Stop | None:
         broke = not rail.account.layout and not rail.covers(stops.least_to_play)
         if not broke or refusal.reason not in (Reason.BAD_AMOUNT, Reason.BELOW_MINIMUM):
             raise
+    return stop_after_play(rail, stops)
+
+
+def stop_after_play(rail: Rail, stops: Stops) -> Stop | None:
+    """The stop that holds once her strategy has played, if any does."""
     if rail.left:
         return Stop.LEFT
-    if rail.account.layout:
+    if rail.account.layout or (not rail.unpaid and rail.covers(stops.least_to_play)):
         return None
-    return Stop.SHORT if rail.unpaid or not rail.covers(stops.least_to_play) else None
+    needed = max(min(rail.unpaid.values(), default=0), stops.least_to_play)
+    # If her reserve would have made up the cost, it is the floor that stops her.
+    return Stop.FLOOR if stops.reserve and rail.covers(needed - stops.reserve) else Stop.SHORT
 
 
 def unpaid_bets(rail: Rail) -> dict[str, int]:
@@ -71,7 +80,7 @@ class Sitting:
         self.stops = Stops.of(game, session)
         self.scene = Scene(game, game.first_state, luck=luck)
         account = Account(self.stops.bankroll)
-        self.rail = Rail(self.scene, PLAYER, account, strategy)
+        self.rail = Rail(self.scene, PLAYER, account, strategy, reserve=self.stops.reserve)
         self.player: Player = Player(self.rail)
         self.source = iter(events)
         self.equity = self.peak = self.stops.bankroll
@@ -91,7 +100,9 @@ class Sitting:
     def table(self) -> Table:
         """A table that stands as the session does."""
         report = self.scene.report([self.rail]) if self.scene.number else None
-        return table_from(Table, Saved(self.scene, report, [self.rail], Random(0)))
+        # A hard floor belongs to the session: at a table, all her money is hers to stake.
+        rail = attrs.evolve(self.rail, reserve=0)
+        return table_from(Table, Saved(self.scene, report, [rail], Random(0)))
 
     def _steps(self) -> Iterator[None]:
         """Play, and pause after each event."""
@@ -103,7 +114,9 @@ class Sitting:
             self.hands += scene.hand_ended
             self.peak = max(self.peak, self.equity)
             self.drawdown = max(self.drawdown, self.peak - self.equity)
-            self.stop = self.stops.reached(self.equity, self.events, self.hands)
+            self.stop = self.stops.reached(
+                self.equity, self.peak, self.events, self.hands, scene.hand_ended
+            )
             yield
             if self.stop is None:
                 self._play()

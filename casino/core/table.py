@@ -146,7 +146,8 @@ class Table(Generic[StateT, EventT, GameT]):
     def to_dict(self) -> dict[str, Any]:
         """What a spectator may see, ready for ``json.dumps``. Never the stream or the weights."""
         rules = rules_of(self.game)
-        rules.pop("weights", None)
+        for name in self.game.weight_options:
+            rules.pop(name, None)
         return {
             "game": self.game.name,
             "rules": rules,

@@ -52,6 +52,11 @@ class Game(core.Game[State, Throw]):
     prop_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most on those bets. ``None`` is ``maximum``.
     prop_maximum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: For dice setters: a 7 comes once in so many rolls, such as 6.3 or ``"43/7"``; 6 is fair.
+    #: The other throws keep their proportions, under any ``weights``.
+    rolls_per_seven: Decimal | Fraction | None = attrs.field(
+        default=None, converter=options.rolls_per_seven
+    )
     #: Makes the throws and their one-roll outcomes.
     builder: ThrowBuilder = attrs.field(
         default=None, converter=options.builder, metadata={"stands_for": ThrowBuilder()}
@@ -63,6 +68,7 @@ class Game(core.Game[State, Throw]):
     first_state: ClassVar[State] = State()
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
     code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
+    weight_options: ClassVar[tuple[str, ...]] = ("weights", "rolls_per_seven")
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -74,6 +80,23 @@ class Game(core.Game[State, Throw]):
 
     def make_bets(self) -> Iterable[core.Bet]:
         return all_bets(self, self._throws)
+
+    def make_weights(self) -> Mapping[str, int]:
+        # A subclass may have an option of this name, with a meaning of its own.
+        ours = attrs.fields(type(self)).rolls_per_seven.converter is options.rolls_per_seven
+        if not ours or self.rolls_per_seven is None:
+            return self.weights
+        throws = [(throw, self.weights.get(throw.name, 1)) for throw in self.make_events()]
+        sevens = sum(weight for throw, weight in throws if throw.total == 7)
+        others = sum(weight for throw, weight in throws if throw.total != 7)
+        if not (sevens and others):
+            raise BadValue("rolls_per_seven needs weights that allow a 7, and some other throw")
+        # Scale the two kinds, so that there are rolls_per_seven - 1 others for each 7.
+        scale = (Fraction(self.rolls_per_seven) - 1) * sevens / others
+        return dict(self.weights) | {
+            throw.name: weight * (scale.denominator if throw.total == 7 else scale.numerator)
+            for throw, weight in throws
+        }
 
     def standard_payouts(self) -> Mapping[str, Any]:
         one_roll = pay_table.one_roll_lines(self._throws)

@@ -1,11 +1,13 @@
 """Reading the options that only craps has."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
 
 from casino.core import Amount, BadValue, quote
 from casino.core.money import ratio
-from casino.core.options import choice, list_of
+from casino.core.options import choice, limit, list_of
 from casino.craps.bets.numbers import ROUNDINGS
 from casino.craps.dice import ThrowBuilder
 
@@ -40,6 +42,24 @@ def on_win(value: object) -> bool | frozenset[int]:
 
 def rounding(name: str) -> str:
     return choice(name, "commission_rounding", ROUNDINGS)
+
+
+def rolls_per_seven(value: Amount | None) -> Decimal | Fraction | None:
+    """A decimal where it is one, so that 6.3 is shown and saved as it was written."""
+    if value is None:
+        return None
+    rolls = ratio(value, "rolls_per_seven")
+    if isinstance(value, float):
+        # The float 43 / 7 stands for that fraction.
+        rolls = rolls.limit_denominator(10**6)
+    if rolls <= 1 or rolls.numerator >= 10**9:
+        raise BadValue(
+            "rolls_per_seven must be above 1, in at most 9 digits, such as 6.3 or '43/7' "
+            f"(6 is fair), not {quote(value)}"
+        )
+    with suppress(BadValue):
+        return limit(rolls)
+    return rolls
 
 
 def builder(value: ThrowBuilder | None) -> ThrowBuilder:

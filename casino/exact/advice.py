@@ -1,5 +1,6 @@
 """What a refusal says would bring the question in range."""
 
+from casino.core.session import Stops
 from casino.exact import limits
 from casino.exact.flow import Flow
 
@@ -10,6 +11,11 @@ ENDLESS = (
     "a table maximum (or a lower one), a strategy that starts again after so many losses, "
     "or exact.solve with a Session"
 )
+
+
+def nearer_trailing(stops: Stops) -> str:
+    """To go before other advice: each fall from the peak is a state of its own."""
+    return "a smaller trailing stop, " if stops.trailing else ""
 
 
 def shorter(flow: Flow, counted: str, share: float = 1) -> str:

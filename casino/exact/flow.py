@@ -11,7 +11,7 @@ from casino._chain.arrays import STOPS, Ints
 from casino.core import CasinoError, Stop
 from casino.exact import limits, visits
 from casino.exact.forecast import Walk
-from casino.exact.states import PLAYING, Floats, States
+from casino.exact.states import Floats, States
 
 _AT_ONCE = 50_000
 #: The work of making rows, however few.
@@ -23,7 +23,7 @@ class Flow:
     """``mass`` is the chance of being in each state now; ``rest`` that of having ended there.
 
     A state gets its row of the matrix when its chance first passes ``least``. Until then, what
-    reaches it is ``dropped``.
+    reaches it is ``dropped``. In ``overtime`` the count of events is up, and the hand goes on.
     """
 
     def __init__(
@@ -34,8 +34,10 @@ class Flow:
         ends: Callable[[Ints], NDArray[np.bool_]],
         least: float,
         work: limits.Work | None = None,
+        *,
+        overtime: bool = False,
     ) -> None:
-        self.space, self.ends, self.least = space, ends, least
+        self.space, self.ends, self.least, self.overtime = space, ends, least, overtime
         self.dropped = self.events = self.wagered = 0.0
         self.work = work or limits.Work()
         self.work.spent = self.steps = 0
@@ -129,7 +131,7 @@ class Flow:
 
     def hands_per_event(self) -> float:
         """The pace of the sessions that are still playing, where hands are counted."""
-        hands = (self.space.tag(self.states) - PLAYING).clip(0)
+        hands, _ = self.space.hands_and_fall(self.states)
         return float(hands @ self.mass / self.mass.sum()) / max(self.steps, 1)
 
     def close(self) -> Iterator[tuple[Ints, Floats]]:
@@ -144,6 +146,18 @@ class Flow:
             self.wagered += float((mass * ways.wagered).sum())
             states, which = np.unique(ways.target, return_inverse=True)
             yield states, np.bincount(which, mass)
+
+    def finish_hand(self) -> tuple[list[float], tuple[Ints, Floats]]:
+        """Take the last event of the count, and the rest of its hand. Gives what is left before
+        each event after the count, and the states where it all stops."""
+        live = self.mass > 0
+        start = self.states[live], self.mass[live]
+        flow = Flow(self.space, *start, self.ends, self.least, overtime=True)
+        left = list(flow.drain())
+        self.events += flow.events
+        self.wagered += flow.wagered
+        self.dropped += flow.dropped
+        return left[1:], flow.at_rest()
 
     def at_rest(self) -> tuple[Ints, Floats]:
         return self.states[self._ended], self.rest
@@ -216,7 +230,7 @@ class Flow:
         new, self._waiting = self._waiting[wanted], self._waiting[~wanted]
         for start in range(0, len(new), _AT_ONCE):
             part = new[start : start + _AT_ONCE]
-            ways = self.space.ways(self.states[part])
+            ways = self.space.ways(self.states[part], last=self.overtime)
             first = int(self._starts[-1])
             limits.within(last := first + len(ways.source), limits.MOST_LINKS, "links")
             self._targets[first:last] = self._number(ways.target)

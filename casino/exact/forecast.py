@@ -50,9 +50,13 @@ class Walk(NamedTuple):
         low, high = _bounds(space) or (here, here)
         drift, variance = float(share @ (after - before)), float(share @ square)
         below, above = max(here - low, 0), max(high - here, 0)
+        span = np.ptp(before)
+        if trailing := space.chain.stops.trailing:
+            # The stop follows her up, so she is always within this of a wall.
+            below, above, span = min(below, trailing), min(above, trailing), min(span, 2 * trailing)
         lead, room = (-before.min(), below) if drift < 0 else (before.max(), above)
         come = abs(before[0] - (-lead if drift < 0 else lead))
-        return cls(drift, variance, below, above, np.ptp(before), come, max(room - lead, 0))
+        return cls(drift, variance, below, above, span, come, max(room - lead, 0))
 
     def events_to_fade(self, factor: float, hazard: float) -> float:
         """Until the chance of still playing, which now falls by ``hazard`` an event, has fallen

@@ -12,7 +12,7 @@ from casino.core import Game, Session, Stop
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
-from casino.exact.advice import CLOSER, NARROWER, SIMPLER, shorter
+from casino.exact.advice import CLOSER, NARROWER, SIMPLER, nearer_trailing, shorter
 from casino.exact.answer import Answer, Survival, answer_from
 from casino.exact.flow import Flow
 from casino.exact.states import Floats, States, explored
@@ -44,7 +44,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     if stops.hands and type(game).ends_hand is Game.ends_hand:
         # Every event is a hand, and time is far cheaper to count than a part of the state.
         events = min(stops.hands, stops.events or stops.hands)
-        played = attrs.evolve(session, events=events, hands=None)
+        played = attrs.evolve(session, events=events, hands=None, finish_hand=False)
         renamed = {} if events == stops.events else {Stop.EVENTS: Stop.HANDS}
 
     with limits.advising(lambda: SIMPLER), explored(game, strategy, played) as space:
@@ -81,15 +81,26 @@ def _play(space: States, counted: str) -> tuple[Flow, Survival, tuple[Ints, Floa
     flow = Flow(space, first, np.ones(1), space.stopped, _LEAST)
     parts, survival = [], Survival()
     if stops.events is None and stops.hands is None:
-        with limits.advising(lambda: NARROWER):
+        with limits.advising(lambda: nearer_trailing(stops) + NARROWER):
             flow.finish()
         survival = Survival(*flow.among_rows(first))
     else:
-        with limits.advising(lambda: f"{shorter(flow, counted)}, {CLOSER}, {SIMPLER}"):
+        others = f"{nearer_trailing(stops)}{CLOSER}, {SIMPLER}"
+        with limits.advising(lambda: f"{shorter(flow, counted)}, {others}"):
             for left in flow.drain(stops.events or inf):
                 survival.chances.append(left)
                 if len(survival.chances) == stops.events:
-                    parts = list(flow.close())
+                    parts = _last_events(flow, survival)
                     break
     states, mass = map(np.concatenate, zip(flow.at_rest(), *parts, strict=True))
     return flow, survival, (states, mass)
+
+
+def _last_events(flow: Flow, survival: Survival) -> list[tuple[Ints, Floats]]:
+    """Where she stops, if she is still playing when the last event of the count comes."""
+    if not flow.space.chain.stops.finish_hand:
+        return list(flow.close())
+    with limits.advising(lambda: f"finish_hand=False, {CLOSER}, {SIMPLER}"):
+        overtime, ends = flow.finish_hand()
+    survival.chances += overtime
+    return [ends]

@@ -23,7 +23,9 @@ Floats = NDArray[Any]
 
 _NODE_BITS = 20
 _MOST_HANDS = 4000
-# A state's tag is its stop's code once it has stopped, and before that this plus its hands.
+_MOST_FALL = 1 << 20
+# A state's tag is its stop's code once it has stopped. Before that it is this or more, and holds
+# the count of hands and the fall from the peak, each if the session has a stop that needs it.
 PLAYING = len(a.STOPS)
 
 
@@ -53,9 +55,9 @@ class States:
 
     def __init__(self, chain: Chain) -> None:
         self.chain = chain
-        self._bits = (
-            63 - _NODE_BITS - (PLAYING + min(chain.stops.hands or 0, _MOST_HANDS)).bit_length()
-        )
+        self._falls = min(chain.stops.trailing or 1, _MOST_FALL)
+        tags = PLAYING + (min(chain.stops.hands or 0, _MOST_HANDS) + 1) * self._falls
+        self._bits = 63 - _NODE_BITS - tags.bit_length()
         self._columns = np.array([each[0] if each else 0 for each in chain.columns.of_event])
         self._forget()
 
@@ -76,6 +78,10 @@ class States:
     def stopped(self, states: Ints) -> NDArray[np.bool_]:
         return self.tag(states) < PLAYING
 
+    def hands_and_fall(self, states: Ints) -> tuple[Ints, Ints]:
+        """Both are 0 once she has stopped."""
+        return np.divmod((self.tag(states) - PLAYING).clip(0), self._falls)
+
     def node(self, states: Ints) -> Ints:
         return (states >> self._bits & (1 << _NODE_BITS) - 1) * self.chain.width
 
@@ -87,7 +93,10 @@ class States:
         return self.equity(states) - held[self.node(states) // self.chain.width]  # type: ignore[no-any-return]
 
     def ways(self, states: Ints, *, last: bool = False) -> Ways:
-        """What the next event can do. It is the session's ``last``, or it is not."""
+        """What the next event can do. It is the ``last`` of the count, or it is not.
+
+        In a session that finishes its hand, every event from then on is taken for the last.
+        """
         chain = self.chain
         tag, node = self.tag(states), self.node(states)
         self._meet(np.flatnonzero(np.bincount(node // chain.width)) * chain.width)
@@ -98,20 +107,24 @@ class States:
         before, moves = self.equity(states)[source], chain.arrays.moves
         equity, over = before + moves[a.NET][move], tag < PLAYING
         hand = moves[a.HAND][move] * (chain.stops.hands is not None)
-        hands, played = tag - PLAYING, chain.arrays.bounds.events - 1 if last else -1
+        hands, fall = (each[source] for each in self.hands_and_fall(states))
+        peak, played = before + fall, chain.arrays.bounds.events - 1 if last else -1
 
         then, why = moves[a.NEXT][move], np.zeros_like(move)
         rare = (equity < moves[a.LOW][move]) | (equity >= moves[a.HIGH][move])
+        if chain.stops.trailing:
+            fall = (peak - equity).clip(0)
+            rare |= fall >= chain.arrays.bounds.trailing
         (unknown,) = (rare | last | (hands + hand == chain.arrays.bounds.hands)).nonzero()
         for thorough in (False, True):
-            these = move[unknown], equity[unknown], hands[unknown] + hand[unknown]
+            these = move[unknown], equity[unknown], peak[unknown], hands[unknown] + hand[unknown]
             then[unknown], why[unknown] = look_up(chain.arrays, *these, played + 1, over[unknown])
             unknown = unknown[then[unknown] == a.UNKNOWN]
             # One answer for each move settles most of the others.
             asked = unknown if thorough else unknown[np.unique(move[unknown], return_index=True)[1]]
             for index in asked.tolist():
                 at = int(node[index]), int(event[index]), int(before[index])
-                *_, place, stop = chain.step(*at, played, int(hands[index]))
+                *_, place, stop = chain.step(*at, played, int(hands[index]), int(peak[index]))
                 then[index], why[index] = limits.on_chain(place), a.STOPS.index(stop)
                 self._check_steps()
                 if chain.reads != self._reads:
@@ -121,7 +134,11 @@ class States:
 
         limits.within(int(equity.max()), (1 << self._bits) - 1, "chips")
         limits.within(int(hands.max()) + 1, _MOST_HANDS, "hands")
-        target = self._pack(np.where(why > 0, why, tag + hand), then, equity)
+        if chain.stops.trailing:
+            fall[over | (why > 0)] = 0
+            limits.within(int(fall.max()), _MOST_FALL - 1, "chips of fall from a peak")
+        tag = np.where(over, tag, PLAYING + (hands + hand) * self._falls + fall)
+        target = self._pack(np.where(why > 0, why, tag), then, equity)
         ways = Ways(source, target, chances[source, event], moves[a.WAGER][move])
         return ways.without_waiting(states) if over.all() else ways
 

@@ -43,7 +43,7 @@ class Ledger:
     stop: Stop
     #: Equity at the end, with bets that are still up at face value.
     final: Decimal
-    #: What it could not pay for, if it stopped short.
+    #: What it could not pay for, if it stopped short, or a hard floor stopped it.
     unpaid: Mapping[str, Decimal]
     #: The same strategy and session, on random logs of the same length.
     random: "Summary"
@@ -100,7 +100,7 @@ class Ledger:
             ("Played", f"{played} ({report.hours_text(game, len(self.entries), pace)})"),
             (
                 "Why it ended",
-                report.stop_text(game, self.stop)
+                report.stop_text(self.random, self.stop)
                 + (f": {_unpaid(self.unpaid)}" if self.unpaid else ""),
             ),
             ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),

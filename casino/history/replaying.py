@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from casino import craps
 from casino._chain.memory import Mind
-from casino.core import Game, RandomEvent, Session
+from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.layout import would_win
@@ -39,6 +39,8 @@ def replay(
     *,
     target: Amount | None = None,
     floor: Amount | None = None,
+    hard_floor: bool = False,
+    trailing: Amount | None = None,
     n: int | None = None,
     seed: int = 0,
     engine: str = "auto",
@@ -60,6 +62,8 @@ def replay(
     :param bankroll: The money brought.
     :param target: Stop with this much or more.
     :param floor: Stop with this much or less.
+    :param hard_floor: Whether the money below the floor cannot be staked.
+    :param trailing: Stop this far below the peak, or further.
     :param n: How many random logs: by default 10,000, or fewer for a long log.
     :param seed: Fixes the random logs.
     :param engine: Plays the random logs, as in :func:`casino.sim.simulate`.
@@ -71,7 +75,15 @@ def replay(
 
     require_game(game)
     log = _read(game, events)
-    session = Session(bankroll=bankroll, events=len(log), target=target, floor=floor, run_out=False)
+    session = Session(
+        bankroll=bankroll,
+        events=len(log),
+        target=target,
+        floor=floor,
+        hard_floor=hard_floor,
+        trailing=trailing,
+        run_out=False,
+    )
     sitting, entries = _play(game, strategy, session, log, seed, repeat(0))
     if sitting.rail.saw_event and any(len(each.events) > 1 for each in log):
         # Each way to throw each total, and then some mixtures of them.
@@ -85,7 +97,9 @@ def replay(
     n = min(max(4_000_000 // len(log), 100), 10_000) if n is None else n
     random = sim.simulate(game, strategy, session, n, seed, engine=engine, per_session=False)
     assert sitting.stop is not None
-    final, unpaid = sitting.player.equity, _unpaid(sitting) if sitting.stop == "short" else {}
+    held_back = sitting.stop is Stop.FLOOR and hard_floor and sitting.equity > sitting.stops.reserve
+    unpaid = _unpaid(sitting) if sitting.stop is Stop.SHORT or held_back else {}
+    final = sitting.player.equity
     return Ledger(tuple(entries), sitting.stop, final, unpaid, random.summary())
 
 

@@ -63,8 +63,10 @@ def final_bars(findings: Summary | Answer, most: int) -> Bars:
 
 def still_playing(findings: Summary | Answer) -> tuple[Floats, Floats]:
     """Numbers of events, and the chance that a session has at least so many."""
+    session = findings.session
+    most = None if session.finish_hand else session.events
     if isinstance(findings, Answer):
-        last = findings.session.events or ceil(5 * findings.mean_events)
+        last = most or ceil(5 * findings.mean_events)
         events = np.unique(
             np.linspace(0, min(last, 20 * findings.mean_events + 1), 400).astype(int)
         )
@@ -72,7 +74,7 @@ def still_playing(findings: Summary | Answer) -> tuple[Floats, Floats]:
         shown = np.count_nonzero(chances > 0.002) + 1
         return events[:shown], chances[:shown]
     lengths = tally_of(findings).histograms["events"]
-    longest = min(lengths.quantile(0.995) + 1, findings.session.events or inf)
+    longest = min(lengths.quantile(0.995) + 1, most or inf)
     events = np.unique(np.linspace(0, longest, 400).astype(int))
     ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]
     return events, 1 - ended / findings.n

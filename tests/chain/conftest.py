@@ -37,6 +37,10 @@ def counts_equity(bet):
     return lambda player: player.keep(bet, 6 if player.equity < 25 else 2)
 
 
+def counts_what_she_may_stake(bet):
+    return lambda player: player.keep(bet, min(max(player.spendable // 4 * 2, 2), 12))
+
+
 def asks_what_is_legal(bet):
     def play(player):
         if bet not in player.bets and (limits := player.legal_bets().get(bet)):
@@ -127,6 +131,7 @@ ONE_BET = [
     gives_up,
     counts_cash,
     counts_equity,
+    counts_what_she_may_stake,
     asks_what_is_legal,
     chases,
     follows_the_event,
@@ -178,6 +183,7 @@ HOUSES = [
         craps.Game(**HOUSE, weights={(1, 1): 30, (2, 4): 70, (1, 6): 40}, payouts={"field 2": 3}),
     )
 ] + [
+    (craps.Game(**HOUSE, rolls_per_seven=6.3), CRAPS_BETS, CRAPS_SYSTEMS),
     (craps.Game(**HOUSE, crapless=True), CRAPS_BETS, CRAPS_SYSTEMS),
     (roulette.Game(), ROULETTE_BETS, ROULETTE_SYSTEMS),
     (roulette.Game(**HOUSE, zero_rule="surrender"), ROULETTE_BETS, ROULETTE_SYSTEMS[1:]),
@@ -203,10 +209,13 @@ def random_problems(draw):
         "target": bankroll + rng.randint(1, 25),
         "floor": rng.randrange(bankroll),
         "hands": rng.randint(1, 5),
+        "trailing": rng.randint(1, 20),
     }
     stops = {name: value for name, value in stops.items() if rng.random() < 0.4}
     if "hands" not in stops or rng.random() < 0.5:
         stops["events"] = rng.randint(1, 25)
+        stops["finish_hand"] = rng.random() < 0.4
+    stops["hard_floor"] = "floor" in stops and rng.random() < 0.6
     session = Session(bankroll=bankroll, run_out=rng.random() < 0.7, **stops)
     return game, Together(tuple(parts)), session
 
@@ -223,6 +232,8 @@ def as_at_the_table():
 
     def as_at_the_table(game, strategy, session, n, seed=1):
         real = sim.simulate(game, strategy, session, n, seed, engine="table")
+        if session.hard_floor:
+            assert real.final.min() >= session.floor
         fast = [sim.simulate(game, strategy, session, n, seed, engine=e) for e in ENGINES]
         for engine, results in zip(ENGINES, fast, strict=True):
             assert results.engine == engine

@@ -51,6 +51,11 @@ def test_the_more_room_a_chain_has_the_more_steps_are_found_in_it(as_at_the_tabl
         (roulette.Game(), Martingale("red", 5), {"target": 100}),
         (roulette.Game(), ShareOfBankroll("red", "30%"), {"target": 80, "floor": 20}),
         (ChuckALuck(), Martingale("single 3", 2), {"events": 30}),
+        (craps.Game(), PassLine(5, odds="max"), {"trailing": 20}),
+        (craps.Game(), IronCross(5), {"floor": 12, "hard_floor": True, "trailing": 40}),
+        (craps.Game(), ThreePointMolly(2, odds=1), {"events": 9, "finish_hand": True}),
+        (craps.Game(), PassLine(5), {"events": 9, "finish_hand": True, "hands": 2, "trailing": 10}),
+        (roulette.Game(), Martingale("red", 2), {"floor": 30, "hard_floor": True, "target": 70}),
     ],
 )
 def test_all_engines_agree_on_open_ended_sessions_side_bets_and_a_third_game(

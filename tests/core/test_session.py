@@ -6,7 +6,9 @@ import pytest
 from casino.core import CasinoError, Session
 
 
-@pytest.mark.parametrize("stop", [{"events": 1}, {"hands": 1}, {"target": 301}, {"floor": 0}])
+@pytest.mark.parametrize(
+    "stop", [{"events": 1}, {"hands": 1}, {"target": 301}, {"floor": 0}, {"trailing": 50}]
+)
 def test_any_one_stop_is_enough_and_bets_run_out_by_default(stop):
     session = Session(bankroll=300, **stop)
     assert {name: getattr(session, name) for name in stop} == stop
@@ -38,6 +40,10 @@ def test_a_session_is_a_frozen_keyword_only_value():
         ({"target": "lots"}, "target"),
         ({"floor": 300}, "below the bankroll"),
         ({"floor": -1}, "floor"),
+        ({"hard_floor": True}, "hard_floor needs a floor"),
+        ({"hard_floor": 200, "floor": 200}, "hard_floor must be true or false"),
+        ({"trailing": 0}, "trailing"),
+        ({"events": None, "hands": 2, "finish_hand": True}, "finish_hand needs events"),
         ({"run_out": "no"}, "run_out"),
         ({"max_events": 0}, "max_events"),
     ],

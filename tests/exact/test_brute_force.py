@@ -77,6 +77,17 @@ FOURS_AND_SEVENS = dice({(3, 4): 3, (2, 2): 1, (1, 3): 2})
         (wheel(), ShareOfBankroll("dozen 2", "40%"), {"events": 5}),
         (wheel(), WaitForStreak(15, length=1), {"events": 5, "hands": 5}),
         (wheel(zero_rule="en prison"), reads_everything, {"events": 5}),
+        (wheel(), Martingale("red", 2), {"events": 5, "floor": 9, "hard_floor": True}),
+        (wheel(), ShareOfBankroll("red", "40%"), {"events": 5, "floor": 9, "hard_floor": True}),
+        (wheel(zero_rule="en prison"), Martingale("red", 2), {"hands": 5, "trailing": 6}),
+        (FOURS_AND_SEVENS, PassLine(3, odds=1), {"events": 6, "hands": 2, "trailing": 7}),
+        # Each 4 or 7 takes her nearer to a stop, so the last hand has an end.
+        (FOURS_AND_SEVENS, Flat("any craps", 2), {"events": 3, "finish_hand": True, "floor": 6}),
+        (
+            FOURS_AND_SEVENS,
+            Flat("hard 4", 1) + Flat("any craps", 9),
+            {"events": 2, "finish_hand": True, "trailing": 15},
+        ),
     ],
 )
 def test_the_solver_finds_what_trying_every_sequence_finds(game, strategy, stops):
