@@ -32,6 +32,7 @@ MISSING, IDLE = 0, FIELDS
 
 #: A stop's code is its place here.
 STOPS = (None, *Stop)
+BY_LEAVING = STOPS.index(Stop.LEFT)
 BY_TARGET, BY_FLOOR, BY_TRAILING, BY_EVENTS, BY_HANDS = (
     STOPS.index(stop) for stop in (Stop.TARGET, Stop.FLOOR, Stop.TRAILING, Stop.EVENTS, Stop.HANDS)
 )

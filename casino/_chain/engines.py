@@ -18,13 +18,11 @@ from casino._chain.probe import NeedsTable, added_to
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import BLOCK, Columns, sessions, spans
 from casino._chain.tally import Batch, Tally, dot
-from casino._chain.walk import WIDTH, Loop, Walk
+from casino._chain.walk import WIDTH, Loop, Review, Walk
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.session import Stops
 from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
-
-_SCOUTS = 256
 
 
 class Contender(NamedTuple):
@@ -171,7 +169,8 @@ class AtTable:
 class OnChain:
     width = WIDTH
 
-    def __init__(self, job: Job, contender: Contender) -> None:
+    def __init__(self, job: Job, contender: Contender, review: Review) -> None:
+        self.review = review
         self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
         self.seen = self.chain.seen
         self.advance = _loop(job)
@@ -181,12 +180,7 @@ class OnChain:
         return self.chain.misses
 
     def play(self, first: int, count: int) -> Batch:
-        if count > 2 * _SCOUTS and not self.chain.plays:
-            # A few go ahead, so that thousands do not all stop at the same gaps in the chain.
-            return Batch.join(
-                [self.play(first, _SCOUTS), self.play(first + _SCOUTS, count - _SCOUTS)]
-            )
-        walk = Walk(self.chain, self.job.seed, first, count, self.job.automatic)
+        walk = Walk(self.chain, self.job.seed, first, count, self.job.automatic, self.review)
         with blamed_on(self.job.seed, lambda: walk.current):
             walk.run(self.advance)
         rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP
@@ -235,8 +229,13 @@ def play_range(
 ) -> Played:
     """Play the sessions from ``first`` up to ``last``, for every contender."""
     job, numba_fault = _as_playable_here(job)
-    kind = AtTable if job.engine == "table" else OnChain
-    engines = [kind(job, contender) for contender in job.contenders]
+    from casino._chain.changeover import Quickest
+
+    kind = AtTable if job.engine == "table" else Quickest
+    engines = [
+        kind(job, contender, last - first) if kind is Quickest else kind(job, contender)
+        for contender in job.contenders
+    ]
     records = [
         Record(Tally(Stops.of(job.game, contender.session)), engine.seen)
         for contender, engine in zip(job.contenders, engines, strict=True)

@@ -11,6 +11,7 @@ from fractions import Fraction
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeAlias
 
+from casino._chain.lazy import Lazy
 from casino._chain.outside import Outside, is_random_source, slots_of
 from casino.core import Bet, Game, Player, RandomEvent, Strategy
 from casino.core.strategy import AnyStrategy, checked, describe, parts_of
@@ -60,6 +61,19 @@ class Mind:
     def thaw(self, memory: Memory) -> AnyStrategy:
         strategy: AnyStrategy = _Thawer(self.shared).thaw(memory.frozen)
         return strategy
+
+    def parts(self) -> list[Memory]:
+        """Each independent part as it was given; or the whole, if two of them share an object."""
+        whole = self.fresh()
+        parts = (
+            whole.independent_parts()
+            if hasattr(Strategy, "independent_parts") and isinstance(whole, Strategy)
+            else parts_of(whole)
+        )
+        freezers = [_Freezer(self) for _ in parts]
+        memories = [Memory(each.freeze(part)) for each, part in zip(freezers, parts, strict=True)]
+        held = [identity for each in freezers for identity in each.met]
+        return memories if parts and len(held) == len(set(held)) else [self.start]
 
     def fresh(self) -> AnyStrategy:
         """A copy of the strategy as it was given."""
@@ -150,7 +164,7 @@ class _Freezer:
         self._mind, self._scouting = mind, scouting
         self._outside = mind.outside.reached
         # The objects are held too, so that no id is used twice.
-        self._met: dict[int, tuple[int, object]] = {}
+        self.met: dict[int, tuple[int, object]] = {}
 
     def freeze(self, value: Any) -> Frozen:
         kind = type(value)
@@ -165,17 +179,19 @@ class _Freezer:
             return _Thawer.number, kind, str(value)
         if kind in (bool, bytes, Fraction) or _is_built_in(kind):
             return _Thawer.value, value, kind
+        if issubclass(kind, Lazy):
+            return self.freeze(value.in_full())
         identity = id(value)
-        if identity in self._met:
-            return _Thawer.again, self._met[identity][0]
+        if identity in self.met:
+            return _Thawer.again, self.met[identity][0]
         if identity in self._outside or isinstance(value, _SHARED):
             return self._share(value)
         if kind is MethodType:
             return _Thawer.method, self._share(value.__func__), self.freeze(value.__self__)
         if kind is FunctionType:
             return self._function(value)
-        place = len(self._met)
-        self._met[identity] = place, value
+        place = len(self.met)
+        self.met[identity] = place, value
         if kind is list:
             return _Thawer.list_, place, self.freeze(tuple(value))
         if kind is dict:
@@ -222,7 +238,7 @@ class _Freezer:
             isinstance(value.__self__, ModuleType | type | None)
             or id(value.__self__) in self._outside
         ):
-            del self._met[id(value)]
+            del self.met[id(value)]
             return self._share(value)
         try:
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
@@ -231,7 +247,7 @@ class _Freezer:
             recipe = None
         if not isinstance(recipe, tuple):
             # A file or a lock holds no memory. A generator does, and the watch will say so.
-            del self._met[id(value)]
+            del self.met[id(value)]
             self._mind.outside.look_at(value, f"a {type(value).__name__} among its attributes")
             return self._share(value)
         self._mind.has_dice |= is_random_source(value)

@@ -83,16 +83,21 @@ class Probe(Rail):
         self.reads = Reads.NOTHING
         self.counted = False
 
-    def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
-        """Let a copy of the strategy play."""
-        scene, mind = self.scene, self.mind
+    def sit(self, settled: Settled, equity: int) -> None:
+        """Be in this situation, having asked nothing yet."""
+        scene = self.scene
         position, scene.hand_ended, self.rulings, scene.event, scene.before = settled
-        scene.state, layout, memory = position
-        assert memory is not None
-        self.account, self.undo_stack = Account.of(equity, layout), []
-        self.strategy, self.left, self.written_up = mind.thaw(memory), False, None
+        scene.state, self.account = position.state, Account.of(equity, position.layout)
+        self.undo_stack, self.unpaid, self.left, self.written_up = [], {}, False, None
         self.low: int = 0
         self.high: int | float = inf
+
+    def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
+        """Let a copy of the strategy play."""
+        mind, memory = self.mind, settled.position.memory
+        assert memory is not None
+        self.sit(settled, equity)
+        self.strategy = mind.thaw(memory)
         stop = take_session_turn(self, self.player, self.stops)
         if mind.outside.after_play(added_to(self.player)):
             raise impure(mind)
@@ -102,7 +107,7 @@ class Probe(Rail):
             raise NeedsTable(f"{mind.name} nests its memory too deeply: {_AT_TABLE}") from None
         if mind.has_dice:
             raise NeedsTable(f"{mind.name} keeps a random source of its own: {_AT_TABLE}")
-        return Position(scene.state, self.account.layout, memory), stop
+        return Position(self.scene.state, self.account.layout, memory), stop
 
     def random(self) -> NoReturn:
         raise NeedsTable(f"{self.mind.name} uses player.random: {_AT_TABLE}")

@@ -16,6 +16,8 @@ from casino._chain.stream import Stream
 from casino.core import Stop
 
 Loop: TypeAlias = Callable[[Arrays, Ints, NDArray[Any], int, int], tuple[int, Ints]]
+#: Told of the chain as it learns, and of about how many steps these sessions have taken.
+Review: TypeAlias = Callable[[Chain, int], None]
 
 #: How many sessions go side by side: enough to keep a loop busy, few enough to stay in cache.
 WIDTH = 16384
@@ -29,9 +31,11 @@ class NothingRepeats(Exception):
 class Walk:
     """``count`` sessions from ``first`` on. After :meth:`run`, ``ended`` has their lanes."""
 
-    def __init__(self, chain: Chain, seed: int, first: int, count: int, may_give_up: bool) -> None:
+    def __init__(
+        self, chain: Chain, seed: int, first: int, count: int, may_give_up: bool, review: Review
+    ) -> None:
         self.chain, self.first, self.may_give_up = chain, first, may_give_up
-        self._fruitless = 0
+        self._fruitless, self._review = 0, review
         self.stream = Stream(chain.columns, seed, first, count)
         self.lanes = a.new_lanes(count)
         self.ended = self.lanes
@@ -116,6 +120,7 @@ class Walk:
                 close(self.lanes, k, a.STOPS.index(stop), events + 1)
         chain.arrays.sort_in_choices()
 
+        self._review(chain, self.stream.count * (events + 1))
         all_new = chain.misses - misses >= max(0.98 * len(sessions), 200)
         self._fruitless = self._fruitless + 1 if all_new else 0
         if self.may_give_up and self._fruitless == 4:

@@ -1,0 +1,142 @@
+"""The table's side of a tree: what each event does to one stack, learnt from the table's code."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from functools import cache
+from typing import Any
+
+from casino._chain.alike import Alike
+from casino._chain.arrays import MOST_PER_STEP, TooRich
+from casino._chain.seen import StakesSeen
+from casino._chain.stream import Columns
+from casino._chain.tree import cells as c
+from casino._chain.tree.cells import Cells
+from casino.core import Game, RandomEvent
+from casino.core.game import rulebook
+from casino.core.layout import Layout, Ruling, Wager, arrive, decide, in_order, run_out, worth
+from casino.core.session import Stops
+
+
+class Felt:
+    """Numbers the states, stacks and rulings that it meets. Each is looked up by its number."""
+
+    def __init__(self, game: Game, stops: Stops, cells: Cells) -> None:
+        self.game, self.stops, self.cells = game, stops, cells
+        columns = Columns(game)
+        self.events = [columns.events[index] for index in columns.event_of]
+        self._alike = Alike(game, self.events)
+        self.states: dict[int, Any] = {}
+        self.stacks: dict[int, Layout] = {0: {}}
+        self.rulings: dict[int, list[Ruling]] = {0: []}
+        self._rows: list[tuple[int, int, int]] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._views: dict[tuple[int, int], int] = {}
+        self.spot_of = cache(self._spot_of)
+        for part, view in (c.STACK, c.IN_FULL), (c.STACK, c.OUTLINE), (c.MOVE, c.OUTLINE):
+            self._views[part, view] = cells.add(spare=2 * len(game.bets) + 1)
+
+    @property
+    def spots(self) -> range:
+        """The first register of each spot that has been met."""
+        return range(self.cells.at[c.FIRST_SPOT], self.cells.at[c.LAST_SPOT], c.SPOT)
+
+    def every(self, part: int, view: int) -> int:
+        """For a question to look at: every spot's stack or move. It grows as spots are met."""
+        return self._views[part, view]
+
+    def _spot_of(self, name: str) -> int:
+        if (base := self.game.bets[name].base) is not None:
+            return self.spot_of(base)
+        at, count = self.cells.at, len(self.spots)
+        spot = at[c.LAST_SPOT]
+        at[c.LAST_SPOT] += c.SPOT
+        for (part, view), items in self._views.items():
+            at[items + 2 * count], at[items + 2 * count + 1] = spot + part, view
+        return spot
+
+    def number(self, key: Hashable) -> int:
+        """The same number for equal keys, which is no other record's."""
+        if key not in self._numbers:
+            self._numbers[key] = self.cells.add(0, beside=300)
+        return self._numbers[key]
+
+    def state(self, state: Any) -> int:
+        if (key := ("state", state)) not in self._numbers:
+            self._numbers[key] = self.cells.add(spare=2 * len(self.events), beside=400)
+            self.states[self._numbers[key]] = state
+        return self._numbers[key]
+
+    def stack(self, wagers: Layout, kind: str = "stack") -> int:
+        if not wagers:
+            return 0
+        key = kind, *((bet.name, bet.progress, stake, call) for bet, stake, call in wagers.values())
+        if (stack := self._numbers.get(key)) is None:
+            if (chips := worth(wagers)) > MOST_PER_STEP:
+                raise TooRich
+            outline, home = self.number(("names", *wagers)), self.spot_of(next(iter(wagers)))
+            stack = self._numbers[key] = self.cells.add(0, outline, chips, 0, home, beside=700)
+            self.cells.at[stack + c.IN_FULL], self.stacks[stack] = stack, wagers
+        return stack
+
+    def layout(self, stacks: Iterable[int]) -> Layout:
+        wagers = {name: wager for stack in stacks for name, wager in self.stacks[stack].items()}
+        return in_order(self.game, wagers) if len(wagers) > 1 else wagers
+
+    def rulings_of(self, moves: Iterable[int]) -> list[Ruling]:
+        at, order = self.cells.at, rulebook(self.game).order
+        rulings = [each for move in moves if move for each in self.rulings[at[move + c.IN_FULL]]]
+        return sorted(rulings, key=lambda ruling: order[ruling.wager.bet.name])
+
+    def learn_state(self, number: int) -> None:
+        game, state, at = self.game, self.states[number], self.cells.at
+        steps = [(game.next_state(state, e), game.ends_hand(state, e)) for e in self.events]
+        for column, (after, hand_ended) in enumerate(steps):
+            at[number + 2 * column] = self.state(after)
+            at[number + 2 * column + 1] = bool(hand_ended)
+
+    def learn_row(self, number: int, stack: int) -> int:
+        """A stack's move for each event in this state, and for the start of a run-out."""
+        state, wagers = self.states[number], self.stacks[stack]
+        kinds, moves = self._alike.kinds(state, wagers), {}
+        for kind, event in dict(zip(kinds, self.events, strict=True)).items():
+            moves[kind] = self._move(stack, *decide(self.game, state, wagers, event))
+        last = self._move(stack, run_out(state, wagers) if self.stops.run_out else {}, [], [])
+        counts = (len(kinds) + 1) * self.cells.at[c.COUNTING]
+        row = self.cells.add(*map(moves.__getitem__, kinds), last, spare=counts, beside=100)
+        self._rows.append((row, number, stack))
+        return row
+
+    def learn_arrival(self, traveller: int, stack: int) -> int:
+        return self.stack(arrive(self.game, self.stacks[stack], self.stacks[traveller].values()))
+
+    def _move(self, stack: int, kept: Layout, rulings: list[Ruling], moving: list[Wager]) -> int:
+        if not rulings and kept == self.stacks[stack]:
+            return 0
+        net = staked = in_full = outline = 0
+        if rulings:
+            net, staked = sum(each.net for each in rulings), sum(each.wagered for each in rulings)
+            if max(net, -net, staked) > MOST_PER_STEP:
+                raise TooRich
+            shapes = tuple(
+                (wager.bet.name, result, becomes, gain > 0, gain < 0)
+                for wager, result, gain, becomes in rulings
+            )
+            outline = self.number(shapes)
+            in_full = self.number((outline, *((each.wager.stake, each.net) for each in rulings)))
+            self.rulings.setdefault(in_full, rulings)
+        travellers = (self.stack({wager.bet.name: wager}, "traveller") for wager in moving)
+        fields = in_full, outline, net, 0, staked, self.stack(kept), *travellers, 0
+        if (move := self._numbers.get(fields)) is None:
+            move = self._numbers[fields] = self.cells.add(*fields, beside=400)
+        return move
+
+    def report(self, seen: StakesSeen, census: Counter[tuple[Any, Wager, RandomEvent]]) -> None:
+        """Add the stakes that were left up by a play, and how often each stood for each event."""
+        at = self.cells.at
+        for stack, wagers in self.stacks.items():
+            if at[stack + c.SEEN]:
+                seen.note(wagers)
+        for row, state, stack in self._rows if at[c.COUNTING] else ():
+            for place, event in enumerate(self.events, row + len(self.events) + 1):
+                for wager in self.stacks[stack].values() if at[place] else ():
+                    census[self.states[state], wager, event] += at[place]

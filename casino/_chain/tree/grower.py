@@ -1,0 +1,158 @@
+"""Walking sessions along a tree, and growing it wherever the loop finds a gap."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from casino._chain import arrays as a
+from casino._chain.arrays import Bounds, Ints
+from casino._chain.chain import ROOM, size_of
+from casino._chain.compiled import compiled, require_numba
+from casino._chain.memory import Memory, Mind
+from casino._chain.probe import Probe, impure
+from casino._chain.seen import StakesSeen
+from casino._chain.stream import Columns, Stream
+from casino._chain.tree import cells as c
+from casino._chain.tree.cells import Cells
+from casino._chain.tree.felt import Felt
+from casino._chain.tree.play import Inconsistent, OffTheTree, Play
+from casino._chain.tree.questions import Questions
+from casino._chain.tree.recorder import Recorder
+from casino.core import Game
+from casino.core.session import Stops
+from casino.core.strategy import take_turn
+
+#: How many sessions are drawn for at once.
+WIDTH = 1024
+_ASKED_TWICE = 200
+
+
+def load_loop() -> Callable[..., int]:
+    """Raises ``NoNumba`` if it cannot be compiled."""
+    require_numba()
+    from casino._chain.tree import loop
+
+    return compiled(loop.walk, loop.SIGNATURE)
+
+
+class TooLazy(Exception):
+    """A strategy may have handed a stand-in to code that wants a real ``Decimal``."""
+
+
+class Tree:
+    def __init__(
+        self, game: Game, mind: Mind, stops: Stops, seen: StakesSeen, *, share: int, counting: bool
+    ) -> None:
+        self.mind, self.stops, self.lazy = mind, stops, True
+        self.cells, self.columns = Cells(ROOM // share), Columns(game)
+        #: How many plays have needed the strategy's own code; and why any session left the tree.
+        self.plays, self.fault = 0, ""
+        #: The session that last needed anything, and so the one to blame for an exception.
+        self.current = 0
+        self._loop, self._player = load_loop(), Recorder()
+        self._roots: dict[Memory, int] = {}
+        self.memories: dict[int, Memory] = {}
+        parts, at = mind.parts(), self.cells.at
+        at[c.WIDTH], at[c.PARTS], at[c.COUNTING] = len(self.columns.event_of), len(parts), counting
+        at[c.FIRST_SPOT] = at[c.LAST_SPOT] = c.MEMORIES + len(parts)
+        for place, bound in enumerate(Bounds.of(stops), c.TARGET):
+            at[place] = bound
+        for stopped in False, True:
+            at[c.LONGEST + stopped] = min(stops.room_after(0, stopped=stopped), a.NEVER)
+        self.felt = Felt(game, stops, self.cells)
+        self._questions = Questions(self.felt, Probe(game, mind, stops), seen)
+        at[c.VERDICT] = self._questions.verdict
+
+        self._lanes = np.zeros((WIDTH, at[c.FIRST_SPOT] + c.SPOT * len(game.bets)), np.int64)
+        self._start = np.zeros(self._lanes.shape[1], np.int64)
+        self._start[[c.EQUITY, c.CASH, c.PEAK]] = stops.bankroll
+        self._start[[c.STATE, c.HAND_ENDED]] = self.felt.state(game.first_state), True
+        self._start[c.MEMORIES : at[c.FIRST_SPOT]] = [self._root(part) for part in parts]
+
+    def walk(self, seed: int, first: int, count: int) -> Ints:
+        """The registers of these sessions at their ends. One that has no stop needs a table."""
+        stream, at = Stream(self.columns, seed, first, count), self.cells.at
+        lanes, sessions = self._lanes[:count], np.arange(count)
+        lanes[:, : at[c.LAST_SPOT]] = self._start[: at[c.LAST_SPOT]]
+        ended, at[c.DRAWN] = np.empty((count, c.DEALT), np.int64), 0
+        while len(sessions):
+            wanted = max(at[c.DRAWN], 32) + (0 if at[c.DRAWN] else self.stops.events or 32)
+            rows = -(-min(wanted, 1024) // self.columns.per_word)
+            columns = stream.draw(rows, sessions if at[c.DRAWN] else None)
+            columns = columns.T.astype(np.uint16, order="C")
+            run, at[c.LANE] = partial(self._loop, self.cells.array, lanes, columns), 0
+            while lack := run(c.RUN):
+                self.current = first + int(sessions[at[c.LANE]])
+                self._fill(lack, lanes[at[c.LANE]].data, run)
+            ended[sessions], going = lanes[:, : c.DEALT], lanes[:, c.PHASE] != c.OVER
+            lanes, sessions = lanes[going], sessions[going]
+            at[c.DRAWN] += columns.shape[1]
+        return ended
+
+    def _fill(self, lack: int, lane: memoryview, run: Callable[[int], int]) -> None:
+        if lack == c.TOO_LONG:
+            self.stops.room_after(lane[c.DEALT], stopped=bool(lane[c.STOP]))
+        try:
+            if lack == c.PLAY:
+                self._play(lane, run)
+                # The first sessions seldom reach a rare situation, so some plays are made twice.
+                if self.plays <= _ASKED_TWICE or not self.plays % 50:
+                    self._play(lane, run)
+            else:
+                self._learn(lack, lane)
+        except Inconsistent:
+            raise impure(self.mind) from None
+        except (OffTheTree, Exception) as error:
+            if isinstance(error, TypeError) and self.lazy:
+                raise TooLazy from None
+            # If the error is the strategy's own, it will be raised again at the table.
+            self.fault = str(error) if isinstance(error, OffTheTree) else f"it raises {error!r}"
+            lane[c.PHASE], lane[c.STOP], self.cells.at[c.NODE] = c.OVER, 0, 0
+        if self.mind.outside.found:
+            raise impure(self.mind)
+
+    def _learn(self, lack: int, lane: memoryview) -> None:
+        felt, at = self.felt, self.cells.at
+        wanted = at[c.WANTED]
+        if lack == c.TOO_MUCH or self.cells.used > 1:
+            raise OffTheTree("one session makes too many bets, or too large ones, to tabulate")
+        if lack == c.STATE_ROW:
+            felt.learn_state(lane[c.STATE])
+        elif lack != c.RESULT:
+            learn = felt.learn_row if lack == c.STACK_ROW else felt.learn_arrival
+            at[wanted] = learn(at[wanted - c.VALUE], at[wanted - c.VALUE + 1])
+        elif at[c.NODE]:
+            at[wanted] = self._questions.learn(at[at[c.NODE] + c.QUESTION], lane)
+        else:
+            at[wanted] = self._questions.learn_verdict(lane)
+
+    def _play(self, lane: memoryview, run: Callable[[int], int]) -> None:
+        """Let a copy of one part of the strategy play, from the start of its turn."""
+
+        def step() -> None:
+            while lack := run(c.STEP):
+                self._learn(lack, lane)
+
+        if self.cells.used > 1:
+            raise OffTheTree("its plays fill the memory allowed for them")
+        run(c.REWIND)
+        self.plays += 1
+        mind, player, root = self.mind, self._player, self.cells.at[c.NODE]
+        play = player.play = Play(self._questions, lane, step, lazy=self.lazy)
+        try:
+            after = take_turn(mind.thaw(was := self.memories[root]), player)
+            # Whatever it keeps of its bets is read now, and so becomes part of the play.
+            memory = mind.freeze(after, was)
+            if mind.has_dice:
+                play.give_up("it keeps a random source")
+            play.end(root if memory is was else self._root(memory))
+        finally:
+            play.over = True
+        mind.outside.after_play(vars(player))
+
+    def _root(self, memory: Memory) -> int:
+        if (root := self._roots.get(memory)) is None:
+            root = self.cells.add(spare=c.NODE_SIZE, beside=200 + size_of(memory))
+            self._roots[memory], self.memories[root] = root, memory
+        return root
