@@ -22,7 +22,7 @@ from casino.roulette import strategies as roulette
 STAKE = 10
 USUAL_BET = {"craps": "pass", "roulette": "red"}
 # Fields that hold what a strategy remembers, rather than how it plays.
-_MEMORY = {"step", "rung", "misses", "hits", "streak"}
+_MEMORY = {"step", "rung", "misses", "hits", "streak", "went_all_in"}
 # The user's file runs under a name that cannot be imported, so its code is sent whole to workers.
 _MODULE = "<strategy>"
 
@@ -38,15 +38,47 @@ def _ladder(numbers: str = "6-8", stakes: str = "12-24-6", repeat: bool = False)
     return craps.PlaceLadder([{} if "0" in rung.values() else rung for rung in rungs], repeat)
 
 
+def _press(
+    schedule: str = "collect-unit",
+    together: bool = False,
+    repeat: bool = False,
+    up_to: Any = "none",
+    **numbers: Any,
+) -> Strategy:
+    """Place bets that take the next step at each hit, as in press:across=96,schedule=collect-full
+    or press:6=18,8=18. With no numbers, the 6 and the 8."""
+    amounts, most = numbers or {"6": 12, "8": 12}, None if up_to == "none" else up_to
+    return craps.Press(amounts, str(schedule).split("-"), together, repeat, up_to=most)
+
+
 def _fixed(**bets: Any) -> Strategy:
     """The same bets on every spin, as in fixed-bets:red=10,dozen-1=5."""
     return roulette.FixedBets(bets or {"red": STAKE})
 
 
-def _labouchere(bet: str, stake: Any, line: str = "1-2-3-4", at_maximum: str = "hold") -> Strategy:
+def _labouchere(
+    bet: str, stake: Any, line: str = "1-2-3-4", at_maximum: str = "hold", when_short: str = "stop"
+) -> Strategy:
     """Cancellation: bet the two ends of a line, and cross them off after a win."""
     numbers = [number(each) for each in str(line).split("-")]
-    return progressions.Labouchere(bet, stake, numbers, at_maximum=at_maximum)
+    return progressions.Labouchere(
+        bet, stake, numbers, at_maximum=at_maximum, when_short=when_short
+    )
+
+
+def _triggered(
+    bet: str, stake: Any, watch: str, length: int = 7, system: str = "martingale", **options: Any
+) -> Strategy:
+    """A series of a system, with its options, each time that WATCH has won LENGTH times running."""
+    systems = [name for name, each in BUILT_IN.items() if "when_short" in each.options("craps")]
+    name = choice(system, "system", systems)
+    _check_options(name, options, BUILT_IN[name].options("craps"))
+    return progressions.Triggered(BUILT_IN[name].make(bet, stake, **options), watch, length)
+
+
+def _check_options(name: str, given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+    if unknown := sorted(given.keys() - known.keys()):
+        raise BadValue(no_such(f"option of {name}", unknown[0], known))
 
 
 class BuiltIn(NamedTuple):
@@ -61,7 +93,7 @@ class BuiltIn(NamedTuple):
 
     def options(self, game: str, stake: object = STAKE) -> dict[str, Any]:
         """Its options, with their defaults."""
-        usual = {"stake": stake, "bet": USUAL_BET[game]}
+        usual = {"stake": stake, "bet": USUAL_BET[game], "watch": USUAL_BET[game]}
         return {
             name: usual[name] if each.default in (each.empty, None) else each.default
             for name, each in signature(self.make).parameters.items()
@@ -79,6 +111,7 @@ BUILT_IN = {
     "place-outside": BuiltIn("craps", craps.Place.outside),
     "place-across": BuiltIn("craps", craps.Place.across),
     "place-ladder": BuiltIn("craps", _ladder),
+    "press": BuiltIn("craps", _press),
     "field": BuiltIn("craps", craps.Field),
     "iron-cross": BuiltIn("craps", craps.IronCross),
     "three-point-molly": BuiltIn("craps", craps.ThreePointMolly),
@@ -97,6 +130,7 @@ BUILT_IN = {
     "labouchere": BuiltIn(None, _labouchere),
     "oscars-grind": BuiltIn(None, progressions.OscarsGrind),
     "share-of-bankroll": BuiltIn(None, progressions.ShareOfBankroll),
+    "triggered": BuiltIn(None, _triggered),
 }
 
 
@@ -119,9 +153,8 @@ def _one(spec: str, game: Game) -> AnyStrategy:
     if built_in.game not in (None, game.name):
         raise BadValue(f"{name} is a strategy for {built_in.game}, not for {game.name}")
     defaults = built_in.options(game.name, max(STAKE, game.minimum or 0))
-    unknown = sorted(given.keys() - defaults.keys())
-    if unknown and built_in.make not in (_place, _fixed):
-        raise BadValue(no_such(f"option of {name}", unknown[0], defaults))
+    if built_in.make not in (_place, _press, _fixed, _triggered):
+        _check_options(name, given, defaults)
     return built_in.make(**defaults | given)
 
 

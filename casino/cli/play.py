@@ -16,6 +16,7 @@ from casino.cli import felt, house, output, questions
 from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
 from casino.core.errors import BadValue
+from casino.core.game import rulebook
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
 NAME = "Player"
@@ -67,12 +68,14 @@ class Croupier:
         # "come 10" is a bet's name too, but here it means ten on the come.
         if self._is_bet(text) and not (self._is_bet(name) and amount.isdigit()):
             raise BadValue(f"how much? {text} takes {self.player.limits(text)}")
+        if self._is_spread(text) and not self._is_bet(name):
+            raise BadValue(f"how much on {text}? {self.table.game.describe(text)}")
         self.player.bet(name or text, amount)
 
     def down(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
         whole = self._is_bet(text) and self.table.game.bet(text).name in self.player.bets
-        if not whole and self._is_bet(name) and amount[:1].isdigit():
+        if not whole and (self._is_bet(name) or self._is_spread(name)) and amount[:1].isdigit():
             self.player.take_down(name, amount)
         else:
             self.player.take_down(text)
@@ -96,6 +99,9 @@ class Croupier:
 
     def picture(self) -> str:
         return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
+
+    def _is_spread(self, name: str) -> bool:
+        return rulebook(self.table.game).spread_called(name) is not None
 
     def _is_bet(self, name: str) -> bool:
         try:

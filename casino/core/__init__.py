@@ -7,7 +7,7 @@ from casino.core import money, options
 from casino.core.bet import Bet, CompoundBet, Decision, OutcomeBet, Range, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import RandomEvent
-from casino.core.frozen import FrozenDict
+from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.game import Game
 from casino.core.money import Amount
 from casino.core.outcome import Outcome
@@ -43,6 +43,7 @@ __all__ = [
     "Stop",
     "Strategy",
     "Table",
+    "default_if_unset",
     "money",
     "options",
     "quote",

@@ -46,7 +46,8 @@ else:
 
 
 def default_if_unset(instance: Any, name: str) -> Any:
-    """A ``__getattr__`` for an attrs class: a field that an old pickle lacks has its default."""
+    """A ``__getattr__`` for an attrs class: where an ``instance`` from an old pickle lacks the
+    field of this ``name``, it has the default."""
     field = attrs.fields_dict(type(instance)).get(name)
     if field is None or field.default is attrs.NOTHING:
         message = f"{type(instance).__name__!r} object has no attribute {name!r}"

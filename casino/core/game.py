@@ -88,6 +88,15 @@ class Game(ABC, Generic[StateT, EventT]):
         """
         return self.weights
 
+    def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
+        """Names for several bets at once, each with its bets' shares of the total, in whole
+        numbers: ``{"edges": {"single 1": 1, "single 6": 1}}``. By default, none.
+
+        A bet keeps its name where a spread's is the same. A house that lacks one of a spread's
+        bets does not offer the spread.
+        """
+        return {}
+
     def standard_payouts(self) -> Mapping[str, Any]:
         """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""
         return {}
@@ -136,12 +145,31 @@ class Game(ABC, Generic[StateT, EventT]):
         :param name: Its name or an alias, whatever the case, apostrophes and hyphens.
         :raises BetRefused: If there is no such bet, or this house does not offer it.
         """
-        offered = self._rulebook.bets
-        if isinstance(name, str) and name in offered:
-            return offered[name]
-        if (bet := self._rulebook.find(name, offered)).name not in offered:
+        book = self._rulebook
+        if isinstance(name, str) and name in book.bets:
+            return book.bets[name]
+        if spread := book.spread_called(name):
+            members = ", ".join(book.members(spread))
+            message = f"{spread} is a spread, and one bet is needed here: {members}"
+            raise BetRefused(Reason.UNKNOWN_BET, message)
+        if (bet := book.find(name, book.names())).name not in book.bets:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
+
+    def spread(self, name: str, amount: Amount) -> dict[str, Decimal]:
+        """Divide a total among the bets that a name stands for.
+
+        >>> craps.Game().spread("hop 10", 4)
+        {'hop 4-6': Decimal('2'), 'hop 5-5': Decimal('2')}
+
+        :param name: A spread. A single bet gets it all.
+        :param amount: The total.
+        :returns: The stake on each bet, by canonical name.
+        :raises BetRefused: If this house has no such spread, or the total does not divide into
+            its parts in whole chips.
+        """
+        stakes = self._rulebook.spread(name).split(self._coin, amount)
+        return {bet.name: self._coin.money(chips) for bet, chips in stakes}
 
     def describe(self, name: str) -> str:
         """Explain a bet to a player.
@@ -149,10 +177,12 @@ class Game(ABC, Generic[StateT, EventT]):
         >>> print(craps.Game().describe("any 7"))
         Made at any time, for one roll. Wins on 7 at 4:1.
 
-        :param name: The bet.
+        :param name: The bet, or a spread.
         :returns: A sentence or two: when it is made, what wins, and what this house pays.
         :raises BetRefused: If this house has no such bet.
         """
+        if self._rulebook.spread_called(name):
+            return self._rulebook.spread(name).in_words()
         return self.bet(name).in_words(self)
 
     def event(self, which: object) -> EventT:

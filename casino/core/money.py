@@ -3,9 +3,11 @@
 Nothing here does arithmetic on a ``Decimal``, so the caller's decimal context cannot matter.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from math import gcd
 from numbers import Integral
 from typing import TypeAlias
 
@@ -13,7 +15,7 @@ import attrs
 
 from casino.core.errors import BadValue, quote
 
-__all__ = ["Number", "Stake", "exact", "ratio", "round_down", "show_odds"]
+__all__ = ["Number", "Stake", "exact", "largest", "ratio", "round_down", "show_odds"]
 
 #: Money, in any form that a caller may give it. It is read exactly: the float 0.1 is ten cents.
 Amount: TypeAlias = int | float | str | Decimal | Fraction
@@ -109,6 +111,32 @@ def round_down(amount: Number, unit: Number) -> Number:
     return amount - amount % unit
 
 
+def largest(fits: Callable[[int], bool], most: int | None = None) -> int:
+    """Find how many of something a player can pay for, by halving.
+
+    A strategy that asks, rather than reading its bankroll, lets one answer serve many bankrolls.
+
+    >>> largest(lambda units: ann.has(6 * units))
+    166
+
+    :param fits: Whether a count will do. It must hold up to some count, and never beyond.
+    :param most: The largest count that is wanted, if there is one.
+    :returns: The largest count that fits, or 0.
+    """
+    least = 0
+    if most is None:
+        most = 1
+        while fits(most):
+            least, most = most, 2 * most
+    while least < most:
+        middle = (least + most) // 2
+        if fits(middle + 1):
+            least = middle + 1
+        else:
+            most = middle
+    return least
+
+
 def show_odds(odds: Number) -> str:
     """The ``odds`` as they stand on the layout, such as ``7:6``."""
     return f"{odds.numerator}:{odds.denominator}"
@@ -133,6 +161,15 @@ class Coin:
         if over:
             raise BadValue(f"{what} must be in whole chips of {self.show(1)}, not {amount}")
         return count
+
+    def chips_in(self, amount: object) -> int:
+        """As many whole chips as an amount holds."""
+        return exact(amount) * self.scale // self.digits
+
+    @property
+    def least_whole(self) -> int:
+        """The fewest chips that make whole money: 100 cents, or one chip of 5."""
+        return self.scale // gcd(self.scale, self.digits)
 
     def range(self, least: Amount | None, most: Amount | None) -> tuple[int, int | None]:
         return (

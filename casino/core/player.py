@@ -7,11 +7,11 @@ from math import ceil
 from random import Random
 from typing import Any, Generic, overload
 
-from casino.core import dealer
+from casino.core import dealer, orders, pressing
 from casino.core._saving import pickles
 from casino.core._saving.values import jsonable
 from casino.core.account import Account
-from casino.core.bet import Bet
+from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
 from casino.core.frozen import yielding_property
@@ -20,13 +20,15 @@ from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
 from casino.core.rail import SOME_BET, Rail
 from casino.core.report import Limits, Settlement
+from casino.core.spread import Spread
 from casino.core.strategy import AnyStrategy, checked
 
 
 class Player(Generic[StateT, EventT, GameT]):
     """Someone at a table. Get one from :meth:`Table.add_player`.
 
-    An action that is refused raises :class:`BetRefused`, and changes nothing.
+    An action that is refused raises :class:`BetRefused`, and changes nothing. A ``name`` is a
+    bet's or a spread's, such as ``inside``; what is done to a spread is all or nothing.
     """
 
     def __init__(self, rail: Rail) -> None:
@@ -127,33 +129,48 @@ class Player(Generic[StateT, EventT, GameT]):
         """
         return self._rail.can_pay(self._chips_for(amount), SOME_BET)
 
+    def won(self, name: str) -> bool:
+        """Whether the last event paid her bet of this ``name``, or any of a spread's.
+
+        A bet also answers to the name that it was placed as: ``come 6`` to ``come``.
+        """
+        return self._had(Result.WIN, name)
+
+    def lost(self, name: str) -> bool:
+        """As :meth:`won`: whether the last event took her bet of this ``name``, or part of it."""
+        return self._had(Result.LOSE, name)
+
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
-        return self._rail.would_have_won(self._game.bet(name))
+        return any(self._rail.would_have_won(bet) for bet, _ in self._spread(name).shares)
 
     def is_working(self, name: str) -> bool:
         """Whether the next event can win or lose her bet of this ``name``.
 
         :raises BetRefused: If she has no such bet.
         """
-        return self._wager(name).is_working(self._scene.state)
+        return any(wager.is_working(self._scene.state) for wager in self._wagers(name))
 
     def can_take_down(self, name: str) -> bool:
         """Whether she has a bet of this ``name``, and may take it down now."""
-        name, layout = self._game.bet(name).name, self._rail.account.layout
-        return name in layout and dealer.may_come_down(self._scene.state, layout, name)
+        state, layout = self._scene.state, self._rail.account.layout
+        up = [each for each in self._spread(name).members if each in layout]
+        return bool(up) and all(dealer.may_come_down(state, layout, each) for each in up)
 
     def can_change(self, name: str) -> bool:
         """Whether :meth:`keep` could change the bet of this ``name`` now, given the money."""
-        bet, layout = self._game.bet(name), self._rail.account.layout
-        if bet.name not in layout:
-            return self._too_soon(bet) is None
-        return dealer.may_keep(self._scene.state, layout, bet, 0)
+        state, layout = self._scene.state, self._rail.account.layout
+        return all(
+            dealer.may_keep(state, layout, bet, 0)
+            if bet.name in layout
+            else not self._too_soon(bet)
+            for bet, _ in self._spread(name).shares
+        )
 
     def limits(self, name: str) -> Limits:
         """The limits of the whole stake on a bet, by the rules alone.
 
-        :param name: The bet. If she has it but may not raise it, the most is what she has.
+        :param name: One bet. If she has it but may not raise it, the most is what she has.
         :raises BetRefused: As :meth:`bet` would, if she neither has it nor may make it now.
         """
         layout = self._rail.account.layout
@@ -177,7 +194,9 @@ class Player(Generic[StateT, EventT, GameT]):
                     legal[name] = self._in_money(bet, least, most)
         return ByBet(legal, self._game)
 
-    def refusal(self, name: str, amount: Amount) -> BetRefused | None:
+    def refusal(
+        self, name: str | Mapping[str, Amount], amount: Amount | None = None
+    ) -> BetRefused | None:
         """The refusal that :meth:`bet` would raise for this ``name`` and ``amount``, if any."""
         try:
             self._with_bet(name, amount)
@@ -187,46 +206,53 @@ class Player(Generic[StateT, EventT, GameT]):
 
     # What she may do.
 
-    def bet(self, name: str, amount: Amount) -> None:
-        """Make a bet, or add to it.
+    @overload
+    def bet(self, name: str, amount: Amount) -> None: ...
+    @overload
+    def bet(self, name: Mapping[str, Amount]) -> None: ...
+    def bet(self, name: str | Mapping[str, Amount], amount: Amount | None = None) -> None:
+        """Make a bet, or add to it. Several are made all or nothing, and undone as one.
 
         >>> ann.bet("place 6", 12)
+        >>> ann.bet({"field": 5, "hardways": 4})
 
-        :param name: The bet, as :meth:`Game.bet` reads it.
+        :param name: The bet or the spread, or a mapping of several to their amounts.
         :param amount: What to put on it. A commission due in advance is charged on top.
         :raises BetRefused: If it is not the time, the stake would be outside the limits, or she
             cannot pay.
         """
-        self._rail.put(self._with_bet(name, amount))
+        if (account := self._with_bet(name, amount)) is not self._rail.account:
+            self._rail.put(account)
 
     def take_down(self, name: str, amount: Amount | None = None) -> None:
         """Take back a bet, with any odds that it no longer carries.
 
-        :param name: The bet.
+        :param name: The bet; or a spread, for those of its bets that are up.
         :param amount: How much of it; by default, all.
         :raises BetRefused: If she has no such bet, it is a contract, or what is left is below the
             minimum.
         """
-        game, rail = self._game, self._rail
-        bet, stake, _ = self._wager(name)
-        chips = stake if amount is None else dealer.count(game, bet, amount)
-        if chips > stake:
-            show = coin_of(game).show
-            message = f"{bet.name} holds {show(stake)}, so {show(chips)} cannot come down"
-            raise BetRefused(Reason.BAD_AMOUNT, message)
-        rail.put(dealer.restake(game, self._scene.state, rail.account, bet, stake - chips))
+        account = self._rail.account
+        left = [(wager.bet, 0) for wager in reversed(self._wagers(name))]
+        if amount is not None:
+            left = orders.to_leave(self._game, account.layout, name, amount)
+        for bet, stake in left:
+            account = dealer.restake(self._game, self._scene.state, account, bet, stake)
+        self._rail.put(account)
 
     def set_working(self, name: str, working: bool | None) -> None:
         """Call a bet on or off, until it is called again.
 
-        :param name: The bet.
+        :param name: The bet; or a spread, for those of its bets that are up.
         :param working: ``True`` for on, ``False`` for off, or ``None`` to leave it to the house.
         :raises BetRefused: If she has no such bet, or it always works.
         """
-        wager = self._wager(name)
+        account, wagers = self._rail.account, self._wagers(name)
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
-        self._rail.put(dealer.call(self._rail.account, wager, working))
+        for wager in wagers:
+            account = dealer.call(account, wager, working)
+        self._rail.put(account)
 
     @overload
     def keep(self, name: str, amount: Amount) -> bool: ...
@@ -238,25 +264,34 @@ class Player(Generic[StateT, EventT, GameT]):
         >>> ann.keep({"place 6": 12, "place 8": 12}), ann.keep("come", 10)
         (True, False)
 
-        :param name: The bet, or a mapping of several to their amounts.
-        :param amount: The whole stake that one bet should have.
+        :param name: The bet or the spread, or a mapping of several to their amounts.
+        :param amount: The whole stake, or a spread's total. ``"max"`` is the most that the limits
+            allow; short of that, what she can afford in whole units.
         :returns: Whether the layout is now as asked. It is not when it is not the time, a base
             bet is missing, a bet is under way, or she cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        rail, stakes = self._rail, self._stakes(name, amount)
-        before = rail.account
-        if rail.left:
-            return all(dealer.wager_on(before.layout, bet).stake == each for bet, each in stakes)
-        kept = dealer.keep(self._game, self._scene.state, before, stakes)
-        if kept is None:
-            return False
-        account, changed = kept
-        if changed:
-            if not rail.can_pay(before.cash - account.cash, " + ".join(changed)):
-                return False
-            rail.put(account)
-        return True
+        return self._keep(*orders.to_keep(self._game, name, amount))
+
+    def press(self, name: str, by: Amount = "full", *, up_to: Amount | None = None) -> bool:
+        """Raise a bet that is up. The stake is held to ``up_to`` and the limits, then rounded
+        down to the unit: the least that is paid in whole money, such as 6 on the 6. It never falls.
+
+        >>> ann.keep("place 6", 18), ann.press("place 6", "half"), ann.bets["place 6"]
+        (True, True, Decimal('24'))
+
+        :param name: The bet; or a spread, for each of its bets that is up.
+        :param by: What to add: an amount (for a spread, the total), ``"unit"``, ``"half"`` of the
+            stake, ``"full"`` (the stake again), or ``"power"`` (what the last event won on it).
+        :param up_to: The most for each bet.
+        :returns: As :meth:`keep` does for the new stake; ``False`` if the bet is not up.
+        :raises BetRefused: For an unknown bet, or a press that is none of those.
+        """
+        game, rail, spread = self._game, self._rail, self._spread(name)
+        stakes = pressing.pressed(
+            game, self._scene.state, rail.account.layout, spread, by, up_to, rail.settlements
+        )
+        return bool(stakes) and self._keep(stakes, [])
 
     def undo(self) -> None:
         """Take back her last action since the last event, even a contract bet.
@@ -359,30 +394,42 @@ class Player(Generic[StateT, EventT, GameT]):
             raise BadValue(f"an amount must be 0 or more, not {amount}")
         return ceil(Fraction(number * coin.scale, coin.digits))
 
-    def _stakes(self, bets: str | Mapping[str, Amount], amount: object) -> list[tuple[Bet, int]]:
-        """What :meth:`keep` was asked for, in chips, and with base bets before their odds."""
-        game = self._game
-        if isinstance(bets, str) or not isinstance(bets, Mapping):
-            bet = game.bet(bets)
-            return [(bet, dealer.count(game, bet, amount, 0))]
-        if amount is not None:
-            raise BadValue("keep takes a name and an amount, or a mapping alone")
-        stakes = [pair for each in bets.items() for pair in self._stakes(*each)]
-        if len(stakes) > 1:
-            if len({bet.name for bet, _ in stakes}) < len(stakes):
-                raise BadValue(f"{quote(list(bets))} names one bet twice")
-            order = rulebook(game).order
-            stakes.sort(key=lambda pair: order[pair[0].name])
-        return stakes
+    def _spread(self, name: str) -> Spread:
+        return rulebook(self._game).spread(name)
 
-    def _with_bet(self, name: str, amount: Amount) -> Account:
-        game, account = self._game, self._rail.account
-        bet = game.bet(name)
-        stake = dealer.wager_on(account.layout, bet).stake + dealer.count(game, bet, amount)
-        self._check_present()
-        return self._paid_for(
-            dealer.restake(game, self._scene.state, account, bet, stake), bet.name
+    def _had(self, result: Result, name: str) -> bool:
+        names = self._spread(name).members
+        return any(
+            done.result is result and (done.bet in names or done.placed_as in names)
+            for done in self._rail.settlements()
         )
+
+    def _keep(self, stakes: orders.Stakes, at_most: list[Spread]) -> bool:
+        game, state, rail = self._game, self._scene.state, self._rail
+        before = rail.account
+        if rail.left:
+            as_asked = (dealer.wager_on(before.layout, bet).stake == each for bet, each in stakes)
+            return all(as_asked) and not at_most
+        kept = dealer.keep(game, state, before, stakes)
+        for spread in at_most:
+            kept = kept and orders.keep_most(game, state, before, kept, spread, rail.covers)
+        if kept is None:
+            return False
+        account, changed = kept
+        if changed:
+            if not rail.can_pay(before.cash - account.cash, " + ".join(changed)):
+                return False
+            rail.put(account)
+        return True
+
+    def _with_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> Account:
+        game, account = self._game, self._rail.account
+        added = orders.to_add(game, name, amount)
+        self._check_present()
+        for bet, chips in added:
+            stake = dealer.wager_on(account.layout, bet).stake + chips
+            account = dealer.restake(game, self._scene.state, account, bet, stake)
+        return self._paid_for(account, " + ".join(bet.name for bet, _ in added))
 
     def _paid_for(self, account: Account, what: str) -> Account:
         cost = self._rail.account.cash - account.cash
@@ -410,14 +457,13 @@ class Player(Generic[StateT, EventT, GameT]):
             return self._has_left()
         return dealer.too_soon(self._scene.state, self._rail.account.layout, bet)
 
-    def _wager(self, name: str) -> Wager:
-        bet, layout = self._game.bet(name), self._rail.account.layout
-        if bet.name not in layout:
-            has = ", ".join(layout) or "no bets"
-            raise BetRefused(
-                Reason.NO_SUCH_BET, f"{self.name} has nothing on {bet.name} (on the layout: {has})"
-            )
-        return layout[bet.name]
+    def _wagers(self, name: str) -> list[Wager]:
+        spread, layout = self._spread(name), self._rail.account.layout
+        if wagers := [layout[each] for each in spread.members if each in layout]:
+            return wagers
+        has = ", ".join(layout) or "no bets"
+        message = f"{self.name} has nothing on {spread.name} (on the layout: {has})"
+        raise BetRefused(Reason.NO_SUCH_BET, message)
 
     def _in_money(self, bet: Bet, least: int, most: int | None) -> Limits:
         money = coin_of(self._game).money

@@ -1,19 +1,31 @@
 """Ways of sizing a bet, for any bet of any game.
 
-Each takes a bet and its first stake, ``Martingale("red", 5)``, or a mapping of several bets,
-which are then judged on their summed net. A push changes nothing.
+Each takes a bet and its first stake, ``Martingale("red", 5)``. The bets of a spread, or of a
+mapping, are judged on their summed net. A push changes nothing. Short of money for the next stake
+it puts nothing more down, or with ``when_short="all in"``, all that is left.
 """
 
 from abc import abstractmethod
 from collections.abc import Mapping
 from fractions import Fraction
-from math import ceil
-from typing import Any, ClassVar, Self
+from math import ceil, floor
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import attrs
 
-from casino.core import Amount, BadValue, FrozenDict, Player, Result, Strategy, options, quote
-from casino.core.money import Number, Stake, exact, ratio, round_down
+from casino.core import (
+    Amount,
+    BadValue,
+    FrozenDict,
+    Game,
+    Player,
+    Result,
+    Strategy,
+    default_if_unset,
+    options,
+    quote,
+)
+from casino.core.money import Number, Stake, exact, largest, ratio, round_down
 
 __all__ = [
     "DAlembert",
@@ -26,11 +38,16 @@ __all__ = [
     "Paroli",
     "Progression",
     "ShareOfBankroll",
+    "Triggered",
 ]
 
 
 def _at_maximum(way: str) -> str:
     return options.choice(way, "at_maximum", ("hold", "restart", "leave"))
+
+
+def _when_short(way: str) -> str:
+    return options.choice(way, "when_short", ("stop", "all in"))
 
 
 def _factor(value: Amount) -> Number:
@@ -68,29 +85,73 @@ class _Staked(Strategy):
     bet: str | Mapping[str, Stake] = attrs.field(converter=_name_or_stakes)
     #: The first stake of a single bet.
     stake: Stake | None = attrs.field(default=None, converter=_optional_stake)
+    #: What to do when she cannot pay the next stake: ``"stop"`` betting, or go ``"all in"`` with
+    #: what she has, if that meets the minimum. Several bets keep their proportions.
+    when_short: str = attrs.field(default="stop", kw_only=True, converter=_when_short)
 
     def __attrs_post_init__(self) -> None:
         if isinstance(self.bet, str) == (self.stake is None):
             raise BadValue("give a bet and its stake, ('red', 5), or a mapping alone, {'red': 5}")
 
-    def _first_stakes(self) -> Mapping[str, Any]:
-        return {self.bet: self.stake} if isinstance(self.bet, str) else self.bet
+    if not TYPE_CHECKING:
+        __getattr__ = default_if_unset
+
+    def _first_stakes(self, game: Game) -> Mapping[str, Any]:
+        """By bet, with each spread divided among its own."""
+        given: Mapping[str, Any] = {self.bet: self.stake} if isinstance(self.bet, str) else self.bet
+        stakes: dict[str, Any] = {}
+        for name, stake in given.items():
+            # Not game.spread, which may be an option of a user's game.
+            more = {name: stake} if name in game.bets else Game.spread(game, name, stake)
+            if twice := sorted(stakes.keys() & more.keys()):
+                raise BadValue(f"{quote(list(given))} names one bet twice: {twice[0]}")
+            stakes |= more
+        return stakes
 
     def _due(self, player: Player, units: Number) -> dict[str, Number]:
         """So many times the first stake, on each of the bets that can be changed now."""
         return {
             name: _times(player, name, exact(first), units)
-            for name, first in self._first_stakes().items()
+            for name, first in self._first_stakes(player.game).items()
             if player.can_change(name)
         }
+
+    def _put_down(self, player: Player, due: Mapping[str, Number]) -> bool:
+        """Stake what is due. Returns whether she was short of it, and went all in."""
+        if player.keep(due) or self.when_short != "all in":
+            return False
+        stakes = _all_she_has(player, due)
+        enough = all(stake >= exact(player.limits(name).least) for name, stake in stakes.items())
+        return enough and player.keep(stakes)
+
+
+def _all_she_has(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
+    """As much of these stakes as she can pay for, in the same proportions."""
+    chip, bets = exact(player.game.chip), {name: player.game.bet(name) for name in due}
+    total = sum(due.values())
+
+    def stakes(chips: int) -> dict[str, Number]:
+        share = Fraction(chips * chip, total)
+        return {name: round_down(due[name] * share, chip * bets[name].parts) for name in due}
+
+    def cost(name: str, stake: Number) -> Number:
+        in_advance = stake and bets[name].prepaid
+        return stake + chip * bets[name].commission(stake // chip) if in_advance else stake
+
+    paid = sum(cost(name, exact(player.bets.get(name, 0))) for name in due)
+
+    def affordable(chips: int) -> bool:
+        return player.has(max(0, sum(cost(*each) for each in stakes(chips).items()) - paid))
+
+    return stakes(largest(affordable, total // chip))
 
 
 @attrs.frozen(repr=False)
 class Flat(_Staked):
-    """The same stake every time. Short of money, it makes none of its bets."""
+    """The same stake every time."""
 
     def play(self, player: Player) -> None:
-        player.keep(self._due(player, 1))
+        self._put_down(player, self._due(player, 1))
 
 
 @attrs.frozen(repr=False)
@@ -102,6 +163,8 @@ class Progression(_Staked):
     at_maximum: str = attrs.field(default="hold", kw_only=True, converter=_at_maximum)
     #: Where it stands in its system: any hashable value, and ``None`` at the start.
     step: Any = attrs.field(default=None, kw_only=True)
+    #: Whether its last stake fell short of the system's, being all that she had.
+    went_all_in: bool = attrs.field(default=False, kw_only=True)
 
     #: Whether its steps are rungs, which a loss does not climb while the stake is held at the
     #: maximum. Set it in a system whose stake only grows with losses: it then has an end to its
@@ -132,12 +195,14 @@ class Progression(_Staked):
                 last = self._due(player, self.units(self.step))
                 step = self.step if _held_to_maximum(player, last) == held else step
             due = held
-        player.keep(due)
+        all_in = self._put_down(player, due) if due else self.went_all_in
+        if all_in != self.went_all_in:
+            return attrs.evolve(self, step=step, went_all_in=all_in)
         return None if step == self.step else attrs.evolve(self, step=step)
 
     def _net(self, player: Player) -> Number:
         """What the last event won or lost on these bets, in units."""
-        first = self._first_stakes()
+        first = self._first_stakes(player.game)
         mine = {player.game.bet(name).name for name in first}
         net = sum(
             exact(done.net)
@@ -157,10 +222,7 @@ def _held_to_maximum(player: Player, due: Mapping[str, Number]) -> dict[str, Num
 
 @attrs.frozen(repr=False)
 class Martingale(Progression):
-    """Multiply the stake by ``factor`` after a loss; start again after a win.
-
-    Short of money for the next stake, it puts nothing more down.
-    """
+    """Multiply the stake by ``factor`` after a loss; start again after a win."""
 
     #: What a loss multiplies the stake by.
     factor: Number = attrs.field(default=2, converter=_factor)
@@ -176,10 +238,7 @@ class Martingale(Progression):
 
 @attrs.frozen(repr=False, field_transformer=options.name_in_errors)
 class Paroli(Progression):
-    """Double after a win; start again after a loss, or after ``wins`` in a row.
-
-    Short of money for the next stake, it puts nothing more down.
-    """
+    """Double after a win; start again after a loss, or after ``wins`` in a row."""
 
     #: The length of the streak that it plays for.
     wins: int = attrs.field(default=3, converter=options.count)
@@ -194,10 +253,7 @@ class Paroli(Progression):
 
 @attrs.frozen(repr=False)
 class OneThreeTwoSix(Progression):
-    """Bet 1, 3, 2 and 6 units while winning; start again after a loss, or after the 6.
-
-    Short of money for the next stake, it puts nothing more down.
-    """
+    """Bet 1, 3, 2 and 6 units while winning; start again after a loss, or after the 6."""
 
     def units(self, won: int | None) -> int:
         return (1, 3, 2, 6)[won or 0]
@@ -215,10 +271,7 @@ def _climb(rung: int | None, by: int) -> int | None:
 
 @attrs.frozen(repr=False)
 class DAlembert(Progression):
-    """One unit more after a loss; one less after a win, down to one.
-
-    Short of money for the next stake, it puts nothing more down.
-    """
+    """One unit more after a loss; one less after a win, down to one."""
 
     is_ladder: ClassVar[bool] = True
 
@@ -231,10 +284,7 @@ class DAlembert(Progression):
 
 @attrs.frozen(repr=False)
 class Fibonacci(Progression):
-    """Along 1, 1, 2, 3, 5, 8: one step on after a loss, two back after a win.
-
-    Short of money for the next stake, it puts nothing more down.
-    """
+    """Along 1, 1, 2, 3, 5, 8: one step on after a loss, two back after a win."""
 
     is_ladder: ClassVar[bool] = True
 
@@ -259,7 +309,7 @@ class Labouchere(Progression):
     """Cancellation: bet the two ends of a ``line``, cross them off after a win, and write
     down what a loss cost. An empty line starts again.
 
-    Short of money for the next stake, it puts nothing more down.
+    When it went all in and won less than the two ends, it crosses that much off the end.
     """
 
     #: The numbers that it starts with, in units of the stake.
@@ -271,15 +321,23 @@ class Labouchere(Progression):
 
     def after(self, line: tuple[int, ...] | None, net: Number) -> tuple[int, ...] | None:
         line = line or self.line
-        return (line[1:-1] or None) if net > 0 else (*line, ceil(-net))
+        if net < 0:
+            return (*line, ceil(-net))
+        if self.went_all_in and net < self.units(line):
+            return _cross_off(line, floor(net))
+        return line[1:-1] or None
+
+
+def _cross_off(line: tuple[int, ...], units: int) -> tuple[int, ...]:
+    while units >= line[-1]:
+        line, units = line[:-1], units - line[-1]
+    return (*line[:-1], line[-1] - units)
 
 
 @attrs.frozen(repr=False)
 class OscarsGrind(Progression):
     """Play for one unit of profit: the same stake after a loss, one unit more after a win,
     but never more than would finish the series at even money.
-
-    Short of money for the next stake, it puts nothing more down.
     """
 
     def units(self, series: tuple[Number, int] | None) -> int:
@@ -316,3 +374,60 @@ class ShareOfBankroll(Strategy):
             player.keep(
                 self.bet, amount if limits.most is None else min(amount, exact(limits.most))
             )
+
+
+def _progression(given: object) -> Progression | Flat:
+    if not isinstance(given, Progression | Flat):
+        raise BadValue(f"give a progression, such as Martingale('black', 5), not {quote(given)}")
+    return given
+
+
+@attrs.frozen(repr=False, field_transformer=options.name_in_errors)
+class Triggered(Strategy):
+    """Wait until ``watch`` has won ``length`` times running, then play one series of a system.
+
+    ``Triggered(Martingale("black", 5), "red", 7)`` is a Martingale on black after seven reds.
+    The series runs until a win or a loss leaves the progression at its start, whatever becomes of
+    the streak. Then its bets come down and it waits again, unless the streak still stands.
+    """
+
+    #: The system. :class:`Flat` makes one bet to a series.
+    progression: Progression | Flat = attrs.field(converter=_progression)
+    #: The bet whose wins it counts, without making it. A push, or an event that does not decide
+    #: it, leaves the count as it is.
+    watch: str
+    #: How many of them in a row it waits for.
+    length: int = attrs.field(converter=options.count)
+    #: Its memory: the wins in a row so far.
+    streak: int = attrs.field(default=0, kw_only=True)
+    #: Its memory: during a streak, the game's state before the next event.
+    before: Any = attrs.field(default=None, kw_only=True)
+    #: Its memory: whether a series is under way.
+    playing: bool = attrs.field(default=False, kw_only=True)
+
+    def play(self, player: Player) -> Self | None:
+        streak, system = self._streak(player), self.progression
+        triggered = streak == self.length
+        playing = self.playing or triggered
+        if playing:
+            system = system.play(player) or system
+            names = [system.bet] if isinstance(system.bet, str) else system.bet
+            at_start = isinstance(system, Flat) or system.step is None
+            if at_start and not triggered and any(player.won(n) or player.lost(n) for n in names):
+                playing = False
+                for name in names:
+                    player.keep(name, 0)
+        before = player.state if streak else None
+        same = (streak, before, playing) == (self.streak, self.before, self.playing)
+        if same and system is self.progression:
+            return None
+        return attrs.evolve(self, progression=system, streak=streak, before=before, playing=playing)
+
+    def _streak(self, player: Player) -> int:
+        bet = player.game.bet(self.watch)
+        if player.would_have_won(self.watch):
+            return min(self.streak + 1, self.length)
+        if not self.streak:
+            return 0
+        decision = bet.settle(player.event, self.before)
+        return self.streak if decision is None or decision.result in (None, Result.PUSH) else 0

@@ -1,14 +1,16 @@
 """A house's bets and events, indexed so that the dealer finds them at once."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from typing import Any
 
 import attrs
 
 from casino.core.bet import Bet
-from casino.core.errors import BadValue, BetRefused, Reason, no_such
+from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import RandomEvent
+from casino.core.money import whole
+from casino.core.spread import Spread
 
 
 class Rulebook:
@@ -34,6 +36,7 @@ class Rulebook:
         self.weights = weights
         self.game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
+        self._spreads: dict[str, Spread] = {}
         every = list(bets)
         for bet in every:
             self._enter(bet)
@@ -88,6 +91,59 @@ class Rulebook:
         if bet is None:
             raise BetRefused(Reason.UNKNOWN_BET, no_such("bet", name, known))
         return bet
+
+    def names(self) -> Iterator[str]:
+        """Those of the bets on offer, and then of the spreads."""
+        yield from self.bets
+        yield from self.shares
+
+    def members(self, name: object) -> tuple[str, ...]:
+        """The canonical names of the bets that a name stands for: its own, or a spread's."""
+        return self.spread(name).members
+
+    def spread(self, name: object) -> Spread:
+        """What a name stands for, or the refusal if this house offers no such thing."""
+        if isinstance(name, str) and (known := self._spreads.get(name)):
+            return known
+        if called := self.spread_called(name):
+            if called not in self._spreads:
+                self._spreads[called] = self._make_spread(called)
+            return self._spreads[called]
+        bet = self.game.bet(name)
+        if bet.name not in self._spreads:
+            self._spreads[bet.name] = Spread(bet.name, ((bet, 1),))
+        return self._spreads[bet.name]
+
+    def spread_called(self, name: object) -> str | None:
+        """The name of the spread that answers to this one. A bet that does comes first."""
+        if not isinstance(name, str) or (spelt := self._spell(name)) in self._spellings:
+            return None
+        return self._spread_spellings.get(spelt)
+
+    @cached_property
+    def shares(self) -> Mapping[str, Mapping[str, int]]:
+        """The game's spreads, as it gives them. Roulette has over a thousand, seldom wanted."""
+        spreads = self.game.make_spreads()
+        if not (isinstance(spreads, Mapping) and all(isinstance(name, str) for name in spreads)):
+            raise BadValue(f"make_spreads() must give a mapping by name, not {quote(spreads)}")
+        return spreads
+
+    @cached_property
+    def _spread_spellings(self) -> dict[str, str]:
+        return {self._spell(name): name for name in self.shares}
+
+    def _make_spread(self, name: str) -> Spread:
+        given, shares = self.shares[name], dict[str, int]()
+        if not (isinstance(given, Mapping) and given):
+            raise BadValue(f"the spread {name} must map bets to their shares, not {quote(given)}")
+        for part, share in given.items():
+            bet = self.canonical(part)
+            if bet is None or bet not in self.bets:
+                message = f"this house does not offer {name}, since it has no bet {quote(part)}"
+                raise BetRefused(Reason.UNKNOWN_BET, message)
+            shares[bet] = shares.get(bet, 0) + whole(share, f"the share of {bet} in {name}", 1)
+        in_order = sorted(shares, key=self.order.__getitem__)
+        return Spread(name, tuple((self.bets[bet], shares[bet]) for bet in in_order))
 
     def _enter(self, bet: Bet) -> None:
         if bet.base is not None:

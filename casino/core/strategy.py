@@ -33,6 +33,15 @@ class Strategy(ABC):
         :returns: The next self, or ``None`` if it is unchanged.
         """
 
+    def independent_parts(self) -> tuple["AnyStrategy", ...]:
+        """Strategies which, played left to right and each with its own memory, do exactly what
+        this one does. By default, itself alone.
+
+        The simulator may learn each part by itself, so that their situations add up where
+        they would multiply.
+        """
+        return (self,)
+
     def __add__(self, other: "AnyStrategy") -> "Strategy":
         return Together((*parts_of(self), *parts_of(checked(other))))
 
@@ -72,6 +81,13 @@ class Together(Strategy):
         parts = tuple([part if player.left else take_turn(part, player) for part in self.parts])
         # Not ==, which may leave a part's memory out.
         return None if all(map(is_, parts, self.parts)) else Together(parts)
+
+    def independent_parts(self) -> tuple[AnyStrategy, ...]:
+        return tuple(
+            each
+            for part in self.parts
+            for each in (part.independent_parts() if isinstance(part, Strategy) else (part,))
+        )
 
     def __repr__(self) -> str:
         return " + ".join(map(describe, self.parts))

@@ -14,6 +14,7 @@ from casino.core.options import flag, limit, name_in_errors
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
 from casino.craps.dice import Dice, ThrowBuilder
+from casino.craps.spreads import spreads
 from casino.craps.state import State
 from casino.craps.throws import HARD_WAYS, Throw
 
@@ -97,6 +98,9 @@ class Game(core.Game[State, Throw]):
             throw.name: weight * (scale.denominator if throw.total == 7 else scale.numerator)
             for throw, weight in throws
         }
+
+    def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
+        return spreads()
 
     def standard_payouts(self) -> Mapping[str, Any]:
         one_roll = pay_table.one_roll_lines(self._throws)

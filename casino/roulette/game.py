@@ -12,6 +12,7 @@ from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
 from casino.roulette.layout import spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
+from casino.roulette.spreads import spreads
 from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
 
 _PRESETS: Mapping[str, Mapping[str, Any]] = {
@@ -58,6 +59,9 @@ class Game(core.Game[None, Bin]):
     def make_bets(self) -> Iterable[core.Bet]:
         layout = {bet.name: bet for bet in layout_bets(self)}
         return [*layout.values(), *announced_bets(self.wheel, layout)]
+
+    def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
+        return spreads(self.wheel, self.bets)
 
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}

@@ -35,6 +35,8 @@ def test_every_listed_strategy_bets_with_its_defaults(casino, name):
         ("craps field:stake=2.50+place:6=18", {"place 6": "18", "field": "2.50"}),
         ("craps place-ladder:numbers=5,stakes=10-15-0", {"place 5": "15"}),
         ("roulette fixed-bets:red=3,split-17-20=1", {"split 17-20": "1", "red": "3"}),
+        ("craps press:6=18,schedule=collect-full,up-to=40", {"place 6": "36"}),
+        ("roulette triggered:system=paroli,wins=2,length=1,bet=odd", {"odd": "20"}),
         ("roulette flat:bet=00", {"straight 00": "10"}),
         ("roulette martingale:bet=odd,at-maximum=hold --maximum 30", {"odd": "30"}),
     ],

@@ -2,8 +2,8 @@ from functools import cache
 
 import pytest
 
-from casino import craps, roulette
-from casino.core import CasinoError
+from casino import craps, exact, roulette, sim
+from casino.core import CasinoError, Session
 from casino.core.progressions import (
     DAlembert,
     Fibonacci,
@@ -14,6 +14,7 @@ from casino.core.progressions import (
     OscarsGrind,
     Paroli,
     ShareOfBankroll,
+    Triggered,
 )
 
 # For a bet on red, or on the first two dozens: a win, a loss and a zero.
@@ -223,3 +224,71 @@ def test_a_share_of_the_bankroll_counts_the_stake_that_is_already_up():
 
 def test_a_share_is_rounded_down_however_near_the_next_chip():
     assert stakes(ShareOfBankroll("red", "10%"), "", bankroll=99) == [9]
+
+
+def test_all_in_stakes_what_is_left_if_the_house_takes_it():
+    system = Martingale("red", 10, when_short="all in")
+    assert stakes(system, "LLW", bankroll=45) == [10, 20, 15, 10]
+    assert stakes(system, "LL", bankroll=34, minimum=5) == [10, 20, 0]
+    assert stakes(Flat({"red": 20, "odd": 10}, when_short="all in"), "", bankroll=15) == [15]
+    with pytest.raises(CasinoError, match="when_short"):
+        Flat("red", 5, when_short="borrow")
+
+
+def test_all_in_counts_the_commission_and_what_is_already_up():
+    table = craps.Table(craps.Game(chip=1))
+    ann = table.add_player("Ann", 63)
+    ann.bet("buy 4", 20)
+    Flat("buy 4", 100, when_short="all in").play(ann)
+    assert (ann.bets["buy 4"], ann.bankroll) == (60, 0)
+
+
+def test_only_a_short_win_crosses_off_the_end_of_the_line():
+    system = Labouchere("red", 1, (3, 4, 5), when_short="all in")
+    assert stakes(system, "W", bankroll=6) == [6, 6]
+    assert stakes(system, "WW", bankroll=8, maximum=6) == [6, 4, 6]
+
+
+@pytest.mark.parametrize(("bankroll", "percent"), [(5, 72.9), (10, 58.2)])
+def test_labouchere_goes_broke_as_published(bankroll, percent):
+    system = Labouchere("red", 1, [1] * 10, when_short="all in")
+    answer = exact.solve(house(chip=1), system, Session(bankroll=bankroll, target=bankroll + 10))
+    assert round(100 * answer.p_ruin, 1) == percent
+
+
+def test_labouchere_from_twenty_has_too_many_lines_to_solve_and_is_simulated():
+    system = Labouchere("red", 1, [1] * 10, when_short="all in")
+    results = sim.simulate(house(chip=1), system, Session(bankroll=20, target=30), 2000, seed=1)
+    ruin = results.summary().p_ruin
+    assert ruin.low < 0.422 < ruin.high
+
+
+@pytest.mark.parametrize(
+    ("game", "system", "bankroll", "target", "percent"),
+    [
+        (craps.Game(), DAlembert("pass", 1, when_short="all in"), 10, 11, 89.518),
+        (house(), Martingale("black", 1, when_short="all in"), 256, 336, 64.358),
+    ],
+)
+def test_all_in_reaches_its_target_as_published(game, system, bankroll, target, percent):
+    answer = exact.solve(game, system, Session(bankroll=bankroll, target=target))
+    assert round(100 * (1 - answer.p_ruin), 3) == percent
+
+
+def test_a_progression_takes_a_spread():
+    assert stakes(Martingale("snake", 12), "LLW") == [12, 24, 48, 12]
+
+
+def test_a_triggered_series_outlasts_the_streak_and_then_waits():
+    # Here W is red, so it is a loss for black.
+    system = Triggered(Martingale("black", 5), "red", 2)
+    assert stakes(system, "W0WWW0LWW") == [0, 0, 0, 0, 5, 10, 20, 0, 0, 5]
+    assert stakes(Triggered(Flat("red", 5), "red", 1), "WWL") == [0, 5, 5, 0]
+
+
+def test_a_trigger_counts_decisions_and_takes_down_what_stays_up():
+    system = Triggered(Martingale("dont pass", 10), "pass", 2)
+    rolls = "2-2 1-2 2-2 3-3 5-6 3-3 3-4 1-1 1-1"
+    assert craps_stakes(system, rolls, "dont pass") == [10, 20]
+    system = Triggered(Martingale("place 6", 6), "field", 1)
+    assert craps_stakes(system, "2-2 3-3 3-3", "place 6") == [6]

@@ -21,6 +21,9 @@ def at_craps(player: craps.Player) -> None:
     _ = player.event.total  # type: ignore[union-attr]
     _ = player.game.wheel  # type: ignore[attr-defined]
     player.keep("pass")  # type: ignore[call-overload]
+    player.bet("across")  # type: ignore[call-overload]
+    player.bet(player.game.spread("inside", 44))
+    assert_type(player.won("inside") and player.press("inside", "half", up_to=60), bool)
 
 
 def at_roulette(player: roulette.Player) -> None:

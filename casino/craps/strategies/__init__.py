@@ -9,6 +9,7 @@ rounding, and are whole dollars if the flat bet is.
 
 from casino.craps.strategies.line import Come, DontCome, DontPass, PassLine
 from casino.craps.strategies.numbers import Field, Place, PlaceLadder, SevenCounter
+from casino.craps.strategies.press import Press
 from casino.craps.strategies.systems import Hammerlock, IronCross, ThreePointDolly, ThreePointMolly
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "PassLine",
     "Place",
     "PlaceLadder",
+    "Press",
     "SevenCounter",
     "ThreePointDolly",
     "ThreePointMolly",

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import attrs
 
 from casino.core import Amount, Player, Strategy, options
-from casino.core.money import Number, Stake, exact, round_down
+from casino.core.money import Number, Stake, exact, largest, round_down
 from casino.craps.bets.odds import Odds
 from casino.craps.options import odds_multiples
 from casino.craps.pay_table import TRUE_ODDS, multiple_on
@@ -64,20 +64,7 @@ def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -
     elif not player.keep(name, most):
         unit = exact(limits.unit)
         unit = unit.numerator if isinstance(stake, int) else unit
-        player.keep(name, unit * _affordable(player, unit, most // unit))
-
-
-def _affordable(player: Player, unit: Number, most: int) -> int:
-    """How many of ``unit`` she can pay for, up to ``most``, which may be too large for bisect."""
-    least = 0
-    while least < most:
-        middle = (least + most) // 2
-        # Asking, rather than reading the bankroll, lets one answer serve many bankrolls.
-        if player.can_afford((middle + 1) * unit):
-            least = middle + 1
-        else:
-            most = middle
-    return least
+        player.keep(name, unit * largest(lambda n: player.can_afford(n * unit), most // unit))
 
 
 @attrs.frozen(repr=False)

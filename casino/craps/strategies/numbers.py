@@ -10,8 +10,9 @@ import attrs
 from casino.core import Amount, BadValue, FrozenDict, Player, Strategy, options, quote
 from casino.core.money import Stake, exact
 from casino.craps.pay_table import CRAPLESS_POINTS, POINTS
+from casino.craps.spreads import INSIDE, OUTSIDE, PLACED
 
-INSIDE, OUTSIDE = (5, 6, 8, 9), (4, 5, 9, 10)
+_SHARES = {str(number): {number: 1} for number in CRAPLESS_POINTS} | PLACED
 
 
 def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
@@ -25,11 +26,27 @@ def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
     return {number: six if number in (6, 8) else first for number in numbers}
 
 
-def _by_number(given: object) -> FrozenDict[int, Stake]:
-    numbers = {str(number): number for number in CRAPLESS_POINTS}
-    if not (isinstance(given, Mapping) and all(str(key) in numbers for key in given)):
-        raise BadValue(f"give stakes by number, as in {{6: 12, 8: 12}}, not {quote(given)}")
-    return FrozenDict(sorted((numbers[str(n)], options.stake(each)) for n, each in given.items()))
+def by_number(given: object) -> FrozenDict[int, Stake]:
+    """Stakes on numbers, from ``{6: 12}``, ``{"place 6": 12}`` or ``{"inside": 44}``."""
+    if not (isinstance(given, Mapping) and all(_name(key) in _SHARES for key in given)):
+        raise BadValue(
+            f"give stakes by number, as in {{6: 12, 8: 12}} or {{'inside': 44}}, not {quote(given)}"
+        )
+    stakes: dict[int, Stake] = {}
+    for key, total in given.items():
+        shares = _SHARES[_name(key)]
+        parts = sum(shares.values())
+        each = Fraction(exact(options.stake(total)), parts)
+        if parts > 1 and (100 * each).denominator > 1:
+            raise BadValue(f"{key} has {parts} parts, and {total} does not divide into them")
+        if twice := sorted(stakes.keys() & shares.keys()):
+            raise BadValue(f"{quote(given)} names the {twice[0]} twice")
+        stakes |= {number: options.stake(each * share) for number, share in shares.items()}
+    return FrozenDict(sorted(stakes.items()))
+
+
+def _name(key: object) -> str:
+    return str(key).lower().removeprefix("place ")
 
 
 def place(player: Player, amounts: Mapping[int, Stake]) -> None:
@@ -44,8 +61,8 @@ class Place(Strategy):
     Short of money, it places those that it can pay for, the lowest number first.
     """
 
-    #: The stake on each number.
-    amounts: Mapping[int, Stake] = attrs.field(converter=_by_number)
+    #: The stake on each number, or the total ``"inside"``, ``"outside"`` or ``"across"``.
+    amounts: Mapping[int, Stake] = attrs.field(converter=by_number)
     #: Whether to leave the point out, and take it down if it was up.
     skip_point: bool = attrs.field(default=False, converter=options.flag)
 
@@ -87,7 +104,7 @@ class Place(Strategy):
 def _rungs(rungs: object) -> tuple[Mapping[int, Stake], ...]:
     if not (isinstance(rungs, tuple | list) and rungs):
         raise BadValue(f"give a list of rungs, as in [{{6: 12}}, {{6: 24}}], not {quote(rungs)}")
-    return tuple(map(_by_number, rungs))
+    return tuple(map(by_number, rungs))
 
 
 def climb(player: Player, rungs: tuple[Mapping[int, Stake], ...], rung: int, repeat: bool) -> int:

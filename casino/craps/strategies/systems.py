@@ -6,8 +6,9 @@ import attrs
 
 from casino.core import Player
 from casino.core.money import exact
+from casino.craps.spreads import INSIDE
 from casino.craps.strategies.line import Multiple, WithOdds, keep_coming, keep_line, multiple
-from casino.craps.strategies.numbers import INSIDE, climb, place, sized
+from casino.craps.strategies.numbers import climb, place, sized
 
 
 @attrs.frozen(repr=False)
