@@ -11,10 +11,9 @@ from math import prod
 from casino._chain.chain import Chain
 from casino._chain.compiled import NoNumba
 from casino._chain.engines import Contender, Job, OnChain, Record
-from casino._chain.stream import spans
 from casino._chain.tally import Batch
-from casino._chain.tree.grower import load_loop
 from casino._chain.tree.engine import MOST_COLUMNS, OnTree
+from casino._chain.tree.grower import load_loop
 from casino._chain.walk import WIDTH
 from casino._chain.workers import likely_length
 

@@ -88,7 +88,8 @@ def sit(
     def watch(sitting: Sitting) -> None:
         mind.outside.after_play(added_to(sitting.player))
         if seen is not None:
-            seen.note(sitting.rail.account.layout)
+            if sitting.rail.undo_stack:
+                seen.note(sitting.rail.account.layout)
             if sitting.stop is Stop.SHORT:
                 seen.note_unpaid(sitting.rail)
 

@@ -84,7 +84,7 @@ class Outside:
         if added and self.found is None:
             self.found = f"player.{min(added)}"
         self._plays += 1
-        return self.found if self._plays % self._stride else self.changed()
+        return self.found if self._plays % self._stride or not self._reads else self.changed()
 
     def changed(self) -> str | None:
         if self.found is None and not _same([read() for read in self._reads], self._were):

@@ -38,4 +38,6 @@ class Account(NamedTuple):
         equity = self.cash + self.held
         for ruling in rulings:
             equity += ruling.net
+        if layout is self.layout:
+            return Account(equity - self.held, layout, self.held), rulings
         return Account.of(equity, layout), rulings

@@ -9,34 +9,14 @@ from typing import Any
 
 from casino.core.account import Account
 from casino.core.bet import Bet, Range
-from casino.core.errors import BadValue, BetRefused, Reason
-from casino.core.game import Game, coin_of
+from casino.core.errors import BetRefused, Reason
+from casino.core.game import Game, coin_of, rulebook
 from casino.core.layout import Layout, Wager, in_order
 
 
 def wager_on(layout: Layout, bet: Bet) -> Wager:
     """The wager on a bet, with a stake of 0 if there is none."""
     return layout.get(bet.name) or Wager(bet, 0)
-
-
-def count(game: Game, bet: Bet, amount: object, least: int = 1) -> int:
-    """An amount as chips for this bet."""
-    coin = coin_of(game)
-    try:
-        chips = coin.chips(amount)
-    except BadValue as error:
-        raise BetRefused(Reason.BAD_AMOUNT, f"{bet.name}: {error}") from None
-    show = coin.show
-    if chips < least:
-        message = f"{bet.name}: an amount must be at least {show(least)}, not {show(chips)}"
-        raise BetRefused(Reason.BAD_AMOUNT, message)
-    if chips % bet.parts:
-        raise BetRefused(
-            Reason.BAD_AMOUNT,
-            f"{bet.name} has {bet.parts} parts, so it takes a multiple of {show(bet.parts)}; "
-            f"you asked for {show(chips)}",
-        )
-    return chips
 
 
 def too_soon(state: Any, layout: Layout, bet: Bet) -> BetRefused | None:
@@ -78,22 +58,22 @@ def restake(game: Game, state: Any, account: Account, bet: Bet, stake: int) -> A
     wager = wager_on(account.layout, bet)
     if stake > wager.stake and (refusal := too_soon(state, account.layout, bet)):
         raise refusal
-    return resize(game, state, account, wager, stake)
-
-
-def resize(game: Game, state: Any, account: Account, wager: Wager, stake: int) -> Account:
-    """The rest of :func:`restake`, once it is known not to be too soon."""
-    (bet, was, call), (cash, layout, held) = wager, account
     if stake:
-        _check_limits(game, state, layout, bet, stake)
+        check_limits(game, state, account.layout, wager.bet, stake)
+    return _set_stake(game, state, account, wager, stake)
+
+
+def _set_stake(game: Game, state: Any, account: Account, wager: Wager, stake: int) -> Account:
+    (bet, was, call), (cash, layout, held) = wager, account
     resized = Wager(bet, stake, call)
     changed: Layout = {**layout, bet.name: resized}
     if stake >= was:
         cost = resized.cost - wager.cost if was else resized.cost
-        if layout and not was:
+        order = rulebook(game).order
+        if layout and not was and order[bet.name] < order[next(reversed(layout.keys()))]:  # type: ignore[call-overload]
             changed = in_order(game, changed)
         return Account(cash - cost, changed, held + cost)
-    trimmed = _trim(game, state, changed)
+    trimmed = _trim(game, state, changed, bet.name)
     for name, other in layout.items():
         if wager_on(trimmed, other.bet).stake < other.stake and other.bet.is_contract(state):
             message = f"{name} is a contract now: it stays until it is decided"
@@ -111,12 +91,27 @@ def keep(
         wager = account.layout.get(bet.name)
         if stake == (wager.stake if wager else 0):
             continue
-        if may_keep(state, account.layout, bet, stake):
-            account = resize(game, state, account, wager or Wager(bet, 0), stake)
+        wager = wager or Wager(bet, 0)
+        if _checked(game, state, account.layout, wager, stake):
+            account = _set_stake(game, state, account, wager, stake)
             changed.append(bet.name)
         else:
             allowed = False
     return (account, changed) if allowed else None
+
+
+def _checked(game: Game, state: Any, layout: Layout, wager: Wager, stake: int) -> bool:
+    """Whether ``keep`` may go to this stake. One outside the limits is refused."""
+    (bet, was, _), book = wager, rulebook(game)
+    base = layout.get(bet.base) if bet.base else None
+    question = "may keep", state, bet.name, bet.progress, was, base and base.stake, stake
+    if (allowed := book.recall.get(question)) is None:
+        if (allowed := may_keep(state, layout, bet, stake)) and stake:
+            check_limits(game, state, layout, bet, stake)
+        # Whether it may come down also depends on what stands behind it.
+        if stake > was:
+            book.remember(question, allowed)
+    return allowed
 
 
 def call(account: Account, wager: Wager, working: bool | None) -> Account:
@@ -142,7 +137,7 @@ def may_come_down(state: Any, layout: Layout, name: str) -> bool:
     return free and all(may_come_down(state, layout, other) for other in behind)
 
 
-def _check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> None:
+def check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> None:
     least, most = limits(game, state, layout, bet)
     show = coin_of(game).show
     if stake < least:
@@ -157,11 +152,13 @@ def _check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) 
     raise BetRefused(reason, f"{rule}; you asked for {show(stake)}{in_all}")
 
 
-def _trim(game: Game, state: Any, layout: Layout) -> Layout:
+def _trim(game: Game, state: Any, layout: Layout, lowered: str) -> Layout:
     """Clear empty wagers, and hand back whatever a smaller base bet no longer carries."""
     kept: dict[str, Wager] = {}
+    affected = {lowered}
     for name, wager in layout.items():
-        if wager.bet.base is not None:
+        if wager.bet.base in affected:
+            affected.add(name)
             least, most = (
                 limits(game, state, layout, wager.bet) if wager.bet.base in kept else (1, 0)
             )

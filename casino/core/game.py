@@ -340,7 +340,7 @@ class ByBet(FrozenDict[str, V]):
         return name if self._game is None else rulebook(self._game).canonical(name)
 
     def __contains__(self, name: object) -> bool:
-        return super().__contains__(self._key(name))
+        return dict.__contains__(self, name) or dict.__contains__(self, self._key(name))
 
     def __missing__(self, name: str) -> V:
         if name not in self:
@@ -348,7 +348,7 @@ class ByBet(FrozenDict[str, V]):
         return self[self._key(name)]
 
     def get(self, name: str, default: Any = None) -> Any:
-        return super().get(self._key(name), default)
+        return dict.get(self, name if dict.__contains__(self, name) else self._key(name), default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ByBet, (dict(self), self._game)
@@ -366,10 +366,8 @@ def coin_of(game: Game) -> Coin:
 
 def events_that_matter(game: Game) -> list[tuple[RandomEvent, int]]:
     """Events and weights for pricing bets. Only a user's code can tell 1-2 from 2-1."""
-    own_code = options.changed(game).keys() & game.code_options
-    if own_code or not type(game).__module__.startswith("casino."):
-        return rulebook(game).in_full
-    return list(game.events.items())
+    book = rulebook(game)
+    return book.in_full if book.has_own_code else list(game.events.items())
 
 
 def require_game(game: object) -> None:

@@ -90,26 +90,44 @@ def decide(
     kept: dict[str, Wager] = {}
     rulings: list[Ruling] = []
     travellers: list[Wager] = []
+    book = rulebook(game)
+    recall = book.recall
+    # Something that is quicker to hash than a state and an event.
+    occasion = recall.get((state, event.name)) or book.remember((state, event.name), object())
     for name, wager in layout.items():
-        bet = wager.bet
-        decision = bet.settle(event, state)
-        if decision is not None and wager.is_working(state):
-            if decision.result is None:
-                advanced = rulebook(game).advanced(name, decision.progress)
-                wager = Wager(advanced, wager.stake, wager.call)
-            else:
-                rulings.append(ruling := pay(wager, decision))
-                if ruling.becomes != name:
-                    if ruling.becomes:
-                        travellers.append(_travel(game, wager, ruling.becomes))
-                    continue
-                if bet.progress is not None:
-                    wager = wager._replace(bet=game.bets[name])
-        if rulings and bet.base is not None and bet.base not in kept:
-            rulings.append(Ruling(wager, Result.RETURNED))
+        bet, stake, call = wager
+        if bet.progress is not None:
+            stays, ruling = _fate(game, state, wager, event)
+        elif fate := recall.get(question := (occasion, name, stake, call)):
+            stays, ruling = fate
         else:
-            kept[name] = wager
+            stays, ruling = book.remember(question, _fate(game, state, wager, event))
+        if ruling is not None:
+            rulings.append(ruling)
+        if stays is None:
+            if ruling is not None and ruling.becomes:
+                travellers.append(_travel(game, wager, ruling.becomes))
+        elif rulings and bet.base is not None and bet.base not in kept:
+            rulings.append(Ruling(stays, Result.RETURNED))
+        else:
+            kept[name] = stays
     return kept, rulings, travellers
+
+
+def _fate(
+    game: Game, state: Any, wager: Wager, event: RandomEvent
+) -> tuple[Wager | None, Ruling | None]:
+    """What is left of one wager where it stood, and any ruling on it."""
+    bet, stake, call = wager
+    decision = bet.settle(event, state)
+    if decision is None or not wager.is_working(state):
+        return wager, None
+    if decision.result is None:
+        return Wager(rulebook(game).advanced(bet.name, decision.progress), stake, call), None
+    ruling = pay(wager, decision)
+    if ruling.becomes != bet.name:
+        return None, ruling
+    return wager if bet.progress is None else Wager(game.bets[bet.name], stake, call), ruling
 
 
 def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:

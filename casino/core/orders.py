@@ -1,6 +1,7 @@
 """What a player's names and amounts ask of the dealer. Pure functions, in whole chips."""
 
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from math import ceil, gcd, lcm
 from typing import Any, TypeAlias
@@ -18,6 +19,9 @@ Stakes: TypeAlias = list[tuple[Bet, int]]
 #: An account, and the names of the bets that were changed to reach it.
 Kept: TypeAlias = tuple[Account, list[str]]
 
+# Amounts that are the same order whenever they are equal.
+_USUAL = frozenset({int, Decimal, Fraction, str})
+
 
 def to_add(game: Game, bets: object, amount: object) -> Stakes:
     """What ``bet`` is to put on each bet. Where two names share a bet, it gets both amounts."""
@@ -30,6 +34,17 @@ def to_add(game: Game, bets: object, amount: object) -> Stakes:
 
 def to_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spread]]:
     """The stakes that ``keep`` was given, and what it is to bring to the maximum."""
+    book = rulebook(game)
+    if type(bets) is str and type(amount) in _USUAL:
+        order = "keep", bets, amount
+    elif type(bets) is dict and amount is None and _USUAL.issuperset(map(type, bets.values())):
+        order = "keep", *bets.items()
+    else:
+        return _read_keep(game, bets, amount)
+    return book.recall.get(order) or book.remember(order, _read_keep(game, bets, amount))
+
+
+def _read_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spread]]:
     stakes: Stakes = []
     at_most: list[Spread] = []
     named: set[str] = set()

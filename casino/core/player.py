@@ -271,7 +271,13 @@ class Player(Generic[StateT, EventT, GameT]):
             bet is missing, a bet is under way, or she cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        return self._keep(*orders.to_keep(self._game, name, amount))
+        stakes, at_most = orders.to_keep(self._game, name, amount)
+        layout = self._rail.account.layout
+        for bet, stake in stakes:
+            if bet.name not in layout or layout[bet.name].stake != stake:
+                return self._keep(stakes, at_most)
+        # Nearly always, all is as asked already.
+        return not at_most or self._keep(stakes, at_most)
 
     def press(self, name: str, by: Amount = "full", *, up_to: Amount | None = None) -> bool:
         """Raise a bet that is up. The stake is held to ``up_to`` and the limits, then rounded

@@ -14,7 +14,7 @@ from casino.core import dealer
 from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.event import RandomEvent
-from casino.core.game import Game
+from casino.core.game import Game, rulebook
 from casino.core.layout import Ruling, would_win
 from casino.core.report import Report, Settlement, write_up
 
@@ -52,7 +52,7 @@ class Scene:
     def deal(self, event: RandomEvent, rails: Iterable["Rail"]) -> None:
         """Settle an event for these players, and move the game on."""
         game, state = self.game, self.state
-        after, hand_ended = game.next_state(state, event), game.ends_hand(state, event)
+        after, hand_ended = rulebook(game).turn(state, event)
         # A user's bet may raise, so nobody is paid until all is worked out.
         settled = [(rail, *rail.account.settled(game, state, event)) for rail in rails]
         for rail, account, rulings in settled:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -10,7 +10,12 @@ from casino.core.bet import Bet
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.money import whole
+from casino.core.options import changed
 from casino.core.spread import Spread
+
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 50_000
 
 
 class Rulebook:
@@ -55,6 +60,28 @@ class Rulebook:
             return attrs.evolve(self.bets[name], progress=progress)
 
         self.unit, self.advanced = unit, advanced
+        #: What the rules have said before. A user's own code is asked every time: at a live
+        #: table it is free to look at a jackpot meter, say.
+        self.recall: dict[Hashable, Any] = {}
+        self.has_own_code = bool(changed(game).keys() & game.code_options) or (
+            not type(game).__module__.startswith("casino.")
+        )
+
+    def turn(self, state: Any, event: RandomEvent) -> tuple[Any, bool]:
+        """The state after an event, and whether it ends a hand."""
+        if (known := self.recall.get(question := ("turn", state, event.name))) is None:
+            after = self.game.next_state(state, event)
+            # One object for each state, which spares every later look-up a comparison.
+            after = self.remember(("state", after), self.recall.get(("state", after), after))
+            known = self.remember(question, (after, self.game.ends_hand(state, event)))
+        return known
+
+    def remember(self, question: Hashable, answer: T) -> T:
+        if not self.has_own_code:
+            if len(self.recall) > _MOST_REMEMBERED:
+                self.recall.clear()
+            self.recall[question] = answer
+        return answer
 
     @cached_property
     def in_full(self) -> list[tuple[RandomEvent, int]]:

@@ -86,6 +86,7 @@ class Sitting:
         self.equity = self.peak = self.stops.bankroll
         self.drawdown = self.wagered = self.events = self.hands = 0
         self.stop: Stop | None = None
+        self._longest = self.stops.room_after(0, stopped=False)
         #: Set this to a list, and it is given each step.
         self.trace: list[Step] | None = None
 
@@ -112,8 +113,10 @@ class Sitting:
             self._deal()
             self.events += 1
             self.hands += scene.hand_ended
-            self.peak = max(self.peak, self.equity)
-            self.drawdown = max(self.drawdown, self.peak - self.equity)
+            if self.equity > self.peak:
+                self.peak = self.equity
+            elif self.peak - self.equity > self.drawdown:
+                self.drawdown = self.peak - self.equity
             self.stop = self.stops.reached(
                 self.equity, self.peak, self.events, self.hands, scene.hand_ended
             )
@@ -133,7 +136,8 @@ class Sitting:
             self.watch(self)
 
     def _deal(self) -> None:
-        self.stops.room_after(self.scene.number, stopped=self.stop is not None)
+        if self.scene.number >= self._longest:
+            self.stops.room_after(self.scene.number, stopped=self.stop is not None)
         event = next(self.source)
         if self.trace is not None:
             self.trace.append(Step(self.scene.state, self.rail.account.layout, event))

@@ -3,7 +3,7 @@
 import attrs
 
 
-@attrs.frozen
+@attrs.frozen(cache_hash=True)
 class State:
     """The point, and two flags that the side bets need."""
 

@@ -11,7 +11,6 @@ import attrs
 
 from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
-from casino.core.account import Account
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game
 from casino.core.layout import DECIDED, Layout, Wager, settle
@@ -166,10 +165,10 @@ def _least_stake(game: Game, bet: Bet, states: Iterable[Any]) -> int:
 
 
 def _stake(game: Game, bet: Bet, states: Iterable[Any], amount: Amount) -> int:
-    stake = dealer.count(game, bet, amount)
+    ((_, stake),) = rulebook(game).spread(bet.name).split(coin_of(game), amount)
     if bet.base is None:
         for state in states:
-            dealer.resize(game, state, Account(0), Wager(bet, 0), stake)
+            dealer.check_limits(game, state, {}, bet, stake)
     return stake
 
 

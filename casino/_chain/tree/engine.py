@@ -2,10 +2,7 @@
 
 import numpy as np
 
-from casino._chain import purity
 from casino._chain.engines import AtTable, Contender, Job, OnChain, Record, blamed_on
-from casino._chain.probe import NeedsTable, impure
-from casino._chain.stream import sessions, spans
 from casino._chain.tally import Batch
 from casino._chain.tree import cells as c
 from casino._chain.tree.grower import WIDTH, TooLazy, Tree

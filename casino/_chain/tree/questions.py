@@ -92,11 +92,7 @@ class Questions:
         book, names = rulebook(self.felt.game), set[str]()
         for name in (about if isinstance(about, Mapping) else [about]) if views else ():
             with suppress(BetRefused):
-                names.update(
-                    book.members(name)
-                    if hasattr(book, "members")
-                    else [self.felt.game.bet(name).name]
-                )
+                names.update(book.members(name))
         if _RESULTS in views or _WINNINGS in views:
             names.update(name for name, bet in book.bets.items() if bet.placed_as in names)
         return sorted({self.felt.spot_of(name) for name in sorted(names)})
