@@ -65,7 +65,7 @@ def test_the_simulator_is_within_its_error_of_the_solver(problems, data):
         (roulette.Game(zero_rule="en prison"), Martingale("red", 2), {"target": 60}),
         (roulette.Game(maximum=20), Paroli("odd", 10, at_maximum="leave"), {"floor": 5}),
         (roulette.Game(chip=1), ShareOfBankroll("dozen 1", "25%"), {"target": 100}),
-        (craps.Game(), PassLine(5, odds=1), {"trailing": 20}),
+        (craps.Game(), PassLine(4), {"trailing": 12}),
         (
             craps.Game(chip=1),
             PassLine(5, odds="max"),

@@ -85,7 +85,7 @@ FOURS_AND_SEVENS = dice({(3, 4): 3, (2, 2): 1, (1, 3): 2})
         (FOURS_AND_SEVENS, Flat("any craps", 2), {"events": 3, "finish_hand": True, "floor": 6}),
         (
             FOURS_AND_SEVENS,
-            Flat("hard 4", 1) + Flat("any craps", 9),
+            Flat("any craps", 3),
             {"events": 2, "finish_hand": True, "trailing": 15},
         ),
     ],

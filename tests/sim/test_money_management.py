@@ -16,8 +16,8 @@ HARD = {"bankroll": 500, "floor": 400, "hard_floor": True}
 NO_SEVENS = craps.Game(weights={(face, 7 - face): 0 for face in range(1, 7)})
 
 
-def played(game, strategy, events, **session):
-    sitting = Sitting(game, strategy, Session(run_out=False, **session), map(game.event, events))
+def played(game, strategy, log, **session):
+    sitting = Sitting(game, strategy, Session(run_out=False, **session), map(game.event, log))
     sitting.finish()
     return sitting
 
@@ -37,7 +37,7 @@ def test_a_martingale_stops_before_the_bet_that_would_break_a_hard_floor(floor, 
 
 
 def test_she_stops_at_a_hard_floor_when_less_than_the_minimum_is_above_it():
-    sitting = played(roulette.Game(minimum=150), lambda player: None, "", **HARD)
+    sitting = played(roulette.Game(minimum=150, inside_minimum=150), lambda player: None, "", **HARD)
     assert sitting.stop is Stop.FLOOR
 
 
@@ -135,7 +135,7 @@ def test_the_solver_refuses_a_hand_that_never_ends():
 
 
 def test_a_log_is_replayed_with_a_hard_floor_or_a_trailing_stop():
-    question = WHEEL, Martingale("red", 10), "1 0 0 0 0 0".split(), 500
+    question = WHEEL, Martingale("red", 10), ["1", "0", "0", "0", "0", "0"], 500
     ledger = history.replay(*question, floor=400, hard_floor=True, n=50)
     assert (ledger.stop, ledger.final, ledger.unpaid) == (Stop.FLOOR, 440, {"red": 80})
     assert "had too little above the floor to go on: red (80)" in str(ledger)
