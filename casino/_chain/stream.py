@@ -8,6 +8,7 @@ by the first fit one of the stream whose key is ``(b, row, session in the block)
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import Any
 
@@ -21,6 +22,8 @@ from casino.core.game import rulebook
 BLOCK = 1 << 16
 # Up to this total weight, a chain has a column for each digit, which saves a look-up a step.
 _MOST_COLUMNS = 64
+# Up to this one, a digit's column is looked up in a list, which is far quicker than a search.
+_MOST_LISTED = 1 << 20
 
 
 class Columns:
@@ -58,7 +61,14 @@ class Columns:
             digits = halves.reshape(-1, words.shape[1])
         if self.by_digit:
             return digits
+        if self.total <= _MOST_LISTED:
+            return self._column_of.take(digits)
         return np.searchsorted(np.cumsum(self.weights), digits.astype(np.int64), side="right")
+
+    @cached_property
+    def _column_of(self) -> NDArray[Any]:
+        count = len(self.events)
+        return np.arange(count, dtype=np.min_scalar_type(count)).repeat(self.weights)
 
 
 class Stream:

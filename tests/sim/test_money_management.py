@@ -37,7 +37,9 @@ def test_a_martingale_stops_before_the_bet_that_would_break_a_hard_floor(floor, 
 
 
 def test_she_stops_at_a_hard_floor_when_less_than_the_minimum_is_above_it():
-    sitting = played(roulette.Game(minimum=150, inside_minimum=150), lambda player: None, "", **HARD)
+    sitting = played(
+        roulette.Game(minimum=150, inside_minimum=150), lambda player: None, "", **HARD
+    )
     assert sitting.stop is Stop.FLOOR
 
 
