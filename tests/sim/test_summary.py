@@ -54,7 +54,7 @@ def test_the_edge_is_all_that_was_lost_over_all_that_was_wagered(results):
 
 def test_chances_are_shares_of_the_sessions_with_wilsons_interval(results):
     summary = results.summary()
-    assert set(results.stop) == set(Stop) - {"left"}
+    assert set(results.stop) == set(Stop) - {"left", "trailing"}
     assert_chance(summary.p_profit, results.final > 100)
     assert_chance(summary.p_ruin, np.isin(results.stop, ["short", "floor"]))
     assert_chance(summary.p_target, results.stop == "target")
