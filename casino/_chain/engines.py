@@ -11,6 +11,7 @@ import numpy as np
 
 from casino._chain import arrays as a
 from casino._chain import numba_loop, numpy_loop, purity
+from casino._chain.census import Census, Footfall, count_steps
 from casino._chain.chain import Chain
 from casino._chain.compiled import BrokenNumba, NoNumba
 from casino._chain.memory import Mind
@@ -40,6 +41,8 @@ class Job(NamedTuple):
     #: Whether the engine was left to us, so that another may take over.
     automatic: bool
     per_session: bool
+    #: Whether each record is to have a census.
+    census: bool = False
 
 
 @attrs.define
@@ -55,6 +58,7 @@ class Record:
     traces: list[list[Step]] = attrs.Factory(list)
     #: What the table found amiss in the strategy's memory, in a sentence.
     amiss: str | None = None
+    census: Census = attrs.Factory(Census)
 
     def merge(self, other: "Record") -> None:
         self.tally.merge(other.tally)
@@ -63,6 +67,7 @@ class Record:
         self.misses += other.misses
         self.traces = _first_steps(self.traces + other.traces)
         self.amiss = self.amiss or other.amiss
+        self.census.update(other.census)
 
 
 def _first_steps(traces: list[list[Step]]) -> list[list[Step]]:
@@ -135,6 +140,7 @@ class AtTable:
         self.mind, self.misses = Mind(contender.strategy), 0
         self._traces: list[list[Step]] = []
         self._room = purity.SAMPLE
+        self._census = Census()
 
     def play(self, first: int, count: int) -> Batch:
         rows = []
@@ -142,9 +148,11 @@ class AtTable:
             with blamed_on(self.job.seed, lambda k=k: k):  # type: ignore[misc]
                 session, luck = self.contender.session, (self.job.seed, k)
                 sitting = sit(self.job.game, self.mind, session, events, luck, self.seen)
-                sitting.trace = [] if self._room > 0 else None
+                sitting.trace = [] if self._room > 0 or self.job.census else None
                 sitting.finish()
-            if sitting.trace is not None:
+            if sitting.trace and self.job.census:
+                count_steps(self._census, sitting.trace)
+            if sitting.trace is not None and self._room > 0:
                 self._traces.append(sitting.trace[: self._room])
                 self._room -= len(sitting.trace) + purity.SETTING_UP
             rows.append(
@@ -165,6 +173,7 @@ class AtTable:
 
     def wind_up(self, record: Record, first: int, last: int) -> None:
         record.traces, record.amiss = self._traces, what_is_amiss(self.mind)
+        record.census = self._census
 
 
 class OnChain:
@@ -175,13 +184,15 @@ class OnChain:
         self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
         self.seen = self.chain.seen
         self.advance = _loop(job)
+        self.footfall = Footfall(self.chain) if job.census else None
 
     @property
     def misses(self) -> int:
         return self.chain.misses
 
     def play(self, first: int, count: int) -> Batch:
-        walk = Walk(self.chain, self.job.seed, first, count, self.job.automatic, self.review)
+        new_walk = Walk if self.footfall is None else self.footfall.walk
+        walk = new_walk(self.chain, self.job.seed, first, count, self.job.automatic, self.review)
         with blamed_on(self.job.seed, lambda: walk.current):
             walk.run(self.advance)
         rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP
@@ -191,6 +202,8 @@ class OnChain:
         """Check the first sessions against the table."""
         sample = sessions(self.job.game, self.job.seed, first, last - first)
         record.traces = purity.check(self.chain, sample)
+        if self.footfall is not None:
+            record.census = self.footfall.census()
 
 
 def _loop(job: Job) -> Loop:

@@ -8,6 +8,7 @@ with far less noise.
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cache, lru_cache
+from math import fsum
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,6 +27,8 @@ End: TypeAlias = tuple[str, Decision]
 
 # Past these a bet is followed no further. Its luck then has more noise, but no bias.
 _MOST_NODES, _MOST_EVENTS = 30_000, 3000
+# A mean that is a smaller share than this of its own terms is only the rounding of floats.
+_ROUNDING = 1e-14
 
 
 class Prospect(NamedTuple):
@@ -35,6 +38,10 @@ class Prospect(NamedTuple):
     luck: Floats
     #: The variance of its result, up to its decision.
     variance: float
+    #: Its luck less its net: what the rules expected it to lose. For a fair bet, exactly 0.
+    loss: Floats
+    #: 1 for an event that makes it win, lose or push, and otherwise 0.
+    decides: Floats
 
 
 def theory_of(game: Game) -> "Theory":
@@ -93,14 +100,17 @@ class Theory:
         return ways
 
     def _foresee(self, node: Node, stake: int, working: bool) -> Prospect:
-        net, worth = np.zeros((2, len(self.events)))
+        net, worth, decides = np.zeros((3, len(self.events)))
         for place, (decision, after) in enumerate(self._ways(node, working)):
             if decision is not None and decision.result is not None:
                 net[place] = self._net((node[1], decision), stake)
+                decides[place] = decision.result in DECIDED
             if after is not None:
                 worth[place] = self._worth(after, stake)[0]
         move = net + worth
-        return Prospect(net, move - move @ self.chances, self._worth(node, stake)[1])
+        mean = _sum((move * self.chances).tolist())
+        loss = np.where(abs(worth - mean) > _ROUNDING * abs(mean), worth - mean, 0)
+        return Prospect(net, move - mean, self._worth(node, stake)[1], loss, decides)
 
     def _net(self, end: End, stake: int) -> float:
         return float(pay(Wager(self.game.bets[end[0]], stake), end[1]).net)
@@ -110,7 +120,7 @@ class Theory:
         if node not in self._ends:
             self._explore(node)
         nets = [(self._net(end, stake), chance) for end, chance in self._ends[node].items()]
-        mean = sum(net * chance for net, chance in nets)
+        mean = _sum([net * chance for net, chance in nets])
         return mean, sum((net - mean) ** 2 * chance for net, chance in nets)
 
     def _explore(self, start: Node) -> None:
@@ -133,6 +143,12 @@ class Theory:
         solved = _absorbed(len(nodes), len(ends), links, exits).tolist()
         for node, shares in zip(nodes, solved, strict=True):
             self._ends[node] = dict(zip(ends, shares, strict=True))
+
+
+def _sum(terms: list[float]) -> float:
+    """Exactly 0 where the terms cancel, as a fair bet's do."""
+    total = fsum(terms)
+    return total if abs(total) > _ROUNDING * fsum(map(abs, terms)) else 0.0
 
 
 def _absorbed(

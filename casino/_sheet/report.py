@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from itertools import groupby
+from math import isfinite, nan
 from typing import Any, NamedTuple, Protocol
 
 from casino._sheet.render import Rows
@@ -49,6 +50,8 @@ class Figures(Question, Protocol):
     @property
     def mean(self) -> float: ...
     @property
+    def stdev(self) -> float: ...
+    @property
     def quantiles(self) -> Mapping[float, float]: ...
     @property
     def p_profit(self) -> float: ...
@@ -91,6 +94,7 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
         *question_rows(figures),
         own.method,
         ("Final, mean", f"{own.show_mean(figures.mean, ',.2f')} (net {net:+,.2f})"),
+        *_row_if_defined("Final, stdev", figures.stdev),
         _quantile_row(figures.quantiles),
         ("Chance of profit", own.show_chance(figures.p_profit)),
         ("Chance of ruin", ", ".join([own.show_chance(figures.p_ruin), *ruin_notes(figures)])),
@@ -109,7 +113,28 @@ def session_rows(figures: Figures, own: Particulars, pace: float | None) -> Rows
     ]
     if figures.wagered:
         rows.append(("House edge", f"{own.show_mean(own.edge, '.3%')} of the amount wagered"))
+        rows += _row_if_defined("Loss per hour", loss_per_hour(figures, own.mean_events, pace))
     return rows
+
+
+def _row_if_defined(label: str, money: float) -> Rows:
+    return [(label, figure(money))] if isfinite(money) else []
+
+
+def figure(money: float) -> str:
+    """With two decimals, or nothing if it is undefined."""
+    return f"{money:z,.2f}" if isfinite(money) else ""
+
+
+def defined(number: float) -> float | None:
+    """JSON has no ``nan``."""
+    return number if isfinite(number) else None
+
+
+def loss_per_hour(figures: Figures, events: float, pace: float | None) -> float:
+    """The mean loss of a session, over the hours that its mean number of ``events`` take."""
+    loss = float(figures.session.bankroll) - figures.mean
+    return loss * pace_of(figures.game, pace) / events if events else nan
 
 
 def ruin_notes(figures: Figures) -> list[str]:
@@ -147,15 +172,17 @@ def _ranges_dict(ranges: Mapping[str, tuple[Decimal, Decimal]]) -> dict[str, Any
 
 def finals_dict(figures: Figures) -> dict[str, Any]:
     return {
+        "stdev": defined(figures.stdev),
         "unpaid": _ranges_dict(figures.unpaid),
         "held": {stop.value: money for stop, money in figures.held.items()},
         "quantiles": {str(share): money for share, money in figures.quantiles.items()},
     }
 
 
-def pace_dict(game: Game, events: float, pace: float | None) -> dict[str, float]:
-    pace = pace_of(game, pace)
-    return {"pace": pace, "hours": events / pace}
+def pace_dict(figures: Figures, events: float, pace: float | None) -> dict[str, Any]:
+    pace = pace_of(figures.game, pace)
+    hourly = defined(loss_per_hour(figures, events, pace))
+    return {"pace": pace, "hours": events / pace, "loss_per_hour": hourly}
 
 
 def question_rows(asked: Question) -> Rows:
@@ -231,7 +258,7 @@ def _stop_rows(figures: Figures) -> Rows:
     return [("" if index else "Why it ended", line) for index, line in enumerate(lines)]
 
 
-def pace_of(game: Game, pace: float | None) -> float:
+def pace_of(game: Game | type[Game], pace: float | None) -> float:
     return game.events_per_hour if pace is None else float(exact(positive(pace, "pace")))
 
 

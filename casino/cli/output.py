@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from os.path import realpath
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from casino._sheet import report
+from casino._sheet import render, report
 from casino.cli.house import Command
 from casino.core._saving import files
 from casino.core.money import positive
@@ -54,6 +54,7 @@ def file_option(
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+by_bet_option = click.option("--by-bet", is_flag=True, help="Add what each bet costs in a session.")
 out_option = file_option("--out", "Write the rows behind the report to this CSV file.")
 plot_option = file_option("--plot", "Draw to this .png or .svg file.", _drawable)
 pace_option = click.option(
@@ -72,21 +73,39 @@ class Delivery(NamedTuple):
     out: Path | None
     plot: Path | None
     pace: float | None
+    by_bet: bool = False
 
     def send(self, answer: Any, *pictures: str) -> None:
         if self.out and self.plot and realpath(self.out) == realpath(self.plot):
             raise click.UsageError(f"--out and --plot both name {self.out}: give each its own file")
+        costs = _costs(answer) if self.by_bet else {}
         if self.out:
             answer.to_csv(self.out)
         if self.plot:
             draw(self.plot, answer, pictures)
         figures = answer.summary() if hasattr(answer, "summary") else answer
         if self.as_json:
-            print_json(figures.to_dict(self.pace))
+            data = figures.to_dict(self.pace)
+            for name, table in costs.items():
+                (data if name is None else data["strategies"][name])["by_bet"] = table.to_dict()
+            print_json(data)
             return
         click.echo(figures.to_text(self.pace))
+        for name, table in costs.items():
+            click.echo(f"\n{table}" if name is None else f"\n{render.printable(name)}\n{table}")
         if sys.stdout.isatty() and "finals" in pictures:
             click.echo("\n" + histogram(figures))
+
+
+def _costs(answer: Any) -> dict[str | None, Any]:
+    """The table of each strategy in a comparison, by name; or the only table, which has none."""
+    compared = isinstance(answer, Mapping)
+    parts = {name: answer[name] for name in answer.ranking} if compared else {None: answer}
+    if not all(hasattr(each, "n") for each in parts.values()):
+        return {None: answer.by_bet()}
+    # A sample is played again for this.
+    with progress_bar(sum(each.n for each in parts.values())) as progress:
+        return {name: each.by_bet(progress=progress) for name, each in parts.items()}
 
 
 def histogram(answer: Any) -> str:

@@ -26,6 +26,8 @@ _FLAGS = {
     r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
     r"\bmax_events=": "--max-events",
     r"\bsim\.simulate\b": "casino simulate",
+    r"give it a Session, and use": "use",
+    r"\bexact\.solve\b( with a Session)?": "casino solve",
     r"\brun_out=False": "--no-run-out",
     r"pass per_session=False": "leave out --out",
     r"\. To see it again: sim\.replay.*": "",

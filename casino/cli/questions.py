@@ -1,4 +1,4 @@
-"""The commands that answer a question: simulate, compare, solve, odds and strategies."""
+"""The commands that answer a question: simulate, compare, solve, long-run, odds, strategies."""
 
 from fractions import Fraction
 from functools import wraps
@@ -65,7 +65,13 @@ _SAMPLE = {
     "workers": click.option("--workers", type=int, help="Processes to use; -1 for one a core."),
     "engine": engine_option,
 }
-_REPORT = output.json_option, output.out_option, output.plot_option, output.pace_option
+_REPORT = (
+    output.json_option,
+    output.by_bet_option,
+    output.out_option,
+    output.plot_option,
+    output.pace_option,
+)
 
 
 def _events_in(hours: str, pace: float) -> int:
@@ -148,6 +154,23 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
     delivery.send(answer, "finals", "survival")
 
 
+@click.command(
+    "long-run",
+    help="Solve what a strategy loses in the long run.\n\nIts bankroll is bottomless, so it must "
+    "neither read its bankroll nor leave." + _STRATEGY,
+)
+@game_argument
+@click.argument("strategy")
+@output.json_option
+@output.pace_option
+@rules_options
+def long_run(game: Game, strategy: str, as_json: bool, pace: float | None) -> None:
+    from casino import exact
+
+    found = exact.long_run(game, catalogue.strategy(strategy, game))
+    Delivery(as_json, None, None, pace).send(found)
+
+
 @click.command()
 @game_argument
 @click.argument("bets", metavar="[BET]...", nargs=-1)
@@ -159,7 +182,9 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
 def odds(game: Game, bets: tuple[str, ...], amount: str | None, as_json: bool) -> None:
     """Print what bets pay, and their exact house edges.
 
-    Wins is the chance of a win, and the last column the mean time to a decision.
+    Wins is the chance of a win. Rolls, or Spins, is the mean time to a decision, and the next
+    column spreads the edge over that time. Stdev is the standard deviation of a decision: like
+    the edge, it is for each unit at risk.
     """
     from casino import exact
 
@@ -201,4 +226,4 @@ def strategies(game: str | None, as_json: bool) -> None:
         click.echo(click.wrap_text(each["about"], initial_indent="    ", subsequent_indent="    "))
 
 
-COMMANDS = simulate, compare, solve, odds, strategies
+COMMANDS = simulate, compare, solve, long_run, odds, strategies

@@ -5,8 +5,9 @@ from casino.exact.bankroll import bankroll_needed
 from casino.exact.bets import BetOdds, bet_odds, house_edge
 from casino.exact.limits import TooLarge
 from casino.exact.odds_table import OddsTable, odds_table
+from casino.exact.rates import LongRun
 from casino.exact.sessions import solve
-from casino.exact.steady import LongRun, long_run
+from casino.exact.steady import long_run
 
 __all__ = [
     "Answer",

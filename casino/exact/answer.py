@@ -3,18 +3,22 @@
 from bisect import bisect_left
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cached_property
 from itertools import accumulate
-from math import fsum, nan
+from math import fsum, nan, sqrt
 from os import PathLike
 from typing import Any
 
 import attrs
 import numpy as np
 
+from casino._chain import census
 from casino._chain.arrays import Ints
+from casino._chain.chain import Chain
 from casino._sheet import render, report
+from casino._sheet.costs import Costs
 from casino._sheet.report import percent
-from casino.core import Game, Session, Stop
+from casino.core import CasinoError, Game, Session, Stop
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict, default_if_unset, read_only
 from casino.core.game import coin_of, rulebook
@@ -41,6 +45,21 @@ class Survival:
         if not events:
             return 1.0
         return self.chances[events - 1] if events <= len(self.chances) else 0.0
+
+
+class Visits:
+    """The mean number of events that each layout stands for. It is priced on demand."""
+
+    def __init__(self, chain: Chain, by_node: Mapping[int, float]) -> None:
+        self._game = chain.game
+        # The strategy's memory is left behind, since it may not pickle.
+        positions = zip(map(chain.position, by_node), by_node.values(), strict=True)
+        self._layouts = [(at.state, at.layout, events) for at, events in positions]
+
+    @cached_property
+    def costs(self) -> Costs:
+        game = self._game
+        return Costs(game, census.priced(game, census.expected(game, self._layouts)))
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -75,6 +94,7 @@ class Answer:
     _survival: Survival = attrs.field(eq=False)
     # The chance of ending with too little for any bet, having stopped for another reason.
     _broke: float = 0.0
+    _visits: Visits | None = attrs.field(default=None, eq=False)
 
     __getattr__ = default_if_unset
 
@@ -82,6 +102,15 @@ class Answer:
     def mean(self) -> float:
         """Mean final equity."""
         return fsum(float(final) * chance for final, chance in self.pmf.items())
+
+    @property
+    def stdev(self) -> float:
+        """The standard deviation of the final equity."""
+        # Measured from one of the finals, so that a large bankroll costs no precision.
+        middle = max(self.pmf, key=self.pmf.__getitem__)
+        gaps = [(float(final - middle), chance) for final, chance in self.pmf.items()]
+        mean = fsum(gap * chance for gap, chance in gaps)
+        return sqrt(fsum((gap - mean) ** 2 * chance for gap, chance in gaps))
 
     @property
     def p_profit(self) -> float:
@@ -141,6 +170,25 @@ class Answer:
         """
         return self._survival.at_least(whole(k, "a number of events"))
 
+    def by_bet(self) -> Costs:
+        """What each bet costs in a session. The losses add up to the bankroll less :attr:`mean`.
+
+        >>> from casino import craps, exact
+        >>> from casino.core import Session
+        >>> field, session = craps.strategies.Field(9), Session(bankroll=500, events=20)
+        >>> exact.solve(craps.Game(), field, session).by_bet()["Field"]
+        Cost(wagered=180, loss=10, edge=0.0555556)
+
+        :returns: The amount wagered, the expected loss and the edge of each bet that can be made.
+        :raises CasinoError: If the answer was pickled by a version that did not keep its bets.
+        """
+        if self._visits is None:
+            raise CasinoError(
+                "this answer was saved by an earlier version, without what by_bet needs: "
+                "solve it again"
+            )
+        return self._visits.costs
+
     def columns(self) -> dict[str, Floats]:
         """The ``pmf`` as arrays, as ``pandas.DataFrame`` takes them.
 
@@ -162,7 +210,7 @@ class Answer:
             "p_kept_target": self.p_kept_target,
             "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
             **report.finals_dict(self),
-            **report.pace_dict(self.game, self.mean_events, pace),
+            **report.pace_dict(self, self.mean_events, pace),
             "pmf": {f"{final:f}": chance for final, chance in self.pmf.items()},
         }
 

@@ -12,7 +12,7 @@ import attrs
 from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
 from casino.core.frozen import read_only
-from casino.core.game import coin_of, events_that_matter, require_game
+from casino.core.game import rulebook, coin_of, events_that_matter, require_game
 from casino.core.layout import DECIDED, Layout, Wager, settle
 from casino.core.money import Amount, show_odds
 from casino.exact import limits, visits
@@ -20,7 +20,7 @@ from casino.exact import limits, visits
 Node = TypeVar("Node")
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, repr=False)
 class BetOdds:
     """One bet, from when it is made to its decision, working all the while."""
 
@@ -45,6 +45,19 @@ class BetOdds:
         return self.edge / self.mean_events
 
     @property
+    def stdev_at_risk(self) -> float:
+        """The standard deviation on the same base as the edge: of a decision, for each unit put at
+        risk. It is below :attr:`stdev` where a commission is paid in advance."""
+        decided = sum(self.chances.get(result, 0) for result in DECIDED) or 1
+        mean, square = (
+            sum(net**power * chance for net, chance in self.pmf.items()) / decided
+            for power in (1, 2)
+        )
+        # The edge is the mean loss over what is at risk. Of a fair bet, only a loss shows that.
+        at_risk = -mean / self.edge if self.edge else max(-min(self.pmf), 1)
+        return sqrt(max(square - mean**2, 0) / at_risk**2)
+
+    @property
     def pays(self) -> str:
         """The odds at which it can win, after any commission."""
         return ", ".join(show_odds(net) for net in self.pmf if net > 0) or "nothing"
@@ -63,6 +76,7 @@ class BetOdds:
             "edge_per_event": float(self.edge_per_event),
             "chances": {result.value: float(chance) for result, chance in self.chances.items()},
             "stdev": self.stdev,
+            "stdev_at_risk": self.stdev_at_risk,
             "mean_events": float(self.mean_events),
         }
 
@@ -72,6 +86,9 @@ class BetOdds:
             f"{self.bet} pays {self.pays}; edge {float(self.edge):.3%}; {chances}; "
             f"{float(self.mean_events):.2f} events to a decision"
         )
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
 
 
 def house_edge(game: Game, bet: str, amount: Amount | None = None) -> Fraction:

@@ -1,5 +1,6 @@
 """Probability flowing through a session's states, along one sparse matrix that grows as needed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from math import inf, log
 from typing import Any
@@ -50,6 +51,9 @@ class Flow:
         self.rest = np.empty(0)
         # The rows, in the order that they were made. Zeros cost no memory until written.
         self._sources, self._wagers = np.empty(0, np.int64), np.empty(0)
+        # For each row, the mass that has left by it, and the events that a step along it takes.
+        self._left, self._lengths = np.empty(0), np.empty(0)
+        self._at_the_close = Counter[int]()
         self._starts = np.zeros(1, np.int32)
         self._targets = np.zeros(limits.MOST_LINKS, np.int32)
         self._chances = np.zeros(limits.MOST_LINKS)
@@ -139,6 +143,7 @@ class Flow:
         (live,) = (self.mass > self.least).nonzero()
         self.dropped += float(self.mass[self.mass <= self.least].sum())
         self.events += float(self.mass[live].sum())
+        self._at_the_close = self._by_node(live, self.mass[live])
         for start in range(0, len(live), _AT_ONCE):
             part = live[start : start + _AT_ONCE]
             ways = self.space.ways(self.states[part], last=True)
@@ -157,7 +162,17 @@ class Flow:
         self.events += flow.events
         self.wagered += flow.wagered
         self.dropped += flow.dropped
+        self._at_the_close += flow.visits()
         return left[1:], flow.at_rest()
+
+    def visits(self) -> Counter[int]:
+        """The mean number of events that have been taken from each node."""
+        return self._by_node(self._sources, self._left * self._lengths) + self._at_the_close
+
+    def _by_node(self, numbers: Ints, mass: Floats) -> Counter[int]:
+        width = self.space.chain.width
+        sums = np.bincount(self.space.node(self.states[numbers]) // width, mass)
+        return Counter({place * width: each for place, each in enumerate(sums.tolist())})
 
     def at_rest(self) -> tuple[Ints, Floats]:
         return self.states[self._ended], self.rest
@@ -207,6 +222,7 @@ class Flow:
         self.work.spend(self._cost() - limits.OVERHEAD)
         self.events += float(leaving.sum())
         self.wagered += float((leaving * self._wagers).sum())
+        self._left += leaving
         self.mass = self._onward() @ leaving
         self._collect()
 
@@ -240,6 +256,8 @@ class Flow:
             self._sources = np.concatenate([self._sources, part])
             wagers = np.bincount(ways.source, ways.chance * ways.wagered)
             self._wagers = np.concatenate([self._wagers, wagers])
+            self._left = _padded(self._left, len(self._sources))
+            self._lengths = np.concatenate([self._lengths, np.ones(len(part)) * ways.events])
             self._matrix, self.mass = None, _padded(self.mass, len(self.states))
             self.work.spend(50 * len(ways.source) + len(self.states) + _LAYER)
 

@@ -36,10 +36,13 @@ class OddsTable(Mapping[str, BetOdds]):
                 f"{float(odds.edge):.3%}",
                 fraction,
                 f"{float(odds.mean_events):.2f}",
+                f"{float(odds.edge_per_event):.3%}",
+                f"{odds.stdev_at_risk:.2f}",
             )
             bet = self.game.bets[name]
             alike.setdefault((str(bet.family), *figures), []).append(bet)
         heading = ["Bet", "Pays", "Wins", "Edge", "Exactly", f"{noun.capitalize()}s"]
+        heading += [f"Per {noun}", "Stdev"]
         return [heading, *([_label(bets), *figures] for (_, *figures), bets in alike.items())]
 
     def to_dict(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
 from casino.exact.advice import CLOSER, NARROWER, SIMPLER, nearer_trailing, shorter
-from casino.exact.answer import Answer, Survival, answer_from
+from casino.exact.answer import Answer, Survival, Visits, answer_from
 from casino.exact.flow import Flow
 from casino.exact.states import Floats, States, explored
 
@@ -51,6 +51,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         play, survival, (states, mass) = _play(space, "hands" if renamed else "events")
         mean_events, wagered, dropped = play.events, play.wagered, play.dropped
         bets = space.chain.seen.in_money(game)
+        visits = play.visits()
         del play
         run_out = Flow(space, states, mass, lambda each: space.node(each) == arrays.DONE, _LEAST)
         deque(run_out.drain(), maxlen=0)
@@ -71,6 +72,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         wagered=(wagered + run_out.wagered) * float(game.chip),
         dropped=dropped + run_out.dropped,
         survival=survival,
+        visits=Visits(space.chain, visits + run_out.visits()),
     )
 
 

@@ -36,15 +36,17 @@ class Ways(NamedTuple):
     target: Ints
     chance: Floats
     wagered: Ints
+    #: For each state, the mean number of events that a step from it stands for.
+    events: Floats | float = 1.0
 
     def without_waiting(self, states: Ints) -> "Ways":
         """A run-out counts no time, so an event that changes nothing need not be followed."""
         moves = (self.target != states[self.source]) | (self.wagered > 0)
-        source, target, chance, wagered = (each[moves] for each in self)
+        source, target, chance, wagered = (each[moves] for each in self[:4])
         leaving = np.bincount(source, chance, len(states))
         if not leaving.all():
             raise CasinoError("a run-out may never end: use run_out=False")
-        return Ways(source, target, chance / leaving[source], wagered)
+        return Ways(source, target, chance / leaving[source], wagered, 1 / leaving)
 
 
 class States:

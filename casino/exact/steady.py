@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeAlias
 
-import attrs
 import numpy as np
 
 from casino._chain import purity
@@ -17,10 +16,11 @@ from casino._chain.stream import sessions
 from casino.core import CasinoError, Game, Session, Stop
 from casino.core.game import require_game
 from casino.core.money import exact
-from casino.core.strategy import AnyStrategy
+from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits, visits
 from casino.exact.advice import ENDLESS
 from casino.exact.forecast import has_no_end
+from casino.exact.rates import LongRun
 from casino.exact.visits import Links
 
 #: The most nodes for which fractions are tried.
@@ -29,22 +29,6 @@ MOST_EXACT = 400
 _FIRST_CUT, _NEGLIGIBLE = 1000, 1e-14
 
 Visits: TypeAlias = Callable[[Links, int, Mapping[int, Fraction]], Any]
-
-
-@attrs.frozen(kw_only=True)
-class LongRun:
-    """A strategy's averages, with money in currency."""
-
-    #: Loss for each unit wagered.
-    edge: float
-    #: The same as a fraction, or ``None`` where the chain is too large for that.
-    exact_edge: Fraction | None
-    #: The loss for each event.
-    per_event: float
-    #: The loss for each hand; ``None`` if hands never end.
-    per_hand: float | None
-    #: The amount wagered for each event.
-    wagered_per_event: float
 
 
 def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
@@ -56,7 +40,7 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
 
     :param game: The house's rules.
     :param strategy: One that neither reads its bankroll nor leaves.
-    :returns: Its edge, and its loss for each event and hand.
+    :returns: Its edge, and its loss for each event and hand. Print it for a report.
     :raises TooLarge: If its stakes or its memory grow without end.
     :raises CasinoError: If it reads its bankroll, leaves, or has no bet decided.
     """
@@ -85,6 +69,8 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
         per_event=float(loss * chip),
         per_hand=float(loss * chip / hands) if hands else None,
         wagered_per_event=float(wagered * chip),
+        game=game,
+        strategy=describe(strategy),
     )
 
 

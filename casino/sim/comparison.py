@@ -18,6 +18,12 @@ from casino.sim.estimate import Estimate, mean_of, with_error
 from casino.sim.results import Results, csv_rows
 from casino.sim.summary import tally_of
 
+_TITLES = (
+    *("Strategy", "Mean net", "±", "Stdev"),
+    *("Profit", "Ruin", "Target", "Kept"),
+    *("Wagered", "Hours", "Loss/hour"),
+)
+
 
 class Comparison(Mapping[str, Results]):
     """A run of :func:`compare`: a mapping of each name to its :class:`Results`."""
@@ -122,18 +128,18 @@ class Comparison(Mapping[str, Results]):
             ),
             ("Pace", f"{pace:g} {best.game.event_noun}s an hour"),
         ]
-        table = [
-            ["Strategy", "Mean net", "±", "Profit", "Ruin", "Target", "Kept", "Wagered", "Hours"]
-        ]
+        table = [list(_TITLES)]
         notes: render.Rows = []
         for name, each in summaries.items():
             chances = map(
                 report.percent, (each.p_profit, each.p_ruin, each.p_target, each.p_kept_target)
             )
             net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
-            table.append(
-                [name, *net, *chances, f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"]
+            stdev, hourly = map(
+                report.figure, (each.stdev, report.loss_per_hour(each, each.events, pace))
             )
+            length = f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"
+            table.append([name, *net, stdev, *chances, *length, hourly])
             own = "" if shared else f" ({report.session_text(each.session)})"
             notes.append(("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each)}"))
         wanted = {

@@ -10,24 +10,30 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
+from casino._chain.census import Census, priced
 from casino._chain.engines import Contender, Job, Record, sit
 from casino._chain.memory import Mind
 from casino._chain.stream import sessions
 from casino._chain.tally import Batch, stop_names
+from casino._chain.workers import Progress, likely_length, play_all
 from casino._sheet import render
+from casino._sheet.costs import Costs
 from casino.core import CasinoError, Game, Report, Session, Stop, Table
 from casino.core._saving import files
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, events_that_matter
 from casino.core.money import Amount, whole
+from casino.core.session import Stops
 from casino.core.sitting import Sitting
 from casino.core.strategy import AnyStrategy
 from casino.sim.estimate import Estimate
-from casino.sim.summary import Summary, report_rows, summarise
+from casino.sim.summary import Summary, report_rows, summarise, tally_of
 
 _NO_REPLAY = (
     "a replay would not match its run: keep its memory in self, and gamble with player.random"
 )
+# The sums of a tally that tell one run from another.
+_FINGERPRINT = "final", "peak", "wagered", "events", ("final", "final"), ("final", "wagered")
 
 
 @attrs.frozen(repr=False)
@@ -111,6 +117,12 @@ def _replay(
     return Replay(reports, sitting.table(), sitting.events, sitting.stop, final), sitting
 
 
+def _unrepeatable(mind: Mind) -> CasinoError:
+    where = mind.outside.changed()
+    cause = f"changes {where}" if where else "depends on something that has changed"
+    return CasinoError(f"{mind.name} {cause}, so {_NO_REPLAY}")
+
+
 class Results:
     """A run of :func:`simulate`. Its arrays have an entry for each session, with money as
     ``float64`` in currency; they are there unless ``per_session`` was ``False``.
@@ -118,8 +130,12 @@ class Results:
 
     # The strategy as it was for the run: the caller may go on to play her own object.
     _as_given: AnyStrategy | None = None
+    _workers: int | None = None
+    _costs: Costs | None = None
 
-    def __init__(self, job: Job, contender: Contender, record: Record) -> None:
+    def __init__(
+        self, job: Job, contender: Contender, record: Record, workers: int | None = None
+    ) -> None:
         #: The house's rules.
         self.game: Game = job.game
         #: The strategy that was played.
@@ -136,7 +152,7 @@ class Results:
         self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
         self._summary = summarise(job, contender, record)
         self._as_given = Mind(contender.strategy).fresh()
-        self._batches = record.batches
+        self._batches, self._workers = record.batches, workers
         self._columns: dict[str, NDArray[Any]] = {}
 
     @property
@@ -207,6 +223,49 @@ class Results:
         """
         return self._summary.p_final_at_least(amount)
 
+    def by_bet(self, *, progress: Progress | None = None) -> Costs:
+        """What each bet costs in a session, by the rules rather than by the luck of this run.
+
+        The first call plays the run again, with as many workers, to count its wagers.
+
+        >>> from casino import craps, sim
+        >>> from casino.core import Session
+        >>> line, session = craps.strategies.PassLine(10, odds=2), Session(bankroll=500, events=20)
+        >>> costs = sim.simulate(craps.Game(), line, session, n=100).by_bet()
+        >>> round(costs["pass"].edge * 495, 9), costs["pass odds"].loss
+        (7.0, 0.0)
+
+        :param progress: Called with the number of sessions just finished, now and then.
+        :returns: The amount wagered, the expected loss and the edge of each bet that was made.
+        :raises CasinoError: If the strategy does not play again as it did in the run.
+        """
+        if self._costs is None:
+            self._costs = Costs(self.game, priced(self.game, self._census(progress), self.n))
+        return self._costs
+
+    def _census(self, progress: Progress | None) -> Census:
+        mind = self._mind()
+        contenders = (Contender(mind.fresh(), self.session),)
+        # Every engine gives the same results, so another may take over: numba may have gone.
+        job = Job(
+            self.game,
+            contenders,
+            self.seed,
+            self.engine,
+            automatic=True,
+            per_session=False,
+            census=True,
+        )
+        length = likely_length(Stops.of(self.game, self.session))
+        (record,) = play_all(job, self.n, length, self._workers, progress).records
+        first, again = tally_of(self._summary).sums, record.tally.sums
+        if any(first[key] != again[key] for key in _FINGERPRINT):
+            raise _unrepeatable(mind)
+        return record.census
+
+    def _mind(self) -> Mind:
+        return Mind(self.strategy if self._as_given is None else self._as_given)
+
     def replay(self, k: int) -> Replay:
         """Play one of the sessions again, at a real table.
 
@@ -217,14 +276,11 @@ class Results:
         """
         if whole(k, "a session's number") >= self.n:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
-        mind = Mind(self.strategy if self._as_given is None else self._as_given)
-        kept = self._figures_of(k)
+        mind, kept = self._mind(), self._figures_of(k)
         again, sitting = _replay(self.game, mind, self.session, self.seed, k, checked=bool(kept))
         figures = sitting.equity, sitting.peak, sitting.drawdown, sitting.wagered, sitting.events
         if kept and figures != kept:
-            where = mind.outside.changed()
-            cause = f"changes {where}" if where else "depends on something that has changed"
-            raise CasinoError(f"{mind.name} {cause}, so {_NO_REPLAY}")
+            raise _unrepeatable(mind)
         return again
 
     def _figures_of(self, k: int) -> tuple[int, ...]:

@@ -161,7 +161,8 @@ def _run(
         warnings.warn(f"{numba_fault}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
     for amiss in dict.fromkeys(record.amiss for record in records if record.amiss):
         warnings.warn(amiss, RuntimeWarning, stacklevel=3)
-    return [Results(job, *each) for each in zip(contenders, records, strict=True)], products
+    results = [Results(job, *each, workers) for each in zip(contenders, records, strict=True)]
+    return results, products
 
 
 def _choose_engine(engine: str, n: int, length: int) -> str:

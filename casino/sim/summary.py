@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
-from math import ceil
+from math import ceil, sqrt
 from typing import Any
 
 import attrs
@@ -73,6 +73,11 @@ class Summary:
     __getattr__ = default_if_unset
 
     @property
+    def stdev(self) -> float:
+        """The standard deviation of a session's final equity: ``nan`` for a single session."""
+        return self.mean.stderr * sqrt(self.n)
+
+    @property
     def p_kept_target(self) -> Estimate:
         """The chance of ending with the target, once the bets that were up have run out."""
         if self.session.target is None:
@@ -135,7 +140,7 @@ class Summary:
             "p_kept_target": self.p_kept_target.to_dict(),
             "worst_drawdown": self.worst_drawdown,
             "warnings": list(self.warnings),
-            **report.pace_dict(self.game, self.events, pace),
+            **report.pace_dict(self, self.events, pace),
         }
 
     def to_text(self, pace: float | None = None) -> str:

@@ -1,0 +1,134 @@
+"""Where the money goes: counting how often each wager stood, and pricing the count.
+
+A wager is charged its expected loss when it first stands, and is given back what is left of that
+if it comes down undecided. Event by event, that is its result less its luck: see ``theory``.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import fsum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from casino._chain import arrays as a
+from casino._chain.arrays import Arrays, Ints
+from casino._chain.chain import Chain
+from casino._chain.theory import Floats, theory_of
+from casino._chain.walk import Loop, Walk
+from casino.core import Game, RandomEvent
+from casino.core.game import rulebook
+from casino.core.layout import Layout, Wager
+from casino.core.sitting import Step
+
+#: How often each wager stood for each event, in each state. An event may stand for others that do
+#: the same to that wager, and lead to the same state. Its name comes last, because 1-2 equals 2-1
+#: and yet a user's bet may tell them apart. The solver's counts are means, and so not whole.
+Census: TypeAlias = Counter[tuple[Any, Wager, RandomEvent, str]]
+
+
+def count(
+    census: Census, state: Any, wagers: Iterable[Wager], event: RandomEvent, times: Any = 1
+) -> None:
+    for wager in wagers:
+        census[state, wager, event, event.name] += times
+
+
+def count_steps(census: Census, steps: Iterable[Step]) -> None:
+    for state, layout, event in steps:
+        count(census, state, layout.values(), event)
+
+
+def priced(game: Game, census: Census, sessions: int = 1) -> dict[str, tuple[float, float]]:
+    """What a session wagers on each bet that is made, and expects to lose by it, in currency."""
+    theory = theory_of(game)
+    stood: dict[tuple[Any, Wager], Floats] = defaultdict(lambda: np.zeros(len(theory.events)))
+    for (state, wager, event, _), times in census.items():
+        stood[state, wager][theory.place_of(event)] += times
+    wagered, lost = defaultdict(list), defaultdict(list)
+    for (state, wager), counts in stood.items():
+        prospect = theory.prospect(state, wager)
+        wagered[wager.bet.placed_as].append(counts @ prospect.decides * wager.cost)
+        lost[wager.bet.placed_as].append(counts @ prospect.loss)
+    # The order of an fsum does not matter, so neither does the engine or the number of workers.
+    chip = float(game.chip)
+    return {
+        name: (fsum(wagered[name]) / sessions * chip, fsum(lost[name]) / sessions * chip)
+        for name in game.bets
+        if name in lost
+    }
+
+
+def expected(game: Game, visits: Iterable[tuple[Any, Layout, float]]) -> Census:
+    """From the mean number of events that each layout stands for in each state."""
+    pairs = rulebook(game).in_full
+    chances = np.array([weight for _, weight in pairs]) / sum(game.events.values())
+    rows = ((state, layout, events * chances) for state, layout, events in visits)
+    return _from_rows([event for event, _ in pairs], rows)
+
+
+def _from_rows(events: list[RandomEvent], rows: Iterable[tuple[Any, Layout, Floats]]) -> Census:
+    """Each row has a state, a layout, and how often each of the ``events`` then came."""
+    by_wager: dict[tuple[Any, Wager], Any] = defaultdict(int)
+    for state, layout, counts in rows:
+        for wager in layout.values():
+            by_wager[state, wager] += counts
+    census = Census()
+    for (state, wager), counts in by_wager.items():
+        for event, times in zip(events, counts.tolist(), strict=True):
+            if times:
+                count(census, state, [wager], event, times)
+    return census
+
+
+class Footfall:
+    """How often the walks along one chain took each of its slots, and what they did off it."""
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        self._taken = np.zeros(len(chain.arrays.slots), np.int64)
+        self._off_chain = Census()
+
+    def walk(self, *as_for_a_walk: Any) -> Walk:
+        """A walk that is counted here once it has run. One that gives up is not."""
+        return _CountedWalk(self, *as_for_a_walk)
+
+    def add(self, taken: Ints, off_chain: Census) -> None:
+        used = len(self._chain.positions) * self._chain.width
+        self._taken[:used] += taken[:used]
+        self._off_chain.update(off_chain)
+
+    def census(self) -> Census:
+        positions, width = self._chain.positions, self._chain.width
+        columns = self._chain.columns
+        taken = self._taken[: len(positions) * width].reshape(-1, width)
+        rows = ((at.state, at.layout, row) for at, row in zip(positions, taken, strict=True))
+        census = _from_rows([columns.events[index] for index in columns.event_of], rows)
+        census.update(self._off_chain)
+        return census
+
+
+class _CountedWalk(Walk):
+    def __init__(self, footfall: Footfall, *as_for_a_walk: Any) -> None:
+        super().__init__(*as_for_a_walk)
+        self._footfall = footfall
+
+    def run(self, advance: Loop) -> None:
+        taken, off_chain = np.zeros(len(self.chain.arrays.slots), np.int64), Census()
+
+        def one_event(
+            arrays: Arrays, lanes: Ints, columns: NDArray[Any], row: int, played: int
+        ) -> tuple[int, Ints]:
+            np.add.at(taken, lanes[a.NODE] + columns[row], 1)
+            self._count_off_chain(off_chain, columns[row])
+            return advance(arrays, lanes, columns[: row + 1], row, played)
+
+        super().run(one_event)
+        self._footfall.add(taken, off_chain)
+
+    def _count_off_chain(self, census: Census, column: NDArray[Any]) -> None:
+        columns = self.chain.columns
+        for lane in np.flatnonzero(self.lanes[a.NODE] == self.chain.off).tolist():
+            state, layout, _ = self.chain.position(self._off[int(self.sessions[lane])])
+            count(census, state, layout.values(), columns.events[columns.event_of[column[lane]]])
