@@ -2,8 +2,9 @@
 
 A strategy is a pure function of a small state, so it is called once for each situation and the
 answer is kept. ``chain`` holds the answers, ``arrays`` mirrors them as integers, and ``walk``
-steps thousands of sessions along them with one of the two loops. ``engines`` plays a range
-of sessions that way or at a table, ``workers`` shares the ranges out, and ``tally`` adds them up.
+steps thousands of sessions along them with one of the two loops. Where a chain would
+grow too large, ``changeover`` turns to a ``tree``. ``engines`` and ``ranges`` play a range of
+sessions those ways or at a table, ``workers`` shares the ranges out, and ``tally`` adds them up.
 ``theory`` says what a wager should cost, and ``census`` what the wagers of a session do.
 """
 

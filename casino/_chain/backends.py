@@ -12,8 +12,9 @@ from typing import Any
 import joblib
 from joblib.parallel import LokyBackend, MultiprocessingBackend, get_active_backend
 
-from casino._chain.engines import Job, Played, play_range
+from casino._chain.engines import Job
 from casino._chain.parcel import Failed, pack, play_packed, unpack
+from casino._chain.ranges import Played, play_range
 
 
 class Crew:

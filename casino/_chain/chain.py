@@ -24,7 +24,7 @@ from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.layout import run_out, settle
-from casino.core.session import Stops
+from casino.core.session import RUIN, Stops
 from casino.core.strategy import AnyStrategy
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
@@ -175,7 +175,7 @@ class Chain:
                 raise impure(self.mind)
         if position.layout is not settled.position.layout:
             self.seen.note(position.layout)
-        if stop is Stop.SHORT:
+        if stop in RUIN:
             self.seen.note_unpaid(self.probe)
         changed = position.memory is not settled.position.memory
         place = self._run_out(position) if stop else self._node(position, new_memory=changed)

@@ -6,8 +6,10 @@ to learn where several bets vary at once. The choice is made from counts, never 
 
 from collections import defaultdict
 from collections.abc import Hashable
+from contextlib import suppress
 from math import prod
 
+from casino._chain import hindrances
 from casino._chain.chain import Chain
 from casino._chain.compiled import NoNumba
 from casino._chain.engines import Contender, Job, OnChain, Record
@@ -15,13 +17,19 @@ from casino._chain.tally import Batch
 from casino._chain.tree.engine import MOST_COLUMNS, OnTree
 from casino._chain.tree.grower import load_loop
 from casino._chain.walk import WIDTH
-from casino._chain.workers import likely_length
+from casino.core.session import Stops
 
 _SCOUTS = 256
 # Costs, in answers worked out for a chain.
 _STEPS_OF_A_TREE, _GROWING_A_TREE, _LOADING_NUMBA = 1 / 300, 10_000, 20_000
 # Past this, a strategy's rare stakes would make it look more varied than it is.
 _FIRST_LOOK, _EARLY = 1000, 8000
+
+
+def likely_length(stops: Stops) -> int:
+    """A guess, for choosing an engine and for sizing tasks."""
+    by_money = None if (stops.target, stops.floor, stops.trailing) == (None,) * 3 else 10_000
+    return min(filter(None, (stops.events, stops.hands and 10 * stops.hands, by_money)))
 
 
 class Outgrown(Exception):
@@ -37,10 +45,9 @@ class Quickest:
         self.seen, self._earlier_misses = self.engine.seen, 0
         self._sessions, self._played, self._steps = sessions, 0, 0
         self._first: Batch | None = None
+        self._wanted_a_tree = False
         self._due, self._last_look = _FIRST_LOOK, (0, 0)
-        chain = self.engine.chain
-        self._may_change = (job.automatic or job.engine == "numba") and chain.width <= MOST_COLUMNS
-        self._length = likely_length(chain.stops)
+        self._length = likely_length(self.engine.chain.stops)
 
     @property
     def misses(self) -> int:
@@ -59,15 +66,22 @@ class Quickest:
             self.engine = OnTree(self.job, self.contender, self.engine)
             batch = self.engine.play(first, count)
         self._played, self._steps = self._played + count, self._steps + int(batch.events.sum())
+        self._first = self._first or batch
         self._length = self._steps // self._played
         return batch
 
     def wind_up(self, record: Record, first: int, last: int) -> None:
+        if isinstance(self.engine, OnTree):
+            assert self._first is not None
+            self.engine.wind_up(record, first, self._first)
+            return
         self.engine.wind_up(record, first, last)
+        if self._wanted_a_tree:
+            record.hindrance = hindrances.NO_TREE
 
     def _review(self, chain: Chain, steps: int) -> None:
         """Called as the chain learns, with the ``steps`` that the present sessions have taken."""
-        if not self._may_change or (work := chain.misses + chain.plays) < self._due:
+        if self._wanted_a_tree or (work := chain.misses + chain.plays) < self._due:
             return
         steps += self._steps
         work_then, steps_then = self._last_look
@@ -79,12 +93,11 @@ class Quickest:
         variety = _variety(chain)
         will_multiply = work <= 2 * _EARLY and work * prod(variety[:-1]) ** 2 > tree
         if at_this_rate > 2 * tree and (will_multiply or (work > tree and len(variety) > 1)):
-            try:
-                load_loop()
-            except NoNumba:
-                self._may_change = False
-            else:
-                raise Outgrown
+            self._wanted_a_tree = chain.width <= MOST_COLUMNS
+            if self._wanted_a_tree and (self.job.automatic or self.job.engine == "numba"):
+                with suppress(NoNumba):
+                    load_loop()
+                    raise Outgrown
 
 
 def _variety(chain: Chain) -> list[int]:

@@ -1,27 +1,24 @@
-"""Playing a range of sessions in this process: at a real table, or along a chain."""
+"""What a run asks for and what it records; and playing it at a real table, or along a chain."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import combinations
 from typing import NamedTuple
 
 import attrs
 import numpy as np
 
 from casino._chain import arrays as a
-from casino._chain import numba_loop, numpy_loop, purity
+from casino._chain import hindrances, numba_loop, numpy_loop, purity
 from casino._chain.census import Census, Footfall, count_steps
 from casino._chain.chain import Chain
-from casino._chain.compiled import BrokenNumba, NoNumba
 from casino._chain.memory import Mind
 from casino._chain.probe import NeedsTable, added_to
 from casino._chain.seen import StakesSeen
-from casino._chain.stream import BLOCK, Columns, sessions, spans
-from casino._chain.tally import Batch, Tally, dot
+from casino._chain.stream import Columns, sessions
+from casino._chain.tally import Batch, Tally
 from casino._chain.walk import WIDTH, Loop, Review, Walk
-from casino.core import Game, RandomEvent, Session, Stop
-from casino.core.session import Stops
+from casino.core import Game, RandomEvent, Session
+from casino.core.session import RUIN
 from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
 
@@ -43,6 +40,8 @@ class Job(NamedTuple):
     per_session: bool
     #: Whether each record is to have a census.
     census: bool = False
+    #: What kept the run from the fast engines, if it was left to us.
+    why_table: str | None = None
 
 
 @attrs.define
@@ -59,6 +58,8 @@ class Record:
     #: What the table found amiss in the strategy's memory, in a sentence.
     amiss: str | None = None
     census: Census = attrs.Factory(Census)
+    #: If it had many misses: why, and what would help.
+    hindrance: str | None = None
 
     def merge(self, other: "Record") -> None:
         self.tally.merge(other.tally)
@@ -68,6 +69,7 @@ class Record:
         self.traces = _first_steps(self.traces + other.traces)
         self.amiss = self.amiss or other.amiss
         self.census.update(other.census)
+        self.hindrance = self.hindrance or other.hindrance
 
 
 def _first_steps(traces: list[list[Step]]) -> list[list[Step]]:
@@ -95,7 +97,7 @@ def sit(
         if seen is not None:
             if sitting.rail.undo_stack:
                 seen.note(sitting.rail.account.layout)
-            if sitting.stop is Stop.SHORT:
+            if sitting.stop in RUIN:
                 seen.note_unpaid(sitting.rail)
 
     return Sitting(game, mind.fresh(), session, events, watch, str(luck))
@@ -119,19 +121,6 @@ def what_is_amiss(mind: Mind) -> str | None:
     return None
 
 
-class Played(NamedTuple):
-    """What a range of sessions came to."""
-
-    #: One for each contender.
-    records: list[Record]
-    #: For each pair of contenders, the sum of the products of their finals.
-    products: Counter[tuple[int, int]]
-    #: The engine that played them.
-    engine: str
-    #: Why numba, though chosen and installed, did not.
-    numba_fault: str | None
-
-
 class AtTable:
     width = 64
 
@@ -140,7 +129,7 @@ class AtTable:
         self.mind, self.misses = Mind(contender.strategy), 0
         self._traces: list[list[Step]] = []
         self._room = purity.SAMPLE
-        self._census = Census()
+        self.census = Census()
 
     def play(self, first: int, count: int) -> Batch:
         rows = []
@@ -151,20 +140,11 @@ class AtTable:
                 sitting.trace = [] if self._room > 0 or self.job.census else None
                 sitting.finish()
             if sitting.trace and self.job.census:
-                count_steps(self._census, sitting.trace)
+                count_steps(self.census, sitting.trace)
             if sitting.trace is not None and self._room > 0:
                 self._traces.append(sitting.trace[: self._room])
                 self._room -= len(sitting.trace) + purity.SETTING_UP
-            rows.append(
-                (
-                    sitting.equity,
-                    sitting.peak,
-                    sitting.drawdown,
-                    sitting.wagered,
-                    sitting.events,
-                    a.STOPS.index(sitting.stop),
-                )
-            )
+            rows.append((*sitting.figures(), a.STOPS.index(sitting.stop)))
             self.misses += sitting.events
         columns = zip(*rows, strict=True)
         return Batch(
@@ -173,7 +153,7 @@ class AtTable:
 
     def wind_up(self, record: Record, first: int, last: int) -> None:
         record.traces, record.amiss = self._traces, what_is_amiss(self.mind)
-        record.census = self._census
+        record.census, record.hindrance = self.census, self.job.why_table or hindrances.ASKED_FOR
 
 
 class OnChain:
@@ -183,7 +163,7 @@ class OnChain:
         self.review = review
         self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
         self.seen = self.chain.seen
-        self.advance = _loop(job)
+        self.advance = loop_for(job)
         self.footfall = Footfall(self.chain) if job.census else None
 
     @property
@@ -202,26 +182,18 @@ class OnChain:
         """Check the first sessions against the table."""
         sample = sessions(self.job.game, self.job.seed, first, last - first)
         record.traces = purity.check(self.chain, sample)
-        if self.footfall is not None:
-            record.census = self.footfall.census()
+        record.census = self.census()
+        memories = {position.memory for position in self.chain.positions}
+        record.hindrance = hindrances.of(self.chain.probe.counted, len(memories))
+
+    def census(self) -> Census:
+        return Census() if self.footfall is None else self.footfall.census()
 
 
-def _loop(job: Job) -> Loop:
+def loop_for(job: Job) -> Loop:
     if job.engine == "numpy":
         return numpy_loop.advance
     return numba_loop.load(Columns(job.game).from_words(np.zeros((1, 1), np.uint64)).dtype)
-
-
-def _as_playable_here(job: Job) -> tuple[Job, str | None]:
-    """Each process finds out for itself whether it has numba. Also returns any fault in it."""
-    try:
-        if job.engine == "numba":
-            _loop(job)
-    except NoNumba as error:
-        if not job.automatic:
-            raise
-        return job._replace(engine="numpy"), str(error) if isinstance(error, BrokenNumba) else None
-    return job, None
 
 
 @contextmanager
@@ -236,39 +208,3 @@ def blamed_on(seed: int, session: Callable[[], int]) -> Iterator[None]:
             f"sim.replay(game, strategy, session, seed={seed}, k={session()})"
         )
         raise
-
-
-def play_range(
-    job: Job, first: int, last: int, progress: Callable[[int], object] | None = None
-) -> Played:
-    """Play the sessions from ``first`` up to ``last``, for every contender."""
-    job, numba_fault = _as_playable_here(job)
-    from casino._chain.changeover import Quickest
-
-    kind = AtTable if job.engine == "table" else Quickest
-    engines = [
-        kind(job, contender, last - first) if kind is Quickest else kind(job, contender)
-        for contender in job.contenders
-    ]
-    records = [
-        Record(Tally(Stops.of(job.game, contender.session)), engine.seen)
-        for contender, engine in zip(job.contenders, engines, strict=True)
-    ]
-    products: Counter[tuple[int, int]] = Counter()
-    for start, count in spans(first, last, BLOCK):
-        pieces = []
-        for span in spans(start, start + count, kind.width):
-            pieces.append([engine.play(*span) for engine in engines])
-            if progress is not None:
-                progress(span[1])
-        batches = [Batch.join(list(each)) for each in zip(*pieces, strict=True)]
-        for engine, record, batch in zip(engines, records, batches, strict=True):
-            record.tally.add(batch)
-            record.misses = engine.misses
-            if job.per_session:
-                record.batches.append(batch.packed())
-        for one, other in combinations(range(len(batches)), 2):
-            products[one, other] += dot(batches[one].final, batches[other].final)
-    for engine, record in zip(engines, records, strict=True):
-        engine.wind_up(record, first, last)
-    return Played(records, products, job.engine, numba_fault)

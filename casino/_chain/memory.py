@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 from casino._chain.lazy import Lazy
 from casino._chain.outside import Outside, is_random_source, slots_of
 from casino.core import Bet, Game, Player, RandomEvent, Strategy
+from casino.core.progressions import Triggered
 from casino.core.strategy import AnyStrategy, checked, describe, parts_of
 
 Frozen: TypeAlias = Any
@@ -65,11 +66,7 @@ class Mind:
     def parts(self) -> list[Memory]:
         """Each independent part as it was given; or the whole, if two of them share an object."""
         whole = self.fresh()
-        parts = (
-            whole.independent_parts()
-            if hasattr(Strategy, "independent_parts") and isinstance(whole, Strategy)
-            else parts_of(whole)
-        )
+        parts = whole.independent_parts() if isinstance(whole, Strategy) else (whole,)
         freezers = [_Freezer(self) for _ in parts]
         memories = [Memory(each.freeze(part)) for each, part in zip(freezers, parts, strict=True)]
         held = [identity for each in freezers for identity in each.met]
@@ -177,7 +174,7 @@ class _Freezer:
             return _Thawer.tuple_, *self._each(value)
         if kind is Decimal or kind is float:
             return _Thawer.number, kind, str(value)
-        if kind in (bool, bytes, Fraction) or _is_built_in(kind):
+        if kind in (bool, bytes, Fraction) or _is_built_in(value):
             return _Thawer.value, value, kind
         if issubclass(kind, Lazy):
             return self.freeze(value.in_full())
@@ -256,8 +253,9 @@ class _Freezer:
         return _Thawer.rebuilt, place, *self._each(contents)
 
 
-def _is_built_in(kind: type) -> bool:
-    """Our own strategies are values already, but for those that hold others."""
+def _is_built_in(value: object) -> bool:
+    """Our own strategies are values already, but for those that hold a user's."""
+    kind = type(value.progression if type(value) is Triggered else value)
     ours = kind.__module__.startswith("casino.") and kind.__module__ != Strategy.__module__
     return ours and issubclass(kind, Strategy)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import cloudpickle
 
-from casino._chain.engines import play_range
+from casino._chain.ranges import play_range
 from casino.core import CasinoError
 
 _CACHED_FUNCTION = type(cache(print))

@@ -1,13 +1,19 @@
 """Checking a chain against a real table, which catches a strategy that is not a pure function."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import TypeAlias
 
 import attrs
 
 from casino._chain.chain import Chain
+from casino._chain.memory import Mind
 from casino._chain.probe import Position, impure
-from casino.core import RandomEvent, Stop
+from casino._chain.tally import Batch
+from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.sitting import Sitting, Step
+
+Events: TypeAlias = Iterable[RandomEvent]
 
 #: The most events that a check plays.
 SAMPLE = 1000
@@ -21,15 +27,42 @@ def check(
 
     Returns the steps of each.
     """
+    return _sample(chain.mind, sessions, partial(_check_session, chain), most)
+
+
+def check_figures(
+    game: Game, mind: Mind, session: Session, sessions: Iterable[Events], batch: Batch
+) -> list[list[Step]]:
+    """As :func:`check`, for an engine that shows only how each session of a batch came out."""
+    rows = batch.sessions()
+
+    def check_one(events: Events, most: int) -> list[Step]:
+        sitting = Sitting(game, mind.fresh(), session, events)
+        trace: list[Step] = []
+        sitting.trace = trace
+        sitting.finish(most)
+        if (*sitting.figures(), sitting.stop) != next(rows) and len(trace) < most:
+            raise impure(mind)
+        return trace
+
+    return _sample(mind, sessions, check_one, SAMPLE)
+
+
+def _sample(
+    mind: Mind,
+    sessions: Iterable[Events],
+    check_one: Callable[[Events, int], list[Step]],
+    most: int,
+) -> list[list[Step]]:
     traces = []
     for events in sessions:
-        traces.append(_check_session(chain, events, most))
+        traces.append(check_one(events, most))
         # Even a session that ends at once takes time to set up.
         most -= len(traces[-1]) + SETTING_UP
         if most <= 0:
             break
-    if chain.mind.outside.changed():
-        raise impure(chain.mind)
+    if mind.outside.changed():
+        raise impure(mind)
     return traces
 
 

@@ -64,7 +64,7 @@ class Walk:
             while row < len(columns):
                 row, stalled = advance(chain.arrays, self.lanes, columns, row, played)
                 if len(stalled):
-                    with _collector_paused():
+                    with collector_paused():
                         self._work_out(stalled, columns[row], played + row)
                     row += 1
             played += len(columns)
@@ -134,7 +134,7 @@ class Walk:
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """A growing chain has no garbage, and searching it for some would take a third of the time."""
     # Only a thread that will turn it on again may turn it off.
     if not gc.isenabled():

@@ -6,20 +6,15 @@ from fractions import Fraction
 from itertools import pairwise
 from math import ceil
 
+from casino._chain import hindrances
 from casino._chain.arrays import TooRich
-from casino._chain.engines import Job, Played, play_range
+from casino._chain.engines import Job
 from casino._chain.probe import NeedsTable
+from casino._chain.ranges import Played, play_range
 from casino._chain.walk import NothingRepeats
 from casino.core.money import whole
-from casino.core.session import Stops
 
 Progress = Callable[[int], object]
-
-
-def likely_length(stops: Stops) -> int:
-    """A guess, for choosing an engine and for sizing tasks."""
-    by_money = None if (stops.target, stops.floor, stops.trailing) == (None,) * 3 else 10_000
-    return min(filter(None, (stops.events, stops.hands and 10 * stops.hands, by_money)))
 
 
 def play_all(
@@ -28,10 +23,13 @@ def play_all(
     """Play ``n`` sessions, at the table if the engine was left to us and a chain will not do."""
     try:
         return _gather(job, n, length, workers, progress)
-    except (TooRich, NothingRepeats, NeedsTable):
+    except (TooRich, NothingRepeats, NeedsTable) as cause:
         if not job.automatic:
             raise
-    return _gather(job._replace(engine="table"), n, length, workers, progress)
+        why = hindrances.TOO_RICH if isinstance(cause, TooRich) else hindrances.MEMORY
+        if isinstance(cause, NeedsTable):
+            why = hindrances.GAMBLES.format(str(cause).rpartition(": ")[0])
+    return _gather(job._replace(engine="table", why_table=why), n, length, workers, progress)
 
 
 def _gather(

@@ -84,6 +84,8 @@ class Delivery(NamedTuple):
         if self.plot:
             draw(self.plot, answer, pictures)
         figures = answer.summary() if hasattr(answer, "summary") else answer
+        if why_slow := getattr(answer, "why_slow", None):
+            click.echo(f"casino: this was slow: {render.printable(why_slow)}", err=True)
         if self.as_json:
             data = figures.to_dict(self.pace)
             for name, table in costs.items():

@@ -1,6 +1,6 @@
 """What a player's names and amounts ask of the dealer. Pure functions, in whole chips."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, gcd, lcm
@@ -36,7 +36,7 @@ def to_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spre
     """The stakes that ``keep`` was given, and what it is to bring to the maximum."""
     book = rulebook(game)
     if type(bets) is str and type(amount) in _USUAL:
-        order = "keep", bets, amount
+        order: Hashable = "keep", bets, amount
     elif type(bets) is dict and amount is None and _USUAL.issuperset(map(type, bets.values())):
         order = "keep", *bets.items()
     else:

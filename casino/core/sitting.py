@@ -98,6 +98,10 @@ class Sitting:
         for _ in islice(self._steps(), most):
             pass
 
+    def figures(self) -> tuple[int, int, int, int, int]:
+        """Equity, peak, drawdown, the amount wagered, and the events before the stop."""
+        return self.equity, self.peak, self.drawdown, self.wagered, self.events
+
     def table(self) -> Table:
         """A table that stands as the session does."""
         report = self.scene.report([self.rail]) if self.scene.number else None

@@ -12,7 +12,7 @@ import attrs
 from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
 from casino.core.frozen import read_only
-from casino.core.game import rulebook, coin_of, events_that_matter, require_game
+from casino.core.game import coin_of, events_that_matter, require_game, rulebook
 from casino.core.layout import DECIDED, Layout, Wager, settle
 from casino.core.money import Amount, show_odds
 from casino.exact import limits, visits
@@ -54,7 +54,7 @@ class BetOdds:
             for power in (1, 2)
         )
         # The edge is the mean loss over what is at risk. Of a fair bet, only a loss shows that.
-        at_risk = -mean / self.edge if self.edge else max(-min(self.pmf), 1)
+        at_risk = -mean / self.edge if self.edge else max(-min(self.pmf), Fraction(1))
         return sqrt(max(square - mean**2, 0) / at_risk**2)
 
     @property

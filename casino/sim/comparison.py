@@ -158,6 +158,9 @@ class Comparison(Mapping[str, Results]):
             notes.append(("" if place else "Differences", text))
         for name, each in summaries.items():
             notes += [("Warning", f"{name}: {sentence}") for sentence in each.warnings]
+        notes += [
+            ("Slow", f"{name}: {each.why_slow}") for name, each in self.items() if each.why_slow
+        ]
         return heading, table, notes
 
     def __getitem__(self, name: str) -> Results:

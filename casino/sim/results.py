@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._chain.census import Census, priced
+from casino._chain.changeover import likely_length
 from casino._chain.engines import Contender, Job, Record, sit
 from casino._chain.memory import Mind
 from casino._chain.stream import sessions
 from casino._chain.tally import Batch, stop_names
-from casino._chain.workers import Progress, likely_length, play_all
+from casino._chain.workers import Progress, play_all
 from casino._sheet import render
 from casino._sheet.costs import Costs
 from casino.core import CasinoError, Game, Report, Session, Stop, Table
@@ -29,6 +30,8 @@ from casino.core.strategy import AnyStrategy
 from casino.sim.estimate import Estimate
 from casino.sim.summary import Summary, report_rows, summarise, tally_of
 
+# Working out this many events takes some seconds.
+_SLOW = 100_000
 _NO_REPLAY = (
     "a replay would not match its run: keep its memory in self, and gamble with player.random"
 )
@@ -128,6 +131,8 @@ class Results:
     ``float64`` in currency; they are there unless ``per_session`` was ``False``.
     """
 
+    #: If the run was slow: why, and what would help, in a sentence or two. It is printed too.
+    why_slow: str | None = None
     # The strategy as it was for the run: the caller may go on to play her own object.
     _as_given: AnyStrategy | None = None
     _workers: int | None = None
@@ -150,6 +155,7 @@ class Results:
         self.engine: str = job.engine
         #: The share of the events that were looked up, rather than worked out.
         self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
+        self.why_slow = _why_slow(record)
         self._summary = summarise(job, contender, record)
         self._as_given = Mind(contender.strategy).fresh()
         self._batches, self._workers = record.batches, workers
@@ -278,8 +284,7 @@ class Results:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
         mind, kept = self._mind(), self._figures_of(k)
         again, sitting = _replay(self.game, mind, self.session, self.seed, k, checked=bool(kept))
-        figures = sitting.equity, sitting.peak, sitting.drawdown, sitting.wagered, sitting.events
-        if kept and figures != kept:
+        if kept and sitting.figures() != kept:
             raise _unrepeatable(mind)
         return again
 
@@ -320,10 +325,21 @@ class Results:
         return self._columns[name]
 
     def __repr__(self) -> str:
-        return repr(self._summary)
+        return render.as_text(self._rows())
 
     def _repr_html_(self) -> str:
-        return render.as_html(report_rows(self._summary, None))
+        return render.as_html(self._rows())
+
+    def _rows(self) -> render.Rows:
+        speed = [("Slow", self.why_slow)] if self.why_slow else []
+        return [*report_rows(self._summary, None), *speed]
+
+
+def _why_slow(record: Record) -> str | None:
+    share = min(record.misses / (record.tally.sums["events"] or 1), 1)
+    if record.misses < _SLOW or share < 0.002:
+        return None
+    return f"{share:.1%} of the events were worked out one by one, since {record.hindrance}"
 
 
 def csv_rows(results: Results) -> Iterator[list[object]]:

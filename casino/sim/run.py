@@ -5,8 +5,9 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping
 
+from casino._chain.changeover import likely_length
 from casino._chain.engines import Contender, Job
-from casino._chain.workers import Progress, likely_length, play_all
+from casino._chain.workers import Progress, play_all
 from casino.core import Game, Session
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole

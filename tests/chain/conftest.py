@@ -1,11 +1,15 @@
 """Random problems: a house, a strategy and a session, poor enough that bets are refused."""
 
+from unittest.mock import patch
+
 import attrs
 import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 from casino import craps, roulette, sim
+from casino._chain.changeover import Outgrown
+from casino._chain.engines import OnChain
 from casino.core import BetRefused, Session, Strategy, progressions
 from casino.core.strategy import Together
 from casino.craps import strategies as dice
@@ -226,17 +230,33 @@ def problems():
     return random_problems()
 
 
+def trees_only():
+    """Every chain is outgrown before its first step."""
+    return patch.object(OnChain, "play", side_effect=Outgrown)
+
+
+@pytest.fixture(scope="session")
+def on_a_tree():
+    def on_a_tree(*question, n, seed=1):
+        with trees_only():
+            return sim.simulate(*question, n, seed, engine="numba")
+
+    return on_a_tree
+
+
 @pytest.fixture(scope="session")
 def as_at_the_table():
-    """Asserts that both loops give just what the table gives. Returns their results."""
+    """Asserts that the loops and the tree give just what the table gives. Returns the loops' results."""
 
     def as_at_the_table(game, strategy, session, n, seed=1):
         real = sim.simulate(game, strategy, session, n, seed, engine="table")
         if session.hard_floor:
             assert real.final.min() >= session.floor
         fast = [sim.simulate(game, strategy, session, n, seed, engine=e) for e in ENGINES]
-        for engine, results in zip(ENGINES, fast, strict=True):
-            assert results.engine == engine
+        assert tuple(results.engine for results in fast) == ENGINES
+        with trees_only():
+            tree = sim.simulate(game, strategy, session, n, seed, engine="numba")
+        for engine, results in zip((*ENGINES, "tree"), (*fast, tree), strict=True):
             for name, column in real.columns().items():
                 np.testing.assert_array_equal(getattr(results, name), column, f"{engine}: {name}")
             assert results.summary().to_dict() == real.summary().to_dict()

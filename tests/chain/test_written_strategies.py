@@ -136,7 +136,7 @@ shuffles = st.randoms(use_true_random=True)
 
 @pytest.mark.parametrize("house", HOUSES, ids=["roulette", "craps"])
 @given(rng=shuffles)
-def test_every_engine_plays_an_object_as_a_live_table_does(house, rng):
+def test_every_engine_plays_an_object_as_a_live_table_does(on_a_tree, house, rng):
     table, game, bets = house
     code = write(rng, bets, "self.memory", rng.choice(OBJECTS))
     session = Session(bankroll=rng.randint(4, 20), events=rng.randint(3, 12), run_out=False)
@@ -151,6 +151,7 @@ def test_every_engine_plays_an_object_as_a_live_table_does(house, rng):
         results = sim.simulate(game, strategy, session, n, seed, engine=engine)
         assert results.final.tolist() == finals, engine
         assert results.replay(n - 1).final == finals[-1], engine
+    assert on_a_tree(game, strategy, session, n=n, seed=seed).final.tolist() == finals
 
 
 @pytest.mark.parametrize("house", HOUSES, ids=["roulette", "craps"])
@@ -169,12 +170,14 @@ def test_the_solver_finds_what_a_live_table_gives_for_every_sequence(house, rng)
 
 
 @given(rng=shuffles)
-def test_the_same_memory_kept_outside_is_refused_by_name(rng):
+def test_the_same_memory_kept_outside_is_refused_by_name(on_a_tree, rng):
     _, game, bets = rng.choice(HOUSES)
     code = write(rng, bets, *rng.choice(OUTSIDE), must_change=True)
     session = Session(bankroll=20, events=6)
     for engine in "auto", "numpy", "numba":
         with pytest.raises(CasinoError, match="stash"):
             sim.simulate(game, made_by(code), session, 8, seed=1, engine=engine)
+    with pytest.raises(CasinoError, match="stash"):
+        on_a_tree(game, made_by(code), session, n=8)
     with pytest.raises(CasinoError, match="stash"):
         exact.solve(game, made_by(code), session)

@@ -1,17 +1,19 @@
 """The table's side of a tree: what each event does to one stack, learnt from the table's code."""
 
-from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
+import numpy as np
+
 from casino._chain.alike import Alike
-from casino._chain.arrays import MOST_PER_STEP, TooRich
+from casino._chain.arrays import MOST_PER_STEP, Ints, TooRich
+from casino._chain.census import Census, count
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino._chain.tree import cells as c
 from casino._chain.tree.cells import Cells
-from casino.core import Game, RandomEvent
+from casino.core import Game
 from casino.core.game import rulebook
 from casino.core.layout import Layout, Ruling, Wager, arrive, decide, in_order, run_out, worth
 from casino.core.session import Stops
@@ -29,6 +31,7 @@ class Felt:
         self.stacks: dict[int, Layout] = {0: {}}
         self.rulings: dict[int, list[Ruling]] = {0: []}
         self._rows: list[tuple[int, int, int]] = []
+        self._counts = np.zeros((0, len(self.events)), np.int64)
         self._numbers: dict[Hashable, int] = {}
         self._views: dict[tuple[int, int], int] = {}
         self.spot_of = cache(self._spot_of)
@@ -47,11 +50,11 @@ class Felt:
     def _spot_of(self, name: str) -> int:
         if (base := self.game.bets[name].base) is not None:
             return self.spot_of(base)
-        at, count = self.cells.at, len(self.spots)
+        at, known = self.cells.at, len(self.spots)
         spot = at[c.LAST_SPOT]
         at[c.LAST_SPOT] += c.SPOT
         for (part, view), items in self._views.items():
-            at[items + 2 * count], at[items + 2 * count + 1] = spot + part, view
+            at[items + 2 * known], at[items + 2 * known + 1] = spot + part, view
         return spot
 
     def number(self, key: Hashable) -> int:
@@ -103,7 +106,8 @@ class Felt:
         last = self._move(stack, run_out(state, wagers) if self.stops.run_out else {}, [], [])
         counts = (len(kinds) + 1) * self.cells.at[c.COUNTING]
         row = self.cells.add(*map(moves.__getitem__, kinds), last, spare=counts, beside=100)
-        self._rows.append((row, number, stack))
+        if counts:
+            self._rows.append((row, number, stack))
         return row
 
     def learn_arrival(self, traveller: int, stack: int) -> int:
@@ -130,13 +134,26 @@ class Felt:
             move = self._numbers[fields] = self.cells.add(*fields, beside=400)
         return move
 
-    def report(self, seen: StakesSeen, census: Counter[tuple[Any, Wager, RandomEvent]]) -> None:
-        """Add the stakes that were left up by a play, and how often each stood for each event."""
-        at = self.cells.at
+    def keep_counts(self) -> None:
+        """Take out what the loop has counted: how often each row's stack stood for each event."""
+        counts = self.cells.array[self._counted()]
+        counts[: len(self._counts)] += self._counts
+        self._counts = counts
+        self.forget_counts()
+
+    def forget_counts(self) -> None:
+        self.cells.array[self._counted()] = 0
+
+    def _counted(self) -> Ints:
+        rows = np.array([row for row, _, _ in self._rows], np.int64)
+        return np.add.outer(rows, np.arange(len(self.events)) + len(self.events) + 1)
+
+    def report(self, seen: StakesSeen, census: Census) -> None:
+        """Add the stakes that plays have left up, and the counts that were kept."""
         for stack, wagers in self.stacks.items():
-            if at[stack + c.SEEN]:
+            if self.cells.at[stack + c.SEEN]:
                 seen.note(wagers)
-        for row, state, stack in self._rows if at[c.COUNTING] else ():
-            for place, event in enumerate(self.events, row + len(self.events) + 1):
-                for wager in self.stacks[stack].values() if at[place] else ():
-                    census[self.states[state], wager, event] += at[place]
+        for (_, state, stack), counts in zip(self._rows, self._counts.tolist(), strict=False):
+            for event, times in zip(self.events, counts, strict=True):
+                if times:
+                    count(census, self.states[state], self.stacks[stack].values(), event, times)

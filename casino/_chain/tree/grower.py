@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from casino._chain import arrays as a
+from casino._chain import chain
 from casino._chain.arrays import Bounds, Ints
-from casino._chain.chain import ROOM, size_of
 from casino._chain.compiled import compiled, require_numba
 from casino._chain.memory import Memory, Mind
 from casino._chain.probe import Probe, impure
@@ -42,10 +42,18 @@ class TooLazy(Exception):
 
 class Tree:
     def __init__(
-        self, game: Game, mind: Mind, stops: Stops, seen: StakesSeen, *, share: int, counting: bool
+        self,
+        game: Game,
+        mind: Mind,
+        stops: Stops,
+        seen: StakesSeen,
+        share: int,
+        counting: bool,
+        *,
+        lazy: bool,
     ) -> None:
-        self.mind, self.stops, self.lazy = mind, stops, True
-        self.cells, self.columns = Cells(ROOM // share), Columns(game)
+        self.mind, self.stops, self.lazy = mind, stops, lazy
+        self.cells, self.columns = Cells(chain.ROOM // share), Columns(game)
         #: How many plays have needed the strategy's own code; and why any session left the tree.
         self.plays, self.fault = 0, ""
         #: The session that last needed anything, and so the one to blame for an exception.
@@ -61,8 +69,8 @@ class Tree:
         for stopped in False, True:
             at[c.LONGEST + stopped] = min(stops.room_after(0, stopped=stopped), a.NEVER)
         self.felt = Felt(game, stops, self.cells)
-        self._questions = Questions(self.felt, Probe(game, mind, stops), seen)
-        at[c.VERDICT] = self._questions.verdict
+        self.questions = Questions(self.felt, Probe(game, mind, stops), seen)
+        at[c.VERDICT] = self.questions.verdict
 
         self._lanes = np.zeros((WIDTH, at[c.FIRST_SPOT] + c.SPOT * len(game.bets)), np.int64)
         self._start = np.zeros(self._lanes.shape[1], np.int64)
@@ -123,9 +131,9 @@ class Tree:
             learn = felt.learn_row if lack == c.STACK_ROW else felt.learn_arrival
             at[wanted] = learn(at[wanted - c.VALUE], at[wanted - c.VALUE + 1])
         elif at[c.NODE]:
-            at[wanted] = self._questions.learn(at[at[c.NODE] + c.QUESTION], lane)
+            at[wanted] = self.questions.learn(at[at[c.NODE] + c.QUESTION], lane)
         else:
-            at[wanted] = self._questions.learn_verdict(lane)
+            at[wanted] = self.questions.learn_verdict(lane)
 
     def _play(self, lane: memoryview, run: Callable[[int], int]) -> None:
         """Let a copy of one part of the strategy play, from the start of its turn."""
@@ -139,7 +147,7 @@ class Tree:
         run(c.REWIND)
         self.plays += 1
         mind, player, root = self.mind, self._player, self.cells.at[c.NODE]
-        play = player.play = Play(self._questions, lane, step, lazy=self.lazy)
+        play = player.play = Play(self.questions, lane, step, lazy=self.lazy)
         try:
             after = take_turn(mind.thaw(was := self.memories[root]), player)
             # Whatever it keeps of its bets is read now, and so becomes part of the play.
@@ -153,6 +161,6 @@ class Tree:
 
     def _root(self, memory: Memory) -> int:
         if (root := self._roots.get(memory)) is None:
-            root = self.cells.add(spare=c.NODE_SIZE, beside=200 + size_of(memory))
+            root = self.cells.add(spare=c.NODE_SIZE, beside=200 + chain.size_of(memory))
             self._roots[memory], self.memories[root] = root, memory
         return root

@@ -1,6 +1,7 @@
 """The compiled loop. It knows no rule of any game: it comes back for whatever it lacks."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numba.extending import register_jitable
@@ -16,7 +17,9 @@ _MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F), np.uint64(0
 _SHIFT = np.uint64(64 - c.BUCKET_BITS)
 # Unsigned indices spare numba its test for negative ones.
 _at = np.uint64
-_step = register_jitable(_nrt=False, forceinline=True)
+_F = TypeVar("_F")
+# A step makes no arrays, and counting references to those that it is given is slow.
+_step: Callable[[_F], _F] = register_jitable(_nrt=False, forceinline=True)
 
 
 def walk(cells: Ints, lanes: Ints, columns: NDArray[Any], order: int) -> int:

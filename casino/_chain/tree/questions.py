@@ -16,9 +16,10 @@ from casino._chain.probe import Position, Probe, Settled
 from casino._chain.seen import StakesSeen
 from casino._chain.tree import cells as c
 from casino._chain.tree.felt import Felt
-from casino.core import BetRefused, Stop
+from casino.core import BetRefused
 from casino.core.game import rulebook
 from casino.core.layout import worth
+from casino.core.session import RUIN
 from casino.core.sitting import stop_after_play
 
 _STACK, _RESULTS, _WINNINGS = (c.STACK, c.IN_FULL), (c.MOVE, c.OUTLINE), (c.MOVE, c.IN_FULL)
@@ -49,6 +50,7 @@ class Questions:
     def __init__(self, felt: Felt, probe: Probe, seen: StakesSeen) -> None:
         self.felt, self._probe, self._seen = felt, probe, seen
         self.answers: dict[int, Any] = {}
+        self.reads_cash = False
         self.reading = cache(self._reading)
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._calls: dict[int, Call] = {}
@@ -58,6 +60,7 @@ class Questions:
         self.verdict = felt.cells.add(True, NEVER, c.ZERO, self._list(failures))
 
     def _reading(self, register: int, view: int, as_of: int, every: bool) -> int:
+        self.reads_cash |= not every and register in (c.CASH, c.EQUITY)
         looks_at = self.felt.every(register, view) if every else self._list([(register, view)])
         return self.felt.cells.add(False, as_of, c.ZERO, looks_at, beside=200)
 
@@ -130,7 +133,7 @@ class Questions:
         self._sit(lane, [])
         for failure in lane[c.FAILED : c.MEMORIES]:
             probe.unpaid |= self._unpaid[failure]
-        if (stop := stop_after_play(probe, probe.stops)) is Stop.SHORT:
+        if (stop := stop_after_play(probe, probe.stops)) in RUIN:
             self._seen.note_unpaid(probe)
         return self._result(0, STOPS.index(stop), 0)
 

@@ -35,7 +35,7 @@ class Recorder(Player):
     def _rail(self) -> Any:  # type: ignore[override]
         self.play.give_up("it uses a part of the player that cannot be tabulated")
 
-    _scene = _rail  # type: ignore[assignment]
+    _scene = _rail
 
     @property
     def name(self) -> str:
@@ -45,7 +45,7 @@ class Recorder(Player):
     def game(self) -> Any:
         return self.play.felt.game
 
-    _game = game  # type: ignore[assignment]
+    _game = game
 
     @property
     def left(self) -> bool:
@@ -67,6 +67,11 @@ class Recorder(Player):
     @property
     def bankroll(self) -> Decimal:
         return coin_of(self.game).money(self.play.read(c.CASH))
+
+    @property
+    def spendable(self) -> Decimal:
+        cash = self.play.read(c.CASH) - self.play.felt.stops.reserve
+        return coin_of(self.game).money(max(cash, 0))
 
     @property
     def equity(self) -> Decimal:
@@ -126,7 +131,8 @@ class LazyBets(Lazy, Mapping[str, Decimal]):
 
     def _wager(self, name: object) -> Any:
         play, felt = self._play, self._play.felt
-        if (known := rulebook(felt.game).canonical(name)) not in felt.game.bets:
+        known = rulebook(felt.game).canonical(name)
+        if known is None or known not in felt.game.bets:
             return None
         register = felt.spot_of(known) + c.STACK
         play.note(register, c.OUTLINE, self._as_of)
