@@ -91,6 +91,13 @@ class Outside:
             self.found = next(filter(None, map(_difference, self._watches)), None)
         return self.found
 
+    def changed_at_all(self) -> str | None:
+        """A slower look, which tells 1 from True."""
+        self.found = self.changed() or next(
+            filter(None, (_difference(watch, _just_the_same) for watch in self._watches)), None
+        )
+        return self.found
+
     def is_users(self, thing: Any) -> bool:
         """Whether a function, a class or a module is the user's code, rather than a library's."""
         if isinstance(thing, FunctionType):
@@ -210,15 +217,19 @@ def _same(one: object, other: object) -> bool:
         return False
 
 
-def _difference(watch: Watch) -> str | None:
+def _just_the_same(one: object, other: object) -> bool:
+    return _same(one, other) and (one is other or repr(one) == repr(other))
+
+
+def _difference(watch: Watch, same: Callable[[object, object], bool] = _same) -> str | None:
     """The name of what has changed. A name that ends in a dot is that of some attributes."""
     now: Any = watch.read()
     was: Any = watch.was
     if not watch.name.endswith("."):
-        return None if _same(now, was) else watch.name
+        return None if same(now, was) else watch.name
     for key in map(str, [*now, *was]):
         # Python itself adds some special names to a class as it is used.
-        if not key.startswith("__") and not _same(now.get(key, _MISSING), was.get(key, _MISSING)):
+        if not key.startswith("__") and not same(now.get(key, _MISSING), was.get(key, _MISSING)):
             return watch.name + key
     return None
 

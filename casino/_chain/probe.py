@@ -58,7 +58,7 @@ class NeedsTable(CasinoError):
 
 
 def impure(mind: Mind) -> CasinoError:
-    where = mind.outside.changed()
+    where = mind.outside.changed_at_all()
     cause = f"changes {where}, so it may have" if where else "has"
     return CasinoError(
         f"{mind.name} {cause} played differently in the same situation. A strategy that is "

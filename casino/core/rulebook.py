@@ -15,7 +15,8 @@ from casino.core.spread import Spread
 
 T = TypeVar("T")
 
-_MOST_REMEMBERED = 50_000
+# Some ten megabytes.
+_MOST_REMEMBERED = 30_000
 
 
 class Rulebook:

@@ -246,7 +246,7 @@ def on_a_tree():
 
 @pytest.fixture(scope="session")
 def as_at_the_table():
-    """Asserts that the loops and the tree give just what the table gives. Returns the loops' results."""
+    """Asserts that the loops and the tree give the table's results. Returns those of the loops."""
 
     def as_at_the_table(game, strategy, session, n, seed=1):
         real = sim.simulate(game, strategy, session, n, seed, engine="table")

@@ -52,7 +52,7 @@ def in_words(player):
         if player.won(name):
             player.press(name, "power", up_to=300)
         elif name not in player.bets:
-            player.bet(name, unit)
+            player.keep(name, unit)
 
 
 def wants_a_real_decimal(player):
@@ -236,7 +236,7 @@ def test_the_memories_of_parts_add_rather_than_multiply(on_a_tree):
     assert (1 - results.chain_share) * results.events.sum() < 2 * 6 * 3 * 2 + 1
 
 
-@pytest.mark.parametrize("room", [10**9, 1_150_000, 0])
+@pytest.mark.parametrize("room", [10**9, 300_000, 0])
 def test_a_tree_counts_what_each_bet_costs_as_the_table_does_however_little_room(on_a_tree, room):
     question = CRAPS, PRESS + ThreePointMolly(5, odds=1), Session(bankroll=200, events=30)
     real = sim.simulate(*question, 70, seed=1, engine="table")

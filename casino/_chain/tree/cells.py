@@ -61,7 +61,7 @@ class Cells:
         # Python reads and writes single numbers much faster through a memoryview.
         self.at = self.array.data
         self.at[FREE] = BUCKETS + (1 << BUCKET_BITS)
-        self._room, self._beside = room, 0
+        self._room, self._beside = max(room, 1), -8 * self.at[FREE]
 
     @property
     def used(self) -> float:
