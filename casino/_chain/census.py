@@ -5,7 +5,7 @@ if it comes down undecided. Event by event, that is its result less its luck: se
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from math import fsum
 from typing import Any, TypeAlias
 
@@ -22,17 +22,24 @@ from casino.core.game import rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.sitting import Step
 
-#: How often each wager stood for each event, in each state. An event may stand for others that do
-#: the same to that wager, and lead to the same state. Its name comes last, because 1-2 equals 2-1
+#: A wager in a state: the state, its bet's name and progress, its stake and its call. The bet
+#: itself would not do, since a user's may hold a list, and have no hash.
+Standing: TypeAlias = tuple[Any, str, Hashable, int, bool | None]
+#: How often each wager stood for each event. The event's name is there because 1-2 equals 2-1,
 #: and yet a user's bet may tell them apart. The solver's counts are means, and so not whole.
-Census: TypeAlias = Counter[tuple[Any, Wager, RandomEvent, str]]
+Census: TypeAlias = Counter[tuple[Standing, RandomEvent, str]]
+
+
+def _standing(state: Any, wager: Wager) -> Standing:
+    return state, wager.bet.name, wager.bet.progress, wager.stake, wager.call
 
 
 def count(
     census: Census, state: Any, wagers: Iterable[Wager], event: RandomEvent, times: Any = 1
 ) -> None:
+    """The event may stand for others that do the same to these wagers, and to the state."""
     for wager in wagers:
-        census[state, wager, event, event.name] += times
+        census[_standing(state, wager), event, event.name] += times
 
 
 def count_steps(census: Census, steps: Iterable[Step]) -> None:
@@ -43,11 +50,12 @@ def count_steps(census: Census, steps: Iterable[Step]) -> None:
 def priced(game: Game, census: Census, sessions: int = 1) -> dict[str, tuple[float, float]]:
     """What a session wagers on each bet that is made, and expects to lose by it, in currency."""
     theory = theory_of(game)
-    stood: dict[tuple[Any, Wager], Floats] = defaultdict(lambda: np.zeros(len(theory.events)))
-    for (state, wager, event, _), times in census.items():
-        stood[state, wager][theory.place_of(event)] += times
+    stood: dict[Standing, Floats] = defaultdict(lambda: np.zeros(len(theory.events)))
+    for (standing, event, _), times in census.items():
+        stood[standing][theory.place_of(event)] += times
     wagered, lost = defaultdict(list), defaultdict(list)
-    for (state, wager), counts in stood.items():
+    for (state, name, progress, stake, call), counts in stood.items():
+        wager = Wager(rulebook(game).advanced(name, progress), stake, call)
         prospect = theory.prospect(state, wager)
         wagered[wager.bet.placed_as].append(counts @ prospect.decides * wager.cost)
         lost[wager.bet.placed_as].append(counts @ prospect.loss)
@@ -70,15 +78,15 @@ def expected(game: Game, visits: Iterable[tuple[Any, Layout, float]]) -> Census:
 
 def _from_rows(events: list[RandomEvent], rows: Iterable[tuple[Any, Layout, Floats]]) -> Census:
     """Each row has a state, a layout, and how often each of the ``events`` then came."""
-    by_wager: dict[tuple[Any, Wager], Any] = defaultdict(int)
+    stood: dict[Standing, Any] = defaultdict(int)
     for state, layout, counts in rows:
         for wager in layout.values():
-            by_wager[state, wager] += counts
+            stood[_standing(state, wager)] += counts
     census = Census()
-    for (state, wager), counts in by_wager.items():
+    for standing, counts in stood.items():
         for event, times in zip(events, counts.tolist(), strict=True):
             if times:
-                count(census, state, [wager], event, times)
+                census[standing, event, event.name] += times
     return census
 
 

@@ -101,10 +101,12 @@ class Delivery(NamedTuple):
 
 def _costs(answer: Any) -> dict[str | None, Any]:
     """The table of each strategy in a comparison, by name; or the only table, which has none."""
+    from casino.exact import Answer
+
+    if isinstance(answer, Answer):
+        return {None: answer.by_bet()}
     compared = isinstance(answer, Mapping)
     parts = {name: answer[name] for name in answer.ranking} if compared else {None: answer}
-    if not all(hasattr(each, "n") for each in parts.values()):
-        return {None: answer.by_bet()}
     # A sample is played again for this.
     with progress_bar(sum(each.n for each in parts.values())) as progress:
         return {name: each.by_bet(progress=progress) for name, each in parts.items()}

@@ -225,12 +225,16 @@ def _pieces(bets: Iterable[Bet]) -> tuple[Bet, ...]:
     return tuple(bets)
 
 
+def _names(bets: Iterable[Bet]) -> str:
+    return f"<{', '.join(bet.name for bet in bets)}>"
+
+
 @attrs.frozen
 class CompoundBet(Bet[StateT, EventT]):
     """One stake, split evenly over several one-event bets. A piece named twice gets two parts."""
 
     #: The bets that the stake is split over.
-    pieces: tuple[Bet, ...] = attrs.field(converter=_pieces)
+    pieces: tuple[Bet, ...] = attrs.field(converter=_pieces, repr=_names)
 
     @property
     def parts(self) -> int:

@@ -1,12 +1,21 @@
 """Tools for frozen classes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import attrs
 
 K = TypeVar("K")
 V = TypeVar("V")
+
+_LONGEST_LINE = 400
+
+
+def listed(parts: Iterable[str], separator: str = ", ") -> str:
+    """The parts of a repr: on one line, or on a line each where that would be too long to read."""
+    parts = list(parts)
+    line = separator.join(parts)
+    return line if len(line) <= _LONGEST_LINE else separator.replace(" ", "\n ").join(parts)
 
 
 class FrozenDict(dict[K, V]):
@@ -24,6 +33,9 @@ class FrozenDict(dict[K, V]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (dict(self),)
+
+    def __repr__(self) -> str:
+        return "{" + listed(f"{key!r}: {value!r}" for key, value in self.items()) + "}"
 
 
 def read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:

@@ -14,7 +14,7 @@ from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
-from casino.core.frozen import yielding_property
+from casino.core.frozen import listed, yielding_property
 from casino.core.game import ByBet, GameT, coin_of, rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
@@ -389,7 +389,7 @@ class Player(Generic[StateT, EventT, GameT]):
         return f"{name}: {self.bankroll:f} in hand; {', '.join(bets) or 'no bets'}"
 
     def __repr__(self) -> str:
-        return f"<Player {self}>"
+        return f"<Player {listed(str(self).split(', '))}>"
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(pickles.player(self, state), _shown=(None, {}))

@@ -64,6 +64,9 @@ class Randomizer(Generic[EventT]):
             raise BadValue("there is nothing to draw: give a game, or call load")
         return self.ways[bisect_right(self._bounds, self._rng.randrange(self._bounds[-1]))]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {len(self._ways)} ways to fall>"
+
     def __getstate__(self) -> dict[str, Any]:
         # The system's source has no state to save; any other of its kind is as good.
         return vars(self) | ({"_rng": None} if type(self._rng) is SystemRandom else {})

@@ -9,6 +9,7 @@ import attrs
 from casino.core._saving.values import jsonable
 from casino.core.bet import Result
 from casino.core.event import EventT, StateT
+from casino.core.frozen import listed
 from casino.core.game import Game, coin_of
 from casino.core.layout import Ruling
 
@@ -42,7 +43,7 @@ class Limits:
         return f"{self.least:f} {most}, best in units of {self.unit:f}"
 
 
-@attrs.frozen
+@attrs.frozen(repr=False)
 class Settlement:
     """What an event did to one bet of one player."""
 
@@ -70,6 +71,9 @@ class Settlement:
         verb = _VERBS[self.result].format(net=f"{net:f}", becomes=self.becomes)
         stays = " and stays up" if self.becomes == self.bet else ""
         return f"{self.player}: {self.bet} for {self.stake:f} {verb}{stays}"
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
 
 
 def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settlement, ...]:
@@ -118,4 +122,4 @@ class Report(Generic[StateT, EventT]):
         return "\n  ".join([heading, *map(str, self.settlements)])
 
     def __repr__(self) -> str:
-        return "<" + "; ".join(line.strip() for line in str(self).splitlines()) + ">"
+        return "<" + listed(map(str.strip, str(self).splitlines()), "; ") + ">"

@@ -149,7 +149,7 @@ def let_play(rail: Rail, player: "Player") -> None:
 
 
 def describe(strategy: AnyStrategy) -> str:
-    """A function's name, or a strategy's repr."""
+    """A function's name, or a strategy's repr on one line."""
     function = strategy.func if isinstance(strategy, partial) else strategy
-    text = getattr(function, "__name__", None) or repr(strategy)
+    text = getattr(function, "__name__", None) or repr(strategy).replace(",\n ", ", ")
     return type(strategy).__name__ if " at 0x" in text else text

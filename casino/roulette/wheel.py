@@ -42,6 +42,9 @@ class BinBuilder:
     def __init__(self, payouts: Mapping[str, Any] | None = None) -> None:
         self._payouts = dict(payouts or {})
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._payouts or ''})"
+
     def build_bins(self, wheel: "Wheel") -> None:
         """Fill every bin of the ``wheel``."""
         outcomes = {spot: self._outcome(spot) for spot in spots(wheel.kind)}

@@ -1,0 +1,87 @@
+"""All that is public prints readably, and a release's results gain the later reports."""
+
+import pickle
+import sys
+from enum import Enum
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from casino import core, craps, exact, roulette
+
+from . import samples
+from .records import RELEASES, public_values
+from .test_saved import stored
+
+sys.path.append(str(Path(__file__).parents[2] / "docs/_ext"))
+public = import_module("public")
+
+LONGEST_LINE = 500
+
+
+def opened(name):
+    return pickle.loads(stored(RELEASES[0], f"{name}.pickle"))
+
+
+def within(things):
+    """These objects, and all of ours that they lead to by public attributes."""
+    found, queue = {}, list(things)
+    for thing in queue:
+        if id(thing) in found or isinstance(thing, type):
+            continue
+        ours = public.is_ours(type(thing).__module__)
+        found[id(thing)] = thing if ours else [thing]
+        if isinstance(thing, dict):
+            queue += [*thing, *thing.values()]
+        elif isinstance(thing, list | tuple | frozenset):
+            queue += thing
+        if ours and not isinstance(thing, Enum | float):
+            try:
+                queue += [getattr(thing, name) for name in public_values(thing)]
+            except core.CasinoError:
+                continue
+    return [thing for thing in found.values() if not isinstance(thing, list)]
+
+
+def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
+    saved = samples.everything(logs)
+    costs, game = saved["answer/counted"].by_bet(), craps.Game()
+    things = within(
+        [
+            *saved.values(),
+            *samples.instances(logs),
+            *(costs, saved["player/Ann"].legal_bets(), exact.bet_odds(game, "fire")),
+            *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
+            core.CasinoError("no"),
+        ]
+    )
+    for text in map(repr, things):
+        assert max(map(len, text.splitlines())) <= LONGEST_LINE, text
+        assert " at 0x" not in text
+
+    # A class with no sample here must be one that prints only its few fields.
+    classes = [each.value for each in public.everything() if each.is_class]
+    unmet = [kind for kind in classes if not any(isinstance(each, kind) for each in things)]
+    assert not [kind for kind in unmet if not issubclass(kind, Enum | core.Strategy)]
+
+
+def test_a_strategy_with_many_bets_is_named_on_one_line():
+    spread = roulette.strategies.FixedBets({f"straight {n}": 1 for n in range(37)})
+    answer = exact.solve(roulette.Game(), spread, core.Session(bankroll=99, events=1))
+    assert "\n" not in answer.strategy
+
+
+@pytest.mark.parametrize("name", ["results/numpy", "results/summary only"])
+def test_old_results_give_their_costs(name):
+    assert opened(name).by_bet()["pass"].edge == pytest.approx(7 / 495)
+
+
+def test_an_old_answer_says_to_solve_again():
+    with pytest.raises(core.CasinoError, match="solve it again"):
+        opened("answer/counted").by_bet()
+
+
+def test_an_old_long_run_and_odds_table_print_in_full():
+    assert "(exactly 1/165)" in str(opened("value/LongRun"))
+    assert opened("odds/craps").rows()[-1][-1] == "1.35"
