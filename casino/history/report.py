@@ -32,7 +32,7 @@ class Fit:
     #: ``"total"``, ``"faces"`` or ``"pocket"``.
     by: str
     #: One for each total, pair of faces or pocket that the game allows.
-    counts: tuple[Count, ...]
+    counts: tuple[Count, ...] = attrs.field(repr=lambda counts: f"<{len(counts)} counts>")
     #: Pearson's statistic: the larger, the worse the fit.
     statistic: float
     #: The chance that a fair log would fit as badly.

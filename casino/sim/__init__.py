@@ -1,5 +1,6 @@
 """Many sessions at random, for any game and any strategy."""
 
+from casino._sheet.costs import Cost, Costs
 from casino.sim.comparison import Comparison
 from casino.sim.estimate import Estimate
 from casino.sim.results import Replay, Results, replay
@@ -8,6 +9,8 @@ from casino.sim.summary import Summary
 
 __all__ = [
     "Comparison",
+    "Cost",
+    "Costs",
     "Estimate",
     "Replay",
     "Results",

@@ -163,7 +163,7 @@ def test_odds_follow_the_chosen_rules(casino, line, edge):
 
 def test_the_whole_table_of_odds_is_printed(casino):
     rows = [line.split() for line in casino("odds roulette").out.splitlines()]
-    assert ["top", "line", "6:1", "13.16%", "7.895%", "3/38", "1.00"] in rows
+    assert ["top", "line", "6:1", "13.16%", "7.895%", "3/38", "1.00", "7.895%", "2.37"] in rows
 
 
 @pytest.mark.parametrize(

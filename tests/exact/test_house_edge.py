@@ -224,7 +224,16 @@ def test_the_table_of_odds_lists_what_a_player_can_start_with_like_bets_on_one_r
     table = exact.odds_table(craps.Game(excluded=["fire", "all"]))
     assert {"pass odds", "small"} <= table.keys()
     assert not {"fire", "come 6"} & table.keys()
-    assert ["place 6/8", "7:6", "45.45%", "1.515%", "1/66", "3.27"] in table.rows()
+    assert [
+        "place 6/8",
+        "7:6",
+        "45.45%",
+        "1.515%",
+        "1/66",
+        "3.27",
+        "0.463%",
+        "1.08",
+    ] in table.rows()
     assert "place 6/8" in str(table)
     bets = json.loads(json.dumps(table.to_dict(), allow_nan=False))["bets"]
     assert {each["bet"]: each["exact_edge"] for each in bets}["pass"] == "7/495"

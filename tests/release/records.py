@@ -80,6 +80,9 @@ def differences(pinned, value, where=""):
     value = _simplify(value)
     if isinstance(pinned, dict):
         for key, each in pinned.items():
+            if key == "as_dict" and each is None:
+                # It had no to_dict, and may have gained one.
+                continue
             if key.startswith("."):
                 yield from differences(each, getattr(value, key[1:]), where + key)
             elif key in value:

@@ -5,6 +5,7 @@ import sys
 from enum import Enum
 from importlib import import_module
 from pathlib import Path
+from typing import Protocol
 
 import pytest
 
@@ -53,17 +54,17 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             *samples.instances(logs),
             *(costs, saved["player/Ann"].legal_bets(), exact.bet_odds(game, "fire")),
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
-            core.CasinoError("no"),
+            *(core.CasinoError("no"), exact.TooLarge("no")),
         ]
     )
     for text in map(repr, things):
         assert max(map(len, text.splitlines())) <= LONGEST_LINE, text
         assert " at 0x" not in text
 
-    # A class with no sample here must be one that prints only its few fields.
-    classes = [each.value for each in public.everything() if each.is_class]
-    unmet = [kind for kind in classes if not any(isinstance(each, kind) for each in things)]
-    assert not [kind for kind in unmet if not issubclass(kind, Enum | core.Strategy)]
+    # Every class has a sample here, but for interfaces, and strategies, which share one repr.
+    classes = {each.value for each in public.everything() if each.is_class}
+    unmet = classes - {kind for each in things for kind in type(each).__mro__}
+    assert not [kind for kind in unmet if not {Protocol, core.Strategy} & set(kind.__mro__)]
 
 
 def test_a_strategy_with_many_bets_is_named_on_one_line():
