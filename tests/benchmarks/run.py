@@ -17,9 +17,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import workloads
-from workloads import COMMON, HARD, SESSION, crapssim_sessions
+from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
 from casino import craps, exact, sim
+from casino._chain.tree.grower import load_loop
 from casino._sheet.render import as_columns
 
 MILLION = 1_000_000
@@ -64,6 +65,7 @@ def alone(function, *arguments, **options):
 
 def _measured(runner):
     rolls_of(craps.strategies.PassLine(10), 10, engine="numba")
+    load_loop()
     ((seconds, answer),) = race(runner, rounds=1)
     # getrusage would count the peak of the process that started this one.
     status = Path("/proc/self/status")
@@ -84,6 +86,24 @@ def engines():
         )
         ratios = (each / peer for each in mine)
         yield name, f"{peer:,.0f}", *(f"{x:,.0f}x" if x > 50 else f"{x:.2f}x" for x in ratios)
+
+
+def _pressing_case(name, n):
+    results = sim.simulate(craps.Game(), PRESSING[name], SESSION, n, seed=1)
+    return results.events.sum(), results.chain_share
+
+
+def pressing():
+    yield "System", "crapssim, rolls/s", "Ours", "Looked up", "Peak MB", "table"
+    assert workloads.same_bets(workloads.press_a_unit, workloads.TheirPresser)
+    for name, ours in PRESSING.items():
+        peer, table = speeds(
+            partial(crapssim_sessions, workloads.TheirPresser, 100),
+            partial(rolls_of, ours, 100, engine="table"),
+        )
+        seconds, (rolls, share), peak = alone(_pressing_case, name, 100_000)
+        ratios = f"{rolls / seconds / peer:,.0f}x", f"{table / peer:.1f}x"
+        yield name, f"{peer:,.0f}", ratios[0], f"{share:.2%}", f"{peak:.0f}", ratios[1]
 
 
 def compiled():
@@ -125,6 +145,9 @@ def scale():
     (short, _), (long, _) = race(partial(run, MILLION), partial(run, 10 * MILLION))
     yield "time for 10 million sessions against 1 million", f"{long / short:.1f}x"
     yield "peak MB at 10 million, per_session=False", f"{alone(lean, 10 * MILLION)[2]:.0f}"
+    presser = partial(rolls_of, workloads.press_a_unit)
+    (short, _), (long, _) = race(partial(presser, 100_000), partial(presser, MILLION), rounds=1)
+    yield "a presser: time for a million sessions against 100,000", f"{long / short:.1f}x"
     small = partial(rolls_of, COMMON["Iron Cross"][0], 1000)
     table, default = speeds(partial(small, engine="table"), small)
     yield "default engine against the table, 1,000 sessions", f"{default / table:.0f}x"
@@ -147,7 +170,7 @@ def solver():
         yield against(f"solve: {name.lower()}", solve, name, 200)
 
 
-PARTS = {part.__name__: part for part in (engines, compiled, hard, scale, solver)}
+PARTS = {part.__name__: part for part in (engines, pressing, compiled, hard, scale, solver)}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("crapssim", "numpy", "numba"))

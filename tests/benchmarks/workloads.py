@@ -10,7 +10,7 @@ from numba import njit
 from casino import craps, roulette
 from casino.core import Session
 from casino.core.progressions import Labouchere, ShareOfBankroll
-from casino.craps.strategies import IronCross, PassLine, ThreePointMolly
+from casino.craps.strategies import IronCross, PassLine, Press, ThreePointMolly
 
 BANKROLL, ROLLS = 1000, 200
 SESSION = Session(bankroll=BANKROLL, events=ROLLS)
@@ -40,7 +40,7 @@ COMMON = {
 UNITS = {"place 4": 10, "place 5": 10, "place 6": 12, "place 8": 12, "place 9": 10, "place 10": 10}
 
 
-def presser(player):
+def press_a_unit(player):
     """Place all six numbers, and press each by a unit whenever it hits."""
     if player.state.point is not None:
         bets = player.bets
@@ -50,15 +50,86 @@ def presser(player):
                 player.keep(name, bets.get(name, 0) + unit)
 
 
+class TheirPresser(theirs.Strategy):
+    """The same bets as ``press_a_unit``."""
+
+    def __init__(self):
+        self.stakes = {}
+
+    def completed(self, player):
+        return player.bankroll < 10 and not player.bets
+
+    def after_roll(self, player):
+        if player.table.point.status == "On":
+            total = player.table.dice.total
+            if total == 7:
+                self.stakes = {}
+            elif total in self.stakes and total != player.table.point.number:
+                self.stakes[total] += UNITS[f"place {total}"]
+
+    def update_bets(self, player):
+        if player.table.point.status == "On":
+            up = {bet.number: bet.amount for bet in player.bets}
+            for number in 4, 5, 6, 8, 9, 10:
+                stake = self.stakes.setdefault(number, UNITS[f"place {number}"])
+                if stake > up.get(number, 0):
+                    player.add_bet(their_bets.Place(number, stake - up.get(number, 0)))
+
+
+def place_what_is_down(player):
+    if player.state.point is not None:
+        for name, unit in UNITS.items():
+            if name not in player.bets:
+                player.keep(name, unit)
+
+
+def press_half(player):
+    for name in UNITS:
+        if player.won(name):
+            player.press(name, "half")
+    place_what_is_down(player)
+
+
+def press_the_win(player):
+    for done in player.settlements:
+        if done.net > 0:
+            unit = UNITS[done.bet] // 2
+            player.keep(done.bet, done.stake + done.net // unit * unit)
+    place_what_is_down(player)
+
+
 def side_bettor(player):
     player.keep("pass", 10)
     for name in ("fire", "small", "tall", "all"):
         player.keep(name, 1)
 
 
+class Counters:
+    """Counts the hits on each number, up to a level, and stakes a unit for each."""
+
+    def __init__(self, levels):
+        self.top, self.hits = levels - 1, (0,) * 6
+
+    def play(self, player):
+        won = {done.bet for done in player.settlements if done.result == "win"}
+        hits = (min(n + (name in won), self.top) for n, name in zip(self.hits, UNITS, strict=True))
+        self.hits = (0,) * 6 if player.new_hand else tuple(hits)
+        if player.state.point is not None:
+            for n, (name, unit) in zip(self.hits, UNITS.items(), strict=True):
+                player.keep(name, (n + 1) * unit)
+
+
+PRESSING = {
+    "A unit a hit, from the layout": press_a_unit,
+    "Half press, with won and press": press_half,
+    "All of each win, from its settlement": press_the_win,
+    "Pass, fire, small, tall and all": side_bettor,
+    "Press, six numbers": Press({"across": 64}, ["collect", "full", "collect", "half"]),
+    "Six counters of three levels": Counters(3),
+    "Six counters of seven levels": Counters(7),
+}
+
 HARD = {
-    "Pressing all six": (craps.Game(), presser),
-    "Fire and all/tall/small": (craps.Game(), side_bettor),
     "Labouchere on red": (roulette.Game(), Labouchere("red", 10)),
     "5% of the bankroll on pass": (craps.Game(), ShareOfBankroll("pass", "5%")),
     "5% of the bankroll on red": (roulette.Game(), ShareOfBankroll("red", "5%")),
