@@ -29,6 +29,7 @@ from casino.core import Bet, Game, RandomEvent
 MOST_WATCHED = 20_000
 # Past this many items in them all, not every play is followed by a look.
 _ITEMS_A_LOOK = 20_000
+_CLOSE_LOOKS = 20
 
 _CONTAINERS = (list, dict, set, deque, bytearray, array)
 _UNCHANGING = (type(None), int, float, str, bytes, Enum, Game, Bet, RandomEvent)
@@ -84,6 +85,8 @@ class Outside:
         if added and self.found is None:
             self.found = f"player.{min(added)}"
         self._plays += 1
+        if self._plays <= _CLOSE_LOOKS and self._stride == 1:
+            return self.changed_at_all()
         return self.found if self._plays % self._stride or not self._reads else self.changed()
 
     def changed(self) -> str | None:
@@ -92,7 +95,7 @@ class Outside:
         return self.found
 
     def changed_at_all(self) -> str | None:
-        """A slower look, which tells 1 from True."""
+        """A slower look, which tells 1 from True, and one order of a dict from another."""
         self.found = self.changed() or next(
             filter(None, (_difference(watch, _just_the_same) for watch in self._watches)), None
         )

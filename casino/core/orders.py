@@ -41,7 +41,12 @@ def to_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spre
         order = "keep", *bets.items()
     else:
         return _read_keep(game, bets, amount)
-    return book.recall.get(order) or book.remember(order, _read_keep(game, bets, amount))
+    try:
+        return book.recall[order]  # type: ignore[no-any-return]
+    except (KeyError, TypeError):
+        # A signalling NaN cannot be hashed, and is refused here.
+        pass
+    return book.remember(order, _read_keep(game, bets, amount))
 
 
 def _read_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spread]]:

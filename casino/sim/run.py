@@ -53,10 +53,10 @@ def simulate(
         ``joblib.parallel_config`` says.
     :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"`` call
         the strategy once for each situation, so its memory must be in its attributes. ``"auto"`` is
-        numba where that is installed and the run is long enough to repay loading it, else NumPy
-        (with a ``RuntimeWarning`` if numba is installed but does not work); and the table if the
-        amounts outgrow 64 bits, no situation ever comes twice, or the strategy uses
-        ``player.random``.
+        numba where that is installed and the run is long or varied enough to repay loading it, else
+        NumPy (with a ``RuntimeWarning`` if numba is installed but does not work); and the table if
+        the amounts outgrow 64 bits, no situation ever comes twice, or the strategy uses
+        ``player.random``. Only numba is quick for a strategy that presses several bets.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
     :returns: Each session's figures, and their summary.

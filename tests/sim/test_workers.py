@@ -142,7 +142,7 @@ def test_a_strategy_that_cannot_be_sent_is_refused_with_the_cause():
 
 
 def test_the_collector_ends_up_on_however_two_threads_take_turns(monkeypatch):
-    first, look = walk._collector_paused(), gc.isenabled
+    first, look = walk.collector_paused(), gc.isenabled
 
     def look_as_the_first_ends():
         was_on = look()
@@ -152,7 +152,7 @@ def test_the_collector_ends_up_on_however_two_threads_take_turns(monkeypatch):
     first.__enter__()
     monkeypatch.setattr(gc, "isenabled", look_as_the_first_ends)
     try:
-        with walk._collector_paused():
+        with walk.collector_paused():
             pass
         assert look()
     finally:

@@ -41,12 +41,13 @@ WORTH, SEEN, HOME = 2, 3, 4
 # A move goes on with the stacks that travel from it, up to a 0.
 NET, STAKED, AFTER, TRAVELLERS = 2, 4, 5, 6
 
-# A node of the tree. Its other branches are in the hash table.
-QUESTION, FIRST_ANSWER, FIRST_BRANCH, NODE_SIZE = range(4)
+# A node of the tree has the branch that was taken last. Its others are in the hash table.
+QUESTION, LAST_ANSWER, LAST_BRANCH, NODE_SIZE = range(4)
 #: In place of a question. The answer is whether she left, and the branch is her next memory.
 LEAF = -1
 # A question looks at a list of (register, view), up to a 0: as they stood after so many calls.
-IS_CALL, AS_OF, CONTEXT, LOOKS_AT = range(4)
+# If that is one register as it stands now, it is also given as its glance and its view.
+IS_CALL, AS_OF, CONTEXT, LOOKS_AT, GLANCE, VIEW = range(6)
 # What a call comes to, for a range of cash. It goes on with (register, stack), up to a 0.
 LOW, HIGH, OTHERWISE, RETURNS, UNPAID, PUTS = range(6)
 

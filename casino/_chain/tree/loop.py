@@ -144,15 +144,18 @@ def _result_of(cells: Ints, lane: Ints, question: int, seen: int) -> Any:
 
 @_step
 def _branch(cells: Ints, node: int, answer: int) -> Any:
-    link = node + c.FIRST_BRANCH
-    if cells[_at(node + c.FIRST_ANSWER)] != answer:
-        if cells[_at(link)]:
-            link = _entry(cells, node, answer, 0)
-        else:
-            cells[node + c.FIRST_ANSWER] = answer
-    if not cells[_at(link)]:
-        cells[link] = _new(cells, c.NODE_SIZE)
-    return cells[_at(link)]
+    """The node that follows this answer. If there is none yet, a blank one."""
+    if cells[_at(node + c.LAST_ANSWER)] == answer and cells[_at(node + c.LAST_BRANCH)]:
+        return cells[_at(node + c.LAST_BRANCH)]
+    branch = 0
+    if cells[_at(node + c.LAST_BRANCH)]:
+        was = _entry(cells, node, cells[_at(node + c.LAST_ANSWER)], 0)
+        cells[_at(was)] = cells[_at(node + c.LAST_BRANCH)]
+        branch = cells[_at(_entry(cells, node, answer, 0))]
+    if not branch:
+        branch = _new(cells, c.NODE_SIZE)
+    cells[_at(node + c.LAST_ANSWER)], cells[_at(node + c.LAST_BRANCH)] = answer, branch
+    return branch
 
 
 @_step
@@ -165,10 +168,16 @@ def _play(cells: Ints, lane: Ints, order: int) -> int:
             cells[c.FAILED_BEFORE] = lane[c.FAILURES]
             node = lane[_at(c.MEMORIES + lane[c.PART])]
         question = cells[_at(node + c.QUESTION)]
+        # Most questions are a glance at one register, and these have a short loop of their own.
+        while question > 0 and cells[_at(question + c.GLANCE)] and order == c.RUN:
+            answer, view = lane[_at(cells[_at(question + c.GLANCE)])], cells[_at(question + c.VIEW)]
+            answer = answer if view == c.RAW else cells[_at(answer + view)]
+            node = _branch(cells, node, answer)
+            question = cells[_at(node + c.QUESTION)]
         if question == c.LEAF:
-            lane[_at(c.MEMORIES + lane[c.PART])] = cells[_at(node + c.FIRST_BRANCH)]
+            lane[_at(c.MEMORIES + lane[c.PART])] = cells[_at(node + c.LAST_BRANCH)]
             lane[c.PART] += 1
-            if cells[_at(node + c.FIRST_ANSWER)]:
+            if cells[_at(node + c.LAST_ANSWER)]:
                 lane[c.STOP], lane[c.PART] = a.BY_LEAVING, parts
             if lane[c.PART] == parts:
                 cells[c.NODE] = 0

@@ -66,10 +66,10 @@ class Play:
         if self.fault is not None:
             raise self.fault
         # Memories that differ may still play alike: one may hold the time of day.
-        if at[node + c.QUESTION] and (at[node], at[node + c.FIRST_ANSWER]) != (c.LEAF, self.left):
+        if at[node + c.QUESTION] and (at[node], at[node + c.LAST_ANSWER]) != (c.LEAF, self.left):
             raise Inconsistent
-        at[node + c.QUESTION], at[node + c.FIRST_ANSWER] = c.LEAF, self.left
-        at[node + c.FIRST_BRANCH] = memory
+        at[node + c.QUESTION], at[node + c.LAST_ANSWER] = c.LEAF, self.left
+        at[node + c.LAST_BRANCH] = memory
 
     def give_up(self, why: str, kind: type[OffTheTree] = OffTheTree) -> NoReturn:
         self.fault = kind(why)

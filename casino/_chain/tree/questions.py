@@ -57,12 +57,13 @@ class Questions:
         self._unpaid: dict[int, dict[str, int]] = {0: {}}
         failures = [(c.FAILED + index, c.RAW) for index in range(c.MOST_FAILURES)]
         #: Whether she stops, asked after each play that leaves her nothing on the layout.
-        self.verdict = felt.cells.add(True, NEVER, c.ZERO, self._list(failures))
+        self.verdict = felt.cells.add(True, NEVER, c.ZERO, self._list(failures), 0)
 
     def _reading(self, register: int, view: int, as_of: int, every: bool) -> int:
         self.reads_cash |= not every and register in (c.CASH, c.EQUITY)
         looks_at = self.felt.every(register, view) if every else self._list([(register, view)])
-        return self.felt.cells.add(False, as_of, c.ZERO, looks_at, beside=200)
+        glance = 0 if every or as_of != NEVER else register
+        return self.felt.cells.add(False, as_of, c.ZERO, looks_at, glance, view, beside=200)
 
     def call(
         self, method: str, given: tuple[Any, ...], named: dict[str, Any], left: bool, every: bool
@@ -85,7 +86,7 @@ class Questions:
                 looks_at = self.felt.every(*_STACK)
             else:
                 looks_at = self._list([(s + part, view) for s in spots for part, view in views])
-            question = self.felt.cells.add(True, NEVER, context, looks_at, beside=900)
+            question = self.felt.cells.add(True, NEVER, context, looks_at, 0, beside=900)
             self._numbers[key] = question
             self._calls[question] = Call(methodcaller(method, *given, **named), spots, left)
         return self._numbers[key]

@@ -69,7 +69,7 @@ class Press(Strategy):
             if player.won(name):
                 # One roll hits one number at most.
                 after = self._hit(player, number)
-            elif player.state.point is not None and name not in player.bets:
+            elif name not in player.bets and player.state.point is not None:
                 player.keep(name, stake)
         return after
 
