@@ -60,11 +60,13 @@ def _by_sign(compare: Callable[[Any, Any], Any]) -> Callable[..., Any]:
 class LazyAmount(Lazy):
     """An amount whose sign has been told already. ``tell`` is called if more is read of it."""
 
-    __slots__ = ("_amount", "_tell")
+    __slots__ = ("_amount", "_tell", "stake_of")
     stands_for = Decimal
 
     def __init__(self, amount: Decimal, tell: Callable[[], object]) -> None:
         self._amount, self._tell = amount, tell
+        #: If it came from her bets: which bet, and after how many calls.
+        self.stake_of: tuple[str, int] | None = None
 
     def in_full(self) -> Decimal:
         self._tell()
@@ -75,6 +77,10 @@ class LazyAmount(Lazy):
 
     def __hash__(self) -> int:
         return hash(self.in_full())
+
+    def __add__(self, other: Any) -> Any:
+        # As in stake + unit * won.
+        return self if type(other) in (int, bool) and not other else self.in_full() + in_full(other)
 
     __eq__, __ne__ = _by_sign(operator.eq), _by_sign(operator.ne)
     __lt__, __le__ = _by_sign(operator.lt), _by_sign(operator.le)

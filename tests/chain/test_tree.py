@@ -1,6 +1,7 @@
 """The tree: it gives the table's results, and what a strategy does not read does not multiply."""
 
 import json
+from collections import Counter
 from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
@@ -47,6 +48,16 @@ def from_the_items(player):
             player.keep(name, 2 * stake)
 
 
+def keeps_every_stake(player):
+    bets = player.bets
+    for name, unit in UNITS.items():
+        player.keep(name, bets.get(name, unit) + unit * player.won(name))
+
+
+def keeps_them_together(player):
+    player.keep({n: player.bets.get(n, unit) + unit * player.won(n) for n, unit in UNITS.items()})
+
+
 def in_words(player):
     for name, unit in UNITS.items():
         if player.won(name):
@@ -70,6 +81,7 @@ def side_bets(player):
 
 PRESS = Press({"across": 32}, ["collect", "unit", "full", "collect", "half"])
 PRESSERS = [from_the_layout, from_the_settlements, from_the_items, in_words, PRESS]
+PRESSERS += [keeps_every_stake, keeps_them_together]
 
 
 @pytest.mark.parametrize("strategy", [*PRESSERS, wants_a_real_decimal, side_bets])
@@ -141,7 +153,7 @@ READINGS = [
     "hash(str(bets | {{}})) % 2",
     "len(dict(bets)) > 2",
     "any(Fraction(stake) % 4 for _, stake in bets.items())",
-    "len(json.dumps(bets, default=str)) % 2",
+    "len(json.dumps(dict(bets), default=str)) % 2",
     "deepcopy(bets) == self.kept",
     "self.kept == player.settlements",
     "any(done.net < 0 for done in player.settlements)",
@@ -168,6 +180,9 @@ ACTIONS = [
     "player.keep({{{name!r}: {amount}, 'field': 2}})",
     "player.keep({name!r}, 'max')",
     "player.keep(bets)",
+    "player.keep(dict(bets))",
+    "player.keep('place 6', 0), player.keep('place 6', bets.get('place 6', 6))",
+    "player.keep(Counter({{{name!r}: bets.get({name!r}, 2) + 0}}))",
     "player.bet({name!r}, {amount})",
     "player.press({name!r}, 'power')",
     "player.take_down({name!r})",
@@ -202,7 +217,7 @@ def test_whatever_a_strategy_reads_and_does_a_tree_gives_the_tables_results(on_a
             for _ in range(4)
         )
         note(source)
-        tools = BetRefused, Fraction, Strategy, deepcopy, json
+        tools = BetRefused, Counter, Fraction, Strategy, deepcopy, json
         names = {each.__name__: each for each in tools} | {"__name__": __name__}
         exec(source, names)
         return names["Written"]()

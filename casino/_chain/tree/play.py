@@ -31,6 +31,7 @@ class Play:
         self.calls, self.left, self.over = 0, False, False
         #: Why it must not be kept, in case the strategy has caught the exception.
         self.fault: OffTheTree | None = None
+        self._called: list[int] = []
         self._noted: set[tuple[int, int, int, bool]] = set()
 
     def read(self, register: int) -> int:
@@ -50,6 +51,15 @@ class Play:
             return LazyAmount(amount, tell)
         tell()
         return amount
+
+    def still_stands(self, name: object, amount: Any) -> bool:
+        """Whether an amount is that bet's own stake, which no call since can have changed."""
+        if type(amount) is not LazyAmount or not amount.stake_of or amount.stake_of[0] != name:
+            return False
+        spot, calls = self.felt.spot_of(name), self._called[amount.stake_of[1] :]
+        return not any(
+            spots is None or spot in spots for spots in map(self._questions.spots, calls)
+        )
 
     def call(self, method: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """What the real player's method does."""
@@ -77,10 +87,11 @@ class Play:
 
     def _answer(self, method: str, arguments: Any, named: dict[str, Any], every: bool) -> Any:
         try:
-            self._ask(self._questions.call(method, arguments, named, self.left, every))
+            self._ask(question := self._questions.call(method, arguments, named, self.left, every))
         except Exception as error:
             self.give_up(str(error))
         self.calls += 1
+        self._called.append(question)
         return self._questions.answers[self._at[c.ANSWER]]
 
     def _ask(self, question: int) -> None:

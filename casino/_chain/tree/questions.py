@@ -44,6 +44,7 @@ class Call(NamedTuple):
     #: ``None`` is every spot.
     spots: list[int] | None
     left: bool
+    may_change: bool
 
 
 class Questions:
@@ -70,7 +71,8 @@ class Questions:
     ) -> int:
         # The types go with it, since 1 == True.
         key = method, left, every, given, *map(type, given)
-        if not named and dict not in key and (question := self._numbers.get(key)):
+        usual = not named and given and not isinstance(given[0], dict)
+        if usual and (question := self._numbers.get(key)):
             return question
         given = tuple(map(_plain, given))
         named = {name: _plain(each) for name, each in named.items()}
@@ -88,8 +90,14 @@ class Questions:
                 looks_at = self._list([(s + part, view) for s in spots for part, view in views])
             question = self.felt.cells.add(True, NEVER, context, looks_at, 0, beside=900)
             self._numbers[key] = question
-            self._calls[question] = Call(methodcaller(method, *given, **named), spots, left)
+            self._calls[question] = Call(
+                methodcaller(method, *given, **named), spots, left, _STACK in views
+            )
         return self._numbers[key]
+
+    def spots(self, question: int) -> list[int] | None:
+        """Those whose stacks a call may change. ``None`` is all of them."""
+        return self._calls[question].spots if self._calls[question].may_change else []
 
     def _spots(self, about: Any, views: tuple[Any, ...]) -> list[int]:
         """Those of the bets that a call names. One that it names wrongly is refused anyway."""
@@ -107,7 +115,7 @@ class Questions:
     def learn(self, question: int, lane: memoryview) -> int:
         """The result of a call, for a session that stands as this lane does."""
         felt, probe = self.felt, self._probe
-        make, some, left = self._calls[question]
+        make, some, left, _ = self._calls[question]
         spots = felt.spots if some is None else some
         held = self._sit(lane, spots)
         probe.left, before = left, probe.account.layout

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from casino._chain.lazy import Lazy
+from casino._chain.lazy import Lazy, LazyAmount
 from casino._chain.tree import cells as c
 from casino.core import Player, Settlement
 from casino.core.game import ByBet, coin_of, rulebook
@@ -95,6 +95,15 @@ class Recorder(Player):
             )
         return tuple(settlements)
 
+    def keep(self, name: Any, amount: Any = None) -> Any:
+        # To keep a bet as it is does nothing, whatever is on it, so that need not be read.
+        stands, bets = self.play.still_stands, self.game.bets
+        if type(name) is dict and amount is None and name.keys() <= bets.keys():
+            name = {n: each for n, each in name.items() if bets[n].base or not stands(n, each)}
+        elif stands(name, amount):
+            return True
+        return self.play.call("keep", (name, amount), {})
+
     def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
         if forfeit:
             return super().leave(forfeit=True)
@@ -105,7 +114,7 @@ class Recorder(Player):
     won, lost, is_working = _call("won"), _call("lost"), _call("is_working")
     can_take_down, can_change = _call("can_take_down"), _call("can_change")
     limits, legal_bets, refusal = _call("limits"), _call("legal_bets"), _call("refusal")
-    bet, keep, press = _call("bet"), _call("keep"), _call("press")
+    bet, press = _call("bet"), _call("press")
     take_down, set_working = _call("take_down"), _call("set_working")
 
 
@@ -148,7 +157,10 @@ class LazyBets(Lazy, Mapping[str, Decimal]):
         play = self._play
         register = play.felt.spot_of(wager.bet.name) + c.STACK
         tell = partial(play.note, register, c.IN_FULL, self._as_of)
-        return play.amount(coin_of(play.felt.game).money(wager.stake), tell)
+        stake = play.amount(coin_of(play.felt.game).money(wager.stake), tell)
+        if type(stake) is LazyAmount:
+            stake.stake_of = wager.bet.name, self._as_of
+        return stake
 
     def __getitem__(self, name: str) -> Any:
         if (stake := self.get(name)) is None:
