@@ -5,6 +5,7 @@ answer is kept. ``chain`` holds the answers, ``arrays`` mirrors them as integers
 steps thousands of sessions along them with one of the two loops. Where a chain would
 grow too large, ``changeover`` turns to a ``tree``. ``engines`` and ``ranges`` play a range of
 sessions those ways or at a table, ``workers`` shares the ranges out, and ``tally`` adds them up.
+``series`` keeps an engine from one run to the next.
 ``theory`` says what a wager should cost, and ``census`` what the wagers of a session do.
 """
 

@@ -3,18 +3,18 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from itertools import islice
 from multiprocessing import resource_tracker
-from typing import Any
+from typing import Any, TypeVar
 
 import joblib
 from joblib.parallel import LokyBackend, MultiprocessingBackend, get_active_backend
 
-from casino._chain.engines import Job
-from casino._chain.parcel import Failed, pack, play_packed, unpack
-from casino._chain.ranges import Played, play_range
+from casino._chain.parcel import Failed, pack, unpack, work_packed
+
+T = TypeVar("T")
 
 
 class Crew:
@@ -30,13 +30,13 @@ class Crew:
         if self.is_cluster and wanted > 0:
             self.count = min(self.count, wanted)
 
-    def play(self, job: Job, ranges: Iterable[tuple[int, int]]) -> Iterator[Played]:
-        """What each range of sessions came to, in order."""
+    def share(self, work: Callable[..., T], shares: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+        """What ``work`` returns for each share's arguments, in order."""
         if getattr(self.backend, "supports_sharedmem", False):
-            yield from self._run(joblib.delayed(play_range)(job, *each) for each in ranges)
+            yield from self._run(joblib.delayed(work)(*each) for each in shares)
             return
-        parcel = pack(job)
-        tasks = (joblib.delayed(play_packed)(parcel, *each) for each in ranges)
+        parcel = pack(work)
+        tasks = (joblib.delayed(work_packed)(parcel, *each) for each in shares)
         try:
             yield from map(unpack, self._run(tasks))
         except Failed as failed:

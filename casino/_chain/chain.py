@@ -95,6 +95,15 @@ class Chain:
             self._forget_moves()
         return choice.place, choice.stop
 
+    def turn_to(self, session: Session) -> None:
+        """Serve another session with the same ``terms``, keeping all that has been learnt."""
+        self.session, self.stops = session, Stops.of(self.game, session)
+        vars(self).pop("start", None)
+        self.arrays.bounds, self.arrays.has_highs = Bounds.of(self.stops), False
+        # Each move's common case is cut off at the target and the floor.
+        for landing in self._landings.values():
+            self._mirror(landing, landing.moves)
+
     def position(self, place: Place) -> Position:
         return self.positions[place // self.width] if isinstance(place, int) else place
 

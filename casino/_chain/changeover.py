@@ -45,13 +45,20 @@ class Quickest:
         self.seen, self._earlier_misses = self.engine.seen, 0
         self._sessions, self._played, self._steps = sessions, 0, 0
         self._first: Batch | None = None
-        self._wanted_a_tree = False
+        self._wanted_a_tree = self._checked = False
+        self._hindrance: str | None = None
         self._due, self._last_look = _FIRST_LOOK, (0, 0)
         self._length = likely_length(self.engine.chain.stops)
 
     @property
     def misses(self) -> int:
         return self._earlier_misses + self.engine.misses
+
+    def turn_to(self, job: Job, contender: Contender) -> None:
+        """Go on to another seed or session. The game, the strategy and the terms are the same."""
+        self.job, self.contender = job, contender
+        self.engine.turn_to(job, contender)
+        self._first, self._earlier_misses = None, -self.engine.misses
 
     def play(self, first: int, count: int) -> Batch:
         if count > 2 * _SCOUTS and not self._played:
@@ -62,8 +69,9 @@ class Quickest:
             batch = self.engine.play(first, count)
         except Outgrown:
             assert isinstance(self.engine, OnChain)
-            self._earlier_misses = self.engine.misses
+            self._earlier_misses = self.misses
             self.engine = OnTree(self.job, self.contender, self.engine)
+            self._checked = False
             batch = self.engine.play(first, count)
         self._played, self._steps = self._played + count, self._steps + int(batch.events.sum())
         self._first = self._first or batch
@@ -71,6 +79,13 @@ class Quickest:
         return batch
 
     def wind_up(self, record: Record, first: int, last: int) -> None:
+        """An engine is checked against the table once, however many runs it serves."""
+        if not self._checked:
+            self._check(record, first, last)
+            self._checked, self._hindrance = True, record.hindrance
+        record.hindrance = self._hindrance
+
+    def _check(self, record: Record, first: int, last: int) -> None:
         if isinstance(self.engine, OnTree):
             assert self._first is not None
             self.engine.wind_up(record, first, self._first)

@@ -162,13 +162,17 @@ class OnChain:
     def __init__(self, job: Job, contender: Contender, review: Review) -> None:
         self.review = review
         self.job, self.chain = job, Chain(job.game, *contender, share=len(job.contenders))
-        self.seen = self.chain.seen
+        self.seen, self.mind = self.chain.seen, self.chain.mind
         self.advance = loop_for(job)
         self.footfall = Footfall(self.chain) if job.census else None
 
     @property
     def misses(self) -> int:
         return self.chain.misses
+
+    def turn_to(self, job: Job, contender: Contender) -> None:
+        self.job, self.advance = job, loop_for(job)
+        self.chain.turn_to(contender.session)
 
     def play(self, first: int, count: int) -> Batch:
         new_walk = Walk if self.footfall is None else self.footfall.walk

@@ -149,7 +149,7 @@ class Outside:
             items = value.values() if isinstance(value, dict) else value
             self._queue.extend((each, name) for each in items if type(each) not in _UNCHANGING)
         elif kind is SimpleNamespace or self.is_users(kind):
-            read = partial(_attributes, value)
+            read = partial(attributes_of, value)
             self._watch(f"{name}.", read)
             self._queue.extend((each, f"{name}.{key}") for key, each in read().items())
             self._queue.append((kind, kind.__name__))
@@ -287,6 +287,6 @@ def slots_of(value: object) -> dict[Any, Any]:
     return found
 
 
-def _attributes(value: object) -> dict[str, Any]:
+def attributes_of(value: object) -> dict[str, Any]:
     slots = {slot.__name__: each for slot, each in slots_of(value).items()}
     return dict(getattr(value, "__dict__", ())) | slots

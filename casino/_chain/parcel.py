@@ -8,13 +8,14 @@ import pickle
 import sys
 from copy import copy
 from functools import cache, cached_property, lru_cache, reduce
+from hashlib import sha256
 from traceback import format_exception
 from typing import Any
 
 import cloudpickle
 
-from casino._chain.ranges import play_range
-from casino.core import CasinoError
+from casino._chain.outside import Outside, attributes_of
+from casino.core import CasinoError, Game
 
 _CACHED_FUNCTION = type(cache(print))
 
@@ -41,10 +42,21 @@ def unpack(parcel: bytes) -> Any:
     return pickle.loads(parcel)
 
 
-def play_packed(job: bytes, first: int, last: int) -> bytes:
-    """:func:`play_range`, in a worker."""
+def likeness(value: object) -> bytes | None:
+    """The same for two values only if they hold the same things in the same order, with the same
+    code. ``==`` says less, and nothing of closures. ``None`` if it cannot be told."""
+    file = io.BytesIO()
     try:
-        return pack(play_range(unpack(job), first, last))
+        _Portrayer(file).dump(value)
+    except Exception:
+        return None
+    return sha256(file.getvalue()).digest()
+
+
+def work_packed(work: bytes, *arguments: object) -> bytes:
+    """Call a packed function, in a worker."""
+    try:
+        return pack(unpack(work)(*arguments))
     except Exception as error:
         try:
             # A copy is rebuilt as a pickle is, which not every exception can be.
@@ -62,6 +74,20 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             return _cached, (value.__wrapped__, value.cache_parameters()), vars(value)
         if type(value) is cached_property:
             return cached_property, (value.func,), {"attrname": value.attrname}
+        return super().reducer_override(value)
+
+
+class _Portrayer(_Packer):
+    """Takes all the attributes of a user's object, whatever it leaves out of a pickle."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self._outside = Outside(())
+
+    def reducer_override(self, value: Any) -> Any:
+        kind, outside = type(value), self._outside
+        if outside.is_users(kind) and outside.is_plain(kind) and not isinstance(value, Game):
+            return kind, (), attributes_of(value)
         return super().reducer_override(value)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from casino._chain.changeover import Quickest
 from casino._chain.compiled import BrokenNumba, NoNumba
-from casino._chain.engines import AtTable, Job, Record, loop_for
+from casino._chain.engines import AtTable, Contender, Job, Record, loop_for
 from casino._chain.stream import BLOCK, spans
 from casino._chain.tally import Batch, Tally, dot
 from casino._chain.tree.engine import OnTree
@@ -28,12 +28,16 @@ class Played(NamedTuple):
 
 
 def play_range(
-    job: Job, first: int, last: int, progress: Callable[[int], object] | None = None
+    job: Job,
+    first: int,
+    last: int,
+    progress: Callable[[int], object] | None = None,
+    quickest: Callable[[Job, Contender, int], Quickest] = Quickest,
 ) -> Played:
     """Play the sessions from ``first`` up to ``last``, for every contender."""
     job, numba_fault = _as_playable_here(job)
     engines = [
-        AtTable(job, contender) if job.engine == "table" else Quickest(job, contender, last - first)
+        AtTable(job, contender) if job.engine == "table" else quickest(job, contender, last - first)
         for contender in job.contenders
     ]
     records = [

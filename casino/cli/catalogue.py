@@ -23,6 +23,8 @@ STAKE = 10
 USUAL_BET = {"craps": "pass", "roulette": "red"}
 # Fields that hold what a strategy remembers, rather than how it plays.
 _MEMORY = {"step", "rung", "misses", "hits", "streak", "went_all_in"}
+# A bet on a roulette number is a name, and 00 is not 0.
+_BET_NAMES = "bet", "watch"
 # The user's file runs under a name that cannot be imported, so its code is sent whole to workers.
 _MODULE = "<strategy>"
 
@@ -136,20 +138,53 @@ BUILT_IN = {
 
 def strategy(spec: str, game: Game) -> AnyStrategy:
     """The strategy that a command's argument names."""
+    parts = parts_of(spec)
+    return joined(parts, game, [{}] * len(parts))
+
+
+def parts_of(spec: str) -> list[str]:
     path, dot_py, _ = spec.partition(".py:")
     # A folder's name may have a plus in it.
     if dot_py and "+" in path and Path(f"{path}.py").is_file():
-        return _one(spec, game)
-    parts = [_one(part.strip(), game) for part in spec.split("+")]
-    return parts[0] if len(parts) == 1 else Together(tuple(parts))
+        return [spec]
+    return [part.strip() for part in spec.split("+")]
 
 
-def _one(spec: str, game: Game) -> AnyStrategy:
-    if found := re.fullmatch(r"(.+\.py)(?::([^:]*)(?::(.*))?)?", spec):
-        return _from_file(Path(found[1]), found[2] or "", _options(found[3] or ""))
-    name, _, options = spec.partition(":")
-    name = choice(name, "strategy", BUILT_IN)
-    built_in, given = BUILT_IN[name], _options(options)
+def joined(parts: list[str], game: Game, varied: list[dict[str, Any]]) -> AnyStrategy:
+    """These parts together, each with the options that a sweep has ``varied``."""
+    made = [_one(part, game, own) for part, own in zip(parts, varied, strict=True)]
+    return made[0] if len(made) == 1 else Together(tuple(made))
+
+
+def name_of(part: str) -> str:
+    return _read(part)[1]
+
+
+def option_names(part: str, game: str) -> list[str]:
+    """The options that one part of a strategy takes. Any bets among them are those it is given."""
+    path, name, given = _read(part)
+    if path is None:
+        return [*BUILT_IN[name].options(game) | given]
+    found = _from_file(path, name)
+    takes = list(signature(found).parameters.values()) if callable(found) else []
+    named = [each.name for each in takes if each.kind is not Parameter.VAR_KEYWORD]
+    return [*dict.fromkeys(each for each in [*named, *given] if each != "player")]
+
+
+def _read(part: str) -> tuple[Path | None, str, dict[str, Any]]:
+    """Its file, if it has one; its name; and its options."""
+    if found := re.fullmatch(r"(.+\.py)(?::([^:]*)(?::(.*))?)?", part):
+        return Path(found[1]), found[2] or "", _options(found[3] or "")
+    name, _, options = part.partition(":")
+    return None, choice(name, "strategy", BUILT_IN), _options(options)
+
+
+def _one(part: str, game: Game, varied: Mapping[str, Any]) -> AnyStrategy:
+    path, name, given = _read(part)
+    given |= {key: str(each) if key in _BET_NAMES else each for key, each in varied.items()}
+    if path is not None:
+        return checked(_with_options(_from_file(path, name), name, given))
+    built_in = BUILT_IN[name]
     if built_in.game not in (None, game.name):
         raise BadValue(f"{name} is a strategy for {built_in.game}, not for {game.name}")
     defaults = built_in.options(game.name, max(STAKE, game.minimum or 0))
@@ -166,16 +201,16 @@ def _options(text: str) -> dict[str, Any]:
             raise BadValue(f"write each option once, as in stake=10, not {quote(pair)}")
         answers = {"true": True, "yes": True, "false": False, "no": False}
         read = answers.get(value.lower(), number(value))
-        # A bet on a roulette number is a name, and 00 is not 0.
-        options[name.replace("-", "_")] = value if name in ("bet", "watch") else read
+        options[name.replace("-", "_")] = value if name in _BET_NAMES else read
     return options
 
 
-def _from_file(path: Path, name: str, options: Mapping[str, Any]) -> AnyStrategy:
+def _from_file(path: Path, name: str) -> Any:
     """Run the user's file, as Python would, and take one thing from it."""
     if not path.is_file():
         raise BadValue(f"there is no file {path}")
-    sys.path.append(str(path.resolve().parent))
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     names = _run(path)
     own = [
         key
@@ -186,7 +221,7 @@ def _from_file(path: Path, name: str, options: Mapping[str, Any]) -> AnyStrategy
         raise BadValue(f"say which strategy, as in {path}:{own[-1] if own else 'name'}")
     if name not in names:
         raise BadValue(no_such(f"strategy in {path}", name, own))
-    return checked(_with_options(names[name], name, options))
+    return names[name]
 
 
 def _run(path: Path) -> dict[str, Any]:

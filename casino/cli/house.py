@@ -1,6 +1,6 @@
 """The GAME argument, and the options that choose its rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ import click
 from casino import craps, roulette
 from casino.core import Game
 from casino.core.errors import BadValue, quote
+from casino.core.frozen import FrozenDict
 from casino.core.options import pay_table, words
 
 Command = Callable[..., Any]
@@ -89,25 +90,50 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "inside_minimum": ("--inside-minimum", {**_AMOUNT, "help": "Roulette: for each bet."}),
     "inside_maximum": ("--inside-maximum", {**_AMOUNT, "help": "Roulette: for each number."}),
 }
+#: The options that take one value.
+PLAIN = [name for name, (_, settings) in _OPTIONS.items() if "multiple" not in settings]
 
 
 def game_argument(command: Command) -> Command:
     return click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))(command)
 
 
+def rules_flags(command: Command) -> Command:
+    """Add the options that :func:`game_of` reads."""
+    for name, (flag, settings) in reversed(_OPTIONS.items()):
+        click.option(flag, name, default=None, **settings)(command)
+    help_text = "A preset's name, or a TOML file. The options below change it."
+    return click.option("--rules", metavar="NAME|FILE", help=help_text)(command)
+
+
 def rules_options(command: Command) -> Command:
     """Add the options, and hand the command a ``game`` in place of them and its name."""
 
     @wraps(command)
-    def with_game(game: str, rules: str | None, **others: Any) -> Any:
-        typed = {name: others.pop(name) for name in _OPTIONS}
-        changes = {name: value for name, value in typed.items() if value not in (None, ())}
-        return command(game=_game(GAMES[game], rules, changes), **others)
+    def with_game(game: str, **others: Any) -> Any:
+        flags = {name: others.pop(name) for name in ("rules", *_OPTIONS)}
+        return command(game=game_of(GAMES[game], flags), **others)
 
-    for name, (flag, settings) in reversed(_OPTIONS.items()):
-        click.option(flag, name, default=None, **settings)(with_game)
-    help_text = "A preset's name, or a TOML file. The options below change it."
-    return click.option("--rules", metavar="NAME|FILE", help=help_text)(with_game)
+    return rules_flags(with_game)
+
+
+def game_of(
+    kind: type[Game], flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
+) -> Game:
+    """The game that these flags ask for. A sweep's ``varied`` options override them."""
+    changes = {name: flags[name] for name in _OPTIONS if flags[name] not in (None, ())}
+    rules = flags["rules"]
+    for name, value in varied.items():
+        table, dot, line = name.partition(".")
+        if name == "rules":
+            rules = None if value is None else str(value)
+        elif name == "exclude":
+            changes["excluded"] = [*flags["excluded"], *([] if value is None else [str(value)])]
+        elif dot:
+            changes[table] = {**changes.get(table, {}), line: str(value)}
+        else:
+            changes[name] = value
+    return _game(kind, rules, changes)
 
 
 def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:

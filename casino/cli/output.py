@@ -75,14 +75,20 @@ class Delivery(NamedTuple):
     pace: float | None
     by_bet: bool = False
 
-    def send(self, answer: Any, *pictures: str) -> None:
+    def check(self) -> None:
         if self.out and self.plot and realpath(self.out) == realpath(self.plot):
             raise click.UsageError(f"--out and --plot both name {self.out}: give each its own file")
-        costs = _costs(answer) if self.by_bet else {}
+
+    def write(self, answer: Any, *pictures: str) -> None:
         if self.out:
             answer.to_csv(self.out)
         if self.plot:
             draw(self.plot, answer, pictures)
+
+    def send(self, answer: Any, *pictures: str) -> None:
+        self.check()
+        costs = _costs(answer) if self.by_bet else {}
+        self.write(answer, *pictures)
         figures = answer.summary() if hasattr(answer, "summary") else answer
         if why_slow := getattr(answer, "why_slow", None):
             click.echo(f"casino: this was slow: {render.printable(why_slow)}", err=True)
@@ -132,16 +138,19 @@ def draw(path: Path, answer: object, pictures: tuple[str, ...]) -> None:
     from matplotlib.figure import Figure
 
     from casino import plot
+    from casino.plot.canvas import height_for
 
-    figure = Figure(figsize=(8, 3.2 * len(pictures)), layout="constrained")
-    for picture, ax in zip(pictures, figure.subplots(len(pictures)), strict=True):
+    rows = len(answer) if isinstance(answer, Mapping) else 0
+    height = max(height_for(rows), 3.2 if len(pictures) > 1 else 5.6)
+    figure = Figure(figsize=(8, height * len(pictures)), layout="constrained")
+    for picture, (ax,) in zip(pictures, figure.subplots(len(pictures), squeeze=False), strict=True):
         getattr(plot, picture)(answer, ax)
     with files.replacing(path) as file:
         figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
+def progress_bar(total: int, what: str = "Sessions") -> Iterator[Callable[[int], None] | None]:
     """A callback for finished sessions. Its bar appears on a terminal, once a run proves long."""
     if not sys.stderr.isatty():
         yield None
@@ -150,7 +159,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None] | None]:
     from rich.progress import Progress
 
     bar = Progress(console=Console(stderr=True), transient=True)
-    task = bar.add_task("Sessions", total=total)
+    task = bar.add_task(what, total=total)
     timer = Timer(PATIENCE, bar.start)
     timer.start()
     try:

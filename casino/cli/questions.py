@@ -1,7 +1,8 @@
 """The commands that answer a question: simulate, compare, solve, long-run, odds, strategies."""
 
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import wraps
+from functools import reduce, wraps
 from typing import Any
 
 import click
@@ -10,13 +11,14 @@ from casino.cli import catalogue, output
 from casino.cli.house import GAMES, Command, game_argument, rules_options
 from casino.cli.output import Delivery
 from casino.core import Game, Session
+from casino.core.frozen import FrozenDict
 from casino.core.money import positive
 from casino.core.options import as_data
 
 _COUNT = click.IntRange(min=1)
 _STOPS = ("events", "hands", "target", "floor", "trailing")
-_SETTINGS = (*_STOPS, "bankroll", "hard_floor", "finish_hand", "run_out", "max_events")
-_STRATEGY = """
+SETTINGS = (*_STOPS, "hours", "bankroll", "hard_floor", "finish_hand", "run_out", "max_events")
+STRATEGY = """
 
 A STRATEGY is a name from 'casino strategies' with any options, as in pass-line:stake=5,odds=max;
 or my_file.py:name; or several joined by +.
@@ -79,29 +81,54 @@ def _events_in(hours: str, pace: float) -> int:
     return max(round(Fraction(positive(hours, "--hours")) * Fraction(pace)), 1)
 
 
+def session_of(
+    kind: type[Game], flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
+) -> Session:
+    """The session that these flags ask for. A sweep's ``varied`` options override them."""
+    typed = {name: varied.get(name, flags[name]) for name in SETTINGS}
+    settings = {name: value for name, value in typed.items() if value is not None}
+    if (hours := settings.pop("hours", None)) is not None:
+        if "events" in settings:
+            raise click.UsageError("give --hours or --events, not both")
+        settings["events"] = _events_in(hours, flags["pace"] or kind.events_per_hour)
+    if not settings.keys() & _STOPS:
+        settings["events"] = 200
+    return Session(**settings)
+
+
+def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda command: reduce(lambda so_far, add: add(so_far), reversed(options), command)
+
+
+session_flags = _all_of(*_SESSION, *_SAMPLE.values())
+rank_options = _all_of(
+    click.option(
+        "--rank",
+        "by",
+        metavar="FIGURE",
+        default="net",
+        help="The highest is best of net, mean, median, p_profit, p_target, p_kept_target, "
+        "wagered, events and peak; and the lowest of p_ruin, stdev, edge, loss_per_hour, "
+        "drawdown and worst_drawdown.",
+    ),
+    click.option("--lowest/--highest", default=None, help="Say which end is the best."),
+)
+
+
 def session_options(command: Command) -> Command:
     """Add a run's options. Hand the command a ``session``, and where to send its answer."""
 
     @wraps(command)
     def with_session(**options: Any) -> Any:
-        typed = {name: options.pop(name) for name in _SETTINGS}
-        settings = {name: value for name, value in typed.items() if value is not None}
-        if (hours := options.pop("hours")) is not None:
-            if "events" in settings:
-                raise click.UsageError("give --hours or --events, not both")
-            pace = options["pace"] or GAMES[options["game"]].events_per_hour
-            settings["events"] = _events_in(hours, pace)
-        if not settings.keys() & _STOPS:
-            settings["events"] = 200
+        session = session_of(GAMES[options["game"]], options)
         delivery = Delivery(*map(options.pop, Delivery._fields))
-        return command(session=Session(**settings), delivery=delivery, **options)
+        others = {name: value for name, value in options.items() if name not in SETTINGS}
+        return command(session=session, delivery=delivery, **others)
 
-    for option in reversed((*_SESSION, *_SAMPLE.values(), *_REPORT)):
-        option(with_session)
-    return with_session
+    return _all_of(session_flags, *_REPORT)(with_session)
 
 
-@click.command(help="Simulate many sessions of a strategy." + _STRATEGY)
+@click.command(help="Simulate many sessions of a strategy." + STRATEGY)
 @game_argument
 @click.argument("strategy")
 @session_options
@@ -119,29 +146,34 @@ def simulate(
     delivery.send(results, "finals", "paths", "survival")
 
 
-@click.command(help="Rank several strategies on the same dice." + _STRATEGY)
+@click.command(help="Rank several strategies on the same dice." + STRATEGY)
 @game_argument
 @click.argument("strategies", metavar="STRATEGY STRATEGY...", nargs=-1)
+@rank_options
 @session_options
 @rules_options
 def compare(
     game: Game, strategies: tuple[str, ...], session: Session, delivery: Delivery, **sample: Any
 ) -> None:
     from casino import sim
+    from casino.sim.run import MOST_KEPT
 
     if len(set(strategies)) < max(len(strategies), 2):
         raise click.UsageError("give two or more different strategies")
     players = {spec: catalogue.strategy(spec, game) for spec in strategies}
+    # For any figure but the net, it takes each session to see what luck the strategies shared.
+    paired = sample["by"] != "net" and sample["n"] * len(players) <= MOST_KEPT
+    kept = paired or bool(delivery.out)
     with output.progress_bar(sample["n"]) as progress:
         compared = sim.compare(
-            game, players, session, per_session=bool(delivery.out), progress=progress, **sample
+            game, players, session, per_session=kept, progress=progress, **sample
         )
     delivery.send(compared, "comparison", "survival")
 
 
 @click.command(
     help="Solve a session of a strategy exactly.\n\nIt takes the arguments of simulate, and has "
-    "no use for those that control the sample." + _STRATEGY
+    "no use for those that control the sample." + STRATEGY
 )
 @game_argument
 @click.argument("strategy")
@@ -157,7 +189,7 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
 @click.command(
     "long-run",
     help="Solve what a strategy loses in the long run.\n\nIts bankroll is bottomless, so it must "
-    "neither read its bankroll nor leave." + _STRATEGY,
+    "neither read its bankroll nor leave." + STRATEGY,
 )
 @game_argument
 @click.argument("strategy")

@@ -142,6 +142,11 @@ class Stops(NamedTuple):
         """With less, and nothing up, she is short. One who brought nothing came to watch."""
         return self.broke if self.bankroll else 0
 
+    @property
+    def terms(self) -> tuple[bool, int, int]:
+        """All of the session that bears on a play. The rest only says when to stop."""
+        return self.run_out, self.reserve, self.least_to_play
+
     def reached(
         self, equity: int, peak: int, events: int, hands: int, hand_ended: bool
     ) -> Stop | None:

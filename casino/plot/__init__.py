@@ -4,5 +4,6 @@ Each draws on ``ax``, or on a new figure, and returns the axes.
 """
 
 from casino.plot.pictures import comparison, finals, paths, survival
+from casino.plot.sweeps import sweep
 
-__all__ = ["comparison", "finals", "paths", "survival"]
+__all__ = ["comparison", "finals", "paths", "survival", "sweep"]

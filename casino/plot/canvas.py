@@ -1,5 +1,6 @@
 """Getting matplotlib, and the look that the pictures share."""
 
+from os.path import commonprefix
 from typing import TYPE_CHECKING
 
 from casino._sheet.render import printable
@@ -7,6 +8,7 @@ from casino.core import CasinoError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 WIN, LOSS, INK = "#2a7f62", "#c8553d", "#33415c"
 
@@ -25,17 +27,35 @@ def require_matplotlib() -> None:
         ) from None
 
 
-def axes(ax: "Axes | None", title: str, across: str, up: str) -> "Axes":
+def axes(ax: "Axes | None", title: str, across: str, up: str, rows: int = 0) -> "Axes":
+    """A new figure is made large enough for so many ``rows`` of names."""
     require_matplotlib()
     if ax is None:
         from matplotlib import pyplot
 
-        _, ax = pyplot.subplots(layout="constrained")
+        width, height = pyplot.rcParams["figure.figsize"]
+        size = max(width, 9 if rows else 0), max(height, height_for(rows))
+        _, ax = pyplot.subplots(figsize=size, layout="constrained")
     ax.set_title(label(title, 70), loc="left", fontsize="medium", parse_math=False)
     ax.set_xlabel(across, parse_math=False)
     ax.set_ylabel(up, parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
+
+
+def height_for(rows: int) -> float:
+    """In inches."""
+    return min(1.2 + 0.25 * rows, 100)
+
+
+def labels(texts: list[str], longest: int = 40) -> list[str]:
+    """Short labels. Where shortening would make two alike, what all begin with goes first."""
+    short = [label(text, longest) for text in texts]
+    if len(set(short)) == len(set(texts)):
+        return short
+    start = max(len(commonprefix(texts)) - 8, 0)
+    short = [label("..." * bool(start) + text[start:], longest) for text in texts]
+    return short if len(set(short)) == len(set(texts)) else [label(t, 2 * longest) for t in texts]
 
 
 def label(text: str, longest: int = 40) -> str:
@@ -46,7 +66,7 @@ def label(text: str, longest: int = 40) -> str:
     return f"{text[: half - 2]}...{text[1 - half :]}"
 
 
-def percent_axis(ax: "Axes") -> None:
+def percent_axis(axis: "Axis") -> None:
     from matplotlib.ticker import PercentFormatter
 
-    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(PercentFormatter(1))

@@ -1,6 +1,6 @@
-"""The four pictures."""
+"""The pictures of a run, and of a comparison."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from casino.sim import Comparison, Results
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_DASHES = "-", "--", ":", "-."
 
 
 def finals(outcome: Findings, ax: "Axes | None" = None) -> "Axes":
@@ -48,7 +50,7 @@ def finals(outcome: Findings, ax: "Axes | None" = None) -> "Axes":
             ax.bar(middles[these], chances[these], width, color=colour, label=label)
     ax.axvline(start, color=INK, linewidth=0.8, alpha=0.4, zorder=0)
     ax.axvline(figures.mean, color=INK, linestyle="--", label=f"mean: {figures.mean:,.2f}")
-    canvas.percent_axis(ax)
+    canvas.percent_axis(ax.yaxis)
     ax.legend(frameon=False)
     return ax
 
@@ -94,20 +96,35 @@ def survival(outcome: Findings | Comparison, ax: "Axes | None" = None) -> "Axes"
     by_name = dict(outcome) if isinstance(outcome, Comparison) else {"": outcome}
     figures = [curves.figures_of(each) for each in by_name.values()]
     noun = figures[0].game.event_noun.capitalize()
-    ax = canvas.axes(ax, "Chance of still playing", f"{noun}s", "Chance")
-    lines = [ax.plot(*curves.still_playing(each), linewidth=2)[0] for each in figures]
-    if isinstance(outcome, Comparison):
-        for text in ax.legend(lines, map(canvas.label, by_name), frameon=False).get_texts():
+    rows = len(by_name) if isinstance(outcome, Comparison) else 0
+    ax = canvas.axes(ax, "Chance of still playing", f"{noun}s", "Chance", rows)
+    # There are ten colours, so each ten lines have a dash of their own.
+    lines = [
+        ax.plot(*curves.still_playing(each), linewidth=2, linestyle=_DASHES[k // 10 % 4])[0]
+        for k, each in enumerate(figures)
+    ]
+    if rows:
+        beside: dict[str, Any] = {
+            "loc": "upper left",
+            "bbox_to_anchor": (1, 1),
+            "fontsize": "small",
+        }
+        names = canvas.labels(list(by_name))
+        for text in ax.legend(
+            lines, names, frameon=False, **beside if rows > 4 else {}
+        ).get_texts():
             text.set_parse_math(False)
     else:
         lines[0].set_color(INK)
     ax.set_ylim(0, 1.03)
-    canvas.percent_axis(ax)
+    canvas.percent_axis(ax.yaxis)
     return ax
 
 
 def comparison(compared: Comparison, ax: "Axes | None" = None) -> "Axes":
     """Each strategy's net result: its mean, its middle half, and its 5% and 95% points.
+
+    The mean is written beside its row, with the chance of the target if there is one.
 
     :param compared: What ``compare`` returned.
     :param ax: Where to draw; by default, on a new figure.
@@ -117,20 +134,26 @@ def comparison(compared: Comparison, ax: "Axes | None" = None) -> "Axes":
     """
     if not isinstance(compared, Comparison):
         raise BadValue(f"give what compare returned, not {quote(compared)}")
-    ax = canvas.axes(
-        ax, "Net result: mean, middle 50% and middle 90%", "Net result of a session", ""
-    )
+    title, rows = "Net result: mean, middle 50% and middle 90%", len(compared)
+    ax = canvas.axes(ax, title, "Net result of a session", "", rows)
+    # In points. The bars and the text must fit their rows, on axes of any height.
+    room = 0.85 * ax.bbox.height * 72 / ax.figure.dpi / rows
+    size, notes = min(room, 10), []
     for row, name in enumerate(compared.ranking):
         summary = compared[name].summary()
         start = float(summary.session.bankroll)
-        for shares, thickness in (((0.05, 0.95), 2), ((0.25, 0.75), 12)):
+        for shares, thickness in (((0.05, 0.95), 2), ((0.25, 0.75), min(0.7 * room, 12))):
             low, high = (summary.quantile(share) - start for share in shares)
             ax.hlines(row, low, high, color=WIN, linewidth=thickness)
         net = summary.mean - start
         ax.plot(net, row, "o", color="white", markeredgecolor=INK)
-        ax.annotate(f"{net:+,.2f}", (net, row), (0, 10), textcoords="offset points", ha="center")
+        target = f", target {summary.p_target:.1%}" if summary.session.target else ""
+        notes.append(f"{net:+,.2f}{target}")
     ax.axvline(0, color=INK, linewidth=0.8, alpha=0.4, zorder=0)
-    names = [canvas.label(name) for name in compared.ranking]
-    ax.set_yticks(range(len(names)), names, parse_math=False)
-    ax.set_ylim(len(names) - 0.5, -0.6)
+    names = canvas.labels(list(compared.ranking))
+    ax.set_yticks(range(rows), names, parse_math=False, fontsize=size)
+    ax.set_ylim(rows - 0.5, -0.5)
+    for row, note in enumerate(notes):
+        # Level with its own row, and clear of the bars.
+        ax.text(1.02, row, note, transform=ax.get_yaxis_transform(), va="center", fontsize=size)
     return ax

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import compress, pairwise
+from math import isnan
 from os import PathLike
 from typing import Any
 
@@ -15,6 +16,7 @@ from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
 from casino.sim.estimate import Estimate, mean_of, with_error
+from casino.sim.ranking import Rule
 from casino.sim.results import Results, csv_rows
 from casino.sim.summary import tally_of
 
@@ -23,15 +25,22 @@ _TITLES = (
     *("Profit", "Ruin", "Target", "Kept"),
     *("Wagered", "Hours", "Loss/hour"),
 )
+_BY_NET = Rule.of("net", None).order
 
 
 class Comparison(Mapping[str, Results]):
     """A run of :func:`compare`: a mapping of each name to its :class:`Results`."""
 
-    def __init__(self, results: dict[str, Results], products: Mapping[tuple[int, int], int]):
-        self._results, self._products = results, products
-        #: The names, from the best mean net result to the worst.
-        self.ranking: tuple[str, ...] = tuple(sorted(results, key=lambda name: -self._net(name)))
+    # An old pickle has no rule of its own.
+    _order = _BY_NET
+
+    def __init__(
+        self, results: dict[str, Results], products: Mapping[tuple[int, int], int], rule: Rule
+    ):
+        self._results, self._products, self._order = results, products, rule.order
+        self._scores = {name: rule.score(each) for name, each in results.items()}
+        #: The names, from the best to the worst: by mean net result, unless ``by`` was given.
+        self.ranking: tuple[str, ...] = tuple(self._order.ranked(self._scores))
 
     def difference(self, one: str, other: str) -> Estimate:
         """How much more ``one`` nets than ``other`` in a session.
@@ -76,7 +85,10 @@ class Comparison(Mapping[str, Results]):
         :raises BadValue: If ``pace`` is not above 0.
         """
         return {
+            "by": self._order.name,
+            "lowest": self._order.lowest,
             "ranking": list(self.ranking),
+            "values": {name: report.defined(self._value(name)) for name in self.ranking},
             "strategies": {name: self[name].summary().to_dict(pace) for name in self.ranking},
             "differences": [
                 {"better": one, "worse": other, "within_error": not gap.low > 0, **gap.to_dict()}
@@ -111,8 +123,15 @@ class Comparison(Mapping[str, Results]):
     def _net(self, name: str) -> float:
         return self[name].summary().mean - float(self[name].session.bankroll)
 
+    def _value(self, name: str) -> float:
+        return self._net(name) if self._order == _BY_NET else self._scores[name].value
+
     def _gaps(self) -> Iterator[tuple[str, str, Estimate]]:
-        return ((one, other, self.difference(one, other)) for one, other in pairwise(self.ranking))
+        for one, other in pairwise(self.ranking):
+            if self._order == _BY_NET:
+                yield one, other, self.difference(one, other)
+            else:
+                yield one, other, self._order.lead(self._scores[one], self._scores[other])
 
     def _parts(self, pace: float | None) -> tuple[render.Rows, list[list[str]], render.Rows]:
         summaries = {name: self[name].summary() for name in self.ranking}
@@ -131,9 +150,9 @@ class Comparison(Mapping[str, Results]):
         table = [list(_TITLES)]
         notes: render.Rows = []
         for name, each in summaries.items():
-            chances = map(
-                report.percent, (each.p_profit, each.p_ruin, each.p_target, each.p_kept_target)
-            )
+            chances = [report.percent(each.p_profit), report.percent(each.p_ruin)]
+            for chance in each.p_target, each.p_kept_target:
+                chances.append(report.percent(chance) if each.session.target else "")
             net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
             stdev, hourly = map(
                 report.figure, (each.stdev, report.loss_per_hour(each, each.events, pace))
@@ -148,13 +167,21 @@ class Comparison(Mapping[str, Results]):
         }
         shown = [wanted.get(title, True) for title in table[0]]
         table = [list(compress(row, shown)) for row in table]
+        if self._order != _BY_NET:
+            heading.append(("Ranked by", str(self._order)))
+            if self._order.title not in table[0]:
+                values = (self._order.show(self._value(name)) for name in self.ranking)
+                for row, cell in zip(table, [self._order.title, *values], strict=True):
+                    row.insert(1, cell)
         if any(each.p_stop[Stop.FLOOR] for each in summaries.values()):
             notes.append(("Ruin", "counts the sessions that stopped at the floor"))
         if wanted["Kept"]:
             notes.append(("Kept", "left with the target, once the bets that were up had run out"))
         for place, (one, other, gap) in enumerate(self._gaps()):
             verdict = "more than chance" if gap.low > 0 else "within its error, so it may be luck"
-            text = f"{one} leads {other} by {with_error(gap)}: {verdict}"
+            if isnan(gap.stderr):
+                verdict = "its error is not known"
+            text = f"{one} leads {other} by {with_error(gap, self._order.form)}: {verdict}"
             notes.append(("" if place else "Differences", text))
         for name, each in summaries.items():
             notes += [("Warning", f"{name}: {sentence}") for sentence in each.warnings]

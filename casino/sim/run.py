@@ -15,6 +15,7 @@ from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim.comparison import Comparison
+from casino.sim.ranking import By, Rule
 from casino.sim.results import Results
 
 ENGINES = ("auto", "numba", "numpy", "table")
@@ -82,6 +83,8 @@ def compare(
     engine: str = "auto",
     per_session: bool = True,
     progress: Progress | None = None,
+    by: By = "net",
+    lowest: bool | None = None,
 ) -> Comparison:
     """Play several strategies on the same events.
 
@@ -103,8 +106,12 @@ def compare(
     :param engine: As for :func:`simulate`.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
+    :param by: What to rank by: the name of a figure, or a function of a strategy's results, as
+        for :func:`casino.search.sweep`.
+    :param lowest: Whether the least is the best. By default it is so for a loss or a risk.
     :returns: Each strategy's results, and their ranking.
-    :raises BadValue: If a strategy has no name or no session, and as :func:`simulate` does.
+    :raises BadValue: If a strategy has no name or no session, there is no such figure, and as
+        :func:`simulate` does.
     :raises CasinoError: As :func:`simulate` does.
     """
     if not (
@@ -121,8 +128,17 @@ def compare(
                 f"{quote(name)} needs a session: give one for all, or (strategy, session)"
             )
         contenders.append(Contender(pair[0], pair[1]))
+    rule = Rule.of(by, lowest)
+    rule.check(Stops.of(game, each.session) for each in contenders)
     results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
-    return Comparison(dict(zip(strategies, results, strict=True)), products)
+    return Comparison(dict(zip(strategies, results, strict=True)), products, rule)
+
+
+def checked_sample(n: int, seed: int | None, engine: str) -> tuple[int, int, str]:
+    """The same three, with a seed drawn if there was none."""
+    n = whole(n, "the number of sessions", 1)
+    seed = secrets.randbits(48) if seed is None else whole(seed, "seed")
+    return n, seed, choice(engine, "engine", ENGINES)
 
 
 def _run(
@@ -135,9 +151,7 @@ def _run(
     per_session: bool,
     progress: Progress | None,
 ) -> tuple[list[Results], Counter[tuple[int, int]]]:
-    n = whole(n, "the number of sessions", 1)
-    seed = secrets.randbits(48) if seed is None else whole(seed, "seed")
-    engine = choice(engine, "engine", ENGINES)
+    n, seed, engine = checked_sample(n, seed, engine)
     if flag(per_session, "per_session") and n * len(contenders) > MOST_KEPT:
         raise BadValue(
             f"at most {MOST_KEPT:,} sessions can be kept, and this would keep "
@@ -152,7 +166,7 @@ def _run(
         game,
         tuple(contenders),
         seed,
-        _choose_engine(engine, n, length),
+        choose_engine(engine, n, length),
         engine == "auto",
         per_session,
     )
@@ -166,7 +180,7 @@ def _run(
     return results, products
 
 
-def _choose_engine(engine: str, n: int, length: int) -> str:
+def choose_engine(engine: str, n: int, length: int) -> str:
     if engine != "auto":
         return engine
     # Loading numba takes about as long as this many of NumPy's steps, each of which costs as

@@ -11,6 +11,7 @@ from casino._chain.tally import Batch
 from casino._chain.tree import cells as c
 from casino._chain.tree.grower import WIDTH, TooLazy, Tree
 from casino._chain.walk import collector_paused
+from casino.core.session import Stops
 
 #: A game with more different events than this has rows that take too long to learn.
 MOST_COLUMNS = 4096
@@ -35,6 +36,11 @@ class OnTree:
     @property
     def misses(self) -> int:
         return self._plays + self.table.misses
+
+    def turn_to(self, job: Job, contender: Contender) -> None:
+        self.job, self.stops = job, Stops.of(job.game, contender.session)
+        self.table.job, self.table.contender = job, contender
+        self.tree.turn_to(self.stops)
 
     def play(self, first: int, count: int) -> Batch:
         batches, last = [], first + count

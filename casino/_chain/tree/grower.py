@@ -52,7 +52,7 @@ class Tree:
         *,
         lazy: bool,
     ) -> None:
-        self.mind, self.stops, self.lazy = mind, stops, lazy
+        self.mind, self.lazy = mind, lazy
         self.cells, self.columns = Cells(chain.ROOM // share), Columns(game)
         #: How many plays have needed the strategy's own code; and why any session left the tree.
         self.plays, self.fault = 0, ""
@@ -64,19 +64,24 @@ class Tree:
         parts, at = mind.parts(), self.cells.at
         at[c.WIDTH], at[c.PARTS], at[c.COUNTING] = len(self.columns.event_of), len(parts), counting
         at[c.FIRST_SPOT] = at[c.LAST_SPOT] = c.MEMORIES + len(parts)
-        for place, bound in enumerate(Bounds.of(stops), c.TARGET):
-            at[place] = bound
-        for stopped in False, True:
-            at[c.LONGEST + stopped] = min(stops.room_after(0, stopped=stopped), a.NEVER)
         self.felt = Felt(game, stops, self.cells)
         self.questions = Questions(self.felt, Probe(game, mind, stops), seen)
         at[c.VERDICT] = self.questions.verdict
 
         self._lanes = np.zeros((WIDTH, at[c.FIRST_SPOT] + c.SPOT * len(game.bets)), np.int64)
         self._start = np.zeros(self._lanes.shape[1], np.int64)
-        self._start[[c.EQUITY, c.CASH, c.PEAK]] = stops.bankroll
         self._start[[c.STATE, c.HAND_ENDED]] = self.felt.state(game.first_state), True
         self._start[c.MEMORIES : at[c.FIRST_SPOT]] = [self._root(part) for part in parts]
+        self.turn_to(stops)
+
+    def turn_to(self, stops: Stops) -> None:
+        """Serve sessions with these stops. Their ``terms`` must be those that it was grown for."""
+        self.stops, at = stops, self.cells.at
+        for place, bound in enumerate(Bounds.of(stops), c.TARGET):
+            at[place] = bound
+        for stopped in False, True:
+            at[c.LONGEST + stopped] = min(stops.room_after(0, stopped=stopped), a.NEVER)
+        self._start[[c.EQUITY, c.CASH, c.PEAK]] = stops.bankroll
 
     def walk(self, seed: int, first: int, count: int) -> Ints:
         """The registers of these sessions at their ends. One that has no stop needs a table."""
