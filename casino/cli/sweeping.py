@@ -32,13 +32,12 @@ class Option(NamedTuple):
     name: str
 
 
-def _values(text: str) -> list[Any]:
-    """``10,25,50`` or ``400:800:50``, or a mixture."""
+def _values(text: str, *, odds: bool) -> list[Any]:
+    """``10,25,50`` or ``400:800:50``, or a mixture. As ``odds``, ``7:6`` is no range."""
     values: list[Any] = []
     for item in map(str.strip, text.split(",")):
-        # Two numbers are odds, such as 7:6, only where a range could not be meant.
         found = _RANGE.fullmatch(item)
-        if found and (found[3] or Decimal(found[1]) < Decimal(found[2])):
+        if found and (found[3] or not odds):
             values += _range(item, *map(Decimal, found.groups("1")))
         elif not item:
             raise BadValue(f"--vary has an empty value in {quote(text)}")
@@ -104,7 +103,7 @@ def _read(
         option = _option(name, known)
         if option in (other for other, _ in varied.values()):
             raise BadValue(f"{name} is varied twice: give all of its values at once")
-        varied[name] = option, _values(text)
+        varied[name] = option, _values(text, odds=option.name.startswith("payouts."))
     return varied
 
 

@@ -1,6 +1,6 @@
 """Getting matplotlib, and the look that the pictures share."""
 
-from os.path import commonprefix
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from casino._sheet.render import printable
@@ -53,7 +53,8 @@ def labels(texts: list[str], longest: int = 40) -> list[str]:
     short = [label(text, longest) for text in texts]
     if len(set(short)) == len(set(texts)):
         return short
-    start = max(len(commonprefix(texts)) - 8, 0)
+    shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    start = max(len(list(shared)) - 8, 0)
     short = [label("..." * bool(start) + text[start:], longest) for text in texts]
     return short if len(set(short)) == len(set(texts)) else [label(t, 2 * longest) for t in texts]
 

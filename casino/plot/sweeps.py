@@ -1,7 +1,7 @@
 """The picture of a sweep: a line for one name, and a heat map for two."""
 
 from decimal import Decimal
-from numbers import Real
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from casino.core.errors import BadValue, quote
 from casino.plot import canvas
 from casino.plot.canvas import INK, LOSS, WIN
 from casino.search import Sweep
-from casino.search.standings import point_text, value_text
+from casino.search.values import point_text, value_text
 from casino.sim.figures import FIGURES
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def _line(
     ax: "Axes | None", found: Sweep, title: str, names: list[str], grids: dict[str, Any]
 ) -> tuple["Axes", Any, Any]:
     tried, values, reach = found.vary[names[0]], grids["value"], 1.96 * grids["stderr"]
-    if not all(isinstance(each, Real | Decimal) and type(each) is not bool for each in tried):
+    if not all(type(each) in (int, float, Decimal, Fraction) for each in tried):
         # Names have no order, so no line joins them; and they are read best down the side.
         ax = canvas.axes(ax, title, _figure(found), canvas.label(names[0]), rows=len(tried))
         rows = np.arange(len(tried))

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
-from math import isfinite, isnan, nan
+from math import isnan, nan
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -12,13 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._sheet import render, report
-from casino.core import Game, Strategy
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict
 from casino.core.money import whole
 from casino.core.options import choice
-from casino.core.strategy import describe
 from casino.search.points import Point, Row, points_of
+from casino.search.values import as_cell, as_column, as_json, point_text, value_text
 from casino.sim import Estimate
 from casino.sim.estimate import with_error
 from casino.sim.figures import FIGURES
@@ -38,26 +35,6 @@ class Recount(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def value_text(value: Any) -> str:
-    """A value that was tried, on one line."""
-    if isinstance(value, float | Decimal):
-        return f"{value:.12g}" if isinstance(value, float) else f"{value:f}"
-    plays = callable(value) or isinstance(value, Strategy) or hasattr(value, "play")
-    return (
-        describe(value) if plays and not isinstance(value, Game) else " ".join(str(value).split())
-    )
-
-
-def point_text(point: Point) -> str:
-    return ", ".join(f"{name} {value_text(value)}" for name, value in point.items())
-
-
-def _plain(value: Any) -> Any:
-    """A value that was tried, as JSON can hold it."""
-    as_it_is = isinstance(value, int | str | None) or (isinstance(value, float) and isfinite(value))
-    return value if as_it_is else value_text(value)
-
-
 class Sweep:
     """A run of :func:`sweep`. A **point** is a dict, with a value for each name that varied."""
 
@@ -67,7 +44,9 @@ class Sweep:
         order: Order,
         outcomes: Sequence[Row | str],
         recount: Recount | None,
+        asked: render.Rows,
     ) -> None:
+        """``asked`` says what the question was at the best point."""
         points = points_of(vary)
         rows = {place: each for place, each in enumerate(outcomes) if isinstance(each, Row)}
         scores = {place: row.score for place, row in rows.items()}
@@ -105,11 +84,12 @@ class Sweep:
                 ]
             )
         )
+        self._asked = asked
         self._points, self._order, self._recount = points, order, recount
         self._ranked, self._has_target = ranked, any(row.has_target for row in rows.values())
 
         ranks = {place: rank for rank, place in enumerate(ranked, 1)}
-        numbers = {
+        numbers: dict[str, Mapping[int, float]] = {
             "rank": ranks,
             "value": {place: score.value for place, score in scores.items()},
             "stderr": {place: score.stderr for place, score in scores.items()},
@@ -150,7 +130,7 @@ class Sweep:
             ``error``, for a point that failed, whose figures are ``nan``. One of these that is
             also the name of something varied has ``_`` added.
         """
-        columns = {name: _column([point[name] for point in self._points]) for name in self.vary}
+        columns = {name: as_column([point[name] for point in self._points]) for name in self.vary}
         for name, column in self._table.items():
             while name in columns:
                 name += "_"
@@ -178,7 +158,7 @@ class Sweep:
         with files.writing_csv(path) as table:
             table.writerow(map(files.text_cell, self.columns()))
             for point, row in zip(self._points, results, strict=True):
-                table.writerow(map(_cell, [*point.values(), *row]))
+                table.writerow(map(as_cell, [*point.values(), *row]))
 
     def to_dict(self) -> dict[str, Any]:
         """The winner, every row from the best to the worst, and the failures, for ``json.dumps``.
@@ -187,7 +167,7 @@ class Sweep:
         """
 
         def plain(point: Point) -> Point:
-            return {name: _plain(value) for name, value in point.items()}
+            return {name: as_json(value) for name, value in point.items()}
 
         def row(rank: int, place: int) -> dict[str, Any]:
             cells = {name: column[place] for name, column in self._table.items()}
@@ -232,9 +212,8 @@ class Sweep:
 
     def _top(self, top: int) -> list[list[str]]:
         order, table, places = self._order, self._table, self._ranked[:top]
-        columns = [
-            ["Rank", *(f"{table['rank'][k]:.0f}{' =' * table['tied'][k].item()}" for k in places)]
-        ]
+        ranks = [f"{rank} =" if table["tied"][k] else str(rank) for rank, k in enumerate(places, 1)]
+        columns = [["Rank", "1", *ranks[1:]]]
         columns += [
             [name, *(value_text(self._points[k][name]) for k in places)] for name in self.vary
         ]
@@ -250,6 +229,7 @@ class Sweep:
     def _notes(self) -> render.Rows:
         order, ties, others = self._order, len(self.ties), len(self._ranked) - 1
         notes = [("Best", f"{point_text(self.best)}: {order.show(self.value)}")]
+        notes += self._asked
         if self._recount and not isnan(self._recount.again):
             again, seed = with_error(self._recount.again, order.form), self._recount.fresh_seed
             notes.append(("On fresh dice", f"{again} with seed {seed}: the figure to quote"))
@@ -275,21 +255,5 @@ class Sweep:
         return self.to_text()
 
     def _repr_html_(self) -> str:
-        return "".join(map(render.as_html, (self._heading(), self._top(10), self._notes())))
-
-
-def _column(values: list[Any]) -> NDArray[Any]:
-    """Numbers as numbers, where all of them are; and anything else as text."""
-    if all(isinstance(each, int) for each in values):
-        return np.array(values)
-    if all(isinstance(each, int | float | Decimal | Fraction | None) for each in values):
-        return np.array([nan if each is None else float(each) for each in values])
-    return np.array([value_text(each) for each in values])
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, float):
-        return "" if isnan(value) else int(value) if value.is_integer() else value
-    if isinstance(value, int | Decimal):
-        return value_text(value)
-    return "" if value is None else files.text_cell(value_text(value))
+        parts = self._heading(), self._top(10), self._notes()
+        return "".join(render.as_html(part) for part in parts)

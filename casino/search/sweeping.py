@@ -9,11 +9,14 @@ import numpy as np
 
 from casino._chain.series import Series
 from casino._chain.workers import Progress, crew_of
+from casino._sheet.report import session_text
 from casino.core import CasinoError
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
+from casino.core.strategy import describe
 from casino.search.points import Question, Row, Survey, checked_values, points_of
-from casino.search.standings import Recount, Sweep, point_text
+from casino.search.standings import Recount, Sweep
+from casino.search.values import point_text
 from casino.sim import Results
 from casino.sim.estimate import normal
 from casino.sim.figures import FIGURES
@@ -87,8 +90,10 @@ def sweep(
     if not scores:
         first = point_text(survey.points[0])
         raise CasinoError(f"every point failed. At {first}: {outcomes[0]}")
-    recount = None if solving else _recount(survey, rule.order.ranked(scores)[0])
-    return Sweep(values, rule.order, outcomes, recount)
+    winner = rule.order.ranked(scores)[0]
+    game, (strategy, session) = survey.ask(winner)
+    asked = [("", text) for text in (str(game), describe(strategy), session_text(session))]
+    return Sweep(values, rule.order, outcomes, None if solving else _recount(survey, winner), asked)
 
 
 def _measured(

@@ -16,10 +16,11 @@ from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
 
+import attrs
 import workloads
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
-from casino import craps, exact, sim
+from casino import craps, exact, search, sim
 from casino._chain.tree.grower import load_loop
 from casino._sheet.render import as_columns
 
@@ -153,6 +154,41 @@ def scale():
     yield "default engine against the table, 1,000 sessions", f"{default / table:.0f}x"
 
 
+def _stops(target, floor):
+    session = attrs.evolve(SESSION, target=target, floor=floor)
+    return craps.Game(), COMMON["Iron Cross"][0], session
+
+
+def _stakes(stake, target):
+    session = attrs.evolve(SESSION, target=target)
+    return craps.Game(), craps.strategies.IronCross(stake), session
+
+
+def _swept(question, **vary):
+    return search.sweep(question, vary, "p_target", 10_000, seed=1).best
+
+
+def sweep():
+    yield "Iron Cross, 10,000 sessions a point", "Figure"
+    targets, floors = range(1050, 2001, 50), range(0, 901, 100)
+    (swept, _), (apart, _), (plain, _), (middling, _) = race(
+        partial(_swept, _stops, target=targets, floor=floors),
+        lambda: [sim.simulate(*_stops(t, f), seed=1).n for t in targets for f in floors],
+        partial(rolls_of, COMMON["Iron Cross"][0], 2 * MILLION),
+        lambda: sim.simulate(*_stops(1500, 500), 2 * MILLION, seed=1).n,
+        rounds=2,
+    )
+    yield "200 targets and floors, against one run of two million", f"{swept / plain:.1f}x"
+    yield "the same, where that run has a target and a floor", f"{swept / middling:.1f}x"
+    yield "200 separate runs, against one of two million", f"{apart / plain:.1f}x"
+    for count in 20, 800:
+        peak = alone(_swept, _stops, target=range(1050, 1050 + count // 10), floor=floors)[2]
+        yield f"peak MB at {count} points that share an engine", f"{peak:.0f}"
+    for count in 10, 100:
+        peak = alone(_swept, _stakes, stake=range(5, 5 + count), target=[1500])[2]
+        yield f"peak MB at {count} points that share nothing", f"{peak:.0f}"
+
+
 def solver():
     yield "Question", "Seconds", "In crapssim's time for", "Share of it"
 
@@ -170,7 +206,7 @@ def solver():
         yield against(f"solve: {name.lower()}", solve, name, 200)
 
 
-PARTS = {part.__name__: part for part in (engines, pressing, compiled, hard, scale, solver)}
+PARTS = {part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver)}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("crapssim", "numpy", "numba"))
