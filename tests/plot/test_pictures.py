@@ -5,7 +5,7 @@ from math import comb
 import pytest
 from matplotlib.figure import Figure
 
-from casino import exact, plot, roulette, sim
+from casino import exact, plot, roulette, search, sim
 from casino.core import CasinoError, Session
 from casino.core.progressions import Flat
 
@@ -81,7 +81,9 @@ def test_sessions_that_never_began_can_be_drawn(ax, picture):
     assert picture(simulated(Session(bankroll=0, events=5), n=3), ax).has_data()
 
 
-@pytest.mark.parametrize("picture", [plot.finals, plot.paths, plot.survival, plot.comparison])
+@pytest.mark.parametrize(
+    "picture", [plot.finals, plot.paths, plot.survival, plot.comparison, plot.sweep]
+)
 def test_a_picture_of_something_else_is_refused(picture):
     with pytest.raises(CasinoError, match="give what"):
         picture([1, 2, 3])
@@ -91,3 +93,34 @@ def test_without_matplotlib_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match="'plot' extra"):
         plot.finals(solved(Session(bankroll=10, events=1)))
+
+
+@pytest.mark.parametrize("rows", [2, 20])
+def test_each_mean_is_written_level_with_its_own_row(ax, rows):
+    names = {f"{'long ' * 9}{k}{' tail' * 9}": Flat("red", k) for k in range(1, rows + 1)}
+    compared = sim.compare(GAME, names, Session(bankroll=100, events=2), 20, seed=1)
+    plot.comparison(compared, ax).figure.draw_without_rendering()
+    assert len({label.get_text() for label in ax.get_yticklabels()}) == rows
+    for row, (name, text) in enumerate(zip(compared.ranking, ax.texts, strict=True)):
+        assert float(text.get_text()) == pytest.approx(compared[name].final.mean() - 100, abs=0.006)
+        ends = text.get_window_extent().transformed(ax.transData.inverted()).intervaly
+        assert row - 0.55 < min(ends) < row < max(ends) < row + 0.55
+
+
+def swept(**vary):
+    def question(stake=19, spins=1, bet="red"):
+        return GAME, Flat(bet, stake), Session(bankroll=1000, events=spins)
+
+    return search.sweep(question, vary, method="exact")
+
+
+def test_a_sweep_of_one_name_is_a_line_in_rising_order(ax):
+    line, star = plot.sweep(swept(stake=[38, 19, 57], spins=[1]), ax).lines
+    assert line.get_xydata().ravel() == pytest.approx([19, -1, 38, -2, 57, -3])
+    assert star.get_xydata().ravel() == pytest.approx([19, -1])
+
+
+def test_a_sweep_of_more_is_a_heat_map_through_the_best_point(ax):
+    plot.sweep(swept(stake=[38, 19], spins=[2, 0, 1], bet=["red", "odd"]), ax)
+    assert ax.images[0].get_array().filled(9).ravel() == pytest.approx([-4, 9, -2, -2, 9, -1])
+    assert ax.lines[0].get_xydata().tolist() == [[2, 1]]

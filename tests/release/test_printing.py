@@ -9,7 +9,7 @@ from typing import Protocol
 
 import pytest
 
-from casino import core, craps, exact, roulette
+from casino import core, craps, exact, roulette, search
 
 from . import samples
 from .records import RELEASES, public_values
@@ -23,6 +23,11 @@ LONGEST_LINE = 500
 
 def opened(name):
     return pickle.loads(stored(RELEASES[0], f"{name}.pickle"))
+
+
+def one_spin(stake):
+    red = roulette.strategies.FixedBets({"red": stake})
+    return roulette.Game(), red, core.Session(bankroll=9, events=1)
 
 
 def within(things):
@@ -54,6 +59,7 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             *samples.instances(logs),
             *(costs, saved["player/Ann"].legal_bets(), exact.bet_odds(game, "fire")),
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
+            search.sweep(one_spin, {"stake": [1, 2]}, n=2),
             *(core.CasinoError("no"), exact.TooLarge("no")),
         ]
     )
