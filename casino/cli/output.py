@@ -140,9 +140,11 @@ def draw(path: Path, answer: object, pictures: tuple[str, ...]) -> None:
     from casino import plot
     from casino.plot.canvas import height_for
 
-    rows = len(answer) if isinstance(answer, Mapping) else 0
-    height = max(height_for(rows), 3.2 if len(pictures) > 1 else 5.6)
-    figure = Figure(figsize=(8, height * len(pictures)), layout="constrained")
+    names = list(answer) if isinstance(answer, Mapping) else []
+    # Names stand to the left of one picture, and to the right of the next.
+    width = 8 + 4 * any(len(name) > 20 for name in names)
+    height = max(height_for(len(names)), 3.2 if len(pictures) > 1 else 5.6)
+    figure = Figure(figsize=(width, height * len(pictures)), layout="constrained")
     for picture, (ax,) in zip(pictures, figure.subplots(len(pictures), squeeze=False), strict=True):
         getattr(plot, picture)(answer, ax)
     with files.replacing(path) as file:

@@ -123,10 +123,11 @@ def _recount(survey: Survey, winner: int) -> Recount:
     def play(seed: int) -> Results:
         return survey._replace(seed=seed).play(winner, series, 1)[0]
 
-    # Only a run that starts from nothing can tell whether it has missed rare results.
-    warnings = play(survey.seed).summary().warnings
-    series.forget()
+    warnings: tuple[str, ...] = ()
     try:
+        # Only a run that starts from nothing can tell whether it has missed rare results.
+        warnings = play(survey.seed).summary().warnings
+        series.forget()
         fresh = play(seeds[0])
         warnings = warnings or fresh.summary().warnings
         again, stderr, _ = survey.rule.score(fresh)
