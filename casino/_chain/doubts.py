@@ -33,6 +33,7 @@ class Expected(NamedTuple):
     variance: float
     #: The share of its wagers' own variance that is left, after any hedging between them.
     unhedged: float
+    events: int
 
 
 class Doubts:
@@ -44,6 +45,7 @@ class Doubts:
         n, sums = record.tally.n, record.tally.sums
         self._n, self._net = n, (sums["final"] - n * record.tally.bankroll) / n
         self._variance = (n * sums["final", "final"] - sums["final"] ** 2) / (n * max(n - 1, 1))
+        self._length_stdev = sqrt(n * sums["events", "events"] - sums["events"] ** 2) / n
 
     @cached_property
     def sentences(self) -> tuple[str, ...]:
@@ -58,7 +60,10 @@ class Doubts:
         # The middle session, since one with a freak stake would speak for the rest.
         usual = median_low(each.variance for each in sample) * len(sample) / len(self._traces)
         largest = self._largest(theory) * median_low(each.unhedged for each in sample) / n
-        if self._variance < max(usual, largest) * _short_by_chance(n) - 1e-6:
+        # Where a stop fixes the result, luck shows in how long the house's edge is paid instead.
+        drift = median_low(abs(each.net) / each.events for each in sample)
+        shown = (sqrt(self._variance) + drift * self._length_stdev) ** 2
+        if shown < max(usual, largest) * _short_by_chance(n) - 1e-6:
             return (
                 "This sample has missed rare, large results: its sessions have a standard "
                 f"deviation of {sqrt(self._variance) * chip:,.2f}, where the rules give "
@@ -116,4 +121,6 @@ def _expected(theory: Theory, trace: list[Step]) -> Expected:
                 undecided.add(name)
         together += float(luck**2 @ theory.chances)
         charged = undecided
-    return Expected(net, max(together, long_shots), min(together / apart, 1) if apart else 0)
+    return Expected(
+        net, max(together, long_shots), min(together / apart, 1) if apart else 0, len(trace)
+    )

@@ -155,6 +155,12 @@ def test_the_warning_does_not_depend_on_how_the_run_was_made(options):
     assert sim.simulate(*problem, 200, seed=1, **options).summary().warnings == warnings != ()
 
 
+def test_sessions_that_all_play_down_to_their_floor_have_missed_nothing():
+    session = Session(bankroll=100, floor=50)
+    summary = sim.simulate(AMERICAN, lambda p: p.keep("red", 5), session, 1000, 1).summary()
+    assert (summary.mean, summary.warnings) == (50, ())
+
+
 def test_one_who_never_bets_is_not_warned():
     results = sim.simulate(AMERICAN, lambda player: None, Session(bankroll=10, events=5), 50, 1)
     assert results.summary().warnings == ()
