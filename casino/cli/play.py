@@ -6,13 +6,14 @@ from contextlib import nullcontext, suppress
 from importlib import import_module
 from pathlib import Path
 from random import SystemRandom
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from casino import craps, roulette
 from casino._sheet.render import printable
-from casino.cli import felt, house, output, questions
+from casino.cli import best, felt, house, output, questions
 from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
 from casino.core.errors import BadValue
@@ -29,6 +30,7 @@ undo, repeat        take back the last action; make the last bets again
 chips AMOUNT        buy more chips
 bets [WORD]         what can be bet now
 help, quit"""
+_NOT_RULES = {"game", "save", "bankroll", "seed", "advise", "target", "bets", "unit", "at_once"}
 _EXAMPLES = {
     "craps": ("pass 10, place 6 12", "3-4"),
     "roulette": ("red 10, 17 5, split 17-20 5", "17"),
@@ -40,6 +42,8 @@ class Croupier:
 
     def __init__(self, table: Table, player: Player) -> None:
         self.table, self.player = table, player
+        #: Says what the best move is, if she has asked for advice.
+        self.adviser: Callable[[Player], str] | None = None
         self.actions: dict[str, Callable[[str], object]] = {
             "": self.deal,
             table.game.event_noun: self.deal,
@@ -116,14 +120,23 @@ class Croupier:
 @questions.bankroll_option
 @click.option("--seed", type=click.IntRange(min=0), help="Makes the table predictable.")
 @output.file_option("--save", "Save here after every move, and resume from here if it exists.")
+@click.option("--advise", is_flag=True, help="Show the best move for reaching --target.")
+@click.option("--target", metavar="AMOUNT", help="With --advise.  [default: twice what you have]")
+@best.choice_options
 @house.rules_options
-def play(game: Game, bankroll: str, seed: int | None, save: Path | None) -> None:
+def play(
+    game: Game, bankroll: str, seed: int | None, save: Path | None, advise: bool, **question: Any
+) -> None:
     """Play at a table in the terminal."""
+    if not advise and _typed() & {*question}:
+        raise click.UsageError("--target, --bet, --unit and --at-once are for --advise: add that")
     with nullcontext() if save is None else claim(save) as save_file:
-        _play(game, bankroll, seed, save_file)
+        _play(game, bankroll, seed, save_file, question if advise else None)
 
 
-def _play(game: Game, bankroll: str, seed: int | None, save: SaveFile | None) -> None:
+def _play(
+    game: Game, bankroll: str, seed: int | None, save: SaveFile | None, question: Any
+) -> None:
     if save is not None and save.text is not None:
         table, player = _resume(game, save.path, save.text)
     else:
@@ -134,6 +147,8 @@ def _play(game: Game, bankroll: str, seed: int | None, save: SaveFile | None) ->
             # Importing it gives input() line editing and a history.
             import_module("readline")
     croupier = Croupier(table, player)
+    if question is not None:
+        croupier.adviser = best.adviser(player, **question)
     click.echo(f"{table.game}\n\n{croupier.help()}\n")
     _show(croupier, None, save)
     while (line := _ask()) not in ("quit", "exit", "q"):
@@ -161,6 +176,8 @@ def _show(croupier: Croupier, said: object, save: SaveFile | None) -> None:
     click.echo(croupier.picture())
     if said:
         click.echo("\n".join(map(printable, str(said).splitlines())))
+    if croupier.adviser:
+        click.echo(croupier.adviser(croupier.player))
 
 
 def _ask() -> str:
@@ -171,18 +188,23 @@ def _ask() -> str:
         return "quit"
 
 
+def _typed() -> set[str]:
+    """The options that were given."""
+    context = click.get_current_context()
+    return {
+        name
+        for name in context.params
+        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+    }
+
+
 def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
     try:
         table = TABLES[game.name].loads(text)
     except BadValue as error:
         raise BadValue(f"{save}: {error}") from None
-    context = click.get_current_context()
-    typed = {
-        name
-        for name in context.params
-        if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-    }
-    if typed - {"game", "save", "bankroll", "seed"} and game != table.game:
+    typed = _typed()
+    if typed - _NOT_RULES and game != table.game:
         raise BadValue(f"{save} was played under other rules, {table.game}: leave the rules out")
     if len(table.players) != 1:
         raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")

@@ -16,7 +16,7 @@ import click
 
 from casino import __version__
 from casino._sheet.render import printable
-from casino.cli import logs, play, questions, sweeping
+from casino.cli import best, logs, play, questions, sweeping
 from casino.core import CasinoError
 from casino.craps import rounds as classic
 
@@ -47,7 +47,7 @@ def rounds(seed: int | None) -> None:
     classic.main(seed)
 
 
-for command in (*questions.COMMANDS, sweeping.sweep, *logs.COMMANDS, play.play):
+for command in (*questions.COMMANDS, sweeping.sweep, best.best, *logs.COMMANDS, play.play):
     casino.add_command(command)
 
 

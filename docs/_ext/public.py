@@ -22,7 +22,7 @@ HANDED_OUT = {
     "casino.core": ["Decision", "Limits", "Player", "Report", "Settlement"],
     "casino.exact": ["Answer", "BetOdds", "LongRun", "OddsTable"],
     "casino.history": ["Fairness", "Ledger", "Log"],
-    "casino.search": ["Sweep"],
+    "casino.search": ["Plan", "Sweep"],
     "casino.sim": ["Comparison", "Cost", "Costs", "Estimate", "Replay", "Results", "Summary"],
 }
 

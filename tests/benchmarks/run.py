@@ -20,9 +20,10 @@ import attrs
 import workloads
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
-from casino import craps, exact, search, sim
+from casino import craps, exact, roulette, search, sim
 from casino._chain.tree.grower import load_loop
 from casino._sheet.render import as_columns
+from casino.core import Session
 
 MILLION = 1_000_000
 
@@ -206,7 +207,26 @@ def solver():
         yield against(f"solve: {name.lower()}", solve, name, 200)
 
 
-PARTS = {part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver)}
+def _best_value(game, bankroll, unit):
+    session = Session(bankroll=bankroll, target=2 * bankroll)
+    return search.best_play(game, session, unit=unit).value
+
+
+def best():
+    yield "Question", "Chance", "Seconds", "Share of a million pass-line rolls", "Peak MB"
+    theirs = partial(crapssim_sessions, COMMON["Pass line"][1], 500)
+    for name, question in {
+        "craps, 300 to 600 in tens": (craps.Game(chip=1), 300, 10),
+        "roulette, 100 to 200": (roulette.Game(chip=1), 100, 1),
+    }.items():
+        (mine, value), (seconds, rolls) = race(partial(_best_value, *question), theirs)
+        share, peak = mine / (seconds * MILLION / rolls), alone(_best_value, *question)[2]
+        yield name, f"{value:.6f}", f"{mine:.2f}", f"{share:.1%}", f"{peak:.0f}"
+
+
+PARTS = {
+    part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver, best)
+}
 
 if __name__ == "__main__":
     packages = ", ".join(f"{name} {version(name)}" for name in ("crapssim", "numpy", "numba"))

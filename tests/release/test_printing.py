@@ -61,6 +61,7 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
             search.sweep(one_spin, {"stake": [1, 2]}, n=2),
             *(core.CasinoError("no"), exact.TooLarge("no")),
+            search.best_play(roulette.Game(), core.Session(bankroll=5, target=9), "red", 1),
         ]
     )
     for text in map(repr, things):
