@@ -35,7 +35,7 @@ def plan(found: Plan, ax: "Axes | None" = None) -> "Axes":
     ax.plot(start, found.value, "o", color=INK, label=f"{here} from {found.session.bankroll:f}")
     if found.is_chance:
         ax.set_ylim(0, 1.03)
-        canvas.percent_axis(ax)
+        canvas.percent_axis(ax.yaxis)
 
     stakes = ax.twinx()
     names, counts = np.unique(columns["bet"][columns["stake"] > 0], return_counts=True)
