@@ -35,6 +35,13 @@ def oldest(session: nox.Session) -> None:
 
 
 @nox.session
+def browser(session: nox.Session) -> None:
+    """The web table, in a real browser. It needs Chromium and chromedriver on the PATH."""
+    session.install(".", *group("browser"))
+    session.run("pytest", "tests/browser", *session.posargs)
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Ruff, on all the code."""
     session.install(*group("lint"))
