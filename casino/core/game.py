@@ -59,6 +59,8 @@ class Game(ABC, Generic[StateT, EventT]):
     event_noun: ClassVar[str] = "event"
     #: A usual pace, for giving lengths in hours.
     events_per_hour: ClassVar[int] = 60
+    #: Whether the players take turns to make the events, a hand each. See :attr:`Table.shooter`.
+    has_shooter: ClassVar[bool] = False
     #: The state before the first event: any small, hashable value.
     first_state: ClassVar[Any] = None
     #: Named sets of options, for :meth:`preset`.
@@ -112,6 +114,11 @@ class Game(ABC, Generic[StateT, EventT]):
     def announce(self, state: StateT, event: EventT, /) -> str:
         """How a report tells of ``event``, given the ``state`` before it."""
         return str(event)
+
+    def call_out(self, state: StateT, event: EventT, /) -> str:
+        """What the dealer says aloud of ``event``, given the ``state`` before it, for
+        :attr:`Report.call`. By default, what :meth:`announce` gives."""
+        return self.announce(state, event)
 
     def spell_bet(self, name: str, /) -> str:
         """The form in which a bet's ``name`` is looked up: names of one form are one bet."""

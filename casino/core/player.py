@@ -307,7 +307,7 @@ class Player(Generic[StateT, EventT, GameT]):
         self._check_present()
         if not self._rail.undo_stack:
             message = f"{self.name} has done nothing since the last {self._game.event_noun}"
-            raise BetRefused(Reason.NO_SUCH_BET, message)
+            raise BetRefused(Reason.NO_SUCH_BET, f"{message} that can be undone")
         self._rail.account = self._rail.undo_stack.pop()
 
     def buy_chips(self, amount: Amount) -> None:
@@ -320,6 +320,24 @@ class Player(Generic[StateT, EventT, GameT]):
         self._check_present()
         account = self._rail.account
         self._rail.put(account._replace(cash=account.cash + chips))
+
+    def cash_out(self, amount: Amount | None = None) -> Decimal:
+        """Take chips in hand off the table, even after she has left. Her bets stay up, and
+        neither this nor what she did before can be undone.
+
+        >>> ann.cash_out(25)
+        Decimal('25')
+
+        :param amount: By default, all that she has in hand.
+        :returns: What she took.
+        :raises CasinoError: If it is not whole chips above 0, she lacks it, or a strategy asks.
+        """
+        self._by_hand("cash out", anyones=True)
+        coin, chips = coin_of(self._game), self._rail.account.cash
+        if amount is not None:
+            chips = coin.chips(positive(amount, "a cash-out"), "a cash-out")
+        self._rail.cash_out(chips)
+        return coin.money(chips)
 
     def repeat_bets(self) -> dict[str, BetRefused]:
         """Make again the bets that the last event to clear any took off the layout.
@@ -350,8 +368,9 @@ class Player(Generic[StateT, EventT, GameT]):
     def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
         """Stop betting, and take down what can come down. In a strategy, this ends the session.
 
-        Contract bets play on, and she stays in ``table.players`` to be paid: call this again
-        when they are decided.
+        Contract bets play on, and she stays in ``table.players`` to be paid. She is gone
+        once they are decided and she has taken everything with :meth:`cash_out`, or calls this
+        again.
 
         :param forfeit: Lose those bets instead, and go at once.
         :returns: What came down, or was lost.
@@ -365,6 +384,15 @@ class Player(Generic[StateT, EventT, GameT]):
         settlements = rail.clear(forfeit=forfeit)
         rail.gone = not rail.account.layout
         return settlements
+
+    def rejoin(self) -> None:
+        """Play again after :meth:`leave`, with her chips, her strategy and any bets still riding.
+        If she has not left, nothing changes.
+
+        :raises CasinoError: If another player has since taken her name, or a strategy asks.
+        """
+        self._by_hand("rejoin", anyones=True)
+        self._scene.seats.take_back(self._rail, self)
 
     def to_dict(self) -> dict[str, Any]:
         """Her money and her bets, ready for ``json.dumps``."""
@@ -447,8 +475,8 @@ class Player(Generic[StateT, EventT, GameT]):
             raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
         return account
 
-    def _by_hand(self, action: str) -> None:
-        if self._rail.in_strategy:
+    def _by_hand(self, action: str, *, anyones: bool = False) -> None:
+        if self._rail.in_strategy or (anyones and self._scene.seats.in_strategy()):
             raise CasinoError(f"a strategy cannot {action}")
 
     def _check_present(self) -> None:

@@ -3,6 +3,7 @@
 ``Table`` and ``Player`` are the public faces of these two. An engine needs only these.
 """
 
+from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
 from random import Random, SystemRandom
@@ -13,13 +14,17 @@ import attrs
 from casino.core import dealer
 from casino.core.account import Account
 from casino.core.bet import Bet, Result
+from casino.core.errors import BetRefused, Reason
 from casino.core.event import RandomEvent
-from casino.core.game import Game, rulebook
+from casino.core.game import Game, coin_of, rulebook
 from casino.core.layout import Ruling, would_win
 from casino.core.report import Report, Settlement, write_up
+from casino.core.seats import Seats
 
 #: What a player could not pay for, when she only asked about an amount.
 SOME_BET = "a bet"
+#: How many of its last events a table remembers.
+MOST_RECENT = 20
 
 
 @attrs.define(eq=False)
@@ -37,6 +42,8 @@ class Scene:
     house: int = 0
     #: What the players' own random sources are made from: some text, or the table's randomizer.
     luck: Any = ""
+    recent: deque[RandomEvent] = attrs.Factory(lambda: deque(maxlen=MOST_RECENT))
+    seats: Seats = attrs.Factory(Seats)
 
     @classmethod
     def opening(cls, game: Game) -> "Scene":
@@ -47,7 +54,9 @@ class Scene:
         if report is None:
             return cls(game, game.first_state, house=house)
         last = report.event, report.before, report.hand_ended, report.number
-        return cls(game, report.after, *last, house)
+        scene = cls(game, report.after, *last, house)
+        scene.recent.append(report.event)
+        return scene
 
     def deal(self, event: RandomEvent, rails: Iterable["Rail"]) -> None:
         """Settle an event for these players, and move the game on."""
@@ -61,6 +70,7 @@ class Scene:
             rail.collect(account, rulings)
         self.event, self.before, self.state, self.hand_ended = event, state, after, hand_ended
         self.number += 1
+        self.recent.append(event)
 
     def report(self, rails: Iterable["Rail"]) -> Report:
         """The report of the event that was just dealt to these players."""
@@ -91,6 +101,10 @@ class Rail:
     #: She makes no more bets; and, once she has none left, she is gone.
     left: bool = False
     gone: bool = False
+    #: How many events there had been when the table forgot her.
+    gone_at: int | None = None
+    #: She has cashed out, so once she has left and has nothing here, the table need not wait.
+    cashed_out: bool = False
     in_strategy: bool = False
     own_random: Random | None = None
     #: Whether she has ever looked at an event, and the bets that she has asked about one.
@@ -169,6 +183,15 @@ class Rail:
             after = Account(after.cash)
         self.account, self.undo_stack = after, []
         return write_up(scene.game, self.name, rulings)
+
+    def cash_out(self, chips: int) -> None:
+        """Take chips off the table. Every account that undo could bring back holds them."""
+        if chips > self.account.cash:
+            show = coin_of(self.scene.game).show
+            message = f"{self.name} has {show(self.account.cash)} in hand, not {show(chips)}"
+            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+        self.account = self.account._replace(cash=self.account.cash - chips)
+        self.undo_stack, self.cashed_out = [], True
 
     def bookmark(self) -> tuple[Any, ...]:
         """All that a strategy's turn can change, for :meth:`go_back`."""

@@ -104,8 +104,18 @@ class Report(Generic[StateT, EventT]):
     settlements: tuple[Settlement, ...]
     _game: Game = attrs.field(eq=False, repr=False)
 
+    @property
+    def call(self) -> str:
+        """What the dealer calls out, such as ``yo eleven, front line winner``. It is for players
+        to hear: a program should read :attr:`event` and :attr:`after`."""
+        game = self._game
+        # A user's game may have an option of this name.
+        say = game.call_out if callable(game.call_out) else game.announce
+        return say(self.before, self.event)
+
     def to_dict(self) -> dict[str, Any]:
-        """The report, ready for ``json.dumps``."""
+        """The report, ready for ``json.dumps``. Its ``call`` is the plain record that
+        :meth:`Game.announce` gives, which an audit can compare, and not :attr:`call`."""
         return {
             "number": self.number,
             "event": self.event.to_dict(),

@@ -10,15 +10,16 @@ from casino.core._saving import pickles, snapshot
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import jsonable
 from casino.core.account import Account
-from casino.core.errors import BadValue, quote
+from casino.core.errors import BadValue, CasinoError, quote
 from casino.core.event import EventT, RandomEvent, StateT
-from casino.core.frozen import FrozenDict
+from casino.core.frozen import FrozenDict, yielding_property
 from casino.core.game import Game, GameT, coin_of
 from casino.core.money import Amount
 from casino.core.player import Player
 from casino.core.rail import Rail, Scene
 from casino.core.randomizer import Randomizer
 from casino.core.report import Report
+from casino.core.seats import Seats
 from casino.core.strategy import AnyStrategy, checked, let_play
 
 LONGEST_NAME = 100
@@ -51,7 +52,6 @@ class Table(Generic[StateT, EventT, GameT]):
         self._randomizer = self.randomizer_class(game=house, seed=seed, rng=rng)
         self._scene = Scene(house, house.first_state, luck=self._randomizer)
         self._report: Report | None = None
-        self._places: dict[str, tuple[Rail, Player]] = {}
 
     @property
     def game(self) -> GameT:
@@ -73,10 +73,37 @@ class Table(Generic[StateT, EventT, GameT]):
         """The report of the last event. The table keeps no earlier ones."""
         return self._report
 
+    @yielding_property
+    def recent(self) -> tuple[EventT, ...]:
+        """The last 20 events, or as many as there have been, oldest first."""
+        return tuple(self._scene.recent)  # type: ignore[arg-type]
+
     @property
     def players(self) -> Mapping[str, Player[StateT, EventT, GameT]]:
         """The players by name, in the order that they came. Read-only."""
-        return FrozenDict({rail.name: self._places[rail.name][1] for rail in self._rails()})
+        places = self._scene.seats.places
+        return FrozenDict({rail.name: places[rail.name][1] for rail in self._rails()})
+
+    @yielding_property
+    def shooter(self) -> Player[StateT, EventT, GameT] | None:
+        """Who has the dice: ``None`` if nobody is playing, or the game has no shooter.
+
+        The first to sit takes them. When a hand ends, or she leaves, they go to the next in
+        :attr:`players` who has not left. She needs no bet: :meth:`pass_dice` declines them.
+        """
+        players, name = self.players, self._scene.seats.shooter
+        return players[name] if name is not None and self._scene.game.has_shooter else None
+
+    def pass_dice(self) -> None:
+        """Give the dice to the next player who has not left. One who is alone keeps them.
+
+        The hand goes on: the point and every bet stay as they are.
+
+        :raises CasinoError: If the game has no shooter.
+        """
+        if not self._scene.game.has_shooter:
+            raise CasinoError(f"{self._scene.game.name} has no shooter, so no dice to pass")
+        self._scene.seats.pass_dice()
 
     @property
     def house(self) -> Decimal:
@@ -93,21 +120,22 @@ class Table(Generic[StateT, EventT, GameT]):
         :param name: Printable text, of at most 100 characters.
         :param bankroll: Her chips in hand.
         :param strategy: With one, she bets by herself just before each event.
-        :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up.
+        :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up. One
+            who has left keeps her name while she is in :attr:`players`: see :meth:`Player.rejoin`.
         """
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
             raise BadValue(f"a player's name must be printable text, not {quote(name)}")
         if len(name) > LONGEST_NAME:
             raise BadValue(f"a player's name may have at most {LONGEST_NAME} characters")
-        if name in self.players:
-            raise BadValue(f"{name} is already at the table")
+        self._scene.seats.check_free(name)
         cash = coin_of(self._scene.game).chips(bankroll, "a bankroll")
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
         strategy = None if strategy is None else checked(strategy)
         rail = Rail(self._scene, name, Account(cash), strategy)
-        self._places[name] = rail, Player(rail)
-        return self._places[name][1]
+        player: Player[StateT, EventT, GameT] = Player(rail)
+        self._scene.seats.places[name] = rail, player
+        return player
 
     def draw_event(self) -> EventT:
         """An event at random, for :meth:`play` to settle. By itself it settles nothing."""
@@ -116,7 +144,7 @@ class Table(Generic[StateT, EventT, GameT]):
     def play(self, event: RandomEvent | str | int | None = None) -> Report[StateT, EventT]:
         """Let the strategies bet, then settle one event.
 
-        If a strategy or a bet raises, the players' chips and bets are left as they were.
+        If a strategy or a bet raises, the chips, the bets and the shooter are left as they were.
 
         :param event: The event or its name; by default, one at random.
         :returns: What came, and what it did to every bet.
@@ -125,22 +153,26 @@ class Table(Generic[StateT, EventT, GameT]):
         scene, rails = self._scene, self._rails()
         given = None if event is None else scene.game.event(event)
         before = [(rail, rail.bookmark()) for rail in rails]
+        seats, shooter = scene.seats, scene.seats.shooter
         try:
             for rail in rails:
                 if rail.strategy is not None and not rail.left:
-                    let_play(rail, self._places[rail.name][1])
+                    let_play(rail, seats.places[rail.name][1])
                     if rail.left:
                         rail.clear()
             scene.deal(self.draw_event() if given is None else given, rails)
         except BaseException:
             for rail, bookmark in before:
                 rail.go_back(bookmark)
+            seats.shooter = shooter if shooter in seats.places else seats.shooter
             raise
         finally:
             for rail in rails:
                 # Made anew for each event, a player's own source need not be saved.
                 rail.own_random = None
         self._report = scene.report(rails)
+        if scene.hand_ended and scene.game.has_shooter:
+            seats.pass_dice()
         return self._report
 
     def to_dict(self) -> dict[str, Any]:
@@ -189,18 +221,16 @@ class Table(Generic[StateT, EventT, GameT]):
 
     def _restore(self, saved: snapshot.Saved) -> None:
         self._scene, self._report = saved.scene, saved.report
-        self._scene.luck = self._randomizer
+        shooter = saved.scene.seats.shooter
+        self._scene.luck, self._scene.seats = self._randomizer, Seats()
         for rail in saved.rails:
             # Come in by the door, where the name is checked and a subclass may be watching.
             self.add_player(rail.name, coin_of(self._scene.game).money(rail.account.cash))
-            self._places[rail.name][0].take_over(rail)
+            self._scene.seats.places[rail.name][0].take_over(rail)
+        self._scene.seats.shooter = shooter
 
     def _rails(self) -> list[Rail]:
-        """The places of those who are still here. The others are forgotten."""
-        rails = [rail for rail, _ in self._places.values() if not rail.gone]
-        if len(rails) < len(self._places):
-            self._places = {rail.name: self._places[rail.name] for rail in rails}
-        return rails
+        return self._scene.seats.rails()
 
     def __copy__(self) -> Self:
         # Two tables cannot share their players.

@@ -13,6 +13,7 @@ from casino.core import BadValue
 from casino.core.options import flag, limit, name_in_errors
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
+from casino.craps.calls import stickmans_call
 from casino.craps.dice import Dice, ThrowBuilder
 from casino.craps.spreads import spreads
 from casino.craps.state import State
@@ -66,6 +67,7 @@ class Game(core.Game[State, Throw]):
     name: ClassVar[str] = "craps"
     event_noun: ClassVar[str] = "roll"
     events_per_hour: ClassVar[int] = 100
+    has_shooter: ClassVar[bool] = True
     first_state: ClassVar[State] = State()
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
     code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
@@ -121,6 +123,9 @@ class Game(core.Game[State, Throw]):
         }
         call = throw.come_out_call if state.point is None else calls[throw.passes(state.point)]
         return f"{throw} ({way}{throw.total}), {call}"
+
+    def call_out(self, state: State, throw: Throw) -> str:
+        return stickmans_call(state, throw, self.next_state(state, throw))
 
     def __attrs_post_init__(self) -> None:
         self.check_limits("prop_minimum", "prop_maximum" if self.prop_maximum else "maximum")

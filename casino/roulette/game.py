@@ -11,7 +11,7 @@ from casino.core.options import choice, limit, name_in_errors
 from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
 from casino.roulette.layout import spots
-from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
+from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending, croupiers_call
 from casino.roulette.spreads import spreads
 from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
 
@@ -72,6 +72,10 @@ class Game(core.Game[None, Bin]):
 
     def announce(self, state: None, bin: Bin) -> str:
         return f"{bin} {bin.colour}"
+
+    def call_out(self, state: None, bin: Bin) -> str:
+        # A subclass may have events of its own, such as a pair of balls.
+        return croupiers_call(bin.name) if type(bin) is Bin else self.announce(state, bin)
 
     def __attrs_post_init__(self) -> None:
         self.check_limits("inside_minimum", "inside_maximum")

@@ -26,6 +26,15 @@ def colour(pocket: str) -> str:
     return "red" if int(pocket) in RED else "black"
 
 
+def croupiers_call(pocket: str) -> str:
+    """The number, and then the even-money bets that it wins."""
+    if colour(pocket) == "green":
+        return {"0": "zero", "00": "double zero", "000": "triple zero"}[pocket] + ", green"
+    number = int(pocket)
+    parity, half = "odd" if number % 2 else "even", "low" if number <= 18 else "high"
+    return f"{number}, {colour(pocket)}, {parity} and {half}"
+
+
 def ascending(pocket: str) -> tuple[int, int]:
     """A key that sorts pockets as a bet's name lists them: zeros first."""
     return int(pocket), len(pocket)

@@ -27,10 +27,9 @@ def table(owner: object, state: dict[str, Any], randomizer: Callable[..., Any]) 
     scene = Scene.after(game, state["_report"], state.pop("_house"))
     state["_randomizer"] = randomizer(game=game, rng=state.pop("_rng") or SystemRandom())
     scene.luck = state["_randomizer"]
+    for name, each in players.items():
+        scene.seats.places[name] = _shared(each, "_rail", Rail), each
     Scene.__init__(_shared(owner, "_scene", Scene), *attrs.astuple(scene, recurse=False))
-    state["_places"] = {
-        name: (_shared(each, "_rail", Rail), each) for name, each in players.items()
-    }
     return state
 
 

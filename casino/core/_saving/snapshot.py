@@ -18,6 +18,7 @@ from casino.core._saving.values import decode, encode
 from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
+from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.layout import Layout, Wager, in_order, worth
 from casino.core.money import whole
@@ -26,7 +27,7 @@ from casino.core.report import Report, Settlement
 from casino.core.strategy import AnyStrategy, checked, describe
 
 FORMAT = "casino table"
-VERSION = 1
+VERSION = 2
 MOST_CHARACTERS = 20_000_000
 # Room for the checksum, and for the line end that an editor adds.
 _SPARE = 100
@@ -53,6 +54,7 @@ def dumps(saved: Saved) -> str:
         "house": coin_of(game).show(saved.scene.house),
         "report": None if report is None else _save_report(game, report),
         "players": players,
+        **_save_table_notes(saved),
         "random": _save_stream(saved.rng),
     }
     room = MOST_CHARACTERS - _SPARE - len(json.dumps(body))
@@ -103,6 +105,8 @@ def _load_table(
     report = None if body["report"] is None else _load_report(game, body["report"])
     scene = Scene.after(game, report, coin_of(game).chips(body["house"]))
     rails = [_load_player(scene, report, each, strategies) for each in body["players"]]
+    if body["version"] > 1:
+        _load_table_notes(scene, rails, body)
     return scene, report, rails
 
 
@@ -128,7 +132,7 @@ def _open(text: str | bytes) -> dict[str, Any]:
             f"the snapshot is of version {quote(version)}, newer than the version {VERSION} "
             "that this release reads: upgrade casino-games"
         )
-    if version != VERSION or not whole_body:
+    if version not in range(1, VERSION + 1) or not whole_body:
         raise BadValue("the snapshot is damaged: it is not as it was saved")
     return body
 
@@ -202,19 +206,47 @@ def _load_stream(saved: Any) -> Random:
     return rng
 
 
+def _save_table_notes(saved: Saved) -> dict[str, Any]:
+    """The keys that version 1 lacks."""
+    game, scene = saved.scene.game, saved.scene
+    return {
+        "shooter": scene.seats.shooter if game.has_shooter else None,
+        "cashed_out": [rail.name for rail in saved.rails if rail.cashed_out],
+        # A table of the user's own may have drawn an event that its game cannot name.
+        "recent": [_save_event(game, event) for event in scene.recent if event in game.events],
+    }
+
+
+def _load_table_notes(scene: Scene, rails: list[Rail], body: dict[str, Any]) -> None:
+    called = {rail.name: rail for rail in rails}
+    scene.seats.shooter = None if body["shooter"] is None else called[body["shooter"]].name
+    for name in body["cashed_out"]:
+        called[name].cashed_out = True
+    scene.recent.clear()
+    scene.recent.extend(_load_event(scene.game, each) for each in body["recent"])
+
+
+def _save_event(game: Game, event: RandomEvent) -> list[str | int]:
+    return [event.name, rulebook(game).events_called[event.name].index(event)]
+
+
+def _load_event(game: Game, saved: list[Any]) -> RandomEvent:
+    name, which = saved
+    event: RandomEvent = rulebook(game).events_called[name][which]
+    return event
+
+
 def _save_report(game: Game, report: Report) -> dict[str, Any]:
-    namesakes = rulebook(game).events_called[report.event.name]
     return {
         "number": report.number,
-        "event": [report.event.name, namesakes.index(report.event)],
+        "event": _save_event(game, report.event),
         "before": encode(report.before, game.first_state),
         "settlements": [each.to_dict() for each in report.settlements],
     }
 
 
 def _load_report(game: Game, saved: dict[str, Any]) -> Report:
-    name, which = saved["event"]
-    event = rulebook(game).events_called[name][which]
+    event = _load_event(game, saved["event"])
     before = decode(saved["before"], game.first_state)
     after, hand_ended = game.next_state(before, event), game.ends_hand(before, event)
     settlements = tuple(_load_settlement(game, each) for each in saved["settlements"])
