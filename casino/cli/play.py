@@ -21,6 +21,7 @@ from casino.core.game import rulebook
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
 NAME = "Player"
+_LAST_SHOWN = 16
 HELP = """\
 BET AMOUNT          make a bet, or add to it: {example}
 {noun:<6}(or Enter)    {noun}; or give the result: {noun} {result}
@@ -64,7 +65,8 @@ class Croupier:
         except BadValue as error:
             example = f"{game.event_noun} {_EXAMPLES[game.name][1]}"
             raise BadValue(f"{error}; write it as in '{example}'") from None
-        return self.table.play(event)
+        report = self.table.play(event)
+        return f'{report}\n"{report.call.capitalize()}!"'
 
     def bet(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
@@ -102,7 +104,8 @@ class Croupier:
         return HELP.format(example=example, result=result, noun=self.table.game.event_noun)
 
     def picture(self) -> str:
-        return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
+        layout = felt.LAYOUTS[self.table.game.name](self.player)
+        return "\n".join([*layout, *_board(self.table), str(self.player)])
 
     def _is_spread(self, name: str) -> bool:
         return rulebook(self.table.game).spread_called(name) is not None
@@ -168,6 +171,14 @@ def _play(
         # The file may have been changed or removed since the last move.
         save.write(table.dumps())
     click.echo(f"{player}" + (f"\nSaved in {printable(str(save.path))}" if save else ""))
+
+
+def _board(table: Table) -> list[str]:
+    """Who has the dice, and the last results, with the latest on the right."""
+    lines = [f"Shooter: {table.shooter.name}"] if table.shooter else []
+    if last := table.recent[-_LAST_SHOWN:]:
+        lines.append(f"Last {table.game.event_noun}s: {printable(' '.join(map(str, last)))}")
+    return lines
 
 
 def _show(croupier: Croupier, said: object, save: SaveFile | None) -> None:

@@ -55,6 +55,16 @@ def test_enter_throws_the_dice_of_the_seed(casino):
     assert str(craps.Table(seed=5).roll()) in casino("play craps --seed 5", typed="\n").out
 
 
+def test_the_call_the_shooter_and_the_last_results_are_shown(casino):
+    casino("play craps --save t.json", typed="roll 2-2\n")
+    out = casino("play craps --save t.json", typed="roll 5-6\n").out
+    assert "Shooter: Player\nLast rolls: 2-2 5-6\n" in out
+    assert '"Yo eleven!"' in out
+    out = casino("play roulette", typed="spin 00\nspin 17\n").out
+    assert "Last spins: 00 17\n" in out
+    assert "Shooter" not in out
+
+
 def test_a_save_is_resumed(casino):
     casino("play craps --minimum 5 --save t.json", typed="pass 10\nroll 2-2\n")
     ran = casino("play craps --save t.json", typed="roll 1-3\n")

@@ -9,7 +9,7 @@ from casino import craps, roulette
 from casino.core import CasinoError
 from casino.core.progressions import Martingale
 
-# Saved by version 1 of the format. Every later release must read them: never make them again.
+# Saved by each version of the format. Every later release must read them: never make them again.
 SAMPLES = Path(__file__).parent / "snapshots"
 
 
@@ -183,6 +183,21 @@ def test_the_version_1_craps_sample_holds_its_table():
     assert (str(bob.bankroll), bob.bets) == ("50.25", {"dont pass": 10, "lay 10": 40})
     ann.undo()
     assert "pass odds" not in ann.bets
+
+
+def test_version_1_gives_the_dice_to_the_first_player_and_remembers_one_roll():
+    table = sample(craps.Table, "craps")
+    assert (table.shooter.name, table.recent) == ("Ann", (table.report.event,))
+
+
+def test_the_version_2_sample_holds_its_people():
+    table = craps.Table.loads((SAMPLES / "craps-v2.json").read_bytes())
+    ann, bob, cy = table.players.values()
+    assert [throw.name for throw in table.recent] == ["2-2", "4-3", "5-1"]
+    assert (table.shooter, bob.bankroll, cy.bankroll) == (bob, 100, 100)
+    assert (ann.left, ann.bankroll, ann.bets) == (True, 0, {"pass": 10})
+    table.roll(3, 4)
+    assert (table.shooter, list(table.players), table.house) == (cy, ["Bob", "Cy"], 10)
 
 
 def test_the_version_1_craps_sample_plays_on():
