@@ -11,7 +11,7 @@ from casino import core, craps
 
 SOURCE = Path(core.__file__).parents[1]
 
-PACKAGES = "core", "craps", "roulette", "sim", "exact", "history", "search", "plot", "cli"
+PACKAGES = "core", "craps", "roulette", "sim", "exact", "history", "search", "plot", "svg", "cli"
 
 
 def loaded_by(code, **options):

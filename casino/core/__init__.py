@@ -7,6 +7,7 @@ from casino.core import money, options
 from casino.core.bet import Bet, CompoundBet, Decision, OutcomeBet, Range, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import RandomEvent
+from casino.core.felt import Area, Felt
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.game import Game
 from casino.core.money import Amount
@@ -20,12 +21,14 @@ from casino.core.table import Table
 
 __all__ = [
     "Amount",
+    "Area",
     "BadValue",
     "Bet",
     "BetRefused",
     "CasinoError",
     "CompoundBet",
     "Decision",
+    "Felt",
     "FrozenDict",
     "Game",
     "Limits",

@@ -17,6 +17,7 @@ from casino.core._saving import rules_file
 from casino.core.bet import Bet, OutcomeBet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
+from casino.core.felt import Felt
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.money import Amount, Coin
 from casino.core.rulebook import Rulebook
@@ -96,6 +97,14 @@ class Game(ABC, Generic[StateT, EventT]):
         bets does not offer the spread.
         """
         return {}
+
+    def make_felt(self, state: StateT, event: EventT | None, /) -> Felt:
+        """How the table looks in this ``state``, after this ``event`` (``None`` before the first).
+
+        A bet that it leaves out is drawn in a strip below, and an area whose bet this house does
+        not offer is left blank. By default it is empty, which gives a plain grid of the bets.
+        """
+        return Felt()
 
     def standard_payouts(self) -> Mapping[str, Any]:
         """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""

@@ -10,6 +10,7 @@ from casino import core
 from casino.core.options import choice, limit, name_in_errors
 from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
+from casino.roulette.felt import felt
 from casino.roulette.layout import spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
 from casino.roulette.spreads import spreads
@@ -62,6 +63,9 @@ class Game(core.Game[None, Bin]):
 
     def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
         return spreads(self.wheel, self.bets)
+
+    def make_felt(self, state: None, bin: Bin | None) -> core.Felt:
+        return felt(self, bin)
 
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}
