@@ -1,87 +1,72 @@
-"""The two layouts, drawn in text, with a player's chips on them."""
+"""A game's felt, drawn in text, with a player's chips on it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import click
 
-from casino import craps, roulette
-from casino.core import Player
-from casino.roulette.pockets import WHEELS, ascending, colour
+from casino._sheet.render import printable
+from casino.core import Area, Player
+from casino.core.felt import felt_of
 
-_INK = {"red": "red", "green": "green", "black": None}
-
-
-def _rule(width: int) -> str:
-    return "+" + "-" * width + "+"
+WIDTH = 77
+_RULE = "+" + "-" * WIDTH + "+"
+_INK = {"red": "red", "green": "green"}
 
 
-def _row(cells: Sequence[str], width: int, inks: Sequence[str | None] = ()) -> str:
-    """Cells that share a width evenly."""
-    edges = [(width + 1) * index // len(cells) for index in range(len(cells) + 1)]
-    drawn = [
-        cell.center(high - low - 1)
-        for cell, low, high in zip(cells, edges, edges[1:], strict=False)
-    ]
-    for index, ink in enumerate(inks):
-        drawn[index] = click.style(drawn[index], fg=ink)
-    return "|" + "|".join(drawn) + "|"
+class Cell(NamedTuple):
+    text: str
+    ink: str | None
+    #: What the puck says, if it lies here.
+    puck: str
 
 
-def _chips(player: Player, name: str) -> str:
+def layout(player: Player) -> list[str]:
+    """A line for each row of the felt. Minor bets are shown only where she has chips."""
+    felt = felt_of(player.game, player.state, player.event)
+    pucks = [area for area in felt.areas if area.shape == "puck"]
+    lines, shown = [_RULE], set()
+    for row in felt.rows:
+        cells = []
+        for area in row:
+            if area.bet and area.bet not in shown and (area.bet in player.bets or not area.minor):
+                shown.add(area.bet)
+                puck = "".join(each.label for each in pucks if _lies_on(each, area))
+                cells.append(Cell(_text(player, area.bet, area), _INK.get(area.colour or ""), puck))
+        lines += _lines(cells)
+    return lines
+
+
+def _lies_on(puck: Area, area: Area) -> bool:
+    x, y = puck.middle
+    return area.x <= x < area.x + area.width and area.y <= y < area.y + area.height
+
+
+def _text(player: Player, name: str, area: Area) -> str:
+    if area.colour and area.label.isdigit() and not area.minor:
+        # A pocket has no room for an amount.
+        return area.label + "*" * (name in player.bets)
     if name not in player.bets:
-        return ""
-    return f"[{player.bets[name]:f}{'' if player.is_working(name) else ' off'}]"
+        return printable(name.upper())
+    off = "" if player.is_working(name) else " off"
+    return f"{printable(name.upper())} [{player.bets[name]:f}{off}]"
 
 
-def _bet_row(player: Player, names: Iterable[str], width: int) -> list[str]:
-    """A row of the bets that this house offers, each with her chips beside its name."""
-    offered = [name for name in names if name in player.game.bets]
-    cells = [f"{name.upper()} {_chips(player, name)}".strip() for name in offered]
-    return [_row(cells, width), _rule(width)] if cells else []
-
-
-def craps_layout(player: craps.Player) -> list[str]:
-    game = player.game
-    width, point = 76, player.state.point
-    puck = ["OFF" if point is None else "", *("ON" if n == point else "" for n in game.points)]
-    lines = [_rule(width), _row(puck, width), _row(["", *map(str, game.points)], width)]
-    for kind in ("place", "buy", "lay", "place to lose", "come", "dont come", "put"):
-        chips = [_chips(player, f"{kind} {number}") for number in game.points]
-        if any(chips):
-            lines.append(
-                _row([kind.removeprefix("place ")[: width // (len(chips) + 1)], *chips], width)
-            )
-    lines.append(_rule(width))
-    for names in (
-        ["come", "dont come"],
-        ["field"],
-        ["dont pass", "dont pass odds"],
-        ["pass", "pass odds"],
-        [f"hard {number}" for number in (4, 6, 8, 10)],
-        ["any 7", "any craps", "horn", "c and e"],
-    ):
-        lines += _bet_row(player, names, width)
-    return lines
-
-
-def roulette_layout(player: roulette.Player) -> list[str]:
-    game = player.game
-    width = 71
-    zeros = sorted((each for each in WHEELS[game.wheel] if colour(each) == "green"), key=ascending)
-    lines = [_rule(width)]
-    for pockets in (zeros, *([str(n) for n in range(first, 37, 3)] for first in (3, 2, 1))):
-        cells = [each + "*" * (f"straight {each}" in player.bets) for each in pockets]
-        lines += [_row(cells, width, [_INK[colour(each)] for each in pockets]), _rule(width)]
-    for names in (
-        ["dozen 1", "dozen 2", "dozen 3"],
-        ["column 1", "column 2", "column 3"],
-        ["low", "even", "red", "black", "odd", "high"],
-    ):
-        lines += _bet_row(player, names, width)
-    return lines
-
-
-LAYOUTS: dict[str, Callable[[Player], list[str]]] = {
-    "craps": craps_layout,
-    "roulette": roulette_layout,
-}
+def _lines(cells: list[Cell]) -> Iterator[str]:
+    """Cells share a line evenly if they can, then by need, and take more lines if they must."""
+    count = len(cells)
+    needs = [len(cell.text) for cell in cells]
+    if count > 1 and sum(needs) + count - 1 > WIDTH:
+        yield from _lines(cells[: count // 2])
+        yield from _lines(cells[count // 2 :])
+    elif cells:
+        if max(needs) < (WIDTH + 1) // count:
+            needs = [0] * count
+        spare = WIDTH - (count - 1) - sum(needs)
+        widths = [need + (spare + index) // count for index, need in enumerate(needs)]
+        sized = list(zip(cells, widths, strict=True))
+        if any(cell.puck for cell in cells):
+            yield "|" + "|".join(cell.puck.center(width) for cell, width in sized) + "|"
+        texts = [click.style(cell.text.center(width), fg=cell.ink) for cell, width in sized]
+        yield "|" + "|".join(texts) + "|"
+        yield _RULE

@@ -99,10 +99,13 @@ class Croupier:
 
     def help(self, _: str = "") -> str:
         example, result = _EXAMPLES[self.table.game.name]
-        return HELP.format(example=example, result=result, noun=self.table.game.event_noun)
+        text = HELP.format(example=example, result=result, noun=self.table.game.event_noun)
+        if any(bet.can_be_called for bet in self.table.game.bets.values()):
+            return text
+        return "\n".join(line for line in text.splitlines() if not line.startswith("on BET"))
 
     def picture(self) -> str:
-        return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
+        return "\n".join([*felt.layout(self.player), str(self.player)])
 
     def _is_spread(self, name: str) -> bool:
         return rulebook(self.table.game).spread_called(name) is not None

@@ -5,9 +5,9 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
-from casino.core import Area, Felt
+from casino.core import Area, Felt, Result
 from casino.core.money import show_odds
-from casino.craps.pay_table import HORN_NUMBERS, outcomes_of
+from casino.craps.pay_table import HORN_NUMBERS
 from casino.craps.state import State
 from casino.craps.throws import FACES, Throw
 
@@ -106,13 +106,22 @@ def _lines(game: "Game") -> Rows:
         label, box = f"DON'T PASS {bar}", (left, bottom, width - 150, BAND)
         yield [
             Area("dont pass", *box, label, shape="band", chips_at=(0.9, 0.5)),
-            Area("dont pass odds", RIGHT - 150, bottom, 150, BAND, "LAY ODDS", minor=True),
+            Area(
+                "dont pass odds",
+                RIGHT - 150,
+                bottom,
+                150,
+                BAND,
+                "ODDS",
+                minor=True,
+                chips_at=_ASIDE,
+            ),
             Area("dont pass", BAND, 0, BAND, FOOT, label, shape="bend"),
         ]
-    line, behind = (BAND, FOOT, RIGHT - BAND, BAND), (BAND + 530, FOOT + BAND, 230, 44)
+    line, behind = (BAND, FOOT, RIGHT - BAND, BAND), (BAND + 480, FOOT + BAND, 230, 44)
     yield [
         Area("pass", *line, "PASS LINE", shape="band", ink="gold", chips_at=(0.78, 0.5)),
-        Area("pass odds", *behind, "PASS LINE ODDS", minor=True),
+        Area("pass odds", *behind, "ODDS", minor=True, chips_at=(0.75, 0.5)),
         Area("pass", 0, 0, BAND, FOOT + BAND, "PASS LINE", shape="bend", ink="gold"),
     ]
 
@@ -121,8 +130,12 @@ def _field(game: "Game", x: float, y: float, height: float) -> list[Area]:
     """The field as these throws pay it, with the 2 and the 12 in rings."""
     if "field" not in game.bets:
         return [Area(None, x, y, RIGHT - x, height)]
-    field = outcomes_of(game.events)["Field"]
-    pays = {throw.total: field.win_amount(throw) for throw in game.events if field in throw}
+    decisions = {throw.total: game.bets["field"].settle(throw, State()) for throw in game.events}
+    pays = {
+        total: Fraction(decision.odds)
+        for total, decision in decisions.items()
+        if decision and decision.result is Result.WIN
+    }
     plain = [
         str(total) if odds == 1 else f"{total} ({_to(odds)})"
         for total, odds in sorted(pays.items())

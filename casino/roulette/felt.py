@@ -6,8 +6,9 @@ from math import cos, pi, sin
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from casino.core import Area, Felt, RandomEvent
+from casino.core import Area, Felt, Outcome, RandomEvent
 from casino.core.money import show_odds
+from casino.roulette.bets import LayoutBet
 from casino.roulette.layout import COLUMNS, NUMBERS, ROWS, Spot, spots
 from casino.roulette.pockets import WHEELS, ascending, colour
 
@@ -90,9 +91,12 @@ def _on_a_line(spot: Spot, boxes: dict[str, Area]) -> Area:
     return Area(spot.name, x - SPOT / 2, y - height / 2, SPOT, height, shape="spot", minor=True)
 
 
-def _pays(game: "Game", line: str) -> str:
-    odds = game.pay_table.get(line)
-    return "" if odds is None else show_odds(odds).replace(":", " to ")
+def _pays(game: "Game", name: str) -> str:
+    """A bet's odds, or nothing where a user's own code decides them."""
+    bet = game.bets.get(name)
+    if not isinstance(bet, LayoutBet) or type(bet.outcome) is not Outcome:
+        return ""
+    return show_odds(bet.outcome.odds).replace(":", " to ")
 
 
 def _outside(game: "Game") -> Rows:
@@ -101,14 +105,15 @@ def _outside(game: "Game") -> Rows:
         Area(f"dozen {n + 1}", n * width, BOTTOM, width, OUTSIDE, label, chips_at=aside)
         for n, label in enumerate(_DOZENS)
     ]
+    columns = {f"column {n}": BOTTOM - n * HIGH for n in (1, 2, 3)}
     yield [
-        Area(f"column {n}", RIGHT, BOTTOM - n * HIGH, WIDE, HIGH, _pays(game, "column"))
-        for n in (1, 2, 3)
+        Area(name, RIGHT, y, WIDE, HIGH, _pays(game, name) or "COLUMN")
+        for name, y in columns.items()
     ]
     width, y = RIGHT / 6, BOTTOM + OUTSIDE
     even_money, prisons = [], []
     for index, (name, label) in enumerate(_EVEN_MONEY.items()):
-        x, note = index * width, "" if game.pay_table.get(name) == 1 else _pays(game, name)
+        x, note = index * width, "" if _pays(game, name) == "1 to 1" else _pays(game, name)
         shape, paint = ("box", None) if label else ("diamond", name)
         even_money.append(
             Area(name, x, y, width, OUTSIDE, label, note=note, shape=shape, colour=paint)
@@ -156,10 +161,12 @@ def _round_the_track(share: float) -> tuple[float, float]:
 
 def _signs(game: "Game") -> list[Area]:
     """What the house pays, and what a zero does."""
-    offered = {bet.family for bet in game.bets.values()}
-    kinds = [kind for kind in game.pay_table if kind in offered and kind not in _EVEN_MONEY]
-    kinds = [kind for kind in kinds if kind != "column"]
-    lines = [" · ".join(f"{kind} {_pays(game, kind)}" for kind in kinds)]
+    prices: dict[str, set[str]] = {}
+    for spot in spots(game.wheel):
+        if spot.name in game.bets and (spot.inside or spot.kind == "dozen"):
+            prices.setdefault(spot.kind, set()).add(_pays(game, spot.name))
+    agreed = {kind: min(odds) for kind, odds in prices.items() if len(odds) == 1}
+    lines = [" · ".join(f"{kind} {odds}" for kind, odds in agreed.items() if odds)]
     if game.zero_rule is not None:
         lines.append(f"even-money bets: {game.zero_rule}")
     top = BOTTOM + 2 * OUTSIDE + (42 if game.zero_rule == "en prison" else 10)

@@ -35,11 +35,11 @@ def _shadow(x: float, y: float, radius: float) -> str:
 
 
 def chip(x: float, y: float, colour: str, amount: str, *, stressed: bool = False) -> str:
-    rim = "gold" if stressed else "black"
     return "".join(
         [
             _shadow(x, y, CHIP),
-            circle(x, y, CHIP, colour, stroke=rim, stroke_width=2.5 if stressed else 0.6),
+            circle(x, y, CHIP + 3.5, "#ffd92e") if stressed else "",
+            circle(x, y, CHIP, colour, stroke="black", stroke_width=0.8),
             circle(x, y, 12.6, "none", stroke="#fff", stroke_width=3, stroke_dasharray="4 9.2"),
             circle(x, y, 10, "#fff"),
             text(amount, x, y, 12, 22, fill="black", font_family=_SANS),

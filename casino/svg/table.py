@@ -1,6 +1,7 @@
 """A picture of a live table."""
 
 from collections.abc import Iterator
+from math import ceil
 
 from casino.core import Area, BadValue, Player, Table, quote
 from casino.core.felt import MARKERS, bounds, felt_of
@@ -43,7 +44,6 @@ def felt(table: Table, player: Player | str | None = None) -> str:
         drawn += _chips(name, homes[name], players, viewer)
     drawn += [pieces.marker(area) for area in areas if area.shape in MARKERS]
 
-    # Room is kept for the result, so that the first one does not move the layout.
     heading = table.game.name
     if report is not None:
         heading += f" · {table.game.event_noun} {report.number}: {report.event.name}"
@@ -53,7 +53,7 @@ def felt(table: Table, player: Player | str | None = None) -> str:
         drawn.append(
             _key(each, seat, left + column * KEY_WIDTH, bottom + 30 + row * KEY_HEIGHT, viewer)
         )
-    bottom += KEY_HEIGHT * max(1, -(-len(players) // across))
+    bottom += KEY_HEIGHT * max(1, ceil(len(players) / across))
 
     edge = MARGIN + RAIL
     box = left - edge, top - 20 - edge, right - left + 2 * edge, bottom - top + 20 + 2 * edge
@@ -95,24 +95,30 @@ def _title(table: Table, name: str | None) -> str:
 
 
 def _chips(name: str, area: Area, players: list[Player], viewer: str | None) -> Iterator[str]:
-    """Everyone's chips on one bet, fanned out as far as its area allows."""
+    """Everyone's chips on one bet, with the viewer's on top."""
     owners = [(seat, each) for seat, each in enumerate(players) if name in each.bets]
     owners.sort(key=lambda owner: owner[1].name == viewer)
-    gaps = max(len(owners) - 1, 0)
-    fan = min(gaps * (2 * CHIP + 2), max(area.width - 2 * CHIP, min(8 * gaps, CHIP)))
-    x = area.x + area.width * area.chips_at[0]
-    y = area.y + area.height * area.chips_at[1]
-    if area.width >= fan + 2 * CHIP:
-        x = max(area.x + CHIP + fan / 2, min(x, area.x + area.width - CHIP - fan / 2))
-    x -= fan / 2
-    for seat, each in owners:
+    for (seat, each), (x, y) in zip(owners, _fanned(area, len(owners)), strict=True):
         amount, hers = f"{each.bets[name]:f}", each.name == viewer
         parts = [pieces.chip(x, y, pieces.chip_colour(seat), amount, stressed=hers)]
         if not each.is_working(name):
             parts.append(pieces.off_button(x, y))
-        dimmed = 0.8 if viewer is not None and not hers else None
-        yield tag("g", *parts, data_chips=name, data_player=each.name, opacity=dimmed)
-        x += fan / max(gaps, 1)
+        yield tag("g", *parts, data_chips=name, data_player=each.name)
+
+
+def _fanned(area: Area, count: int) -> Iterator[tuple[float, float]]:
+    """Places for some chips: side by side, and overlapping where the area is small."""
+    x, y = area.x + area.width * area.chips_at[0], area.y + area.height * area.chips_at[1]
+    room = area.width - 2 * CHIP - 8
+    fan = min((count - 1) * (2 * CHIP + 2), max(room, CHIP))
+    if room >= fan:
+        leeway = (room - fan) / 2
+        x = max(area.middle[0] - leeway, min(x, area.middle[0] + leeway))
+    # A slant keeps the chips on a number clear of those on its edges.
+    slant = 0.8 if area.height >= area.width else 0
+    for index in range(count):
+        offset = fan * (index / max(count - 1, 1) - 0.5)
+        yield x + offset, y + slant * offset
 
 
 def _key(player: Player, seat: int, x: float, y: float, viewer: str | None) -> str:

@@ -51,6 +51,21 @@ def test_the_table_explains_itself(casino, typed, said):
     assert said in casino("play craps --rules strip", typed=typed).out
 
 
+def test_help_offers_on_and_off_only_where_a_bet_can_be_called(casino):
+    assert "off BET" in casino("play craps", typed="").out
+    assert "off BET" not in casino("play roulette", typed="").out
+
+
+def test_the_layout_shows_the_puck_and_every_stake(casino):
+    typed = "roll 2-4\ncome 10\nroll 4-5\ncome odds 9 20\nhop 1-2 1\n"
+    lines = casino("play craps", typed=typed).out.split("> ")[-2].splitlines()
+    row = next(index for index, line in enumerate(lines) if "PLACE 6" in line)
+    assert lines[row - 1].split("|")[3].strip() == "ON"
+    for stake in "COME 9 [10]", "COME ODDS 9 [20]", "HOP 1-2 [1]":
+        assert stake in "".join(lines)
+    assert len({len(line) for line in lines if line[0] in "+|"}) == 1
+
+
 def test_enter_throws_the_dice_of_the_seed(casino):
     assert str(craps.Table(seed=5).roll()) in casino("play craps --seed 5", typed="\n").out
 

@@ -59,6 +59,7 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             *samples.instances(logs),
             *(costs, saved["player/Ann"].legal_bets(), exact.bet_odds(game, "fire")),
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
+            game.make_felt(game.first_state, None),
             search.sweep(one_spin, {"stake": [1, 2]}, n=2),
             *(core.CasinoError("no"), exact.TooLarge("no")),
             search.best_play(roulette.Game(), core.Session(bankroll=5, target=9), "red", 1),
