@@ -24,14 +24,20 @@ class Cell(NamedTuple):
 def layout(player: Player) -> list[str]:
     """A line for each row of the felt. Minor bets are shown only where she has chips."""
     felt = felt_of(player.game, player.state, player.event)
-    pucks = [area for area in felt.areas if area.shape == "puck"]
+    pucks = {
+        area.bet: puck.label
+        for puck in felt.areas
+        if puck.shape == "puck"
+        for area in felt.areas
+        if _lies_on(puck, area)
+    }
     lines, shown = [_RULE], set()
     for row in felt.rows:
         cells = []
         for area in row:
             if area.bet and area.bet not in shown and (area.bet in player.bets or not area.minor):
                 shown.add(area.bet)
-                puck = "".join(each.label for each in pucks if _lies_on(each, area))
+                puck = pucks.get(area.bet, "")
                 cells.append(Cell(_text(player, area.bet, area), _INK.get(area.colour or ""), puck))
         lines += _lines(cells)
     return lines

@@ -23,6 +23,10 @@ def _shape(name: str) -> str:
     return options.choice(name, "shape", SHAPES)
 
 
+def _faces(dice: Iterable[int]) -> tuple[int, ...]:
+    return tuple(dice)
+
+
 @attrs.frozen
 class Area:
     """A part of a :class:`Felt`. Lengths are in units of which a chip is 30 across.
@@ -49,10 +53,11 @@ class Area:
     #: Small print under the label, such as what it pays.
     note: str = attrs.field(default="", converter=str, kw_only=True)
     #: The faces of dice, from 1 to 6, to show in place of a label.
-    dice: tuple[int, ...] = attrs.field(default=(), converter=tuple, kw_only=True)
+    dice: tuple[int, ...] = attrs.field(default=(), converter=_faces, kw_only=True)
     #: ``"box"``, ``"round"``, ``"diamond"`` (in a box), ``"spot"`` (unmarked, as for a split),
     #: ``"sign"`` (lettering alone), or ``"band"`` and ``"bend"`` (the foot and the arm of an L).
-    #: A marker lies on the cloth: ``"puck"``, ``"dolly"`` or ``"dice"``.
+    #: A marker lies on the cloth: ``"puck"``, ``"dice"``, or ``"dolly"``, whose label names
+    #: the pocket of the wheel that holds a ball.
     shape: str = attrs.field(default="box", converter=_shape, kw_only=True)
     #: Its background: ``"red"``, ``"black"``, ``"green"``, ``"gold"`` or any SVG colour.
     colour: str | None = attrs.field(default=None, kw_only=True)

@@ -97,11 +97,11 @@ def _lines(game: "Game") -> Rows:
         box = left, 0, CORNER, COME_TOP
         come.append(Area("dont come", *box, "DON'T COME", note=bar, chips_at=(0.5, 0.8)))
     yield come
-    yield _field(game, left + CORNER, y, height)
-    yield [
+    bigs = [
         Area(f"big {n}", left, top, CORNER, height / 2, f"BIG {n}", ink="red", chips_at=_ASIDE)
         for n, top in ((6, y), (8, y + height / 2))
     ]
+    yield [*bigs, *_field(game, left + CORNER, y, height)]
     if not game.crapless:
         label, box = f"DON'T PASS {bar}", (left, bottom, width - 150, BAND)
         yield [
@@ -142,8 +142,8 @@ def _field(game: "Game", x: float, y: float, height: float) -> list[Area]:
         if total not in (2, 12)
     ]
     row = [Area("field", x, y, RIGHT - x, height, chips_at=(0.72, 0.74))]
-    for label, top in ((" · ".join(plain), 4), ("FIELD", 42)):
-        box = x + 130, y + height / 2 - 46 + top, RIGHT - x - 260, 46
+    for label, down in ((" · ".join(plain), 4), ("FIELD", 42)):
+        box = x + 130, y + height / 2 - 46 + down, RIGHT - x - 260, 46
         row.append(Area(None, *box, label, shape="sign", ink="gold"))
     for total, left in ((2, x + 14), (12, RIGHT - 124)):
         if total in pays:
@@ -177,7 +177,6 @@ def _propositions(game: "Game") -> Rows:
 
     side_bets = {"small": "SMALL", "all": "ALL", "tall": "TALL"}
     yield named(0, 52, side_bets if game.crapless else side_bets | {"fire": "FIRE"}, "gold")
-    yield named(64, 48, {"any 7": "SEVEN"}, "red")
     yield [
         *pictured(112, 62, {"hard 6": (3, 3), "hard 10": (5, 5)}),
         *pictured(174, 62, {"hard 8": (4, 4), "hard 4": (2, 2)}),
@@ -187,8 +186,11 @@ def _propositions(game: "Game") -> Rows:
         Area(f"horn high {n}", *box, f"HORN HIGH {n}", minor=True)
         for n, box in zip(HORN_NUMBERS, _across(4, 298, SLOT), strict=True)
     ]
-    yield named(330, 40, {"horn": "HORN", "world": "WORLD", "c and e": "C & E", "hi lo": "HI LO"})
-    yield named(370, 48, {"any craps": "ANY CRAPS"}, "red")
+    yield [
+        *named(64, 48, {"any 7": "SEVEN"}, "red"),
+        *named(330, 40, {"horn": "HORN", "world": "WORLD", "c and e": "C & E", "hi lo": "HI LO"}),
+        *named(370, 48, {"any craps": "ANY CRAPS"}, "red"),
+    ]
 
 
 def _hops(game: "Game") -> Rows:

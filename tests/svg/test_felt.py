@@ -1,5 +1,5 @@
 import doctest
-from itertools import pairwise
+from itertools import combinations, pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -91,8 +91,12 @@ def test_the_bets_on_offer_and_no_others_have_areas_with_titles(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_no_area_covers_the_middle_of_another(game):
-    every = areas(game)
-    assert not [(a.bet, b.bet) for a in every for b in every if a != b and covers(b, *a.middle)]
+    # A split's middle is on the very edge of its numbers, so it must lie over them.
+    for under, over in combinations(areas(game), 2):
+        assert not covers(over, *under.middle), (over.bet, under.bet)
+        x, y = over.middle
+        inside = 0 < x - under.x < under.width and 0 < y - under.y < under.height
+        assert not inside, (under.bet, over.bet)
 
 
 @pytest.mark.parametrize("wheel", ["american", "european", "triple zero"])
