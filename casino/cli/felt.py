@@ -25,7 +25,7 @@ def layout(player: Player) -> list[str]:
     """A line for each row of the felt. Minor bets are shown only where she has chips."""
     felt = felt_of(player.game, player.state, player.event)
     pucks = {
-        area.bet: puck.label
+        area.bet: f"puck {puck.label}"
         for puck in felt.areas
         if puck.shape == "puck"
         for area in felt.areas
@@ -72,7 +72,7 @@ def _lines(cells: list[Cell]) -> Iterator[str]:
         widths = [need + (spare + index) // count for index, need in enumerate(needs)]
         sized = list(zip(cells, widths, strict=True))
         if any(cell.puck for cell in cells):
-            yield "|" + "|".join(cell.puck.center(width) for cell, width in sized) + "|"
+            yield "|" + "|".join(cell.puck[-width:].center(width) for cell, width in sized) + "|"
         texts = [click.style(cell.text.center(width), fg=cell.ink) for cell, width in sized]
         yield "|" + "|".join(texts) + "|"
         yield _RULE

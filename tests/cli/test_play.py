@@ -60,7 +60,7 @@ def test_the_layout_shows_the_puck_and_every_stake(casino):
     typed = "roll 2-4\ncome 10\nroll 4-5\ncome odds 9 20\nhop 1-2 1\n"
     lines = casino("play craps", typed=typed).out.split("> ")[-2].splitlines()
     row = next(index for index, line in enumerate(lines) if "PLACE 6" in line)
-    assert lines[row - 1].split("|")[3].strip() == "ON"
+    assert lines[row - 1].split("|")[3].strip() == "puck ON"
     for stake in "COME 9 [10]", "COME ODDS 9 [20]", "HOP 1-2 [1]":
         assert stake in "".join(lines)
     assert len({len(line) for line in lines if line[0] in "+|"}) == 1
