@@ -18,6 +18,7 @@ from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
+from casino.core.money import exact
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
 NAME = "Player"
@@ -49,8 +50,6 @@ class Croupier:
             table.game.event_noun: self.deal,
             "bet": self.bet,
             "down": self.down,
-            "on": lambda name: player.set_working(name, True),
-            "off": lambda name: player.set_working(name, False),
             "undo": lambda _: player.undo(),
             "repeat": lambda _: "\n".join(map(str, player.repeat_bets().values())),
             "chips": player.buy_chips,
@@ -69,20 +68,27 @@ class Croupier:
     def bet(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
         amount = amount.removeprefix("$")
-        # "come 10" is a bet's name too, but here it means ten on the come.
-        if self._is_bet(text) and not (self._is_bet(name) and amount.isdigit()):
-            raise BadValue(f"how much? {text} takes {self.player.limits(text)}")
-        if self._is_spread(text) and not self._is_bet(name):
-            raise BadValue(f"how much on {text}? {self.table.game.describe(text)}")
-        self.player.bet(name or text, amount)
+        # At this table the amount comes last, so "17 5" is not in doubt.
+        if (
+            self._is_bet(name)
+            and _is_amount(amount)
+            and (amount.isdigit() or not self._is_bet(text))
+        ):
+            self.player.bet(name, amount)
+        else:
+            self.player.say(text)
 
     def down(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
-        whole = self._is_bet(text) and self.table.game.bet(text).name in self.player.bets
-        if not whole and (self._is_bet(name) or self._is_spread(name)) and amount[:1].isdigit():
+        book = rulebook(self.table.game)
+        if (
+            text not in self.player.bets
+            and isinstance(book.meaning(name), str)
+            and _is_amount(amount)
+        ):
             self.player.take_down(name, amount)
         else:
-            self.player.take_down(text)
+            self.player.say(f"take down {text}")
 
     def bets(self, word: str) -> str:
         families: dict[tuple[str, str], list[str]] = {}
@@ -104,15 +110,16 @@ class Croupier:
     def picture(self) -> str:
         return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
 
-    def _is_spread(self, name: str) -> bool:
-        return rulebook(self.table.game).spread_called(name) is not None
-
     def _is_bet(self, name: str) -> bool:
-        try:
-            self.table.game.bet(name)
-        except BetRefused:
-            return False
-        return True
+        return name in self.table.game.bets
+
+
+def _is_amount(text: str) -> bool:
+    try:
+        exact(text)
+    except BadValue:
+        return False
+    return True
 
 
 @click.command()

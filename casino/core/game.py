@@ -97,6 +97,15 @@ class Game(ABC, Generic[StateT, EventT]):
         """
         return {}
 
+    def make_nicknames(self) -> Mapping[str, str | tuple[str, ...]]:
+        """What else players call bets and spreads: ``{"trips": "triple"}``. By default, nothing.
+
+        A tuple is for a word that could mean any of several: it is refused with those choices,
+        unless :meth:`Player.say` finds just one of them up. A nickname gives way to any real name,
+        and is ignored if the house lacks its bet. This may be called before :attr:`bets` is ready.
+        """
+        return {}
+
     def standard_payouts(self) -> Mapping[str, Any]:
         """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""
         return {}
@@ -152,7 +161,7 @@ class Game(ABC, Generic[StateT, EventT]):
             members = ", ".join(book.members(spread))
             message = f"{spread} is a spread, and one bet is needed here: {members}"
             raise BetRefused(Reason.UNKNOWN_BET, message)
-        if (bet := book.find(name, book.names())).name not in book.bets:
+        if (bet := book.find(name)).name not in book.bets:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
 

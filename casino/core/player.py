@@ -7,7 +7,7 @@ from math import ceil
 from random import Random
 from typing import Any, Generic, overload
 
-from casino.core import dealer, orders, pressing
+from casino.core import dealer, orders, pressing, talk
 from casino.core._saving import pickles
 from casino.core._saving.values import jsonable
 from casino.core.account import Account
@@ -298,6 +298,17 @@ class Player(Generic[StateT, EventT, GameT]):
             game, self._scene.state, rail.account.layout, spread, by, up_to, rail.settlements
         )
         return bool(stakes) and self._keep(stakes, [])
+
+    def say(self, phrase: str) -> None:
+        """Do what a player would ask a dealer for: see :doc:`/reference/talk`. It is all or
+        nothing, and one :meth:`undo` takes it back.
+
+        >>> ann.say("$25 on the field and 5 each on the hardways")
+
+        :param phrase: Up to 200 characters.
+        :raises BetRefused: If any of it cannot be done; or is not clear, and then with the choices.
+        """
+        talk.say(self, self._rail, phrase)
 
     def undo(self) -> None:
         """Take back her last action since the last event, even a contract bet.

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 import attrs
 
 from casino.core.bet import Bet
-from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
+from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.event import RandomEvent
 from casino.core.money import whole
+from casino.core.nicknames import Nicknames
 from casino.core.options import changed
 from casino.core.spread import Spread
 
@@ -46,6 +47,7 @@ class Rulebook:
         every = list(bets)
         for bet in every:
             self._enter(bet)
+        self._every = {bet.name: bet for bet in every}
         #: The bets on offer, in canonical order, and the place of each in that order.
         self.bets = self._without(every, excluded)
         self.order = {name: place for place, name in enumerate(self.bets)}
@@ -110,15 +112,27 @@ class Rulebook:
         """The name of the bet that answers to this one, if any does."""
         if name in self.bets:
             return name
-        bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
-        return None if bet is None else bet.name
+        meant = self.meaning(name)
+        return meant if isinstance(meant, str) and meant in self._every else None
 
-    def find(self, name: object, known: Iterable[str]) -> Bet:
-        """The bet that answers to a name, offered or not. ``known`` are names to suggest."""
-        bet = self._spellings.get(self._spell(name)) if isinstance(name, str) else None
-        if bet is None:
-            raise BetRefused(Reason.UNKNOWN_BET, no_such("bet", name, known))
-        return bet
+    def meaning(self, name: object) -> str | tuple[str, ...]:
+        """The name of the bet or else the spread that answers to this one, offered or not.
+        Failing that, the choices that it leaves, if any."""
+        if not isinstance(name, str):
+            return ()
+        if bet := self._spellings.get(spelt := self._spell(name)):
+            return bet.name
+        return self._spread_spellings.get(spelt) or self._nicknames.meaning(name)
+
+    def find(self, name: object) -> Bet:
+        """The bet that answers to a name, offered or not."""
+        if not isinstance(name, str) or (known := self.canonical(name)) is None:
+            raise self.unknown(name)
+        return self._every[known]
+
+    def unknown(self, name: object) -> BetRefused:
+        """The refusal for a name that nothing answers to, with suggestions."""
+        return BetRefused(Reason.UNKNOWN_BET, self._nicknames.no_such(name, self.names()))
 
     def names(self) -> Iterator[str]:
         """Those of the bets on offer, and then of the spreads."""
@@ -144,9 +158,17 @@ class Rulebook:
 
     def spread_called(self, name: object) -> str | None:
         """The name of the spread that answers to this one. A bet that does comes first."""
-        if not isinstance(name, str) or (spelt := self._spell(name)) in self._spellings:
-            return None
-        return self._spread_spellings.get(spelt)
+        meant = self.meaning(name)
+        return meant if isinstance(meant, str) and meant not in self._every else None
+
+    @cached_property
+    def families(self) -> Mapping[str, tuple[str, ...]]:
+        """The names of the bets of each family, such as ``place``."""
+        found: dict[str, tuple[str, ...]] = {}
+        for name, bet in self.bets.items():
+            if isinstance(bet.family, str):
+                found[bet.family] = *found.get(bet.family, ()), name
+        return found
 
     @cached_property
     def shares(self) -> Mapping[str, Mapping[str, int]]:
@@ -159,6 +181,15 @@ class Rulebook:
     @cached_property
     def _spread_spellings(self) -> dict[str, str]:
         return {self._spell(name): name for name in self.shares}
+
+    @cached_property
+    def _nicknames(self) -> Nicknames:
+        return self._nicknames_with(self.shares)
+
+    def _nicknames_with(self, spreads: Iterable[str]) -> Nicknames:
+        names = [(spelling, bet.name) for spelling, bet in self._spellings.items()]
+        names += [(name, name) for name in spreads if self._spell(name) not in self._spellings]
+        return Nicknames(names, self.game.make_nicknames(), self._spell)
 
     def _make_spread(self, name: str) -> Spread:
         given, shares = self.shares[name], dict[str, int]()
@@ -185,11 +216,17 @@ class Rulebook:
             if self._spellings.setdefault(self._spell(name), bet) is not bet:
                 raise BadValue(f"two bets are called {name!r}")
 
+    def _excluded(self, name: str) -> str:
+        if bet := self._spellings.get(self._spell(name)):
+            return bet.name
+        # There are no spreads yet: they depend on which bets are offered.
+        nicknames = self._nicknames_with(())
+        if isinstance(meant := nicknames.meaning(name), str):
+            return meant
+        raise BadValue(f"excluded: {nicknames.no_such(name, self._every)}")
+
     def _without(self, bets: list[Bet], excluded: Iterable[str]) -> dict[str, Bet]:
-        try:
-            gone = {self.find(name, [bet.name for bet in bets]).name for name in excluded}
-        except BetRefused as refusal:
-            raise BadValue(f"excluded: {refusal}") from None
+        gone = {self._excluded(name) for name in excluded}
         for bet in bets:
             if gone & {bet.base, bet.placed_as}:
                 gone.add(bet.name)

@@ -14,6 +14,7 @@ from casino.core.options import flag, limit, name_in_errors
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
 from casino.craps.dice import Dice, ThrowBuilder
+from casino.craps.nicknames import nicknames
 from casino.craps.spreads import spreads
 from casino.craps.state import State
 from casino.craps.throws import HARD_WAYS, Throw
@@ -101,6 +102,9 @@ class Game(core.Game[State, Throw]):
 
     def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
         return spreads()
+
+    def make_nicknames(self) -> Mapping[str, str | tuple[str, ...]]:
+        return nicknames()
 
     def standard_payouts(self) -> Mapping[str, Any]:
         one_roll = pay_table.one_roll_lines(self._throws)

@@ -11,6 +11,7 @@ from casino.core.options import choice, limit, name_in_errors
 from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
 from casino.roulette.layout import spots
+from casino.roulette.nicknames import nicknames
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
 from casino.roulette.spreads import spreads
 from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
@@ -62,6 +63,9 @@ class Game(core.Game[None, Bin]):
 
     def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
         return spreads(self.wheel, self.bets)
+
+    def make_nicknames(self) -> Mapping[str, str | tuple[str, ...]]:
+        return nicknames(self.wheel)
 
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}
