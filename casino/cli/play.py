@@ -80,12 +80,10 @@ class Croupier:
 
     def down(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
-        book = rulebook(self.table.game)
-        if (
-            text not in self.player.bets
-            and isinstance(book.meaning(name), str)
-            and _is_amount(amount)
-        ):
+        # "come 10" is that bet if she has it; "1 18" is always 18 off the 1.
+        whole = text in self.player.bets and not name.isdigit()
+        known = isinstance(rulebook(self.table.game).meaning(name), str)
+        if known and not whole and _is_amount(amount):
             self.player.take_down(name, amount)
         else:
             self.player.say(f"take down {text}")

@@ -80,11 +80,11 @@ class Nicknames:
         # People mistype a word far more often than a number.
         alike = {_parts(each)[0]: each for each in meanings if _parts(each)[1] == numbers}
         if not letters:
-            near = [*alike.values()] if numbers else []
+            near = [each for kind, each in alike.items() if numbers and " " not in kind]
         else:
             near = [alike[each] for each in get_close_matches(letters, alike, cutoff=0.7)]
-            near = near or [each for each in meanings if f" {said} " in f" {each} "]
             near = near or _of_its_kind(letters, numbers, meanings)
+            near = near or [each for each in meanings if f" {said} " in f" {each} "]
             near = near or get_close_matches(said, meanings, cutoff=0.65)
         return [*dict.fromkeys(name for each in near for name in meanings[each])][:4]
 

@@ -11,10 +11,14 @@ from casino.core.nicknames import FILLER, bare, in_figures, one_of
 from casino.core.rulebook import Rulebook
 
 LONGEST_PHRASE = 200
+#: The most commas and such in a phrase: each multiplies the ways to read it.
+MOST_JOINS = 20
 _LONGEST_AMOUNT = 40
+# In one name, such as "c and e".
+_MOST_ANDS = 3
 
 #: The patterns of each action: ``[this]`` may be left out, and ``this|that`` is either.
-#: The first action that fits is taken. BETS is one name or several.
+#: The first action that fits is taken. BETS is one name or several, and KIND is their first word.
 GRAMMAR = {
     "same bet": ["same bet|bets [again]"],
     "take down": [
@@ -47,11 +51,17 @@ GRAMMAR = {
     "take to": ["take|bring BETS [up|down] to AMOUNT [each]"],
     "max": ["[take|lay] max|maximum|full [on] BETS", "BETS max"],
     "bet each": ["[put] AMOUNT each [on] BETS", "BETS [for] AMOUNT each"],
-    "bet": ["[put] AMOUNT on BETS", "BETS for AMOUNT", "AMOUNT BETS", "BETS AMOUNT"],
+    "bet": [
+        "[put] AMOUNT on BETS",
+        "BETS for AMOUNT",
+        "AMOUNT BETS",
+        "BETS AMOUNT",
+        "KIND AMOUNT on BETS",
+    ],
 }
 
 _WORD = re.compile(r"\$?\d{1,3}(?:,\d{3})+(?:\.\d+)?\b|[,;]|[^\s,;]+")
-_AMOUNT = re.compile(r"\$? ?((?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?)(?: dollars?)?")
+_AMOUNT = re.compile(r"\$? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?)(?: dollars?)?")
 _AND, _THEN = {",", "and", "&"}, {";", "then"}
 _EXAMPLES = "'AMOUNT on BET', 'press BET', 'take down BET' or 'same bet'"
 
@@ -84,6 +94,9 @@ def read(book: Rulebook, phrase: object) -> tuple[Order, ...]:
         raise BetRefused(Reason.UNKNOWN_BET, message)
     if (orders := book.recall.get(("say", phrase))) is None:
         words = tuple(_WORD.findall(phrase.casefold().strip().rstrip(".!")))
+        if sum(word in _AND | _THEN for word in words) > MOST_JOINS:
+            message = f"a phrase may have at most {MOST_JOINS} commas, ands and thens"
+            raise BetRefused(Reason.UNKNOWN_BET, message)
         orders = book.remember(("say", phrase), _Reader(book).orders(words))
     return orders
 
@@ -146,9 +159,8 @@ class _Reader:
         mentions: list[Mention] = []
         kind: Words = ()
         while words:
-            tries = (
-                (end, start + words[:end]) for end in _ends(words, _AND) for start in (kind, ())
-            )
+            ends = _ends(words, _AND)[-_MOST_ANDS - 1 :]
+            tries = ((end, start + words[:end]) for end in ends for start in (kind, ()))
             end, name = next((each for each in tries if self._mention(each[1]).names), (0, ()))
             if not end:
                 return ()
@@ -185,8 +197,17 @@ class _Reader:
 def _fits(action: str, words: Words) -> Iterator[tuple[Words, str]]:
     """Each way in which the words fit an action: those that stand for BETS, and the amount."""
     for pattern in GRAMMAR[action]:
-        for slots in _match(pattern.split(), words):
-            yield slots.get("BETS", ()), _amount(slots.get("AMOUNT", ()))
+        if all(not choices.isdisjoint(words) for choices in _needs(pattern)):
+            for slots in _match(pattern.split(), words):
+                bets = slots.get("KIND", ()) + slots.get("BETS", ())
+                yield bets, _amount(slots.get("AMOUNT", ()))
+
+
+@cache
+def _needs(pattern: str) -> list[frozenset[str]]:
+    """The words that a pattern cannot do without, which rule most patterns out at a glance."""
+    needed = (part for part in pattern.split() if part.islower() and not part.startswith("["))
+    return [frozenset(part.split("|")) for part in needed]
 
 
 def _match(pattern: Sequence[str], words: Words) -> Iterator[dict[str, Words]]:
@@ -198,23 +219,33 @@ def _match(pattern: Sequence[str], words: Words) -> Iterator[dict[str, Words]]:
     if part.startswith("["):
         yield from _match(rest, words)
     for choice in part.strip("[]").split("|"):
-        ahead = words if choice == "BETS" else _trimmed(words, FILLER - {choice})
-        if ahead[:1] == (choice,):
-            yield from _match(rest, ahead[1:])
-        elif choice.isupper():
-            most = len(ahead) if choice == "BETS" else min(len(ahead), 3)
-            for end in range(most, 0, -1):
-                if choice == "BETS" or _amount(ahead[:end]):
-                    yield from (
-                        {choice: ahead[:end], **slots} for slots in _match(rest, ahead[end:])
-                    )
+        for taken, left in _take(choice, words):
+            yield from ({choice: taken, **slots} for slots in _match(rest, left))
+
+
+def _take(part: str, words: Words) -> list[tuple[Words, Words]]:
+    """Each way in which a part of a pattern can take the first words, and what that leaves."""
+    if part == "BETS":
+        ends = [end for end in range(len(words), 0, -1) if words[end - 1] not in _AND]
+    elif part == "AMOUNT":
+        # "The 6" is never six dollars.
+        words = _trimmed(words, FILLER - {"the", "my"})
+        ends = [end for end in (3, 2, 1) if end <= len(words) and _amount(words[:end])]
+    elif part == "KIND":
+        ends = [1] if words and not _amount(words[:1]) and words[0] not in FILLER else []
+    else:
+        words = _trimmed(words, FILLER - {part})
+        ends = [1] if words[:1] == (part,) else []
+    return [(words[:end], words[end:]) for end in ends]
 
 
 def _amount(words: Words) -> str:
     """The money that these words spell, or nothing."""
     text = " ".join(words)
+    if len(text) > _LONGEST_AMOUNT or not FILLER.isdisjoint(words):
+        return ""
     found = _AMOUNT.fullmatch(in_figures(text) if text[:1].isalpha() else text)
-    return found[1].replace(",", "") if found and len(text) <= _LONGEST_AMOUNT else ""
+    return found[1].replace(",", "") if found and found[1] != "-" else ""
 
 
 def _ends(words: Words, joiners: set[str]) -> list[int]:

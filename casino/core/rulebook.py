@@ -112,8 +112,7 @@ class Rulebook:
         """The name of the bet that answers to this one, if any does."""
         if name in self.bets:
             return name
-        meant = self.meaning(name)
-        return meant if isinstance(meant, str) and meant in self._every else None
+        return self._bet_called(name) if isinstance(name, str) else None
 
     def meaning(self, name: object) -> str | tuple[str, ...]:
         """The name of the bet or else the spread that answers to this one, offered or not.
@@ -186,6 +185,11 @@ class Rulebook:
     def _nicknames(self) -> Nicknames:
         return self._nicknames_with(self.shares)
 
+    @cached_property
+    def _bet_nicknames(self) -> Nicknames:
+        """Without the spreads, which a game makes by looking its bets up."""
+        return self._nicknames_with(())
+
     def _nicknames_with(self, spreads: Iterable[str]) -> Nicknames:
         names = [(spelling, bet.name) for spelling, bet in self._spellings.items()]
         names += [(name, name) for name in spreads if self._spell(name) not in self._spellings]
@@ -217,13 +221,14 @@ class Rulebook:
                 raise BadValue(f"two bets are called {name!r}")
 
     def _excluded(self, name: str) -> str:
-        if bet := self._spellings.get(self._spell(name)):
-            return bet.name
-        # There are no spreads yet: they depend on which bets are offered.
-        nicknames = self._nicknames_with(())
-        if isinstance(meant := nicknames.meaning(name), str):
-            return meant
-        raise BadValue(f"excluded: {nicknames.no_such(name, self._every)}")
+        if (known := self._bet_called(name)) is None:
+            raise BadValue(f"excluded: {self._bet_nicknames.no_such(name, self._every)}")
+        return known
+
+    def _bet_called(self, name: str) -> str | None:
+        bet = self._spellings.get(self._spell(name))
+        meant = self._bet_nicknames.meaning(name) if bet is None else bet.name
+        return meant if isinstance(meant, str) else None
 
     def _without(self, bets: list[Bet], excluded: Iterable[str]) -> dict[str, Bet]:
         gone = {self._excluded(name) for name in excluded}

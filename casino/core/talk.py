@@ -135,33 +135,28 @@ class _Errand:
 
     def _to_make(self, *, several: bool = False) -> list[str]:
         """For new chips, only the bet that odds would stand behind can settle a doubt."""
-
-        def has_base(name: str) -> bool:
-            bet = self.book.bets.get(name)
-            if bet is None or bet.base is None:
-                return False
-            return not dealer.too_soon(self.state, self.layout, bet)
-
-        mentions = self.order.mentions
-        return [name for each in mentions for name in self._choose(each, has_base, several)]
-
-    def _to_change(self) -> list[str]:
-        mentions = self.order.mentions
-        names = (name for each in mentions for name in self._choose(each, self._is_up, True))
+        names: list[str] = []
+        for mention in self.order.mentions:
+            bets = [self.book.bets[name] for name in mention.names if name in self.book.bets]
+            backed = [bet for bet in bets if bet.base in self.layout]
+            ready = [bet for bet in backed if not dealer.too_soon(self.state, self.layout, bet)]
+            if not (mention.sure or backed) and bets and all(bet.base for bet in bets):
+                message = f"{quote(mention.said)} needs a bet to stand behind"
+                choices = f"did you mean {one_of(mention.names)}?"
+                raise BetRefused(Reason.NEEDS_BASE_BET, f"{message}; {choices}")
+            names += _choose(mention, [bet.name for bet in ready or backed], several=several)
         return [*dict.fromkeys(names)]
 
-    def _choose(self, mention: Mention, fits: Callable[[str], bool], several: bool) -> list[str]:
-        if mention.sure:
-            return [*mention.names]
-        names = [*filter(fits, mention.names)]
-        if len(names) == 1 or (names and several and mention.plural):
-            return names
-        choices = one_of(names or mention.names)
-        message = f"{quote(mention.said)} is not clear; did you mean {choices}?"
-        if not names and fits == self._is_up:
-            message = f"{self.player.name} has nothing on {quote(mention.said)}: no {choices}"
-            raise BetRefused(Reason.NO_SUCH_BET, message)
-        raise BetRefused(Reason.UNKNOWN_BET, message)
+    def _to_change(self) -> list[str]:
+        """For chips that are there, what she has up settles a doubt."""
+        names: list[str] = []
+        for mention in self.order.mentions:
+            up = [*filter(self._is_up, mention.names)]
+            if not (mention.sure or up):
+                message = f"{self.player.name} has nothing on {one_of(mention.names)}"
+                raise BetRefused(Reason.NO_SUCH_BET, message)
+            names += _choose(mention, up, several=True)
+        return [*dict.fromkeys(names)]
 
     def _only(self, names: list[str]) -> str:
         if len(names) > 1:
@@ -215,11 +210,21 @@ class _Errand:
     def _why_not(self, name: str) -> BetRefused:
         """Why ``keep`` could not bring this to its maximum."""
         for bet in self._bets([name]):
-            if refusal := dealer.too_soon(self.state, self.layout, bet):
+            refusal = self.player.refusal(bet.name, self.coin.money(bet.parts))
+            if refusal and refusal.reason in (Reason.WRONG_TIME, Reason.NEEDS_BASE_BET):
                 return refusal
             if not dealer.may_keep(self.state, self.layout, bet, self._stake(bet)):
                 return BetRefused(Reason.WRONG_TIME, f"{bet.name} is under way: give an amount")
         return BetRefused(Reason.INSUFFICIENT_FUNDS, f"{self.player.name} cannot pay for {name}")
+
+
+def _choose(mention: Mention, likely: list[str], *, several: bool) -> list[str]:
+    if mention.sure:
+        return [*mention.names]
+    if len(likely) == 1 or (likely and several and mention.plural):
+        return likely
+    message = f"{quote(mention.said)} is not clear; did you mean {one_of(likely or mention.names)}?"
+    raise BetRefused(Reason.UNKNOWN_BET, message)
 
 
 _ACTIONS: dict[str, Callable[[_Errand], None]] = {

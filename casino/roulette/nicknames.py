@@ -9,6 +9,7 @@ def nicknames(wheel: str) -> dict[str, str | tuple[str, ...]]:
         "double 0": "straight 00",
         "triple 0": "straight 000",
     }
+    found["2 to 1"] = "column 1", "column 2", "column 3"
     ranges = {"low": (1, 18), "high": (19, 36)}
     for place, nth in enumerate(("1st", "2nd", "3rd"), 1):
         found[f"{nth} 12"] = found[f"{nth} dozen"] = f"dozen {place}"

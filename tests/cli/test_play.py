@@ -82,3 +82,14 @@ def test_a_crash_while_saving_keeps_the_last_save(casino, monkeypatch):
     assert "No space left" in casino("play craps --save t.json", typed="field 5\n").error
     assert Path("t.json").read_text() == before
     assert [each.name for each in Path().iterdir()] == ["t.json"]
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "left"),
+    [
+        ("craps", "22 inside; press the six; take me down; undo; down inside 22", "place 6 6"),
+        ("roulette", "10 6; 1 18; $5 on 1-18; down 1 18", "straight 10 6, low 5"),
+    ],
+)
+def test_the_terminal_takes_table_talk(casino, game, typed, left):
+    assert last_line(casino(f"play {game}", typed=typed.replace("; ", "\n"))).endswith(f"; {left}")

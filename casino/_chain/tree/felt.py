@@ -33,19 +33,20 @@ class Felt:
         self._rows: list[tuple[int, int, int]] = []
         self._counts = np.zeros((0, len(self.events)), np.int64)
         self._numbers: dict[Hashable, int] = {}
-        self._views: dict[tuple[int, int], int] = {}
+        self._views: dict[tuple[tuple[int, int], ...], int] = {}
         self.spot_of = cache(self._spot_of)
-        for part, view in (c.STACK, c.IN_FULL), (c.STACK, c.OUTLINE), (c.MOVE, c.OUTLINE):
-            self._views[part, view] = cells.add(spare=2 * len(game.bets) + 1)
+        stack, move = (c.STACK, c.IN_FULL), (c.MOVE, c.IN_FULL)
+        for views in (stack,), ((c.STACK, c.OUTLINE),), ((c.MOVE, c.OUTLINE),), (stack, move):
+            self._views[views] = cells.add(spare=2 * len(views) * len(game.bets) + 1)
 
     @property
     def spots(self) -> range:
         """The first register of each spot that has been met."""
         return range(self.cells.at[c.FIRST_SPOT], self.cells.at[c.LAST_SPOT], c.SPOT)
 
-    def every(self, part: int, view: int) -> int:
-        """For a question to look at: every spot's stack or move. It grows as spots are met."""
-        return self._views[part, view]
+    def every(self, *views: tuple[int, int]) -> int:
+        """For a question to look at: every spot's stack or move, or both. It grows with them."""
+        return self._views[views]
 
     def _spot_of(self, name: str) -> int:
         if (base := self.game.bets[name].base) is not None:
@@ -53,8 +54,9 @@ class Felt:
         at, known = self.cells.at, len(self.spots)
         spot = at[c.LAST_SPOT]
         at[c.LAST_SPOT] += c.SPOT
-        for (part, view), items in self._views.items():
-            at[items + 2 * known], at[items + 2 * known + 1] = spot + part, view
+        for views, items in self._views.items():
+            for place, (part, view) in enumerate(views, known * len(views)):
+                at[items + 2 * place], at[items + 2 * place + 1] = spot + part, view
         return spot
 
     def number(self, key: Hashable) -> int:

@@ -16,7 +16,7 @@ from casino._chain.probe import Position, Probe, Settled
 from casino._chain.seen import StakesSeen
 from casino._chain.tree import cells as c
 from casino._chain.tree.felt import Felt
-from casino.core import BetRefused
+from casino.core import BetRefused, phrases, talk
 from casino.core.game import rulebook
 from casino.core.layout import worth
 from casino.core.session import RUIN
@@ -62,7 +62,7 @@ class Questions:
 
     def _reading(self, register: int, view: int, as_of: int, every: bool) -> int:
         self.reads_cash |= not every and register in (c.CASH, c.EQUITY)
-        looks_at = self.felt.every(register, view) if every else self._list([(register, view)])
+        looks_at = self.felt.every((register, view)) if every else self._list([(register, view)])
         glance = 0 if every or as_of != NEVER else register
         return self.felt.cells.add(False, as_of, c.ZERO, looks_at, glance, view, beside=200)
 
@@ -83,9 +83,12 @@ class Questions:
         if key not in self._numbers:
             context, views = _DEPENDS_ON.get(method, _USUALLY)
             about = given[0] if given else named.get("name")
-            spots = None if every or method == "legal_bets" else self._spots(about, views)
+            if method == "say":
+                views, spots = self._heard(given[0] if given else named.get("phrase"), every)
+            else:
+                spots = None if every or method == "legal_bets" else self._spots(about, views)
             if spots is None:
-                looks_at = self.felt.every(*_STACK)
+                looks_at = self.felt.every(*(views if _WINNINGS in views else [_STACK]))
             else:
                 looks_at = self._list([(s + part, view) for s in spots for part, view in views])
             question = self.felt.cells.add(True, NEVER, context, looks_at, 0, beside=900)
@@ -108,6 +111,16 @@ class Questions:
         if _RESULTS in views or _WINNINGS in views:
             names.update(name for name, bet in book.bets.items() if bet.placed_as in names)
         return sorted({self.felt.spot_of(name) for name in sorted(names)})
+
+    def _heard(self, phrase: object, every: bool) -> tuple[tuple[Any, ...], list[int] | None]:
+        """The views and the spots that a phrase depends on. One that names no bet is about all."""
+        orders: tuple[phrases.Order, ...] = ()
+        with suppress(BetRefused):
+            orders = phrases.read(rulebook(self.felt.game), phrase)
+        views = (_STACK, _WINNINGS) if any(map(talk.looks_back, orders)) else (_STACK,)
+        names = [name for order in orders for each in order.mentions for name in each.names]
+        spots = self._spots(dict.fromkeys(names), views)
+        return views, None if every or not all(order.mentions for order in orders) else spots
 
     def _list(self, items: list[tuple[int, int]]) -> int:
         return self.felt.cells.add(*(number for item in items for number in item), 0)

@@ -114,7 +114,7 @@ class Recorder(Player):
     won, lost, is_working = _call("won"), _call("lost"), _call("is_working")
     can_take_down, can_change = _call("can_take_down"), _call("can_change")
     limits, legal_bets, refusal = _call("limits"), _call("legal_bets"), _call("refusal")
-    bet, press = _call("bet"), _call("press")
+    bet, press, say = _call("bet"), _call("press"), _call("say")
     take_down, set_working = _call("take_down"), _call("set_working")
 
 
