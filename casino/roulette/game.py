@@ -12,6 +12,7 @@ from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
 from casino.roulette.felt import felt
 from casino.roulette.layout import spots
+from casino.roulette.nicknames import nicknames
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending, croupiers_call
 from casino.roulette.spreads import spreads
 from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
@@ -66,6 +67,9 @@ class Game(core.Game[None, Bin]):
 
     def make_felt(self, state: None, bin: Bin | None) -> core.Felt:
         return felt(self, bin)
+
+    def make_nicknames(self) -> Mapping[str, str | tuple[str, ...]]:
+        return nicknames(self.wheel)
 
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}
