@@ -1,18 +1,16 @@
 """Strategies by name: ``pass-line:odds=max``, ``my_file.py:name``, or several joined by ``+``."""
 
 import re
-import sys
 from collections.abc import Callable, Mapping
 from functools import partial
-from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import module_from_spec
 from inspect import Parameter, getdoc, signature
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from casino.cli.house import number
+from casino.cli.games import House, family_of, game_in
+from casino.cli.own_code import BET_NAMES, from_file, in_file, number, options_in
 from casino.core import Game, Strategy, progressions
-from casino.core.errors import BadValue, no_such, quote
+from casino.core.errors import BadValue, no_such
 from casino.core.options import choice
 from casino.core.strategy import AnyStrategy, Together, checked
 from casino.craps import strategies as craps
@@ -23,10 +21,6 @@ STAKE = 10
 USUAL_BET = {"craps": "pass", "roulette": "red"}
 # Fields that hold what a strategy remembers, rather than how it plays.
 _MEMORY = {"step", "rung", "misses", "hits", "streak", "went_all_in"}
-# A bet on a roulette number is a name, and 00 is not 0.
-_BET_NAMES = "bet", "watch"
-# The user's file runs under a name that cannot be imported, so its code is sent whole to workers.
-_MODULE = "<strategy>"
 
 
 def _place(skip_point: bool = False, **numbers: Any) -> Strategy:
@@ -72,9 +66,9 @@ def _triggered(
     bet: str, stake: Any, watch: str, length: int = 7, system: str = "martingale", **options: Any
 ) -> Strategy:
     """A series of a system, with its options, each time that WATCH has won LENGTH times running."""
-    systems = [name for name, each in BUILT_IN.items() if "when_short" in each.options("craps")]
+    systems = [name for name, each in BUILT_IN.items() if "when_short" in each.options()]
     name = choice(system, "system", systems)
-    _check_options(name, options, BUILT_IN[name].options("craps"))
+    _check_options(name, options, BUILT_IN[name].options())
     return progressions.Triggered(BUILT_IN[name].make(bet, stake, **options), watch, length)
 
 
@@ -93,9 +87,9 @@ class BuiltIn(NamedTuple):
         text = " ".join((getdoc(self.make) or "").partition("\n\n")[0].split())
         return re.sub("``(.+?)``", lambda name: name[1].upper(), text)
 
-    def options(self, game: str, stake: object = STAKE) -> dict[str, Any]:
+    def options(self, bet: str = "pass", stake: object = STAKE) -> dict[str, Any]:
         """Its options, with their defaults."""
-        usual = {"stake": stake, "bet": USUAL_BET[game], "watch": USUAL_BET[game]}
+        usual = {"stake": stake, "bet": bet, "watch": bet}
         return {
             name: usual[name] if each.default in (each.empty, None) else each.default
             for name, each in signature(self.make).parameters.items()
@@ -136,6 +130,11 @@ BUILT_IN = {
 }
 
 
+def usual_bet(house: House) -> str:
+    """What a progression bets unless it is told: in a game of the user's, its first bet."""
+    return USUAL_BET.get(family_of(house)) or next(iter(game_in(house).bets), "")
+
+
 def strategy(spec: str, game: Game) -> AnyStrategy:
     """The strategy that a command's argument names."""
     parts = parts_of(spec)
@@ -160,12 +159,12 @@ def name_of(part: str) -> str:
     return _read(part)[1]
 
 
-def option_names(part: str, game: str) -> list[str]:
+def option_names(part: str) -> list[str]:
     """The options that one part of a strategy takes. Any bets among them are those it is given."""
     path, name, given = _read(part)
     if path is None:
-        return [*BUILT_IN[name].options(game) | given]
-    found = _from_file(path, name)
+        return [*BUILT_IN[name].options() | given]
+    found = from_file(path, name, Strategy)
     takes = list(signature(found).parameters.values()) if callable(found) else []
     named = [each.name for each in takes if each.kind is not Parameter.VAR_KEYWORD]
     return [*dict.fromkeys(each for each in [*named, *given] if each != "player")]
@@ -173,70 +172,24 @@ def option_names(part: str, game: str) -> list[str]:
 
 def _read(part: str) -> tuple[Path | None, str, dict[str, Any]]:
     """Its file, if it has one; its name; and its options."""
-    if found := re.fullmatch(r"(.+\.py)(?::([^:]*)(?::(.*))?)?", part):
-        return Path(found[1]), found[2] or "", _options(found[3] or "")
+    if found := in_file(part):
+        return found
     name, _, options = part.partition(":")
-    return None, choice(name, "strategy", BUILT_IN), _options(options)
+    return None, choice(name, "strategy", BUILT_IN), options_in(options)
 
 
 def _one(part: str, game: Game, varied: Mapping[str, Any]) -> AnyStrategy:
     path, name, given = _read(part)
-    given |= {key: str(each) if key in _BET_NAMES else each for key, each in varied.items()}
+    given |= {key: str(each) if key in BET_NAMES else each for key, each in varied.items()}
     if path is not None:
-        return checked(_with_options(_from_file(path, name), name, given))
+        return checked(_with_options(from_file(path, name, Strategy), name, given))
     built_in = BUILT_IN[name]
-    if built_in.game not in (None, game.name):
+    if built_in.game not in (None, family_of(game)):
         raise BadValue(f"{name} is a strategy for {built_in.game}, not for {game.name}")
-    defaults = built_in.options(game.name, max(STAKE, game.minimum or 0))
+    defaults = built_in.options(usual_bet(game), max(STAKE, game.minimum or 0))
     if built_in.make not in (_place, _press, _fixed, _triggered):
         _check_options(name, given, defaults)
     return built_in.make(**defaults | given)
-
-
-def _options(text: str) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for pair in filter(None, text.split(",")):
-        name, equals, value = (each.strip() for each in pair.partition("="))
-        if not equals or name.replace("-", "_") in options:
-            raise BadValue(f"write each option once, as in stake=10, not {quote(pair)}")
-        answers = {"true": True, "yes": True, "false": False, "no": False}
-        read = answers.get(value.lower(), number(value))
-        options[name.replace("-", "_")] = value if name in _BET_NAMES else read
-    return options
-
-
-def _from_file(path: Path, name: str) -> Any:
-    """Run the user's file, as Python would, and take one thing from it."""
-    if not path.is_file():
-        raise BadValue(f"there is no file {path}")
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    names = _run(path)
-    own = [
-        key
-        for key, each in names.items()
-        if isinstance(each, Strategy) or getattr(each, "__module__", "") == _MODULE
-    ]
-    if not name:
-        raise BadValue(f"say which strategy, as in {path}:{own[-1] if own else 'name'}")
-    if name not in names:
-        raise BadValue(no_such(f"strategy in {path}", name, own))
-    return names[name]
-
-
-def _run(path: Path) -> dict[str, Any]:
-    """The names that a file defines. Unlike runpy, this gives it the spec that tracebacks want."""
-    loader = SourceFileLoader(_MODULE, str(path))
-    module = module_from_spec(ModuleSpec(_MODULE, loader))
-    module.__file__ = str(path)
-    # A dataclass looks its module up while it is being defined.
-    sys.modules[_MODULE] = module
-    try:
-        # Always from the source: cached bytecode can miss an edit made in the same second.
-        exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
-    finally:
-        del sys.modules[_MODULE]
-    return vars(module)
 
 
 def _with_options(found: Any, name: str, options: Mapping[str, Any]) -> Any:

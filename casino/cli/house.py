@@ -8,15 +8,15 @@ from typing import Any
 import attrs
 import click
 
-from casino import craps, roulette
+from casino.cli.games import GameName, House, game_in, kind_of
+from casino.cli.own_code import number
 from casino.core import Game
+from casino.core._saving import rules_file
 from casino.core.errors import BadValue, quote
 from casino.core.frozen import FrozenDict
-from casino.core.options import pay_table, words
+from casino.core.options import changed, pay_table, words
 
 Command = Callable[..., Any]
-
-GAMES: dict[str, type[Game]] = {"craps": craps.Game, "roulette": roulette.Game}
 
 
 def _pairs(
@@ -35,11 +35,6 @@ def _on_win(context: object, option: object, typed: str | None) -> object:
     if typed is None or typed in answers:
         return answers[typed]
     return [number(each) for each in typed.split(",")]
-
-
-def number(text: str) -> int | str:
-    """A whole number as one; other text is left for the library to read, or to refuse."""
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 100 else text
 
 
 _AMOUNT = {"metavar": "AMOUNT"}
@@ -95,7 +90,7 @@ PLAIN = [name for name, (_, settings) in _OPTIONS.items() if "multiple" not in s
 
 
 def game_argument(command: Command) -> Command:
-    return click.argument("game", type=click.Choice(list(GAMES), case_sensitive=False))(command)
+    return click.argument("game", type=GameName())(command)
 
 
 def rules_flags(command: Command) -> Command:
@@ -110,15 +105,15 @@ def rules_options(command: Command) -> Command:
     """Add the options, and hand the command a ``game`` in place of them and its name."""
 
     @wraps(command)
-    def with_game(game: str, **others: Any) -> Any:
+    def with_game(game: House, **others: Any) -> Any:
         flags = {name: others.pop(name) for name in ("rules", *_OPTIONS)}
-        return command(game=game_of(GAMES[game], flags), **others)
+        return command(game=game_of(game, flags), **others)
 
     return rules_flags(with_game)
 
 
 def game_of(
-    kind: type[Game], flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
+    given: House, flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
 ) -> Game:
     """The game that these flags ask for. A sweep's ``varied`` options override them."""
     changes = {name: flags[name] for name in _OPTIONS if flags[name] not in (None, ())}
@@ -133,21 +128,24 @@ def game_of(
             changes[table] = {**changes.get(table, {}), line: str(value)}
         else:
             changes[name] = value
-    return _game(kind, rules, changes)
+    return _game(given, rules, changes)
 
 
-def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:
+def _game(given: House, rules: str | None, changes: dict[str, Any]) -> Game:
+    kind, own = kind_of(given), changed(given) if isinstance(given, Game) else {}
     if foreign := [name for name in changes if name not in attrs.fields_dict(kind)]:
         flag, _ = _OPTIONS[foreign[0]]
         raise BadValue(f"{flag.partition('/')[0]} is not a rule of {kind.name}")
     if rules is None:
-        house = kind()
+        house = game_in(given)
     elif not rules.strip():
         raise BadValue("--rules is empty: name a preset or a file, or leave it out")
     elif words(rules) not in kind.presets and (Path(rules).suffix or Path(rules).exists()):
-        house = kind.from_toml(Path(rules))
+        house = rules_file.read(kind, Path(rules), {}, own)
+    elif not kind.presets:
+        raise BadValue(f"{kind.name} has no presets, and there is no file {rules}")
     else:
-        house = kind.preset(rules)
+        house = rules_file.build(kind, {"preset": rules}, {}, own)
     weights = {name: number(each) for name, each in changes.get("weights", {}).items()}
     added: dict[str, Any] = {
         "excluded": house.excluded.union(changes.get("excluded", ())),

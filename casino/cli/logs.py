@@ -7,6 +7,7 @@ import click
 
 from casino._sheet import render
 from casino.cli import catalogue, output, questions
+from casino.cli.games import family_of
 from casino.cli.house import Command, game_argument, rules_options
 from casino.core import Game
 
@@ -86,9 +87,16 @@ def fairness(
 
 def _open(game: Game, file: Path, column: str | None, form: str | None) -> "Log[Any]":
     from casino import history
+    from casino.history.named import NamedLog, spins_pockets
 
-    if game.name == "craps":
+    if family_of(game) == "craps":
         return history.read_rolls(file, column=column, form=form)
+    if not spins_pockets(game):
+        if column is not None or form is not None:
+            raise click.UsageError(
+                f"a log of {game.name} lists names, so it has no --column or --form"
+            )
+        return NamedLog(file, game)
     if form is not None:
         raise click.UsageError("--form is for rolls, not for spins")
     return history.read_spins(file, column=column)

@@ -14,10 +14,14 @@ from click.core import ParameterSource
 from casino import craps, roulette
 from casino._sheet.render import printable
 from casino.cli import best, felt, house, output, questions
+from casino.cli.games import family_of
 from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
+from casino.core._saving.rules_file import rules_of
+from casino.core._saving.snapshot import under_saved_rules
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
+from casino.core.options import words
 
 TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
 NAME = "Player"
@@ -35,6 +39,13 @@ _EXAMPLES = {
     "craps": ("pass 10, place 6 12", "3-4"),
     "roulette": ("red 10, 17 5, split 17-20 5", "17"),
 }
+
+
+def _examples(game: Game) -> tuple[str, str]:
+    """A bet and a result, as they are typed."""
+    own = f"{next(iter(game.bets), 'BET')} 10", next(iter(game.events)).name
+    bets, result = _EXAMPLES.get(family_of(game), own)
+    return bets, result if result in rulebook(game).events_called else own[1]
 
 
 class Croupier:
@@ -59,10 +70,14 @@ class Croupier:
 
     def deal(self, result: str) -> object:
         game = self.table.game
+        typed = "-".join(result.replace(",", " ").split())
+        # What is typed has lost its capitals and spaces, which a user's events may have.
+        called = rulebook(game).events_called
+        spelt = (name for name in called if typed not in called and words(name) == words(typed))
         try:
-            event = game.event("-".join(result.replace(",", " ").split())) if result else None
+            event = game.event(next(spelt, typed)) if result else None
         except BadValue as error:
-            example = f"{game.event_noun} {_EXAMPLES[game.name][1]}"
+            example = f"{game.event_noun} {_examples(game)[1]}"
             raise BadValue(f"{error}; write it as in '{example}'") from None
         return self.table.play(event)
 
@@ -98,11 +113,12 @@ class Croupier:
         return "\n".join(rows) or "Nothing can be bet now."
 
     def help(self, _: str = "") -> str:
-        example, result = _EXAMPLES[self.table.game.name]
+        example, result = _examples(self.table.game)
         return HELP.format(example=example, result=result, noun=self.table.game.event_noun)
 
     def picture(self) -> str:
-        return "\n".join([*felt.LAYOUTS[self.table.game.name](self.player), str(self.player)])
+        layout = felt.LAYOUTS.get(family_of(self.table.game))
+        return "\n".join([*(layout(self.player) if layout else []), str(self.player)])
 
     def _is_spread(self, name: str) -> bool:
         return rulebook(self.table.game).spread_called(name) is not None
@@ -140,7 +156,8 @@ def _play(
     if save is not None and save.text is not None:
         table, player = _resume(game, save.path, save.text)
     else:
-        table = TABLES[game.name](game, seed, rng=SystemRandom() if seed is None else None)
+        kind = TABLES.get(family_of(game), Table)
+        table = kind(game, seed, rng=SystemRandom() if seed is None else None)
         player = table.add_player(NAME, bankroll)
     if sys.stdin.isatty():
         with suppress(ImportError):
@@ -200,12 +217,16 @@ def _typed() -> set[str]:
 
 def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
     try:
-        table = TABLES[game.name].loads(text)
+        # The code comes from the command line, and the save is only checked against it.
+        own = under_saved_rules(game, text) if rulebook(game).has_own_code else None
+        table = TABLES.get(family_of(game), Table).loads(text, game=own)
     except BadValue as error:
         raise BadValue(f"{save}: {error}") from None
     typed = _typed()
     if typed - _NOT_RULES and game != table.game:
         raise BadValue(f"{save} was played under other rules, {table.game}: leave the rules out")
+    if game != table.game and rules_of(game):
+        click.echo("The rules are those of the save, which differ from the file's.")
     if len(table.players) != 1:
         raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
     unused = " and ".join(f"--{name}" for name in sorted(typed & {"bankroll", "seed"}))

@@ -30,6 +30,8 @@ _FLAGS = {
     r"\bexact\.solve\b( with a Session)?": "casino solve",
     r"\brun_out=False": "--no-run-out",
     r"pass per_session=False": "leave out --out",
+    "pass game= to loads": "name the game's file, as in my_game.py:Name",
+    "game= differs": "this game differs",
     r"\. To see it again: sim\.replay.*": "",
 }
 

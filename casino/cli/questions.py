@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from casino.cli import catalogue, output
-from casino.cli.house import GAMES, Command, game_argument, rules_options
+from casino.cli.games import GAMES, GameName, House, family_of
+from casino.cli.house import Command, game_argument, rules_options
 from casino.cli.output import Delivery
 from casino.core import Game, Session
 from casino.core.frozen import FrozenDict
@@ -21,7 +22,8 @@ SETTINGS = (*_STOPS, "hours", "bankroll", "hard_floor", "finish_hand", "run_out"
 STRATEGY = """
 
 A STRATEGY is a name from 'casino strategies' with any options, as in pass-line:stake=5,odds=max;
-or my_file.py:name; or several joined by +.
+or my_file.py:name; or several joined by +. In place of craps or roulette, my_game.py:Name is a
+game of your own.
 """
 
 bankroll_option = click.option(
@@ -82,7 +84,7 @@ def _events_in(hours: str, pace: float) -> int:
 
 
 def session_of(
-    kind: type[Game], flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
+    kind: House, flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
 ) -> Session:
     """The session that these flags ask for. A sweep's ``varied`` options override them."""
     typed = {name: varied.get(name, flags[name]) for name in SETTINGS}
@@ -120,7 +122,7 @@ def session_options(command: Command) -> Command:
 
     @wraps(command)
     def with_session(**options: Any) -> Any:
-        session = session_of(GAMES[options["game"]], options)
+        session = session_of(options["game"], options)
         delivery = Delivery(*map(options.pop, Delivery._fields))
         others = {name: value for name, value in options.items() if name not in SETTINGS}
         return command(session=session, delivery=delivery, **others)
@@ -230,10 +232,11 @@ def odds(game: Game, bets: tuple[str, ...], amount: str | None, as_json: bool) -
 
 
 @click.command()
-@click.argument("game", type=click.Choice(list(GAMES)), required=False)
+@click.argument("game", type=GameName(), required=False)
 @output.json_option
-def strategies(game: str | None, as_json: bool) -> None:
+def strategies(game: House | None, as_json: bool) -> None:
     """List the built-in strategies, with their options."""
+    usual = game or GAMES["craps"]
     listed: list[dict[str, Any]] = [
         {
             "name": name,
@@ -241,11 +244,13 @@ def strategies(game: str | None, as_json: bool) -> None:
             "about": each.about,
             "options": {
                 key: as_data(value)
-                for key, value in each.options(each.game or game or "craps").items()
+                for key, value in each.options(
+                    catalogue.usual_bet(GAMES.get(each.game or "") or usual)
+                ).items()
             },
         }
         for name, each in catalogue.BUILT_IN.items()
-        if game is None or each.game in (None, game)
+        if game is None or each.game in (None, family_of(game))
     ]
     if as_json:
         output.print_json(listed)

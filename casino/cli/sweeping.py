@@ -11,8 +11,10 @@ import attrs
 import click
 
 from casino.cli import catalogue, house, output, questions
-from casino.cli.house import GAMES, game_argument, number
+from casino.cli.games import GAMES, House, family_of, kind_of
+from casino.cli.house import game_argument
 from casino.cli.output import Delivery
+from casino.cli.own_code import number
 from casino.core import Game, Session
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.options import words
@@ -62,10 +64,13 @@ def _range(text: str, first: Decimal, last: Decimal, step: Decimal) -> list[int 
 def _known(kind: type[Game], parts: list[str]) -> dict[str, Option]:
     """Every option by its full name, such as ``session.target`` or ``pass-line.stake``."""
     rules = ["rules", "exclude", *(name for name in house.PLAIN if name in attrs.fields_dict(kind))]
+    # The options that a user's game adds have no flags, but can be varied.
+    ours = attrs.fields_dict(GAMES.get(family_of(kind), Game)).keys() | {*kind.code_options}
+    rules += [each.name for each in attrs.fields(kind) if each.init and each.name not in ours]
     known = {f"game.{name}": Option("game", name) for name in rules}
     known |= {f"session.{name}": Option("session", name) for name in questions.SETTINGS}
     for place, (part, owner) in enumerate(zip(parts, _owners(parts), strict=True)):
-        for name in catalogue.option_names(part, kind.name):
+        for name in catalogue.option_names(part):
             known[f"{owner}.{name}"] = Option(place, name)
     return known
 
@@ -108,10 +113,10 @@ def _read(
 
 
 def _question(
-    game: Game, flags: Mapping[str, Any], parts: list[str], options: Mapping[str, Option]
+    given: House, flags: Mapping[str, Any], parts: list[str], options: Mapping[str, Option]
 ) -> Any:
     """What ``search.sweep`` asks. ``flags`` are the command's, and a point overrides them."""
-    kind = type(game)
+    game = house.game_of(given, flags)
 
     # A user's file is run once for each set of its options, so that points can share an engine.
     @lru_cache(256)
@@ -125,9 +130,9 @@ def _question(
             {option.name: value for option, value in chosen if option.owner == owner}
             for owner in ("game", "session")
         )
-        here = house.game_of(kind, flags, rules) if rules else game
+        here = house.game_of(given, flags, rules) if rules else game
         strategy = player(here, *(pair for pair in chosen if isinstance(pair[0].owner, int)))
-        return here, strategy, questions.session_of(kind, flags, settings)
+        return here, strategy, questions.session_of(given, flags, settings)
 
     return question
 
@@ -157,15 +162,15 @@ def _question(
 @output.pace_option
 @house.rules_flags
 def sweep(
-    game: str, strategy: str, vary: tuple[str, ...], exact: bool, top: int, **flags: Any
+    game: House, strategy: str, vary: tuple[str, ...], exact: bool, top: int, **flags: Any
 ) -> None:
     from casino import search
 
-    kind, parts = GAMES[game], catalogue.parts_of(strategy)
+    kind, parts = kind_of(game), catalogue.parts_of(strategy)
     varied = _read(vary, _known(kind, parts))
     options = {name: option for name, (option, _) in varied.items()}
     values = {name: each for name, (_, each) in varied.items()}
-    question = _question(house.game_of(kind, flags), flags, parts, options)
+    question = _question(game, flags, parts, options)
     delivery = Delivery(flags["as_json"], flags["out"], flags["plot"], None)
     delivery.check()
     sample = {name: flags[name] for name in ("by", "lowest", "n", "seed", "workers", "engine")}

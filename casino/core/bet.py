@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from enum import StrEnum, auto
 from fractions import Fraction
 from math import ceil, lcm
@@ -240,6 +240,13 @@ class CompoundBet(Bet[StateT, EventT]):
     def parts(self) -> int:
         return len(self.pieces)
 
+    def made_of(self, pieces: tuple[Bet, ...], /) -> Bet:
+        """What it becomes where ``make_bets`` has other bets under its pieces' names.
+
+        By default it stays as it is. The games' own, such as the horn, take those ``pieces``.
+        """
+        return self
+
     def settle(self, event: EventT, state: StateT, /) -> Decision:
         total: int | Fraction = 0
         for piece in self.pieces:
@@ -259,3 +266,17 @@ class CompoundBet(Bet[StateT, EventT]):
             if most is not None:
                 mosts.append(most // shares)
         return max(leasts) * self.parts, min(mosts) * self.parts if mosts else None
+
+
+def following_the_house(bets: tuple[Bet, ...], extra: tuple[Bet, ...]) -> Iterator[Bet]:
+    """These bets, with each compound told of the pieces that a subclass has replaced."""
+    called = {name: bet for bet in (*bets, *extra) for name in (bet.name, *bet.aliases)}
+
+    def houses_own(piece: Bet) -> Bet:
+        return next((called[n] for n in (piece.name, *piece.aliases) if n in called), piece)
+
+    for bet in bets:
+        if isinstance(bet, CompoundBet) and (own := (*map(houses_own, bet.pieces),)) != bet.pieces:
+            yield bet.made_of(own)
+        else:
+            yield bet

@@ -14,12 +14,13 @@ from typing_extensions import TypeVar
 
 from casino.core import options
 from casino.core._saving import rules_file
-from casino.core.bet import Bet, OutcomeBet, Range
+from casino.core.bet import Bet, OutcomeBet, Range, following_the_house
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.money import Amount, Coin
 from casino.core.rulebook import Rulebook
+from casino.core.ways import Ways
 
 #: The most that the weights of a game's events may add up to.
 MOST_WEIGHT = 10**12
@@ -74,8 +75,12 @@ class Game(ABC, Generic[StateT, EventT]):
         __getattr__ = default_if_unset
 
     @abstractmethod
-    def make_events(self) -> Iterable[EventT]:
-        """Every equally likely way that an event can fall. Equal events add up."""
+    def make_events(self) -> Iterable[EventT | tuple[EventT, int]]:
+        """Every equally likely way that an event can fall. Equal events add up.
+
+        Where some are likelier, give whole weights: pairs ``(event, weight)``, or a mapping. The
+        house's ``weights`` multiply them. Throws need pairs, since 1-2 and 2-1 are one key.
+        """
 
     @abstractmethod
     def make_bets(self) -> Iterable[Bet[StateT, EventT]]:
@@ -121,8 +126,8 @@ class Game(ABC, Generic[StateT, EventT]):
     def events(self) -> Mapping[EventT, int]:
         """Each different event, with its weight."""
         weights: Counter[Any] = Counter()
-        for event in self._ways:
-            weights[event] += self._way_weights.get(event.name, 1)
+        for event in self._ways.events:
+            weights[event] += self._ways.weight(event, self._way_weights)
         return FrozenDict(weights)
 
     @cached_property
@@ -260,14 +265,14 @@ class Game(ABC, Generic[StateT, EventT]):
     def __attrs_post_init__(self) -> None:
         # Everything is built now, so that an impossible house is refused when it is made.
         self.check_limits("minimum", "maximum")
-        if unknown := sorted(self._way_weights.keys() - {way.name for way in self._ways}):
+        if unknown := sorted(self._way_weights.keys() - {way.name for way in self._ways.events}):
             raise BadValue(
                 f"weights: no {self.event_noun} of this game is called {quote(unknown[0])}"
             )
         if not 0 < sum(self.events.values()) <= MOST_WEIGHT:
             raise BadValue(f"the weights must add up to between 1 and {MOST_WEIGHT:,}")
         _ = self.pay_table
-        outcomes = frozenset().union(*self._ways)
+        outcomes = frozenset().union(*self._ways.events)
         for bet in self.bets.values():
             if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
                 raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
@@ -281,8 +286,8 @@ class Game(ABC, Generic[StateT, EventT]):
         return lru_cache(self._coin.range)
 
     @cached_property
-    def _ways(self) -> tuple[RandomEvent, ...]:
-        return options.list_of(self.make_events(), "make_events()", RandomEvent)
+    def _ways(self) -> Ways:
+        return Ways.read(self.make_events())
 
     @cached_property
     def _way_weights(self) -> Mapping[str, int]:
@@ -290,7 +295,8 @@ class Game(ABC, Generic[StateT, EventT]):
 
     @cached_property
     def _rulebook(self) -> Rulebook:
-        bets = (*options.list_of(self.make_bets(), "make_bets()", Bet), *self.extra_bets)
+        made: tuple[Bet, ...] = options.list_of(self.make_bets(), "make_bets()", Bet)
+        bets = (*following_the_house(made, self.extra_bets), *self.extra_bets)
         return Rulebook(self, self._ways, self._way_weights, bets, self.excluded, self.spell_bet)
 
     def _rules(self) -> Hashable:

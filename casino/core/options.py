@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import attrs
 
 from casino.core.errors import BadValue, no_such, quote
+from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
 
@@ -26,6 +27,7 @@ __all__ = [
     "name_in_errors",
     "stake",
     "stakes_by_bet",
+    "weighted",
 ]
 
 T = TypeVar("T")
@@ -145,6 +147,25 @@ def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
 
 def event_weights(value: Mapping[Any, int] | None) -> FrozenDict[str, int]:
     return mapping_of(value, "weights", event_name, whole)
+
+
+def weighted(events: object) -> list[tuple[Any, int]]:
+    """The ``events`` that ``make_events`` gives, as pairs. A bare event has a weight of 1."""
+    if isinstance(events, str | RandomEvent) or not isinstance(events, Iterable):
+        raise BadValue(f"make_events() must be a list of RandomEvent, not {quote(events)}")
+    pairs = []
+    for each in events.items() if isinstance(events, Mapping) else events:
+        match each:
+            case RandomEvent():
+                pairs.append((each, 1))
+            case (RandomEvent() as event, weight):
+                pairs.append((event, whole(weight, f"the weight of {event.name}", 0)))
+            case _:
+                raise BadValue(
+                    "make_events() must be a list of RandomEvent, or of (event, weight), "
+                    f"and it holds {quote(each)}"
+                )
+    return pairs
 
 
 def event_name(key: object) -> str:

@@ -10,6 +10,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.event import EventT
 from casino.core.game import Game, require_game, rulebook
 from casino.core.money import whole
+from casino.core.ways import Ways
 
 
 class Randomizer(Generic[EventT]):
@@ -35,10 +36,11 @@ class Randomizer(Generic[EventT]):
         self._rng = rng or Random(None if seed is None else whole(seed, "seed"))
         self._ways: tuple[Any, ...] = ()
         self._weights: Mapping[str, int] = {}
+        self._as_made = Ways((), {})
         if game is not None:
             require_game(game)
-            self._weights = rulebook(game).weights
-            self.load(rulebook(game).ways)  # type: ignore[arg-type]
+            self._as_made, self._weights = rulebook(game).ways, rulebook(game).weights
+            self.load(self._as_made.events)  # type: ignore[arg-type]
 
     @property
     def rng(self) -> Random:
@@ -53,7 +55,9 @@ class Randomizer(Generic[EventT]):
     def load(self, ways: Iterable[EventT]) -> None:
         """Make these the ``ways`` that it can fall."""
         self._ways = tuple(ways)
-        self._bounds = list(accumulate(self._weights.get(way.name, 1) for way in self._ways))
+        self._bounds = list(
+            accumulate(self._as_made.weight(way, self._weights) for way in self._ways)
+        )
 
     def draw(self) -> EventT:
         """An event at random.
@@ -72,4 +76,5 @@ class Randomizer(Generic[EventT]):
         return vars(self) | ({"_rng": None} if type(self._rng) is SystemRandom else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"_weights": {}} | state, _rng=state["_rng"] or SystemRandom())
+        unweighted = {"_weights": {}, "_as_made": Ways((), {})}
+        vars(self).update(unweighted | state, _rng=state["_rng"] or SystemRandom())

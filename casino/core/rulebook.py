@@ -12,6 +12,7 @@ from casino.core.event import RandomEvent
 from casino.core.money import whole
 from casino.core.options import changed
 from casino.core.spread import Spread
+from casino.core.ways import Ways
 
 T = TypeVar("T")
 
@@ -25,7 +26,7 @@ class Rulebook:
     def __init__(
         self,
         game: Any,
-        ways: tuple[RandomEvent, ...],
+        ways: Ways,
         weights: Mapping[str, int],
         bets: Iterable[Bet],
         excluded: Iterable[str],
@@ -34,11 +35,11 @@ class Rulebook:
         #: The ways that an event can fall, and the different events of each name: as a rule, one.
         self.ways = ways
         self.events_called: dict[str, list[RandomEvent]] = {}
-        for event in ways:
+        for event in ways.events:
             if event not in self.events_called.setdefault(event.name, []):
                 self.events_called[event.name].append(event)
 
-        #: The weight of each way, by name; 1 where none is given.
+        #: What the house multiplies each way's weight by, by name; 1 where none is given.
         self.weights = weights
         self.game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
@@ -89,10 +90,10 @@ class Rulebook:
         """The game's events and weights, with equal events apart if their names differ: 1-2 and
         2-1. They stand side by side, so a seed draws the same events from either list."""
         apart: dict[RandomEvent, dict[str, tuple[RandomEvent, int]]] = {}
-        for way in self.ways:
+        for way in self.ways.events:
             names = apart.setdefault(way, {})
             event, weight = names.get(way.name, (way, 0))
-            names[way.name] = event, weight + self.weights.get(way.name, 1)
+            names[way.name] = event, weight + self.ways.weight(way, self.weights)
         return [pair for names in apart.values() for pair in names.values()]
 
     @cached_property

@@ -10,7 +10,7 @@ import attrs
 
 from casino import core
 from casino.core import BadValue
-from casino.core.options import flag, limit, name_in_errors
+from casino.core.options import flag, limit, name_in_errors, weighted
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
 from casino.craps.dice import Dice, ThrowBuilder
@@ -87,7 +87,8 @@ class Game(core.Game[State, Throw]):
         ours = attrs.fields(type(self)).rolls_per_seven.converter is options.rolls_per_seven
         if not ours or self.rolls_per_seven is None:
             return self.weights
-        throws = [(throw, self.weights.get(throw.name, 1)) for throw in self.make_events()]
+        made = weighted(self.make_events())
+        throws = [(throw, own * self.weights.get(throw.name, 1)) for throw, own in made]
         sevens = sum(weight for throw, weight in throws if throw.total == 7)
         others = sum(weight for throw, weight in throws if throw.total != 7)
         if not (sevens and others):
@@ -95,8 +96,9 @@ class Game(core.Game[State, Throw]):
         # Scale the two kinds, so that there are rolls_per_seven - 1 others for each 7.
         scale = (Fraction(self.rolls_per_seven) - 1) * sevens / others
         return dict(self.weights) | {
-            throw.name: weight * (scale.denominator if throw.total == 7 else scale.numerator)
-            for throw, weight in throws
+            throw.name: self.weights.get(throw.name, 1)
+            * (scale.denominator if throw.total == 7 else scale.numerator)
+            for throw, _ in throws
         }
 
     def make_spreads(self) -> Mapping[str, Mapping[str, int]]:

@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from casino import core, craps, roulette
+from casino import core, craps
 from casino.core.errors import BadValue, quote
+from casino.core.game import require_game, rulebook
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history import significance
 from casino.history._reading.file_log import each_checked
+from casino.history.named import name_of, spins_pockets
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -27,20 +30,18 @@ def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int =
     >>> history.fairness(craps.Game(), [7] * 30).suspect
     True
 
-    :param game: A craps or roulette game, whose weights say what is fair.
+    :param game: Any game, whose weights say what is fair.
     :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
-        give.
+        give. For a game of your own, its events or their names.
     :param seed: Fixes the simulation that gives the p-value of a short log.
     :returns: The tests, their verdict, and what a log this long can show.
-    :raises BadValue: If there are no events, one is impossible in this game, or the game is neither
-        craps nor roulette.
+    :raises BadValue: If there are no events, or one is impossible in this game.
     """
     seed = whole(seed, "seed")
     if isinstance(game, craps.Game):
         return _dice(game, _tally(events, _roll), seed)
-    if isinstance(game, roulette.Game):
-        return _wheel(game, _tally(events, lambda pocket: game.event(pocket).name), seed)
-    raise BadValue(f"fairness takes a craps.Game or a roulette.Game, not {quote(game)}")
+    require_game(game)
+    return _wheel(game, _tally(events, partial(name_of, game)), seed)
 
 
 def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[Any]:
@@ -103,10 +104,14 @@ def _by_faces(rolls: Mapping[Roll, int]) -> Counter[str]:
     return pairs
 
 
-def _wheel(game: roulette.Game, spins: Counter[str], seed: int) -> Fairness:
-    by_name = {event.name: weight for event, weight in game.events.items()}
-    weights = Counter({name: by_name[name] for name in sorted(by_name, key=ascending)})
-    fit = _fit("pocket", spins, weights, seed)
+def _wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
+    """Any game but craps is tested as a wheel, with a pocket for each name."""
+    weights: Counter[str] = Counter()
+    for event, weight in rulebook(game).in_full:
+        weights[event.name] += weight
+    if pockets_alone := spins_pockets(game):
+        weights = Counter({name: weights[name] for name in sorted(weights, key=ascending)})
+    fit = _fit("pocket" if pockets_alone else game.event_noun, spins, weights, seed)
     n, looks = spins.total(), len(fit.counts)
 
     def heat(count: Count) -> HotPocket:

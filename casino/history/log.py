@@ -1,11 +1,14 @@
 """The events of a file, one by one, with an account of what else was in it."""
 
 from collections.abc import Iterator
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from casino.history.lines import Line
 
 Event = TypeVar("Event")
+
+_MOST_KEPT = 100
+_LONGEST_KEPT = 200
 
 
 class Log(Generic[Event]):
@@ -32,3 +35,10 @@ class Log(Generic[Event]):
 
     def __repr__(self) -> str:
         return f"<Log of {self.form}: {self.count:,} read>"
+
+
+def pass_over(log: Log[Any], line: Line) -> None:
+    """Note a line that holds no event."""
+    log.passed_over_count += 1
+    if len(log.passed_over) < _MOST_KEPT:
+        log.passed_over.append(Line(line.number, line.text[:_LONGEST_KEPT].strip(" \t,;")))

@@ -11,6 +11,12 @@ from casino.history.significance import LEVEL, POWER
 _WIDTH = 78
 # A pocket that is expected this often fails to come in one log of twenty.
 _MISSED = 3
+# What a test looks for, and the worst case of it.
+_BIASES = {
+    "total": ("sevens that come", "dice that never make a seven"),
+    "pocket": ("a pocket that comes", "a wheel that is stuck"),
+}
+_ANY_BIAS = "a result that comes", "a result that always comes"
 
 
 @attrs.frozen
@@ -29,7 +35,7 @@ class Count:
 class Fit:
     """Pearson's test of all the counts at once."""
 
-    #: ``"total"``, ``"faces"`` or ``"pocket"``.
+    #: ``"total"``, ``"faces"`` or ``"pocket"``; for another game, what it calls an event.
     by: str
     #: One for each total, pair of faces or pocket that the game allows.
     counts: tuple[Count, ...] = attrs.field(repr=lambda counts: f"<{len(counts)} counts>")
@@ -98,7 +104,7 @@ class Power:
 class Fairness:
     """A log against a game's weights. Print it, or read its parts."""
 
-    #: ``"craps"`` or ``"roulette"``.
+    #: The game's name.
     game: str
     #: The number of events in the log.
     count: int
@@ -136,9 +142,8 @@ class Fairness:
     def caveat(self) -> str:
         """What this many events can and cannot show."""
         power, noun = self.power, self._noun
-        what = "sevens that come" if self.sevens else "a pocket that comes"
+        what, extreme = _BIASES.get(self.fits[0].by, _ANY_BIAS)
         if power.detectable is None:
-            extreme = "dice that never make a seven" if self.sevens else "a wheel that is stuck"
             can = f"is too short to catch even {extreme}"
         else:
             can = (
@@ -192,7 +197,8 @@ class Fairness:
 
     @property
     def _noun(self) -> str:
-        return "roll" if self.sevens else "spin"
+        by = self.fits[0].by
+        return {"total": "roll", "pocket": "spin"}.get(by, by)
 
     @property
     def _events(self) -> str:

@@ -1,5 +1,6 @@
 """Announced bets: one call to the dealer, which stands for several bets on the layout."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 import attrs
@@ -33,7 +34,12 @@ _ALSO_CALLED = {
 class Announced(CompoundBet[None, Bin]):
     @property
     def numbers(self) -> tuple[str, ...]:
-        return tuple(sorted({n for piece in self.pieces for n in piece.numbers}, key=ascending))
+        # By their names: the numbers of a house's own piece may not tell 00 from 0.
+        pockets = re.findall("[0-9]+", " ".join(piece.name for piece in self.pieces))
+        return tuple(sorted(set(pockets), key=ascending))
+
+    def made_of(self, pieces: tuple[Bet, ...]) -> Bet:
+        return attrs.evolve(self, pieces=pieces)
 
     @property
     def aliases(self) -> tuple[str, ...]:

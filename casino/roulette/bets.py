@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision, OutcomeBet, Range, Result
+from casino.core import BadValue, Bet, BetRefused, Decision, OutcomeBet, Range, Result
 from casino.core.money import show_odds
 from casino.roulette.layout import EVEN_MONEY, OUTSIDE, Spot, spots
-from casino.roulette.pockets import colour
+from casino.roulette.pockets import EVENT_IDS, colour
 from casino.roulette.wheel import Bin
 
 if TYPE_CHECKING:
@@ -31,6 +31,12 @@ class LayoutBet(OutcomeBet[None, Bin]):
 
     def _on_a_zero(self) -> str:
         return ""
+
+    def _falls_to_a_zero(self, bin: Bin) -> bool:
+        if bin.name in EVENT_IDS:
+            return colour(bin.name) == "green"
+        # A house's own event, such as two balls, is known only by what it wins.
+        return self.outcome not in bin and any(each.name.startswith("Straight 0") for each in bin)
 
     def __eq__(self, other: object) -> bool:
         # In pickles of the first release, a dozen is a plain outcome bet.
@@ -68,7 +74,7 @@ class LaPartage(LayoutBet):
     """An even-money bet that loses only half to a zero."""
 
     def settle(self, bin: Bin, state: None) -> Decision:
-        if colour(bin.name) == "green":
+        if self._falls_to_a_zero(bin):
             return self.lose(Fraction(1, 2))
         return super().settle(bin, state)
 
@@ -81,7 +87,7 @@ class EnPrison(LayoutBet):
     """An even-money bet that a zero puts in prison."""
 
     def settle(self, bin: Bin, state: None) -> Decision:
-        if colour(bin.name) == "green":
+        if self._falls_to_a_zero(bin):
             return Decision(Result.IMPRISONED, becomes=f"prison {self.name}")
         return super().settle(bin, state)
 
@@ -120,7 +126,8 @@ def layout_bets(game: "Game") -> Iterator[Bet]:
     outcomes = {outcome.name.lower(): outcome for bin in game.events for outcome in bin}
     even_money = LayoutBet if game.zero_rule is None else ZERO_RULES[game.zero_rule]
     for spot in spots(game.wheel):
-        outcome = outcomes[spot.name]
+        if (outcome := outcomes.get(spot.name)) is None:
+            raise BadValue(f"no spin holds an outcome called {spot.name.capitalize()!r}")
         if spot.inside:
             yield Inside(spot.name, outcome, spot)
         else:

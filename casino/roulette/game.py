@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, ClassVar
 
 import attrs
 
 from casino import core
 from casino.core.options import choice, limit, name_in_errors
+from casino.roulette import pay_table
 from casino.roulette.announced import announced_bets
 from casino.roulette.bets import ZERO_RULES, layout_bets
-from casino.roulette.layout import spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
 from casino.roulette.spreads import spreads
 from casino.roulette.wheel import Bin, BinBuilder, Wheel, pocket_of
@@ -32,6 +33,12 @@ def _zero_rule(name: str | None) -> str | None:
     return None if name is None else choice(name, "zero_rule", ZERO_RULES)
 
 
+def _builder(builder: BinBuilder | None) -> BinBuilder:
+    if not isinstance(builder, BinBuilder | None):
+        raise core.BadValue(f"builder must be an instance of BinBuilder, not {core.quote(builder)}")
+    return BinBuilder() if builder is None else builder
+
+
 @attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=name_in_errors)
 class Game(core.Game[None, Bin]):
     """The rules of one roulette table. It also takes the options of :class:`casino.core.Game`,
@@ -47,14 +54,17 @@ class Game(core.Game[None, Bin]):
     inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most for each number that an inside bet covers. ``None`` is no limit.
     inside_maximum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: Fills the bins with the outcomes that pay the layout's bets.
+    builder: BinBuilder = attrs.field(default=BinBuilder(), converter=_builder)
 
     name: ClassVar[str] = "roulette"
     event_noun: ClassVar[str] = "spin"
     events_per_hour: ClassVar[int] = 40
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = _PRESETS
+    code_options: ClassVar[tuple[str, ...]] = ("extra_bets", "builder")
 
     def make_events(self) -> Iterable[Bin]:
-        return Wheel(self.wheel, seed=0, builder=BinBuilder(self.pay_table)).bins
+        return pay_table.repriced(self.wheel, self._built_bins, self.pay_table, self.payouts)
 
     def make_bets(self) -> Iterable[core.Bet]:
         layout = {bet.name: bet for bet in layout_bets(self)}
@@ -64,14 +74,22 @@ class Game(core.Game[None, Bin]):
         return spreads(self.wheel, self.bets)
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        return {spot.kind: spot.odds for spot in spots(self.wheel)}
+        return pay_table.lines_of(pay_table.outcomes_of(self.wheel, self._built_bins))
 
     def event(self, which: object) -> Bin:
-        given = isinstance(which, core.RandomEvent)
-        return super().event(which if given else pocket_of(self.wheel, which))
+        try:
+            return super().event(which)
+        except core.BadValue:
+            # Where the spins are plain pockets, the wheel has the better words for it.
+            if not isinstance(which, core.RandomEvent) and all(
+                each.name in EVENT_IDS for each in self.events
+            ):
+                pocket_of(self.wheel, which)
+            raise
 
     def announce(self, state: None, bin: Bin) -> str:
-        return f"{bin} {bin.colour}"
+        # A house's own events, such as two balls at once, may have no colour.
+        return f"{bin} {bin.colour}" if hasattr(bin, "colour") else str(bin)
 
     def __attrs_post_init__(self) -> None:
         self.check_limits("inside_minimum", "inside_maximum")
@@ -84,3 +102,14 @@ class Game(core.Game[None, Bin]):
         if all(pocket in EVENT_IDS for pocket in pockets):
             pockets.sort(key=ascending)
         return " ".join([kind, *pockets])
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        # A subclass may have a plain option of this name, with a meaning of its own.
+        if isinstance(attrs.fields(cls).builder.default, str | int):
+            cls.code_options = tuple(name for name in cls.code_options if name != "builder")
+
+    @cached_property
+    def _built_bins(self) -> tuple[Bin, ...]:
+        builder = self.builder if isinstance(self.builder, BinBuilder) else None
+        return Wheel(self.wheel, seed=0, builder=builder).bins

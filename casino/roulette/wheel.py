@@ -12,6 +12,8 @@ from casino.roulette.pockets import EVENT_IDS, WHEELS, colour
 if TYPE_CHECKING:
     from casino.roulette.game import Game
 
+_POCKETS = {event_id: pocket for pocket, event_id in EVENT_IDS.items()}
+
 
 class Bin(RandomEvent):
     """One ``pocket``, and the ``outcomes`` that win when the ball lands in it.
@@ -27,7 +29,8 @@ class Bin(RandomEvent):
     @property
     def colour(self) -> str:
         """``"red"``, ``"black"`` or ``"green"``."""
-        return colour(self.name)
+        # A subclass may have more in its name than the pocket.
+        return colour(_POCKETS.get(self.event_id, self.name))
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"colour": self.colour}
@@ -37,13 +40,28 @@ class BinBuilder:
     """Puts each layout bet's outcome in the bins that it covers.
 
     ``payouts`` changes the odds of whole kinds of bet, such as ``{"straight": 34}``.
+    For any other rule, override :meth:`make_outcome`.
     """
 
     def __init__(self, payouts: Mapping[str, Any] | None = None) -> None:
         self._payouts = dict(payouts or {})
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self._payouts or ''})"
+
+    def make_outcome(self, name: str, odds: Any) -> Outcome:
+        """The outcome of one bet on the layout.
+
+        :param name: Such as ``"Straight 17"`` or ``"Red"``. The outcome must keep it.
+        :param odds: What the bet usually pays.
+        """
+        return Outcome(name, odds)
 
     def build_bins(self, wheel: "Wheel") -> None:
         """Fill every bin of the ``wheel``."""
@@ -53,7 +71,7 @@ class BinBuilder:
             wheel.add_bin(Bin(pocket, winners))
 
     def _outcome(self, spot: Spot) -> Outcome:
-        return Outcome(spot.name.capitalize(), self._payouts.get(spot.kind, spot.odds))
+        return self.make_outcome(spot.name.capitalize(), self._payouts.get(spot.kind, spot.odds))
 
 
 class Wheel(Randomizer[Bin]):
@@ -75,6 +93,8 @@ class Wheel(Randomizer[Bin]):
         builder: BinBuilder | None = None,
         game: "Game | None" = None,
     ) -> None:
+        if not hasattr(builder or BinBuilder, "build_bins") or isinstance(builder, type):
+            raise BadValue(f"builder must be an instance of BinBuilder, not {quote(builder)}")
         if game is not None and builder is not None:
             raise BadValue("give game= or builder=, not both")
         super().__init__(game, seed=seed, rng=rng)
@@ -102,7 +122,20 @@ class Wheel(Randomizer[Bin]):
 
         :raises BadValue: If this wheel has no such pocket.
         """
-        return self._bins[pocket_of(self.kind, pocket)]
+        if str(pocket) not in self._bins:
+            raise BadValue(f"no spin of this game is called {pocket_of(self.kind, pocket)!r}")
+        return self._bins[str(pocket)]
+
+    def get_outcome(self, name: str) -> Outcome:
+        """The outcome of this ``name``, in any case, as the bins hold it.
+
+        >>> print(Wheel().get_outcome("black"))
+        Black (1:1)
+
+        :raises BadValue: If no bin holds one.
+        """
+        outcomes = {each.name: each for bin in self.bins for each in bin}
+        return outcomes[choice(name, "outcome", sorted(outcomes))]
 
     def spin(self) -> Bin:
         """A bin at random."""

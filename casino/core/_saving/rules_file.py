@@ -15,6 +15,7 @@ import attrs
 from casino.core import options
 from casino.core._saving import files
 from casino.core.errors import BadValue, no_such, quote
+from casino.core.frozen import FrozenDict
 
 MOST_CHARACTERS = 100_000
 MOST_DEPTH = 100
@@ -25,8 +26,14 @@ _DEEP_KEY = re.compile(
 )
 
 
-def build(kind: Any, given: Mapping[str, Any], changes: Mapping[str, Any]) -> Any:
-    """A game from options as a file gives them, where ``game`` and ``preset`` are keys too."""
+def build(
+    kind: Any,
+    given: Mapping[str, Any],
+    changes: Mapping[str, Any],
+    base: Mapping[str, Any] = FrozenDict(),
+) -> Any:
+    """A game from options as a file gives them, where ``game`` and ``preset`` are keys too.
+    ``changes`` override them, and they override ``base``."""
     known = [field.alias for field in attrs.fields(kind) if field.alias not in kind.code_options]
     settings = dict(given)
     if options.words(str(game := settings.pop("game", kind.name))) != options.words(kind.name):
@@ -39,7 +46,9 @@ def build(kind: Any, given: Mapping[str, Any], changes: Mapping[str, Any]) -> An
         found[name] = value
     if unknown := sorted(changes.keys() - {*known, *kind.code_options}):
         raise BadValue(no_such(f"{kind.name} option", unknown[0], known))
-    found |= changes
+    if base and "preset" in found:
+        base = {**base, **kind.presets[options.choice(found["preset"], "preset", kind.presets)]}
+    found = {**base, **found, **changes}
     return kind.preset(found.pop("preset"), **found) if "preset" in found else kind(**found)
 
 
@@ -76,9 +85,14 @@ def _check_size(key: str, value: object, depth: int = 1) -> None:
             _check_size(key, each, depth + 1)
 
 
-def read(kind: Any, source: str | PathLike[str], changes: Mapping[str, Any]) -> Any:
+def read(
+    kind: Any,
+    source: str | PathLike[str],
+    changes: Mapping[str, Any],
+    base: Mapping[str, Any] = FrozenDict(),
+) -> Any:
     if isinstance(source, str) and ("\n" in source or _is_one_setting(source)):
-        return build(kind, parse(source), changes)
+        return build(kind, parse(source), changes, base)
     text = files.read_text(source, MOST_CHARACTERS)
     try:
         # Unlike empty text, an empty file is most likely a save or a download that failed.
@@ -87,7 +101,7 @@ def read(kind: Any, source: str | PathLike[str], changes: Mapping[str, Any]) -> 
                 "the rules file is empty, or holds only comments; "
                 f'for standard rules, write game = "{kind.name}" in it'
             )
-        return build(kind, settings, changes)
+        return build(kind, settings, changes, base)
     except BadValue as error:
         raise BadValue(f"{source}: {error}") from None
 

@@ -18,6 +18,7 @@ from casino.core._saving.values import decode, encode
 from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
+from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.layout import Layout, Wager, in_order, worth
 from casino.core.money import whole
@@ -97,6 +98,16 @@ def loads(
     return Saved(scene, report, rails, rng)
 
 
+def under_saved_rules(game: Game, text: str) -> Game:
+    """This game's class and code, with the other options as a snapshot has them."""
+    body = _open(text)
+    if body["game"] != game.name or body["rules"] == rules_of(game):
+        return game
+    code = {name: each for name, each in options.changed(game).items() if name in game.code_options}
+    built: Game = rules_file.build(type(game), body["rules"], code)
+    return built
+
+
 def _load_table(
     game: Game, body: dict[str, Any], strategies: Mapping[str, AnyStrategy | None]
 ) -> tuple[Scene, Report | None, list[Rail]]:
@@ -134,21 +145,38 @@ def _open(text: str | bytes) -> dict[str, Any]:
 
 
 def _digest(data: object) -> str:
-    return sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+    return _digest_of_json(json.dumps(data, sort_keys=True))
+
+
+def _digest_of_json(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
 
 
 def _code_of(game: Game) -> dict[str, str]:
     """What of a game is code, each with a digest by which to know it again."""
-    events = [
-        [event.name, sorted([each.name, str(each.win_amount(event))] for each in event)]
-        for event in rulebook(game).ways
-    ]
-    code = {name: _digest(events) for name in options.changed(game).keys() & game.code_options}
+    events = f"[{', '.join(_ways_as_json(game))}]" if rulebook(game).has_own_code else ""
+    held = options.changed(game).keys() & game.code_options
+    code = {name: _digest_of_json(events) for name in held}
     if game.extra_bets:
         code["extra_bets"] = _digest(_fingerprint(game.extra_bets))
     if not type(game).__module__.startswith("casino."):
-        code["class"] = _digest([type(game).__name__, events, list(game.bets)])
+        name, bets = json.dumps(type(game).__name__), json.dumps(list(game.bets))
+        code["class"] = _digest_of_json(f"[{name}, {events}, {bets}]")
     return code
+
+
+def _ways_as_json(game: Game) -> Iterator[str]:
+    """Each way's name, payouts and any weight. A way that is repeated is priced only once."""
+    ways = rulebook(game).ways
+    known: dict[tuple[str, RandomEvent], tuple[RandomEvent, str]] = {}
+    for event in ways.events:
+        twin, text = known.get((event.name, event), (None, ""))
+        if twin is None or vars(twin) != vars(event):
+            pays = sorted([each.name, str(each.win_amount(event))] for each in event)
+            weight = [ways.weight(event, {})] if ways.weights else []
+            text = json.dumps([event.name, pays, *weight])
+            known[event.name, event] = event, text
+        yield text
 
 
 def _fingerprint(value: Any) -> Any:

@@ -43,6 +43,10 @@ class Proposition(OutcomeBet[State, Throw]):
 class Spread(CompoundBet[State, Throw]):
     """Several propositions under one name."""
 
+    def made_of(self, pieces: tuple[Bet, ...]) -> Bet:
+        # Even a horn becomes a plain spread: the throws' own horn knows nothing of these pieces.
+        return Spread(self.name, pieces)
+
     @property
     def aliases(self) -> tuple[str, ...]:
         return _NICKNAMES.get(self.name, ())

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from os import PathLike
 from typing import Any
 
 from casino.core.errors import BadValue, quote
 from casino.history._reading.grid import Grid
 from casino.history._reading.listing import Listing
-from casino.history.lines import Line
-from casino.history.log import Event, Log
-
-_MOST_KEPT = 100
-_LONGEST_KEPT = 200
+from casino.history.log import Event, Log, pass_over
 
 
 class FileLog(Log[Event]):
@@ -34,7 +31,7 @@ class FileLog(Log[Event]):
     def _read(
         self, arrangement: Grid | Listing, read: Callable[[dict[str, str]], Iterable[Event]]
     ) -> Iterator[Event]:
-        for number, row in arrangement.rows(self._pass_over):
+        for number, row in arrangement.rows(partial(pass_over, self)):
             self._line = number
             try:
                 yield from read(row)
@@ -42,11 +39,6 @@ class FileLog(Log[Event]):
                 raise self.fault(problem) from None
         if not self.count:
             raise arrangement.source.fault(f"there is nothing to read {arrangement}")
-
-    def _pass_over(self, line: Line) -> None:
-        self.passed_over_count += 1
-        if len(self.passed_over) < _MOST_KEPT:
-            self.passed_over.append(Line(line.number, line.text[:_LONGEST_KEPT].strip(" \t,;")))
 
 
 def each_checked(events: Iterable[Any], check: Callable[[Any], Event]) -> Iterator[Event]:
