@@ -5,11 +5,17 @@ Only the command line names a file to run. A save, a log or a rules file never d
 
 import re
 import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import module_from_spec
+from importlib.util import find_spec, module_from_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
+import click
+
+from casino.core import Game
 from casino.core.errors import BadValue, no_such, quote
 
 #: A bet on a roulette number is a name, and 00 is not 0.
@@ -46,9 +52,11 @@ def from_file(path: Path, name: str, kind: type) -> Any:
     """Run the user's file, as Python would, and take one thing from it: a strategy or a game."""
     if not path.is_file():
         raise BadValue(f"there is no file {path}")
-    if (folder := str(path.resolve().parent)) not in sys.path:
-        sys.path.append(folder)
-    names, noun = _run(path), kind.__name__.lower()
+    _look_beside(path)
+    module = game_files().get(path.resolve()) or _run(path)
+    if kind is Game:
+        _share(path.resolve(), module)
+    names, noun = vars(module), kind.__name__.lower()
     if name in names:
         return names[name]
     own = [
@@ -61,8 +69,40 @@ def from_file(path: Path, name: str, kind: type) -> Any:
     raise BadValue(no_such(f"{noun} in {path}", name, own))
 
 
-def _run(path: Path) -> dict[str, Any]:
-    """The names that a file defines. Unlike runpy, this gives it the spec that tracebacks want."""
+def game_files() -> dict[Path, ModuleType]:
+    """The file that this command's game came from, if any, with what it defined."""
+    context = click.get_current_context(silent=True)
+    return {} if context is None else context.meta.setdefault(__name__, {})
+
+
+@contextmanager
+def sharing(files: Mapping[Path, ModuleType]) -> Iterator[None]:
+    """For a worker, which has no command of its own: make these its :func:`game_files`."""
+    with click.Context(click.Command(None)):
+        for path, module in files.items():
+            _look_beside(path)
+            _share(path, module)
+        yield
+
+
+def _look_beside(path: Path) -> None:
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
+
+
+def _share(path: Path, module: ModuleType) -> None:
+    """Let a strategy in the game's file, or one that imports it, see the game's own classes."""
+    game_files()[path] = module
+    if path.stem.isidentifier() and path.stem not in sys.modules:
+        spec = find_spec(path.stem)
+        if spec is not None and Path(spec.origin or "").resolve() == path:
+            sys.modules[path.stem] = module
+            whole_run = click.get_current_context().find_root()
+            whole_run.call_on_close(lambda: sys.modules.pop(path.stem, None))
+
+
+def _run(path: Path) -> ModuleType:
+    """The module that a file defines. Unlike runpy, this gives it the spec that tracebacks want."""
     loader = SourceFileLoader(_MODULE, str(path))
     module = module_from_spec(ModuleSpec(_MODULE, loader))
     module.__file__ = str(path)
@@ -73,4 +113,4 @@ def _run(path: Path) -> dict[str, Any]:
         exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
     finally:
         del sys.modules[_MODULE]
-    return vars(module)
+    return module

@@ -14,7 +14,7 @@ from casino.cli import catalogue, house, output, questions
 from casino.cli.games import GAMES, House, family_of, kind_of
 from casino.cli.house import game_argument
 from casino.cli.output import Delivery
-from casino.cli.own_code import number
+from casino.cli.own_code import game_files, in_file, number, sharing
 from casino.core import Game, Session
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.options import words
@@ -117,12 +117,14 @@ def _question(
 ) -> Any:
     """What ``search.sweep`` asks. ``flags`` are the command's, and a point overrides them."""
     game = house.game_of(given, flags)
+    files = game_files() if any(map(in_file, parts)) else {}
 
     # A user's file is run once for each set of its options, so that points can share an engine.
     @lru_cache(256)
     def player(game: Game, *changes: tuple[Option, Any]) -> AnyStrategy:
         own = [{o.name: x for o, x in changes if o.owner == k} for k in range(len(parts))]
-        return catalogue.joined(parts, game, own)
+        with sharing(files):
+            return catalogue.joined(parts, game, own)
 
     def question(**point: Any) -> tuple[Game, AnyStrategy, Session]:
         chosen = [(options[name], value) for name, value in point.items()]

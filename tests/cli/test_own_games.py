@@ -107,3 +107,19 @@ def test_a_wheel_of_your_own_is_played_on_the_roulette_layout(casino):
     assert "DOZEN 1" in out
     assert "wins 99" in out
     assert "not of roulette" in casino("play roulette --save s.json").error
+
+
+@pytest.mark.parametrize("file", ["boost.py", "other.py"])
+def test_a_strategy_knows_the_classes_of_the_games_file(casino, file):
+    strategy = """
+def knowing(player):
+    if isinstance(player.game, Multiplier):
+        player.keep("red", 37)
+"""
+    Path("boost.py").write_text(Path("wheel.py").read_text() + strategy)
+    Path("other.py").write_text("from boost import Multiplier" + strategy)
+    # In full, since a worker from an earlier test is in another folder.
+    spec = f"{Path(file).resolve()}:knowing"
+    assert "-2.00" in casino("solve boost.py:european --events 2", spec).out
+    line = "sweep boost.py:european --vary events=1,2 --exact --workers 2"
+    assert "-2.00" in casino(line, spec).out
