@@ -109,17 +109,17 @@ def test_a_wheel_of_your_own_is_played_on_the_roulette_layout(casino):
     assert "not of roulette" in casino("play roulette --save s.json").error
 
 
-@pytest.mark.parametrize("file", ["boost.py", "other.py"])
-def test_a_strategy_knows_the_classes_of_the_games_file(casino, file):
+@pytest.mark.parametrize(("game", "file"), [("both", "both.py"), ("boost", "other.py")])
+def test_a_strategy_knows_the_classes_of_the_games_file(casino, game, file):
     strategy = """
 def knowing(player):
     if isinstance(player.game, Multiplier):
         player.keep("red", 37)
 """
-    Path("boost.py").write_text(Path("wheel.py").read_text() + strategy)
+    Path(f"{game}.py").write_text(Path("wheel.py").read_text() + strategy)
     Path("other.py").write_text("from boost import Multiplier" + strategy)
     # In full, since a worker from an earlier test is in another folder.
     spec = f"{Path(file).resolve()}:knowing"
-    assert "-2.00" in casino("solve boost.py:european --events 2", spec).out
-    line = "sweep boost.py:european --vary events=1,2 --exact --workers 2"
+    assert "-2.00" in casino(f"solve {game}.py:european --events 2", spec).out
+    line = f"sweep {game}.py:european --vary events=1,2 --exact --workers 2"
     assert "-2.00" in casino(line, spec).out
