@@ -158,7 +158,8 @@ def _play(
     _show(croupier, None, save)
     while (line := _ask()) not in ("quit", "exit", "q"):
         verb, _, rest = line.partition(" ")
-        if verb in croupier.questions:
+        is_call = verb == "bets" and (rest.startswith("are ") or rest in ("off", "working"))
+        if verb in croupier.questions and not is_call:
             click.echo(croupier.questions[verb](rest))
             continue
         try:

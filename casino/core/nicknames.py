@@ -40,11 +40,11 @@ class Nicknames:
     """
 
     def __init__(
-        self, names: Iterable[tuple[str, str]], nicknames: object, spell: Callable[[str], str]
+        self, names: Sequence[tuple[str, str]], nicknames: object, spell: Callable[[str], str]
     ) -> None:
         self._spell = spell
+        canonical = {spell(spelling): name for spelling, name in names}
         pairs: list[tuple[str, str | tuple[str, ...]]] = [*names]
-        canonical = {spell(spelling): name for spelling, name in pairs}
         for nickname, meant in _checked(nicknames).items():
             choices = [meant] if isinstance(meant, str) else meant
             if known := [canonical[spell(each)] for each in choices if spell(each) in canonical]:

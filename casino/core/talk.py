@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from casino.core import dealer, pressing
 from casino.core.bet import Bet, Result
@@ -14,11 +14,8 @@ from casino.core.nicknames import one_of
 from casino.core.phrases import Mention, Order, read
 from casino.core.rail import Rail
 
-if TYPE_CHECKING:
-    from casino.core.player import Player
 
-
-def say(player: "Player", rail: Rail, phrase: str) -> None:
+def say(player: Any, rail: Rail, phrase: str) -> None:
     """Carry out all of a phrase as one action, or none of it."""
     orders = read(rulebook(player.game), phrase)
     before, actions = rail.account, len(rail.undo_stack)
@@ -41,7 +38,7 @@ def looks_back(order: Order) -> bool:
 class _Errand:
     """One order, carried out by the player's own methods, and so under all their checks."""
 
-    def __init__(self, player: "Player", rail: Rail, order: Order) -> None:
+    def __init__(self, player: Any, rail: Rail, order: Order) -> None:
         self.player, self.rail, self.order = player, rail, order
         self.game, self.state = player.game, player.state
         self.book, self.coin = rulebook(self.game), coin_of(self.game)

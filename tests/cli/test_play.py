@@ -87,7 +87,12 @@ def test_a_crash_while_saving_keeps_the_last_save(casino, monkeypatch):
 @pytest.mark.parametrize(
     ("game", "typed", "left"),
     [
-        ("craps", "22 inside; press the six; take me down; undo; down inside 22", "place 6 6"),
+        (
+            "craps",
+            "22 inside; press the six; take me down; undo; down inside 22",
+            "place 6 6 (off)",
+        ),
+        ("craps", "roll 2-2; place six 6; bets off", "place 6 6 (off)"),
         ("roulette", "10 6; 1 18; $5 on 1-18; down 1 18", "straight 10 6, low 5"),
     ],
 )
