@@ -207,7 +207,7 @@ class _Errand:
     def _why_not(self, name: str) -> BetRefused:
         """Why ``keep`` could not bring this to its maximum."""
         for bet in self._bets([name]):
-            refusal = self.player.refusal(bet.name, self.coin.money(bet.parts))
+            refusal: BetRefused | None = self.player.refusal(bet.name, self.coin.money(bet.parts))
             if refusal and refusal.reason in (Reason.WRONG_TIME, Reason.NEEDS_BASE_BET):
                 return refusal
             if not dealer.may_keep(self.state, self.layout, bet, self._stake(bet)):

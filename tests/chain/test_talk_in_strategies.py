@@ -1,30 +1,30 @@
 from contextlib import suppress
 
-import numpy as np
 import pytest
 
-from casino import craps, exact, sim
+from casino import craps, exact
 from casino.core import BetRefused, Session
 
 
-def talker(player):
-    if not player.bets and player.state.point is None:
-        player.say("10 on the line and 22 inside" if player.has(32) else "1 on the field")
-    for phrase in "same bet", "max odds", "power press the 8", "half press it", "come 5":
-        with suppress(BetRefused):
-            player.say(phrase)
-    if player.lost("come"):
-        with suppress(BetRefused):
-            player.say("take me down, then 1 yo")
+def says(*phrases):
+    def talker(player):
+        for phrase in phrases:
+            with suppress(BetRefused):
+                player.say(phrase)
+
+    return talker
 
 
-@pytest.mark.parametrize("engine", ["numpy", "numba"])
-def test_every_engine_hears_the_same(engine):
-    if engine == "numba":
-        pytest.importorskip("numba")
-    question = craps.Game(), talker, Session(bankroll=2000, events=12)
-    slow, fast = (sim.simulate(*question, n=40, seed=1, engine=e) for e in ("table", engine))
-    assert np.array_equal(slow.final, fast.final)
+@pytest.mark.parametrize(
+    "phrases",
+    [
+        ("same bet", "take pass to 10 and take place 8 to 6", "max odds", "come 5"),
+        ("power press the 8", "half press it", "take hard 6 to 1", "place 8 6; working"),
+        ("same bet", "take me down, then 5 on the field and 1 yo", "same bet", "nonsense"),
+    ],
+)
+def test_every_engine_hears_the_same(as_at_the_table, phrases):
+    as_at_the_table(craps.Game(), says(*phrases), Session(bankroll=90, events=10), n=60)
 
 
 def test_the_solver_hears_a_phrase():
