@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 from casino.core import dealer, pressing
 from casino.core.bet import Bet, Result
@@ -14,11 +14,8 @@ from casino.core.nicknames import one_of
 from casino.core.phrases import Mention, Order, read
 from casino.core.rail import Rail
 
-if TYPE_CHECKING:
-    from casino.core.player import Player
 
-
-def say(player: "Player", rail: Rail, phrase: str) -> None:
+def say(player: Any, rail: Rail, phrase: str) -> None:
     """Carry out all of a phrase as one action, or none of it."""
     orders = read(rulebook(player.game), phrase)
     before, actions = rail.account, len(rail.undo_stack)
@@ -41,7 +38,7 @@ def looks_back(order: Order) -> bool:
 class _Errand:
     """One order, carried out by the player's own methods, and so under all their checks."""
 
-    def __init__(self, player: "Player", rail: Rail, order: Order) -> None:
+    def __init__(self, player: Any, rail: Rail, order: Order) -> None:
         self.player, self.rail, self.order = player, rail, order
         self.game, self.state = player.game, player.state
         self.book, self.coin = rulebook(self.game), coin_of(self.game)
@@ -210,7 +207,7 @@ class _Errand:
     def _why_not(self, name: str) -> BetRefused:
         """Why ``keep`` could not bring this to its maximum."""
         for bet in self._bets([name]):
-            refusal = self.player.refusal(bet.name, self.coin.money(bet.parts))
+            refusal: BetRefused | None = self.player.refusal(bet.name, self.coin.money(bet.parts))
             if refusal and refusal.reason in (Reason.WRONG_TIME, Reason.NEEDS_BASE_BET):
                 return refusal
             if not dealer.may_keep(self.state, self.layout, bet, self._stake(bet)):
