@@ -98,7 +98,8 @@ class Game(ABC, Generic[StateT, EventT]):
         return {}
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        """The lines that ``payouts`` may change, with their usual odds (``None``: not paid)."""
+        """The lines that ``payouts`` may change, with their usual odds (``None``: a line
+        that stands only where ``payouts`` gives it)."""
         return {}
 
     def next_state(self, state: StateT, event: EventT, /) -> StateT:

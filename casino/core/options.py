@@ -5,6 +5,7 @@ and raises :class:`~casino.core.BadValue`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -18,6 +19,7 @@ from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
 
 __all__ = [
+    "built_in",
     "choice",
     "count",
     "flag",
@@ -53,6 +55,21 @@ def changed(value: Any) -> dict[str, Any]:
         if field.init
         and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
     }
+
+
+def built_in(game: Any, name: str) -> Any:
+    """The option of this ``name``, as the class that first declared it should read it.
+
+    Where the class of the ``game`` declares it again, it has a meaning of its own there, and
+    this gives the first default.
+    """
+    declared = [
+        field
+        for kind in type(game).__mro__
+        for field in vars(kind).get("__attrs_attrs__", ())
+        if field.name == name and not field.inherited
+    ]
+    return getattr(game, name) if len(declared) == 1 else declared[-1].default
 
 
 def words(name: str) -> str:
@@ -136,6 +153,10 @@ def mapping_of(
 
 def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
     def payout(odds: object, what: str) -> Fraction:
+        if isinstance(odds, str) and " for " in odds.lower():
+            # What is paid "for" a stake includes that stake.
+            with suppress(BadValue):
+                odds = max(ratio(odds.lower().replace(" for ", ":")) - 1, 0)
         if not ratio(odds, what):
             raise BadValue(f"{what} must be more than 0")
         return ratio(odds)

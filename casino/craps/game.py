@@ -10,9 +10,10 @@ import attrs
 
 from casino import core
 from casino.core import BadValue
-from casino.core.options import flag, limit, name_in_errors
+from casino.core.options import built_in, flag, limit, name_in_errors
 from casino.craps import options, pay_table
 from casino.craps.bets import all_bets
+from casino.craps.bets.optional import offered
 from casino.craps.dice import Dice, ThrowBuilder
 from casino.craps.spreads import spreads
 from casino.craps.state import State
@@ -24,6 +25,14 @@ _PRESETS: Mapping[str, Mapping[str, Any]] = {
     "strip": {"chip": 1, "minimum": 15, "maximum": 5000, "commission_on_win": (4, 10)},
     "downtown": {"chip": 1, "minimum": 10, "maximum": 2000, "odds": 10, "payouts": {"field 12": 3}},
     "crapless": {"crapless": True},
+    "bubble": {
+        "minimum": 3,
+        "maximum": 1000,
+        "odds": 2,
+        "commission_on_win": True,
+        "place_working": True,
+        "side_bets": ("low dice", "high dice"),
+    },
 }
 
 
@@ -47,12 +56,16 @@ class Game(core.Game[State, Throw]):
     commission_on_win: bool | frozenset[int] = attrs.field(default=False, converter=options.on_win)
     #: Whether hard bets work on a come-out when they have not been called.
     hardways_working: bool = attrs.field(default=False, converter=flag)
+    #: Whether place and buy bets work on a come-out when they have not been called.
+    place_working: bool = attrs.field(default=False, converter=flag)
     #: Whether 2, 3, 11 and 12 are points. Such a table has no don't, lay or fire bets.
     crapless: bool = attrs.field(default=False, converter=flag)
     #: The least on a hardway, a side bet, or a one-roll bet but the field. ``None`` is one chip.
     prop_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most on those bets. ``None`` is ``maximum``.
     prop_maximum: Decimal | None = attrs.field(default=None, converter=limit)
+    #: Side bets to offer beside fire, small, tall and all: ``["repeater", "sharp shooter"]``.
+    side_bets: frozenset[str] = attrs.field(default=frozenset(), converter=options.side_bets)
     #: For dice setters: a 7 comes once in so many rolls, such as 6.3 or ``"43/7"``; 6 is fair.
     #: The other throws keep their proportions, under any ``weights``.
     rolls_per_seven: Decimal | Fraction | None = attrs.field(
@@ -83,9 +96,7 @@ class Game(core.Game[State, Throw]):
         return all_bets(self, self._throws)
 
     def make_weights(self) -> Mapping[str, int]:
-        # A subclass may have an option of this name, with a meaning of its own.
-        ours = attrs.fields(type(self)).rolls_per_seven.converter is options.rolls_per_seven
-        if not ours or self.rolls_per_seven is None:
+        if (rolls := built_in(self, "rolls_per_seven")) is None:
             return self.weights
         throws = [(throw, self.weights.get(throw.name, 1)) for throw in self.make_events()]
         sevens = sum(weight for throw, weight in throws if throw.total == 7)
@@ -93,7 +104,7 @@ class Game(core.Game[State, Throw]):
         if not (sevens and others):
             raise BadValue("rolls_per_seven needs weights that allow a 7, and some other throw")
         # Scale the two kinds, so that there are rolls_per_seven - 1 others for each 7.
-        scale = (Fraction(self.rolls_per_seven) - 1) * sevens / others
+        scale = (Fraction(rolls) - 1) * sevens / others
         return dict(self.weights) | {
             throw.name: weight * (scale.denominator if throw.total == 7 else scale.numerator)
             for throw, weight in throws
@@ -104,7 +115,10 @@ class Game(core.Game[State, Throw]):
 
     def standard_payouts(self) -> Mapping[str, Any]:
         one_roll = pay_table.one_roll_lines(self._throws)
-        return pay_table.other_lines(crapless=self.crapless) | one_roll
+        lines = pay_table.other_lines(crapless=self.crapless) | one_roll
+        for name in offered(self):
+            lines.update(pay_table.SIDE_BETS[name])
+        return lines
 
     def next_state(self, state: State, throw: Throw) -> State:
         return throw.next_state(state)
@@ -127,6 +141,8 @@ class Game(core.Game[State, Throw]):
         on_win = self.commission_on_win
         if isinstance(on_win, frozenset) and (others := sorted(on_win.difference(self.points))):
             raise BadValue(f"commission_on_win: {others[0]} is not a point at this table")
+        if self.crapless and "replay" in offered(self):
+            raise BadValue("side_bets: replay has no awards for the points of a crapless table")
         super().__attrs_post_init__()
 
     @cached_property

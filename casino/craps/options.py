@@ -1,6 +1,6 @@
 """Reading the options that only craps has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -10,6 +10,7 @@ from casino.core.money import ratio
 from casino.core.options import choice, limit, list_of
 from casino.craps.bets.numbers import ROUNDINGS
 from casino.craps.dice import ThrowBuilder
+from casino.craps.pay_table import SIDE_BETS
 
 
 def odds_multiples(value: Amount | Sequence[Amount]) -> tuple[Fraction, ...]:
@@ -60,6 +61,11 @@ def rolls_per_seven(value: Amount | None) -> Decimal | Fraction | None:
     with suppress(BadValue):
         return limit(rolls)
     return rolls
+
+
+def side_bets(names: Iterable[str]) -> frozenset[str]:
+    given: tuple[str, ...] = list_of(names, "side_bets", str)
+    return frozenset(choice(name, "optional side bet", ["repeater", *SIDE_BETS]) for name in given)
 
 
 def builder(value: ThrowBuilder | None) -> ThrowBuilder:

@@ -1,4 +1,4 @@
-"""The two one-roll outcomes whose odds depend on the throw."""
+"""The one-roll outcomes whose odds depend on the throw."""
 
 from fractions import Fraction
 
@@ -26,6 +26,20 @@ class OutcomeField(Outcome):
         usual, two, twelve = map(show_odds, (self.odds, self.two, self.twelve))
         ends = f"2 and 12 {two}" if two == twelve else f"2 {two}, 12 {twelve}"
         return f"{self.name} ({usual}, {ends})"
+
+
+@attrs.frozen(cache_hash=True)
+class FieldByNumber(OutcomeField):
+    """A field in which some ``others`` of its numbers have odds of their own."""
+
+    others: tuple[tuple[int, Fraction], ...] = attrs.field(kw_only=True)
+
+    def odds_on(self, event: RandomEvent) -> Fraction:
+        return dict(self.others).get(event.event_id) or super().odds_on(event)
+
+    def __str__(self) -> str:
+        others = ", ".join(f"{total} {show_odds(odds)}" for total, odds in self.others)
+        return f"{super().__str__().removesuffix(')')}, {others})"
 
 
 @attrs.frozen(cache_hash=True)

@@ -7,6 +7,7 @@ from casino.core import Bet
 from casino.craps.bets.line import line_bets
 from casino.craps.bets.numbers import number_bets
 from casino.craps.bets.odds import odds_bets
+from casino.craps.bets.optional import optional_bets
 from casino.craps.bets.props import prop_bets
 from casino.craps.bets.side import side_bets
 from casino.craps.throws import Throw
@@ -28,3 +29,4 @@ def all_bets(game: "Game", throws: Iterable[Throw] = ()) -> Iterator[Bet]:
     yield from number_bets(game)
     yield from prop_bets(game, throws or game.events)
     yield from side_bets(game)
+    yield from optional_bets(game)

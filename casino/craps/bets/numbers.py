@@ -9,6 +9,7 @@ import attrs
 
 from casino.core import Bet, Decision, Range
 from casino.core.money import show_odds
+from casino.core.options import built_in
 from casino.craps.bets.base import CrapsBet, prop_limits
 from casino.craps.pay_table import POINTS, TRUE_ODDS
 from casino.craps.state import State
@@ -159,9 +160,12 @@ def number_bets(game: "Game") -> Iterator[Bet]:
         return Vigorish(game.commission, game.commission_rounding, in_advance=not later)
 
     pays, against = game.pay_table, () if game.crapless else POINTS
-    yield from (Place(f"place {n}", n, pays[f"place {n}"]) for n in game.points)
+    working = built_in(game, "place_working")
+    for n in game.points:
+        yield Place(f"place {n}", n, pays[f"place {n}"], works_coming_out=working)
     yield from (PlaceToLose(f"place to lose {n}", n, pays[f"place to lose {n}"]) for n in against)
-    yield from (Buy(f"buy {n}", n, TRUE_ODDS[n], vigorish(n)) for n in game.points)
+    for n in game.points:
+        yield Buy(f"buy {n}", n, TRUE_ODDS[n], vigorish(n), works_coming_out=working)
     yield from (Lay(f"lay {n}", n, 1 / TRUE_ODDS[n], vigorish(n)) for n in against)
     yield from (Place(f"big {n}", n, Fraction(1), works_coming_out=True) for n in (6, 8))
     for n in HARD_WAYS:

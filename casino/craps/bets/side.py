@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
@@ -27,7 +27,44 @@ class SideBet(Bet[State, Throw]):
 
 
 @attrs.frozen
-class Fire(SideBet):
+class OnAHand(SideBet):
+    """A side bet on a shooter's whole hand."""
+
+    when: ClassVar[str] = "before a shooter's first point"
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        return self.allowed_only(self.when) if state.point_was_set else Bet.refusal(self, state, 0)
+
+    def under_way(self, state: State) -> bool:
+        # A natural can count before any point is set.
+        return state.point_was_set or self.progress is not None
+
+
+@attrs.frozen
+class BeforeASeven(SideBet):
+    """A side bet on the rolls from one 7 to the next."""
+
+    when: ClassVar[str] = "before the first roll, or right after a 7"
+
+    def refusal(self, state: State, stake: int) -> BetRefused | None:
+        return self.allowed_only(self.when) if self.under_way(state) else None
+
+    def under_way(self, state: State) -> bool:
+        return not state.after_seven
+
+
+def award(bet: Bet, tiers: Mapping[int, Fraction], count: int) -> Decision:
+    """Pay the highest tier that a ``count`` has reached. Below them all, the bet loses."""
+    reached = [tier for tier in tiers if tier <= count]
+    return bet.win(tiers[max(reached)]) if reached else bet.lose()
+
+
+def tiers_in_words(tiers: Mapping[int, Fraction]) -> str:
+    return ", ".join(f"{show_odds(odds)} for {count}" for count, odds in tiers.items())
+
+
+@attrs.frozen
+class Fire(OnAHand):
     """Pays by how many different points the shooter makes. Its progress is those points."""
 
     tiers: Mapping[int, Fraction]
@@ -40,30 +77,20 @@ class Fire(SideBet):
             made |= {state.point}
             if len(made) < len(POINTS):
                 return self.advance(made)
-        reached = [count for count in self.tiers if count <= len(made)]
-        return self.win(self.tiers[max(reached)]) if reached else self.lose()
-
-    def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return (
-            self.allowed_only("before a shooter's first point") if self.under_way(state) else None
-        )
-
-    def under_way(self, state: State) -> bool:
-        return state.point_was_set
+        return award(self, self.tiers, len(made))
 
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.tiers.values()))
 
     def in_words(self, game: "Game") -> str:
-        pays = ", ".join(f"{show_odds(odds)} for {count}" for count, odds in self.tiers.items())
         return (
             "Made before a shooter's first point is set. "
-            f"Wins by how many different points the shooter makes: {pays}."
+            f"Wins by how many different points the shooter makes: {tiers_in_words(self.tiers)}."
         )
 
 
 @attrs.frozen
-class MakeThemAll(SideBet):
+class MakeThemAll(BeforeASeven):
     """Every one of its numbers before any 7. Its progress is those that have shown."""
 
     numbers: tuple[int, ...] = attrs.field(eq=frozenset)
@@ -78,20 +105,12 @@ class MakeThemAll(SideBet):
         shown |= {throw.total}
         return self.win(self.odds) if shown.issuperset(self.numbers) else self.advance(shown)
 
-    def refusal(self, state: State, stake: int) -> BetRefused | None:
-        if self.under_way(state):
-            return self.allowed_only("before the first roll, or right after a 7")
-        return None
-
-    def under_way(self, state: State) -> bool:
-        return not state.after_seven
-
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
 
     def in_words(self, game: "Game") -> str:
         return (
-            "Made before the first roll, or right after a 7. Wins if all of "
+            f"Made {self.when}. Wins if all of "
             f"{', '.join(map(str, self.numbers))} come before any 7, at {show_odds(self.odds)}."
         )
 
