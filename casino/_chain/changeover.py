@@ -17,6 +17,7 @@ from casino._chain.tally import Batch
 from casino._chain.tree.engine import MOST_COLUMNS, OnTree
 from casino._chain.tree.grower import load_loop
 from casino._chain.walk import WIDTH
+from casino.core.game import rulebook
 from casino.core.session import Stops
 
 _SCOUTS = 256
@@ -96,6 +97,9 @@ class Quickest:
 
     def _review(self, chain: Chain, steps: int) -> None:
         """Called as the chain learns, with the ``steps`` that the present sessions have taken."""
+        # A tree follows one bet at a time, so it cannot add several up to a total.
+        if rulebook(chain.game).totals:
+            return
         if self._wanted_a_tree or (work := chain.misses + chain.plays) < self._due:
             return
         steps += self._steps

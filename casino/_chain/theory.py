@@ -113,7 +113,7 @@ class Theory:
         return Prospect(net, move - mean, self._worth(node, stake)[1], loss, decides)
 
     def _net(self, end: End, stake: int) -> float:
-        return float(pay(Wager(self.game.bets[end[0]], stake), end[1]).net)
+        return float(pay(self.game, Wager(self.game.bets[end[0]], stake), end[1]).net)
 
     def _price(self, node: Node, stake: int) -> tuple[float, float]:
         """The mean and the variance of a stake's result."""

@@ -12,7 +12,7 @@ from casino import craps, roulette
 from casino.core import Game
 from casino.core.errors import BadValue, quote
 from casino.core.frozen import FrozenDict
-from casino.core.options import pay_table, words
+from casino.core.options import bet_limits, built_in, pay_table, words
 
 Command = Callable[..., Any]
 
@@ -69,6 +69,16 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
             "help": "Such as 3-4=2, or 17=2.",
         },
     ),
+    "limits": (
+        "--limit",
+        {
+            "multiple": True,
+            "callback": _pairs,
+            "metavar": "BET=LEAST-MOST",
+            "help": "For a bet or a family, such as hard=5-500, or 'pass odds=10-'.",
+        },
+    ),
+    "win_rounding": ("--win-rounding", {"help": "To a chip: down or up."}),
     "odds": ("--odds", {"metavar": "N", "help": "Craps: the house's limit, such as 2 or 3-4-5."}),
     "bar": ("--bar", {"type": int, "help": "Craps: 12 or 2."}),
     "commission": ("--commission", {"metavar": "RATE", "help": "Craps: such as 5%."}),
@@ -78,6 +88,11 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
         {"callback": _on_win, "help": "Craps: yes, no, or 4,10."},
     ),
     "hardways_working": ("--hardways-working/--hardways-off", {"help": "Craps: on a come-out."}),
+    "place_working": ("--place-working/--place-off", {"help": "Craps: on a come-out."}),
+    "side_bets": (
+        "--side-bet",
+        {"multiple": True, "metavar": "BET", "help": "Craps: one more to offer, such as repeater."},
+    ),
     "crapless": ("--crapless/--no-crapless", {"help": "Craps: 2, 3, 11 and 12 are points."}),
     "prop_minimum": ("--prop-minimum", {**_AMOUNT, "help": "Craps: for propositions."}),
     "prop_maximum": ("--prop-maximum", {**_AMOUNT, "help": "Craps: for propositions."}),
@@ -87,9 +102,13 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     ),
     "wheel": ("--wheel", {"help": "Roulette: american, european or triple-zero."}),
     "zero_rule": ("--zero-rule", {"help": "Roulette: la-partage, surrender or en-prison."}),
+    "second_zero": ("--second-zero", {"help": "Roulette, en prison: lose, hold or win."}),
+    "inside_total": ("--inside-total", {**_AMOUNT, "help": "Roulette: for inside bets in all."}),
     "inside_minimum": ("--inside-minimum", {**_AMOUNT, "help": "Roulette: for each bet."}),
     "inside_maximum": ("--inside-maximum", {**_AMOUNT, "help": "Roulette: for each number."}),
 }
+#: The options that are lists, by the name under which a sweep adds one more to each.
+LISTS = {"exclude": "excluded", "side_bet": "side_bets"}
 #: The options that take one value.
 PLAIN = [name for name, (_, settings) in _OPTIONS.items() if "multiple" not in settings]
 
@@ -127,8 +146,10 @@ def game_of(
         table, dot, line = name.partition(".")
         if name == "rules":
             rules = None if value is None else str(value)
-        elif name == "exclude":
-            changes["excluded"] = [*flags["excluded"], *([] if value is None else [str(value)])]
+        elif name in LISTS:
+            changes[LISTS[name]] = [*flags[LISTS[name]], *([] if value is None else [str(value)])]
+        elif dot and value is None and table == "limits":
+            continue
         elif dot:
             changes[table] = {**changes.get(table, {}), line: str(value)}
         else:
@@ -154,4 +175,8 @@ def _game(kind: type[Game], rules: str | None, changes: dict[str, Any]) -> Game:
         "payouts": {**house.payouts, **pay_table(changes.get("payouts"))},
         "weights": {**house.weights, **weights},
     }
+    if "limits" in changes:
+        added["limits"] = {**house.limits, **bet_limits(changes["limits"])}
+    if "side_bets" in changes:
+        added["side_bets"] = [*built_in(house, "side_bets"), *changes["side_bets"]]
     return attrs.evolve(house, **changes | added) if changes else house

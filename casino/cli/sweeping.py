@@ -22,7 +22,7 @@ _NUMBER = r"\d{1,30}(?:\.\d{1,30})?|\.\d{1,30}"
 _RANGE = re.compile(rf"({_NUMBER}):({_NUMBER})(?::({_NUMBER}))?")
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None}
 # The game's options that hold a line for each bet or event; the rest of the name says which.
-_BY_LINE = {"payout": "payouts", "weight": "weights"}
+_BY_LINE = {"payout": "payouts", "weight": "weights", "limit": "limits"}
 
 
 class Option(NamedTuple):
@@ -61,7 +61,8 @@ def _range(text: str, first: Decimal, last: Decimal, step: Decimal) -> list[int 
 
 def _known(kind: type[Game], parts: list[str]) -> dict[str, Option]:
     """Every option by its full name, such as ``session.target`` or ``pass-line.stake``."""
-    rules = ["rules", "exclude", *(name for name in house.PLAIN if name in attrs.fields_dict(kind))]
+    names = [*house.LISTS, *house.PLAIN]
+    rules = ["rules", *(x for x in names if house.LISTS.get(x, x) in attrs.fields_dict(kind))]
     known = {f"game.{name}": Option("game", name) for name in rules}
     known |= {f"session.{name}": Option("session", name) for name in questions.SETTINGS}
     for place, (part, owner) in enumerate(zip(parts, _owners(parts), strict=True)):
@@ -135,8 +136,8 @@ def _question(
 @click.command(
     help="Try a strategy at many settings, and rank them.\n\n--vary names an option of the game, "
     "the strategy or the session. Where two have the same name, say whose it is: game.odds, "
-    "strategy.odds, or in a + b, pass-line.stake. It also takes rules, for presets and files, and "
-    "'payout.field 12' or weight.17." + questions.STRATEGY
+    "strategy.odds, or in a + b, pass-line.stake. It also takes rules, for presets and files, "
+    "side-bet, 'payout.field 12', weight.17 and limit.straight=1-30,1-50." + questions.STRATEGY
 )
 @game_argument
 @click.argument("strategy")

@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from casino.core.bet import Result
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
-from casino.core.game import Game
-from casino.core.layout import Layout, Ruling, settle, worth
+from casino.core.game import Game, rulebook
+from casino.core.layout import Layout, Ruling, settle, short_of, without, worth
 
 
 class Account(NamedTuple):
@@ -32,7 +33,13 @@ class Account(NamedTuple):
 
     def settled(self, game: Game, state: Any, event: RandomEvent) -> tuple["Account", list[Ruling]]:
         """The account after an event, and the rulings that made it so."""
-        layout, rulings = settle(game, state, self.layout, event)
+        standing = self.layout
+        for total in rulebook(game).totals:
+            standing = without(standing, short_of(total, state, standing))
+        layout, rulings = settle(game, state, standing, event)
+        if standing is not self.layout:
+            short = (wager for name, wager in self.layout.items() if name not in standing)
+            rulings = [*(Ruling(wager, Result.RETURNED) for wager in short), *rulings]
         if not rulings:
             return self if layout is self.layout else self._replace(layout=layout), rulings
         equity = self.cash + self.held

@@ -253,7 +253,7 @@ class CompoundBet(Bet[StateT, EventT]):
         names = [piece.name for piece in self.pieces]
         leasts, mosts = [], []
         for piece in self.pieces:
-            least, most = piece.limits(game, state, base)
+            least, most = game.bet_range(piece, state, base)
             shares = names.count(piece.name)
             leasts.append(ceil(Fraction(least, shares)))
             if most is not None:

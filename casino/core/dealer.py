@@ -40,7 +40,7 @@ def may_keep(state: Any, layout: Layout, bet: Bet, stake: int) -> bool:
 
 def limits(game: Game, state: Any, layout: Layout, bet: Bet) -> Range:
     base = bet.base
-    return bet.limits(game, state, 0 if base is None else layout[base].stake)
+    return game.bet_range(bet, state, 0 if base is None else layout[base].stake)
 
 
 def room(game: Game, state: Any, account: Account, bet: Bet) -> tuple[int, int]:

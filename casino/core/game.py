@@ -14,7 +14,7 @@ from typing_extensions import TypeVar
 
 from casino.core import options
 from casino.core._saving import rules_file
-from casino.core.bet import Bet, OutcomeBet, Range
+from casino.core.bet import Bet, CompoundBet, OutcomeBet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict, default_if_unset
@@ -42,7 +42,7 @@ class Game(ABC, Generic[StateT, EventT]):
     minimum: Decimal | None = attrs.field(default=None, converter=options.limit)
     #: The most that a bet may hold. ``None`` is no limit.
     maximum: Decimal | None = attrs.field(default=None, converter=options.limit)
-    #: The smallest coin. Wins are rounded down to it.
+    #: The smallest coin. Wins are rounded to it.
     chip: Decimal = attrs.field(default=Decimal("0.01"), converter=options.chip)
     #: Names of bets that this house does not offer. Bets that follow from them go too.
     excluded: frozenset[str] = attrs.field(default=frozenset(), converter=options.names)
@@ -50,8 +50,15 @@ class Game(ABC, Generic[StateT, EventT]):
     extra_bets: tuple[Bet, ...] = attrs.field(default=(), converter=_extra_bets)
     #: Whole-number weights of events, by name; 1 where none is given.
     weights: Mapping[str, int] = attrs.field(default=FrozenDict(), converter=options.event_weights)
-    #: Lines of the pay table that this house changes.
+    #: Lines of the pay table that this house changes: ``3``, ``"7:6"`` or ``"30 for 1"``.
     payouts: Mapping[str, Fraction] = attrs.field(default=FrozenDict(), converter=options.pay_table)
+    #: The least and the most by family or by bet, over the general limits:
+    #: ``{"hard": (5, 500), "pass odds": (10, None)}``. ``None`` keeps the usual limit.
+    limits: Mapping[str, tuple[Decimal | None, Decimal | None]] = attrs.field(
+        default=FrozenDict(), converter=options.bet_limits
+    )
+    #: Whether a win is rounded ``"down"`` or ``"up"`` to a chip.
+    win_rounding: str = attrs.field(default="down", converter=options.win_rounding)
 
     #: What the game is called, in reports and files.
     name: ClassVar[str] = "game"
@@ -94,6 +101,15 @@ class Game(ABC, Generic[StateT, EventT]):
 
         A bet keeps its name where a spread's is the same. A house that lacks one of a spread's
         bets does not offer the spread.
+        """
+        return {}
+
+    def make_totals(self) -> Mapping[str, tuple[Amount, Iterable[str]]]:
+        """Minimums for several bets together: ``{"singles": (5, ["single 1", "single 2"])}``.
+        By default, none.
+
+        A player who has some of those bets, but less than that in all, gets them back when the
+        event comes. A strategy that leaves less raises.
         """
         return {}
 
@@ -184,7 +200,8 @@ class Game(ABC, Generic[StateT, EventT]):
         """
         if self._rulebook.spread_called(name):
             return self._rulebook.spread(name).in_words()
-        return self.bet(name).in_words(self)
+        bet = self.bet(name)
+        return " ".join([bet.in_words(self), *self._rulebook.limits_in_words(bet, self._coin)])
 
     def event(self, which: object) -> EventT:
         """Look an event up.
@@ -215,6 +232,27 @@ class Game(ABC, Generic[StateT, EventT]):
         if not (isinstance(least, _LIMIT) and isinstance(most, _LIMIT)):
             return self._coin.range(least, most)
         return self._ranges(least, most)
+
+    def bet_range(self, bet: Bet, state: StateT, base: int = 0) -> Range:
+        """The least and the most of a bet, in chips: its :meth:`Bet.limits`, under ``limits``.
+
+        >>> game = craps.Game(chip=1, maximum=500, limits={"place": (5, None)})
+        >>> game.bet_range(game.bet("place 6"), game.first_state)
+        (5, 500)
+
+        :param bet: The bet itself, not its name.
+        :param state: The game's state now.
+        :param base: The stake on its base bet, if it has one.
+        """
+        usual = bet.limits(self, state, base)
+        if (given := self._rulebook.bounds.get(bet.name)) is None:
+            return usual
+        least, most = given[0] or usual[0], given[1] or usual[1]
+        # Odds still keep to their multiple, and each piece of a compound bet to its own limits.
+        if bet.base is not None or isinstance(bet, CompoundBet):
+            least = max(least, usual[0])
+            most = min((each for each in (most, usual[1]) if each is not None), default=None)
+        return least, most
 
     def check_limits(self, low: str, high: str) -> None:
         """For ``__attrs_post_init__``: check two options that are a minimum and a maximum.
@@ -272,6 +310,8 @@ class Game(ABC, Generic[StateT, EventT]):
         for bet in self.bets.values():
             if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
                 raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
+        self._rulebook.check_limits(self._coin)
+        _ = self._rulebook.totals
 
     @cached_property
     def _coin(self) -> Coin:

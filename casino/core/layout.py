@@ -7,6 +7,7 @@ from casino.core.bet import Bet, Decision, Result
 from casino.core.errors import BadValue
 from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
+from casino.core.limits import Total
 
 #: The results after which a stake counts as wagered.
 DECIDED = frozenset({Result.WIN, Result.LOSE, Result.PUSH})
@@ -57,13 +58,15 @@ def worth(layout: Layout) -> int:
     return chips
 
 
-def pay(wager: Wager, decision: Decision) -> Ruling:
+def pay(game: Game, wager: Wager, decision: Decision) -> Ruling:
     """Turn a decision into chips. This is the one place where a win is rounded."""
     (bet, stake, _), result, odds = wager, decision.result, decision.odds
     assert result is not None
     if odds.numerator < -odds.denominator:
         raise BadValue(f"{bet.name} cannot lose more than its stake")
-    net = stake * odds.numerator // odds.denominator
+    net, fraction = divmod(stake * odds.numerator, odds.denominator)
+    if fraction and net >= 0 and rulebook(game).rounds_up:
+        net += 1
     if bet.prepaid:
         net -= bet.commission(stake) if result in (Result.WIN, Result.LOSE) else 0
     elif net > 0:
@@ -124,10 +127,27 @@ def _fate(
         return wager, None
     if decision.result is None:
         return Wager(rulebook(game).advanced(bet.name, decision.progress), stake, call), None
-    ruling = pay(wager, decision)
+    ruling = pay(game, wager, decision)
     if ruling.becomes != bet.name:
         return None, ruling
     return wager if bet.progress is None else Wager(game.bets[bet.name], stake, call), ruling
+
+
+def short_of(total: Total, state: Any, layout: Layout) -> Layout:
+    """The wagers that are to be handed back for not making up a total. Those under way stay."""
+    wagers = {name: wager for name, wager in layout.items() if name in total.bets}
+    if sum(wager.stake for wager in wagers.values()) >= total.least:
+        return {}
+    return {name: wager for name, wager in wagers.items() if not wager.bet.under_way(state)}
+
+
+def without(layout: Layout, gone: Layout) -> Layout:
+    """A layout less some of its wagers, and any that stood behind them."""
+    kept: dict[str, Wager] = {}
+    for name, wager in layout.items():
+        if name not in gone and (wager.bet.base is None or wager.bet.base in kept):
+            kept[name] = wager
+    return kept
 
 
 def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:

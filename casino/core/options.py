@@ -10,7 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from inspect import isfunction, signature
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -164,6 +164,33 @@ def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
     return mapping_of(value, "payouts", lambda line: words(str(line)), payout)
 
 
+class Bounds(NamedTuple):
+    """The least and the most of a bet, in money. ``None`` keeps the usual limit."""
+
+    least: Decimal | None = None
+    most: Decimal | None = None
+
+
+# TOML has no None.
+_USUAL = "usual"
+
+
+def bet_limits(value: Mapping[str, Any] | None) -> FrozenDict[str, Bounds]:
+    def bounds(pair: object, what: str) -> Bounds:
+        ends = [each.strip() for each in pair.split("-")] if isinstance(pair, str) else pair
+        if not (isinstance(ends, list | tuple) and len(ends) == 2):
+            raise BadValue(
+                f"{what} must be a least and a most, as in (5, 500) or '5-500', not {quote(pair)}"
+            )
+        return Bounds(*(None if end in ("", _USUAL) else limit(end, what) for end in ends))
+
+    return mapping_of(value, "limits", lambda name: words(str(name)), bounds)
+
+
+def win_rounding(name: str) -> str:
+    return choice(name, "win_rounding", ("down", "up"))
+
+
 def event_weights(value: Mapping[Any, int] | None) -> FrozenDict[str, int]:
     return mapping_of(value, "weights", event_name, whole)
 
@@ -182,6 +209,8 @@ def as_data(value: object) -> Any:
             return value.numerator if value.denominator == 1 else show_odds(value)
         case Mapping():
             return {key: as_data(each) for key, each in sorted(value.items())}
+        case Bounds():
+            return [_USUAL if end is None else as_data(end) for end in value]
         case tuple():
             return [as_data(each) for each in value]
         case frozenset():

@@ -25,6 +25,7 @@ from casino.core import (
     options,
     quote,
 )
+from casino.core.game import coin_of, rulebook
 from casino.core.money import Number, Stake, exact, largest, ratio, round_down
 
 __all__ = [
@@ -122,7 +123,17 @@ class _Staked(Strategy):
             return False
         stakes = _all_she_has(player, due)
         enough = all(stake >= exact(player.limits(name).least) for name, stake in stakes.items())
-        return enough and player.keep(stakes)
+        return enough and _make_up_totals(player, stakes) and player.keep(stakes)
+
+
+def _make_up_totals(player: Player, stakes: Mapping[str, Number]) -> bool:
+    """Whether these stakes, with her other bets, meet the minimums for bets together."""
+    game = player.game
+    for _, least, bets in rulebook(game).totals:
+        after = {**player.bets, **{game.bet(name).name: each for name, each in stakes.items()}}
+        if 0 < sum(coin_of(game).chips(after[name]) for name in after.keys() & bets) < least:
+            return False
+    return True
 
 
 def _all_she_has(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:

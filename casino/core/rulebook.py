@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import attrs
 
-from casino.core.bet import Bet
+from casino.core import limits
+from casino.core.bet import Bet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import RandomEvent
-from casino.core.money import whole
-from casino.core.options import changed
+from casino.core.money import Coin, whole
+from casino.core.options import built_in, changed
 from casino.core.spread import Spread
 
 T = TypeVar("T")
@@ -49,6 +50,9 @@ class Rulebook:
         #: The bets on offer, in canonical order, and the place of each in that order.
         self.bets = self._without(every, excluded)
         self.order = {name: place for place, name in enumerate(self.bets)}
+        #: What the house's ``limits`` say of each bet.
+        self.bounds = limits.by_bet(game, every, self.canonical)
+        self.rounds_up = built_in(game, "win_rounding") == "up"
 
         # A unit is found by trying every event, and legal_bets() asks for hundreds.
         @lru_cache(4096)
@@ -96,15 +100,51 @@ class Rulebook:
         return [pair for names in apart.values() for pair in names.values()]
 
     @cached_property
+    def totals(self) -> tuple[limits.Total, ...]:
+        """The house's minimums for several bets together."""
+        return limits.totals(self.game, self.canonical)
+
+    @cached_property
     def cheapest(self) -> int:
         """The fewest chips with which a player who has nothing up can make some bet."""
         costs = []
         for name, bet in self.bets.items():
             if bet.base is None and bet.placed_as == name:
-                least, _ = bet.limits(self.game, self.game.first_state, 0)
+                least, _ = self.range_alone(bet, self.game.first_state)
                 least = max(least + -least % bet.parts, bet.parts)
                 costs.append(least + bet.commission(least) * bet.prepaid)
         return min(costs, default=0)
+
+    def range_alone(self, bet: Bet, state: Any, base: int = 0) -> Range:
+        """The limits of a bet that must make up any total by itself."""
+        least, most = self.game.bet_range(bet, state, base)
+        return max([least, *(each.least for each in self.totals if bet.name in each.bets)]), most
+
+    def check_limits(self, coin: Coin) -> None:
+        """Refuse ``limits`` that leave some bet no stake at all."""
+        for name, bet in self.bets.items() if self.bounds else ():
+            # What odds may hold depends on their base bet.
+            least, most = (
+                self.bounds.get(name, (None, None))
+                if bet.base
+                else self.game.bet_range(bet, self.game.first_state)
+            )
+            if least and most is not None and least > most:
+                raise BadValue(
+                    f"limits: the least for {name} ({coin.show(least)}) "
+                    f"is above its most ({coin.show(most)})"
+                )
+
+    def limits_in_words(self, bet: Bet, coin: Coin) -> Iterator[str]:
+        """Sentences on the limits that this bet has, beyond the general ones."""
+        ends = zip(("at least", "at most"), self.bounds.get(bet.name, ()), strict=False)
+        if given := [f"{word} {coin.show(chips)}" for word, chips in ends if chips]:
+            yield f"It takes {' and '.join(given)}."
+        for name, least, bets in self.totals:
+            if bet.name in bets:
+                yield f"Your {name} must add up to {coin.show(least)}."
+        if self.rounds_up:
+            yield "A win is rounded up."
 
     def canonical(self, name: object) -> str | None:
         """The name of the bet that answers to this one, if any does."""

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 import attrs
 
 from casino.core.errors import BadValue, BetRefused, Reason, quote
+from casino.core.game import coin_of, rulebook
+from casino.core.layout import Layout, short_of, without
 from casino.core.rail import Rail
 
 if TYPE_CHECKING:
@@ -138,14 +140,33 @@ def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
 def let_play(rail: Rail, player: "Player") -> None:
     """Let her strategy act. It can undo its own actions, but not those that came before."""
     earlier, rail.undo_stack, rail.unpaid, rail.in_strategy = rail.undo_stack, [], {}, True
+    by_hand = rail.account.layout if earlier else None
     try:
         rail.strategy = take_turn(rail.strategy, player)
+        if rulebook(rail.scene.game).totals and not rail.left:
+            _check_totals(rail, by_hand or {})
     except BetRefused as refusal:
         if refusal.reason is Reason.INSUFFICIENT_FUNDS:
             refusal.add_note("In a strategy, player.keep returns False where player.bet raises")
         raise
     finally:
         rail.undo_stack, rail.in_strategy = earlier + rail.undo_stack, False
+
+
+def _check_totals(rail: Rail, by_hand: Layout) -> None:
+    """Refuse bets that fall short of a total, unless she made them herself."""
+    game, layout = rail.scene.game, rail.account.layout
+    for total in rulebook(game).totals:
+        short = short_of(total, rail.scene.state, layout)
+        if any(by_hand.get(name) != wager for name, wager in short.items()):
+            # As after any refusal, the chips are hers again.
+            rail.account = rail.account.with_layout(without(layout, short))
+            show, staked = coin_of(game).show, sum(wager.stake for wager in short.values())
+            raise BetRefused(
+                Reason.BELOW_MINIMUM,
+                f"{total.name} must add up to at least {show(total.least)}; "
+                f"the strategy left {show(staked)}",
+            )
 
 
 def describe(strategy: AnyStrategy) -> str:

@@ -141,9 +141,16 @@ class Game(core.Game[State, Throw]):
         on_win = self.commission_on_win
         if isinstance(on_win, frozenset) and (others := sorted(on_win.difference(self.points))):
             raise BadValue(f"commission_on_win: {others[0]} is not a point at this table")
+        self._check_side_bets()
+        super().__attrs_post_init__()
+
+    def _check_side_bets(self) -> None:
         if self.crapless and "replay" in offered(self):
             raise BadValue("side_bets: replay has no awards for the points of a crapless table")
-        super().__attrs_post_init__()
+        unknown = self.payouts.keys() - self.standard_payouts().keys()
+        for name, lines in pay_table.SIDE_BETS.items():
+            if strays := sorted(unknown & lines.keys()):
+                raise BadValue(f"payouts: {strays[0]!r} needs the house's own {name} in side_bets")
 
     @cached_property
     def _throws(self) -> tuple[Throw, ...]:

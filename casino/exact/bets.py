@@ -177,7 +177,7 @@ def _openings(game: Game, bet: Bet) -> dict[Any, Fraction]:
 
 def _least_stake(game: Game, bet: Bet, states: Iterable[Any]) -> int:
     unit = lcm(*(bet.unit(game, state) for state in states))
-    least = max(bet.limits(game, state, 0)[0] for state in states)
+    least = max(game.bet_range(bet, state)[0] for state in states)
     return ceil(Fraction(least, unit)) * unit
 
 
@@ -229,7 +229,8 @@ def _absorb(
     links: list[Counter[int]] = []
     exits: list[Counter[Any]] = []
     for node in nodes:
-        limits.within(len(links) * len(events), limits.MOST_STEPS, "steps")
+        # No strategy plays here, so a step is half the work.
+        limits.within(len(links) * len(events), 2 * limits.MOST_STEPS, "steps")
         links.append(Counter())
         exits.append(Counter())
         for event, weight in events:

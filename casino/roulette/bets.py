@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from casino.core import Bet, BetRefused, Decision, OutcomeBet, Range, Result
+from casino.core import Bet, BetRefused, CompoundBet, Decision, OutcomeBet, Range, Result
 from casino.core.money import show_odds
+from casino.core.options import built_in
 from casino.roulette.layout import EVEN_MONEY, OUTSIDE, Spot, spots
 from casino.roulette.pockets import colour
 from casino.roulette.wheel import Bin
@@ -109,11 +110,41 @@ class Prisoner(LayoutBet):
     def in_words(self, game: "Game") -> str:
         return (
             f"What a zero makes of {self.placed_as}. It comes back, with no winnings, "
-            f"if {self.placed_as} wins the next spin; otherwise it is lost."
+            f"if {self.placed_as} wins the next spin; {self._on_a_zero()}otherwise it is lost."
         )
 
 
+@attrs.frozen
+class HeldPrisoner(Prisoner):
+    """Another zero keeps it in prison."""
+
+    def settle(self, bin: Bin, state: None) -> Decision | None:  # type: ignore[override]
+        return None if colour(bin.name) == "green" else super().settle(bin, state)
+
+    def _on_a_zero(self) -> str:
+        return "another zero holds it again; "
+
+
+@attrs.frozen
+class FreedPrisoner(Prisoner):
+    """Another zero frees it."""
+
+    def settle(self, bin: Bin, state: None) -> Decision:
+        return self.push() if colour(bin.name) == "green" else super().settle(bin, state)
+
+    def _on_a_zero(self) -> str:
+        return "another zero frees it too; "
+
+
 ZERO_RULES = {"la partage": LaPartage, "surrender": LaPartage, "en prison": EnPrison}
+SECOND_ZEROS = {"lose": Prisoner, "hold": HeldPrisoner, "win": FreedPrisoner}
+
+
+def is_inside(bet: Bet) -> bool:
+    """Whether all of its chips lie on the numbers themselves, as an announced bet's do."""
+    if isinstance(bet, CompoundBet):
+        return all(map(is_inside, bet.pieces))
+    return isinstance(bet, Inside)
 
 
 def layout_bets(game: "Game") -> Iterator[Bet]:
@@ -126,4 +157,5 @@ def layout_bets(game: "Game") -> Iterator[Bet]:
         else:
             yield (even_money if spot.name in EVEN_MONEY else LayoutBet)(spot.name, outcome)
     if even_money is EnPrison:
-        yield from (Prisoner(f"prison {name}", outcomes[name]) for name in EVEN_MONEY)
+        prisoner = SECOND_ZEROS[built_in(game, "second_zero")]
+        yield from (prisoner(f"prison {name}", outcomes[name]) for name in EVEN_MONEY)

@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 import attrs
 
 from casino import core
-from casino.core.options import choice, limit, name_in_errors
+from casino.core.money import exact
+from casino.core.options import built_in, choice, limit, name_in_errors
 from casino.roulette.announced import announced_bets
-from casino.roulette.bets import ZERO_RULES, layout_bets
+from casino.roulette.bets import SECOND_ZEROS, ZERO_RULES, is_inside, layout_bets
 from casino.roulette.layout import spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, ascending
 from casino.roulette.spreads import spreads
@@ -21,6 +22,7 @@ _PRESETS: Mapping[str, Mapping[str, Any]] = {
     "french": {"wheel": "european", "zero_rule": "la partage"},
     "atlantic city": {"zero_rule": "surrender"},
     "triple zero": {"wheel": "triple zero"},
+    "strip": {"chip": 1, "minimum": 15, "maximum": 5000, "inside_total": 15, "inside_maximum": 200},
 }
 
 
@@ -30,6 +32,10 @@ def _wheel(name: str) -> str:
 
 def _zero_rule(name: str | None) -> str | None:
     return None if name is None else choice(name, "zero_rule", ZERO_RULES)
+
+
+def _second_zero(name: str) -> str:
+    return choice(name, "second_zero", SECOND_ZEROS)
 
 
 @attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=name_in_errors)
@@ -43,6 +49,10 @@ class Game(core.Game[None, Bin]):
     #: What a zero does to even-money bets: ``"la partage"`` or ``"surrender"`` (half comes
     #: back), ``"en prison"`` (held for a spin), or ``None`` (they lose).
     zero_rule: str | None = attrs.field(default=None, converter=_zero_rule, eq=ZERO_RULES.get)
+    #: What a zero does to a bet in prison: ``"lose"``, ``"hold"`` or ``"win"`` (it is freed).
+    second_zero: str = attrs.field(default="lose", converter=_second_zero)
+    #: The least that a player's inside bets must add up to. Less is handed back at the spin.
+    inside_total: Decimal | None = attrs.field(default=None, converter=limit)
     #: The least on each inside bet. ``None`` is one chip.
     inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most for each number that an inside bet covers. ``None`` is no limit.
@@ -63,6 +73,11 @@ class Game(core.Game[None, Bin]):
     def make_spreads(self) -> Mapping[str, Mapping[str, int]]:
         return spreads(self.wheel, self.bets)
 
+    def make_totals(self) -> Mapping[str, tuple[core.Amount, Iterable[str]]]:
+        if (least := built_in(self, "inside_total")) is None:
+            return {}
+        return {"inside bets": (least, [name for name, bet in self.bets.items() if is_inside(bet)])}
+
     def standard_payouts(self) -> Mapping[str, Any]:
         return {spot.kind: spot.odds for spot in spots(self.wheel)}
 
@@ -75,6 +90,10 @@ class Game(core.Game[None, Bin]):
 
     def __attrs_post_init__(self) -> None:
         self.check_limits("inside_minimum", "inside_maximum")
+        if (least := built_in(self, "inside_total")) and exact(least) % exact(self.chip):
+            raise core.BadValue(f"inside_total must be in whole chips of {self.chip}, not {least}")
+        if built_in(self, "second_zero") != "lose" and self.zero_rule != "en prison":
+            raise core.BadValue("second_zero needs zero_rule='en prison'")
         super().__attrs_post_init__()
 
     def spell_bet(self, name: str) -> str:

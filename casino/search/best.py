@@ -48,7 +48,8 @@ def best_play(
         largest, in place of the chance of the target.
     :returns: The plan, with its value and its strategy.
     :raises BadValue: If the session has ``hands``, ``trailing`` or ``finish_hand``, there is
-        nothing to aim for, or she can make none of the bets.
+        nothing to aim for, she can make none of the bets, or several at once could share a
+        minimum such as ``inside_total``.
     :raises TooLarge: At once, with the ``unit`` or ``at_once`` that would fit.
     """
     stops = Stops.of(game, session)
@@ -56,7 +57,8 @@ def best_play(
     coin = coin_of(game)
     chips = None if unit is None else coin.chips(positive(unit, "unit"), "unit")
     named = menu.named(game, bets)
-    choices, ceiling = size.fitted(game, named, chips, whole(at_once, "at_once", 1), stops)
+    menu.check_totals(game, named, chips or 1, whole(at_once, "at_once", 1))
+    choices, ceiling = size.fitted(game, named, chips, int(at_once), stops)
     try:
         positions = Positions(choices, ceiling - stops.reserve, 2 * size.MOST_POSITIONS)
     except Crowded:

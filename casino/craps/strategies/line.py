@@ -54,7 +54,9 @@ def keep_coming(player: Player, name: str, stake: Stake, odds: Multiple, most: i
 def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -> None:
     """Take or lay the odds of this name, behind a flat bet that has none."""
     limits, bet = player.limits(name), player.game.bet(name)
-    most = exact(limits.most)
+    least, most = exact(limits.least), exact(limits.most)
+    if most < least:
+        return
     if not isinstance(odds, str):
         times = multiple_on(point, odds) if isinstance(odds, tuple) else odds
         if isinstance(bet, Odds) and bet.flat.dont:
@@ -64,7 +66,9 @@ def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -
     elif not player.keep(name, most):
         unit = exact(limits.unit)
         unit = unit.numerator if isinstance(stake, int) else unit
-        player.keep(name, unit * largest(lambda n: player.can_afford(n * unit), most // unit))
+        affordable = unit * largest(lambda n: player.can_afford(n * unit), most // unit)
+        if affordable >= least:
+            player.keep(name, affordable)
 
 
 @attrs.frozen(repr=False)

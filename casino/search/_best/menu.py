@@ -6,7 +6,7 @@ from math import lcm
 from typing import Any, NamedTuple
 
 from casino.core import BadValue, Bet, BetRefused, Game, quote
-from casino.core.game import events_that_matter, rulebook
+from casino.core.game import coin_of, events_that_matter, rulebook
 from casino.core.options import words
 
 # A game with more states than this is not searched for symmetry.
@@ -29,7 +29,7 @@ class Menu(NamedTuple):
     def stakes(self, state: Any, bet: Bet, base: int, purse: int) -> range:
         """The stakes within the limits, up to ``purse``. ``base`` is the stake on its base."""
         step = lcm(self.unit, bet.parts)
-        least, most = bet.limits(self.game, state, base)
+        least, most = rulebook(self.game).range_alone(bet, state, base)
         most = purse if most is None else min(most, purse)
         return range(max(least + -least % step, step), most + 1, step)
 
@@ -52,6 +52,20 @@ def named(game: Game, names: str | Iterable[str] | None) -> tuple[Bet, ...]:
     if not bets:
         raise BadValue("bets must name at least one bet")
     return tuple(bets.values())
+
+
+def check_totals(game: Game, bets: tuple[Bet, ...], unit: int, at_once: int) -> None:
+    """A menu holds each bet to a whole total, which is wrong where two could share it."""
+    for name, least, members in rulebook(game).totals:
+        sharing = [bet for bet in bets if bet.name in members]
+        together = len(sharing) > 1 and (at_once > 1 or any(bet.base for bet in sharing))
+        stakes = (max(unit, game.bet_range(bet, game.first_state)[0]) for bet in sharing)
+        if together and min(stakes) < least:
+            total = coin_of(game).show(least)
+            raise BadValue(
+                f"{name} must add up to {total}, and the best play cannot be found where several "
+                f"share that: use at_once=1, or a unit of {total} or more"
+            )
 
 
 def _members(game: Game, name: object) -> list[str]:
@@ -106,5 +120,5 @@ def _kind(game: Game, bet: Bet, states: list[Any]) -> Hashable:
                 return None
             weights[game.next_state(state, event), decision.odds] += weight
         is_open = bet.refusal(state, 0) is None
-        kind += is_open, bet.limits(game, state, 0), frozenset(weights.items())
+        kind += is_open, rulebook(game).range_alone(bet, state), frozenset(weights.items())
     return tuple(kind)

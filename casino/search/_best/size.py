@@ -88,7 +88,7 @@ class Sketch(Positions):
     def _most_won(self, state: Any, layout: Layout, equity: int) -> int:
         stakes, won = dict[str | None, int](), 0
         for name, (bet, _, _) in layout.items():
-            _, most = bet.limits(self.game, state, stakes.get(bet.base, 0))
+            _, most = self.game.bet_range(bet, state, stakes.get(bet.base, 0))
             # Bets that travel can pile up past any limit.
             stakes[name] = equity if most is None or bet.placed_as != name else min(most, equity)
             won += ceil(stakes[name] * max([0, *(x.odds for x in self.decisions[state, bet])]))
@@ -128,7 +128,9 @@ class Sketch(Positions):
     def _step(self, unit: int) -> int:
         """What every gain and loss is a multiple of. A few stakes show how wins are rounded."""
         nets = {
-            pay(Wager(bet, units * unit * bet.parts // gcd(unit, bet.parts)), decision).net
+            pay(
+                self.game, Wager(bet, units * unit * bet.parts // gcd(unit, bet.parts)), decision
+            ).net
             for (_, bet), decisions in self.decisions.items()
             for decision in decisions
             for units in (1, 2, 3, 7)
