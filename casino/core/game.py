@@ -55,10 +55,10 @@ class Game(ABC, Generic[StateT, EventT]):
     #: The least and the most by family or by bet, over the general limits:
     #: ``{"hard": (5, 500), "pass odds": (10, None)}``. ``None`` keeps the usual limit.
     limits: Mapping[str, tuple[Decimal | None, Decimal | None]] = attrs.field(
-        default=FrozenDict(), converter=options.bet_limits
+        default=FrozenDict(), converter=options.bet_limits, repr=False
     )
     #: Whether a win is rounded ``"down"`` or ``"up"`` to a chip.
-    win_rounding: str = attrs.field(default="down", converter=options.win_rounding)
+    win_rounding: str = attrs.field(default="down", converter=options.win_rounding, repr=False)
 
     #: What the game is called, in reports and files.
     name: ClassVar[str] = "game"

@@ -25,7 +25,6 @@ from casino.core import (
     options,
     quote,
 )
-from casino.core.game import coin_of, rulebook
 from casino.core.money import Number, Stake, exact, largest, ratio, round_down
 
 __all__ = [
@@ -123,17 +122,19 @@ class _Staked(Strategy):
             return False
         stakes = _all_she_has(player, due)
         enough = all(stake >= exact(player.limits(name).least) for name, stake in stakes.items())
-        return enough and _make_up_totals(player, stakes) and player.keep(stakes)
+        return enough and not _shortfall(player, stakes) and player.keep(stakes)
 
 
-def _make_up_totals(player: Player, stakes: Mapping[str, Number]) -> bool:
-    """Whether these stakes, with her other bets, meet the minimums for bets together."""
-    game = player.game
-    for _, least, bets in rulebook(game).totals:
-        after = {**player.bets, **{game.bet(name).name: each for name, each in stakes.items()}}
-        if 0 < sum(coin_of(game).chips(after[name]) for name in after.keys() & bets) < least:
-            return False
-    return True
+def _shortfall(player: Player, stakes: Mapping[str, Number]) -> Number:
+    """What these stakes, with her other bets, lack of a minimum for several bets together."""
+    offered = player.game.bets
+    for least, bets in player.game.make_totals().values():
+        after = {**player.bets, **{offered[name].name: each for name, each in stakes.items()}}
+        names = {offered[name].name for name in bets if name in offered}
+        staked = sum(exact(after.get(name, 0)) for name in names)
+        if 0 < staked < exact(least):
+            return exact(least) - staked
+    return 0
 
 
 def _all_she_has(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
@@ -382,6 +383,8 @@ class ShareOfBankroll(Strategy):
             amount: Number = (exact(player.bankroll) + exact(staked)) * self.share
             amount = min(amount, exact(player.spendable) + exact(staked))
             amount = max(round_down(amount, exact(limits.unit)), exact(limits.least))
+            if lacking := _shortfall(player, {self.bet: amount}):
+                amount += lacking + -lacking % exact(limits.unit)
             player.keep(
                 self.bet, amount if limits.most is None else min(amount, exact(limits.most))
             )

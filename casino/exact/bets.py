@@ -208,7 +208,8 @@ def _decide(
                     return (result, net), True
                 name = becomes
                 break
-        return (Position(game.next_state(state, event), layout, None), name), False
+        after, _ = rulebook(game).turn(state, event)
+        return (Position(after, layout, None), name), False
 
     starts = [((Position(state, layout, None), bet.name), p) for state, p in openings.items()]
     ends, length, nodes = _absorb(game, starts, step, lambda node: (node[0].key(), node[1]))

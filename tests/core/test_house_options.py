@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from casino import craps, exact, history, roulette, search, sim
 from casino.cli.program import casino
 from casino.core import BadValue, BetRefused, Reason, Result, Session
-from casino.core.progressions import Flat, Martingale
+from casino.core.progressions import Flat, Martingale, ShareOfBankroll
 from casino.craps.strategies import PassLine
 
 TOTAL = roulette.Game(chip=1, minimum=20, inside_total=15)
@@ -109,7 +109,7 @@ def test_less_than_the_inside_total_is_handed_back():
     ann.bet({"17": 4, "neighbours 5": 10})
     results = [each.result for each in table.spin(17).settlements]
     assert (results, ann.bankroll) == ([Result.RETURNED, Result.RETURNED, Result.WIN], 1020)
-    ann.bet({"17": 5, "neighbours 5": 10})
+    ann.bet({"17": 5, "neighbours 9": 10})
     table.spin(17)
     assert ann.bankroll == 1040 + 5 * 35 - 10
     assert exact.house_edge(TOTAL, "17") == Fraction(1, 19)
@@ -138,6 +138,11 @@ def test_to_go_all_in_with_less_than_the_total_is_the_end():
         game, Martingale("17", 15, when_short="all in"), attrs.evolve(SHORT, bankroll=25)
     )
     assert found.pmf[10] == pytest.approx(37 / 38)
+
+
+def test_a_share_of_the_bankroll_is_held_to_the_total():
+    table, _ = seat(TOTAL, 100, ShareOfBankroll("17"))
+    assert table.spin(1).settlements[0].stake == 15
 
 
 def test_the_best_play_keeps_to_the_total_or_refuses():
@@ -221,6 +226,6 @@ def test_the_command_line_has_them(typed, shown):
     ],
 )
 def test_a_sweep_varies_them(vary):
-    typed = ["sweep", "craps", "pass-line", "--bankroll", "50", "--rolls", "3", "--exact"]
+    typed = ["sweep", "craps", "pass-line", "--bankroll", "50", "--events", "3", "--exact"]
     result = CliRunner().invoke(casino, [*typed, "--vary", vary])
     assert result.exit_code == 0, result.output
