@@ -57,6 +57,7 @@ QUESTIONS = {
         SHORT,
     ),
     "rounding": (craps.Game(chip=1), PassLine(5, odds=1) + Place({6: 5}), SHORT),
+    "rounding up": (craps.Game(chip=1, win_rounding="up"), PassLine(5, 1) + Place({6: 5}), SHORT),
     "side bets": (CRAPS, keeping({"fire": 1, "small": 1}), Session(bankroll=9, events=4)),
     "a side bet left": (CRAPS, keeping({"small": 1}), attrs.evolve(SHORT, run_out=False)),
     "hands": (CRAPS, DontPass(10, 1), Session(bankroll=40, hands=2)),

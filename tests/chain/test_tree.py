@@ -100,6 +100,16 @@ def test_a_strategy_that_fits_a_chain_stays_on_it(strategy):
     assert sim.simulate(CRAPS, strategy, SESSION, 2000, seed=1).engine == "numpy"
 
 
+def test_a_game_with_a_total_stays_on_the_chain():
+    class WithATotal(craps.Game):
+        def make_totals(self):
+            return {"place bets": (32, UNITS)}
+
+    question = from_the_layout, Session(bankroll=1000, events=25), 6000, 1
+    with patch.object(changeover, "load_loop", side_effect=AssertionError):
+        assert sim.simulate(WithATotal(), *question).engine == "numpy"
+
+
 def test_without_numba_a_presser_is_played_all_the_same_and_is_told_what_would_help():
     question = CRAPS, from_the_layout, Session(bankroll=1000, events=25), 6000, 1
     with (

@@ -27,7 +27,7 @@ def test_each_preset_is_its_house_and_survives_pickle_copy_and_repr(preset, whee
 
 def test_games_are_equal_when_their_rules_are():
     assert len({Game(), Game(wheel="American", payouts={"straight": 35}, weights={17: 1})}) == 1
-    assert len({*map(Game.preset, Game.presets), Game(inside_maximum=5)}) == 6
+    assert len({*map(Game.preset, Game.presets), Game(inside_maximum=5)}) == 7
 
 
 def test_a_biased_wheel_keeps_0_and_00_apart():
