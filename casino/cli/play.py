@@ -31,6 +31,7 @@ HELP = """\
 BET AMOUNT          make a bet, or add to it: {example}
 {noun:<6}(or Enter)    {noun}; or give the result: {noun} {result}
 down BET [AMOUNT]   take a bet down, or part of it
+TABLE TALK          10 on BET, press BET, same bet, take me down
 on BET, off BET     call a bet on or off
 undo, repeat        take back the last action; make the last bets again
 chips AMOUNT        buy more chips

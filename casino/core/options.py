@@ -5,11 +5,12 @@ and raises :class:`~casino.core.BadValue`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from inspect import isfunction, signature
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -19,6 +20,7 @@ from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
 
 __all__ = [
+    "built_in",
     "choice",
     "count",
     "flag",
@@ -55,6 +57,21 @@ def changed(value: Any) -> dict[str, Any]:
         if field.init
         and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
     }
+
+
+def built_in(game: Any, name: str) -> Any:
+    """The option of this ``name``, as the class that first declared it should read it.
+
+    Where the class of the ``game`` declares it again, it has a meaning of its own there, and
+    this gives the first default.
+    """
+    declared = [
+        field
+        for kind in type(game).__mro__
+        for field in vars(kind).get("__attrs_attrs__", ())
+        if field.name == name and not field.inherited
+    ]
+    return getattr(game, name) if len(declared) == 1 else declared[-1].default
 
 
 def words(name: str) -> str:
@@ -138,11 +155,42 @@ def mapping_of(
 
 def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
     def payout(odds: object, what: str) -> Fraction:
+        if isinstance(odds, str) and " for " in odds.lower():
+            # What is paid "for" a stake includes that stake.
+            with suppress(BadValue):
+                odds = max(ratio(odds.lower().replace(" for ", ":")) - 1, 0)
         if not ratio(odds, what):
             raise BadValue(f"{what} must be more than 0")
         return ratio(odds)
 
     return mapping_of(value, "payouts", lambda line: words(str(line)), payout)
+
+
+class Bounds(NamedTuple):
+    """The least and the most of a bet, in money. ``None`` keeps the usual limit."""
+
+    least: Decimal | None = None
+    most: Decimal | None = None
+
+
+# TOML has no None.
+_USUAL = "usual"
+
+
+def bet_limits(value: Mapping[str, Any] | None) -> FrozenDict[str, Bounds]:
+    def bounds(pair: object, what: str) -> Bounds:
+        ends = [each.strip() for each in pair.split("-")] if isinstance(pair, str) else pair
+        if not (isinstance(ends, list | tuple) and len(ends) == 2):
+            raise BadValue(
+                f"{what} must be a least and a most, as in (5, 500) or '5-500', not {quote(pair)}"
+            )
+        return Bounds(*(None if end in ("", _USUAL) else limit(end, what) for end in ends))
+
+    return mapping_of(value, "limits", lambda name: words(str(name)), bounds)
+
+
+def win_rounding(name: str) -> str:
+    return choice(name, "win_rounding", ("down", "up"))
 
 
 def event_weights(value: Mapping[Any, int] | None) -> FrozenDict[str, int]:
@@ -182,6 +230,8 @@ def as_data(value: object) -> Any:
             return value.numerator if value.denominator == 1 else show_odds(value)
         case Mapping():
             return {key: as_data(each) for key, each in sorted(value.items())}
+        case Bounds():
+            return [_USUAL if end is None else as_data(end) for end in value]
         case tuple():
             return [as_data(each) for each in value]
         case frozenset():

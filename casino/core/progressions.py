@@ -122,7 +122,19 @@ class _Staked(Strategy):
             return False
         stakes = _all_she_has(player, due)
         enough = all(stake >= exact(player.limits(name).least) for name, stake in stakes.items())
-        return enough and player.keep(stakes)
+        return enough and not _shortfall(player, stakes) and player.keep(stakes)
+
+
+def _shortfall(player: Player, stakes: Mapping[str, Number]) -> Number:
+    """What these stakes, with her other bets, lack of a minimum for several bets together."""
+    offered = player.game.bets
+    for least, bets in player.game.make_totals().values():
+        after = {**player.bets, **{offered[name].name: each for name, each in stakes.items()}}
+        names = {offered[name].name for name in bets if name in offered}
+        staked = sum(exact(after.get(name, 0)) for name in names)
+        if 0 < staked < exact(least):
+            return exact(least) - staked
+    return 0
 
 
 def _all_she_has(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
@@ -371,6 +383,8 @@ class ShareOfBankroll(Strategy):
             amount: Number = (exact(player.bankroll) + exact(staked)) * self.share
             amount = min(amount, exact(player.spendable) + exact(staked))
             amount = max(round_down(amount, exact(limits.unit)), exact(limits.least))
+            if lacking := _shortfall(player, {self.bet: amount}):
+                amount += lacking + -lacking % exact(limits.unit)
             player.keep(
                 self.bet, amount if limits.most is None else min(amount, exact(limits.most))
             )

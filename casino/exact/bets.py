@@ -177,7 +177,7 @@ def _openings(game: Game, bet: Bet) -> dict[Any, Fraction]:
 
 def _least_stake(game: Game, bet: Bet, states: Iterable[Any]) -> int:
     unit = lcm(*(bet.unit(game, state) for state in states))
-    least = max(bet.limits(game, state, 0)[0] for state in states)
+    least = max(game.bet_range(bet, state)[0] for state in states)
     return ceil(Fraction(least, unit)) * unit
 
 
@@ -208,7 +208,8 @@ def _decide(
                     return (result, net), True
                 name = becomes
                 break
-        return (Position(game.next_state(state, event), layout, None), name), False
+        after, _ = rulebook(game).turn(state, event)
+        return (Position(after, layout, None), name), False
 
     starts = [((Position(state, layout, None), bet.name), p) for state, p in openings.items()]
     ends, length, nodes = _absorb(game, starts, step, lambda node: (node[0].key(), node[1]))
@@ -229,7 +230,8 @@ def _absorb(
     links: list[Counter[int]] = []
     exits: list[Counter[Any]] = []
     for node in nodes:
-        limits.within(len(links) * len(events), limits.MOST_STEPS, "steps")
+        # No strategy plays here, so a step is half the work.
+        limits.within(len(links) * len(events), 2 * limits.MOST_STEPS, "steps")
         links.append(Counter())
         exits.append(Counter())
         for event, weight in events:
