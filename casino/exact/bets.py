@@ -230,8 +230,7 @@ def _absorb(
     links: list[Counter[int]] = []
     exits: list[Counter[Any]] = []
     for node in nodes:
-        # No strategy plays here, so a step is half the work.
-        limits.within(len(links) * len(events), 2 * limits.MOST_STEPS, "steps")
+        limits.within(len(links) * len(events), limits.MOST_BET_STEPS, "steps")
         links.append(Counter())
         exits.append(Counter())
         for event, weight in events:

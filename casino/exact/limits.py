@@ -7,6 +7,8 @@ from casino.core import CasinoError
 
 #: Settlements and plays worked out by the table's own code.
 MOST_STEPS = 250_000
+#: Settlements of one bet, where no strategy plays. The replay bet needs 460,000.
+MOST_BET_STEPS = 500_000
 #: Pairs of a position and an amount of money, and the ways from one to another.
 MOST_STATES = 2_500_000
 MOST_LINKS = 20_000_000

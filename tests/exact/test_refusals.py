@@ -31,7 +31,7 @@ class Counts(Strategy):
         ("MOST_STEPS", 2000, lambda: exact.solve(WHEEL, Labouchere("red", 1), LONG)),
         ("MOST_STEPS", 2000, lambda: exact.solve(WHEEL, Counts(), OPEN)),
         ("MOST_STEPS", 2000, lambda: exact.long_run(WHEEL, DAlembert("red", 1))),
-        ("MOST_STEPS", 2000, lambda: exact.house_edge(CRAPS, "all")),
+        ("MOST_BET_STEPS", 2000, lambda: exact.house_edge(CRAPS, "all")),
         ("MOST_STATES", 3000, lambda: exact.solve(CRAPS, IronCross(10), LONG)),
         ("MOST_STATES", 3000, lambda: exact.bankroll_needed(CRAPS, IronCross(10))),
         ("MOST_LINKS", 3000, lambda: exact.solve(CRAPS, IronCross(10), LONG)),
