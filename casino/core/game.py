@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 import attrs
 from typing_extensions import TypeVar
 
-from casino.core import options
+from casino.core import options, own_names
 from casino.core._saving import rules_file
 from casino.core.bet import Bet, CompoundBet, OutcomeBet, Range, following_the_house
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
@@ -57,10 +57,12 @@ class Game(ABC, Generic[StateT, EventT]):
     #: The least and the most by family or by bet, over the general limits:
     #: ``{"hard": (5, 500), "pass odds": (10, None)}``. ``None`` keeps the usual limit.
     limits: Mapping[str, tuple[Decimal | None, Decimal | None]] = attrs.field(
-        default=FrozenDict(), converter=options.bet_limits, repr=False
+        default=FrozenDict(), converter=options.bet_limits, repr=False, metadata={"later": True}
     )
     #: Whether a win is rounded ``"down"`` or ``"up"`` to a chip.
-    win_rounding: str = attrs.field(default="down", converter=options.win_rounding, repr=False)
+    win_rounding: str = attrs.field(
+        default="down", converter=options.win_rounding, repr=False, metadata={"later": True}
+    )
 
     #: What the game is called, in reports and files.
     name: ClassVar[str] = "game"
@@ -83,6 +85,13 @@ class Game(ABC, Generic[StateT, EventT]):
 
     if not TYPE_CHECKING:
         __getattr__ = default_if_unset
+
+        def __init_subclass__(cls, **settings):
+            super().__init_subclass__(**settings)
+            own_names.note(cls)
+
+        def __attrs_pre_init__(self):
+            own_names.protect(type(self))
 
     @abstractmethod
     def make_events(self) -> Iterable[EventT | tuple[EventT, int]]:

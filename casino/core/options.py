@@ -18,6 +18,7 @@ from casino.core.errors import BadValue, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
+from casino.core.own_names import is_own
 
 __all__ = [
     "built_in",
@@ -55,6 +56,7 @@ def changed(value: Any) -> dict[str, Any]:
         field.alias: getattr(value, field.name)
         for field in attrs.fields(type(value))
         if field.init
+        and not ("later" in field.metadata and is_own(type(value), field.name))
         and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
     }
 
@@ -62,8 +64,8 @@ def changed(value: Any) -> dict[str, Any]:
 def built_in(game: Any, name: str) -> Any:
     """The option of this ``name``, as the class that first declared it should read it.
 
-    Where the class of the ``game`` declares it again, it has a meaning of its own there, and
-    this gives the first default.
+    Where the class of the ``game`` declares it again, or has a method of that name, it has a
+    meaning of its own there, and this gives the first default.
     """
     declared = [
         field
@@ -71,7 +73,8 @@ def built_in(game: Any, name: str) -> Any:
         for field in vars(kind).get("__attrs_attrs__", ())
         if field.name == name and not field.inherited
     ]
-    return getattr(game, name) if len(declared) == 1 else declared[-1].default
+    is_ours = len(declared) == 1 and not is_own(type(game), name)
+    return getattr(game, name) if is_ours else declared[-1].default
 
 
 def words(name: str) -> str:

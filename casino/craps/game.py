@@ -60,7 +60,7 @@ class Game(core.Game[State, Throw]):
     #: Whether hard bets work on a come-out when they have not been called.
     hardways_working: bool = attrs.field(default=False, converter=flag)
     #: Whether place and buy bets work on a come-out when they have not been called.
-    place_working: bool = attrs.field(default=False, converter=flag)
+    place_working: bool = attrs.field(default=False, converter=flag, metadata={"later": True})
     #: Whether 2, 3, 11 and 12 are points. Such a table has no don't, lay or fire bets.
     crapless: bool = attrs.field(default=False, converter=flag)
     #: The least on a hardway, a side bet, or a one-roll bet but the field. ``None`` is one chip.
@@ -68,11 +68,13 @@ class Game(core.Game[State, Throw]):
     #: The most on those bets. ``None`` is ``maximum``.
     prop_maximum: Decimal | None = attrs.field(default=None, converter=limit)
     #: Side bets to offer beside fire, small, tall and all: ``["repeater", "sharp shooter"]``.
-    side_bets: frozenset[str] = attrs.field(default=frozenset(), converter=options.side_bets)
+    side_bets: frozenset[str] = attrs.field(
+        default=frozenset(), converter=options.side_bets, metadata={"later": True}
+    )
     #: For dice setters: a 7 comes once in so many rolls, such as 6.3 or ``"43/7"``; 6 is fair.
     #: The other throws keep their proportions, under any ``weights``.
     rolls_per_seven: Decimal | Fraction | None = attrs.field(
-        default=None, converter=options.rolls_per_seven
+        default=None, converter=options.rolls_per_seven, metadata={"later": True}
     )
     #: Makes the throws and their one-roll outcomes.
     builder: ThrowBuilder = attrs.field(

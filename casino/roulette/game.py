@@ -59,15 +59,19 @@ class Game(core.Game[None, Bin]):
     #: back), ``"en prison"`` (held for a spin), or ``None`` (they lose).
     zero_rule: str | None = attrs.field(default=None, converter=_zero_rule, eq=ZERO_RULES.get)
     #: What a zero does to a bet in prison: ``"lose"``, ``"hold"`` or ``"win"`` (it is freed).
-    second_zero: str = attrs.field(default="lose", converter=_second_zero)
+    second_zero: str = attrs.field(default="lose", converter=_second_zero, metadata={"later": True})
     #: The least that a player's inside bets must add up to. Less is handed back at the spin.
-    inside_total: Decimal | None = attrs.field(default=None, converter=limit)
+    inside_total: Decimal | None = attrs.field(
+        default=None, converter=limit, metadata={"later": True}
+    )
     #: The least on each inside bet. ``None`` is one chip.
     inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
     #: The most for each number that an inside bet covers. ``None`` is no limit.
     inside_maximum: Decimal | None = attrs.field(default=None, converter=limit)
     #: Fills the bins with the outcomes that pay the layout's bets.
-    builder: BinBuilder = attrs.field(default=BinBuilder(), converter=_builder)
+    builder: BinBuilder = attrs.field(
+        default=BinBuilder(), converter=_builder, metadata={"later": True}
+    )
 
     name: ClassVar[str] = "roulette"
     event_noun: ClassVar[str] = "spin"

@@ -104,3 +104,31 @@ def test_a_table_throws_its_dice_or_spins_its_wheel(table, kind, method, monkeyp
 def test_a_tables_dice_have_its_games_weights():
     weights = {(a, b): int((a, b) == (2, 5)) for a in range(1, 7) for b in range(1, 7)}
     assert craps.Table(craps.Game(weights=weights)).dice.roll().name == "2-5"
+
+
+class WithAMethod(craps.Game):
+    def limits(self):
+        return "mine"
+
+
+class WithAProperty(craps.Game):
+    @property
+    def side_bets(self):
+        return lambda: "mine"
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class FrozenWithAMethod(roulette.Game):
+    def inside_total(self):
+        return "mine"
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [(WithAMethod, "limits"), (WithAProperty, "side_bets"), (FrozenWithAMethod, "inside_total")],
+)
+def test_a_games_own_method_keeps_its_name_where_an_option_has_it_too(kind, name):
+    game = kind(minimum=5)
+    assert getattr(game, name)() == "mine"
+    assert game.bets == kind.__base__(minimum=5).bets
+    assert core.Table.loads(core.Table(game).dumps(), game=game).game == game
