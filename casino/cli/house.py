@@ -8,7 +8,7 @@ from typing import Any
 import attrs
 import click
 
-from casino.cli.games import GameName, House, game_in, kind_of
+from casino.cli.games import GAMES, GameName, House, game_in, kind_of
 from casino.cli.own_code import number
 from casino.core import Game
 from casino.core._saving import rules_file
@@ -129,6 +129,15 @@ def rules_options(command: Command) -> Command:
         return command(game=game_of(game, flags), **others)
 
     return rules_flags(with_game)
+
+
+def wheel_is_open() -> bool:
+    """Whether the running command was asked for roulette, with nothing to say on which wheel.
+
+    A preset, a rules file and a user's game are each a whole house, with its wheel.
+    """
+    typed = click.get_current_context().params
+    return typed["game"] is GAMES["roulette"] and typed["wheel"] is None and typed["rules"] is None
 
 
 def game_of(

@@ -1,5 +1,6 @@
 """The commands that read a log of real rolls or spins: replay and fairness."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ import click
 from casino._sheet import render
 from casino.cli import catalogue, output, questions
 from casino.cli.games import family_of
-from casino.cli.house import Command, game_argument, rules_options
+from casino.cli.house import Command, game_argument, rules_options, wheel_is_open
 from casino.core import Game
 
 if TYPE_CHECKING:
@@ -79,10 +80,20 @@ def fairness(
 ) -> None:
     """Test whether a log looks like fair dice or a fair wheel."""
     from casino import history
+    from casino.history.which_wheel import wheel_shown
 
     log = _open(game, file, column, form)
-    tested = history.fairness(game, log, seed=seed)
-    _report(game, log, tested.to_dict() if as_json else str(tested))
+    first = {}
+    if wheel_is_open():
+        counts = Counter(log)
+        shown = wheel_shown(game, counts)
+        tested = history.fairness(shown.game, counts.elements(), seed=seed)
+        first["wheel_shown"] = shown.to_dict()
+        if not as_json:
+            click.echo(f"{shown}\n")
+    else:
+        tested = history.fairness(game, log, seed=seed)
+    _report(game, log, first | tested.to_dict() if as_json else str(tested))
 
 
 def _open(game: Game, file: Path, column: str | None, form: str | None) -> "Log[Any]":

@@ -5,22 +5,21 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from casino import core, craps
+from casino import core, craps, roulette
 from casino.core.errors import BadValue, quote
 from casino.core.game import require_game, rulebook
 from casino.core.money import whole
 from casino.craps.throws import face
-from casino.history import significance
+from casino.history import significance, standouts
 from casino.history._reading.file_log import each_checked
 from casino.history.named import name_of, spins_pockets
-from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
+from casino.history.report import Count, Fairness, Fit, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
-from casino.roulette.pockets import ascending
+from casino.roulette.pockets import WHEELS, ascending
 
 # The bias, as a share of the fair chance, for which a report says how long a log must be.
 _SMALL_BIAS = 0.1
-_HOTTEST = 3
 
 
 def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int = 0) -> Fairness:
@@ -72,7 +71,8 @@ def _dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:
     chance = _by_total(weights)["7"] / weights.total()
     if not chance:
         raise BadValue("this game's weights allow no seven, so there is no ratio to test")
-    p_value, low, high = significance.binomial(hits, n, chance)
+    low, high = significance.interval(hits, n)
+    p_value = significance.either_way(hits, n, chance)
     level = LEVEL / (len(fits) + 1)
     small = chance * (1 - _SMALL_BIAS)
     return Fairness(
@@ -113,22 +113,22 @@ def _wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
         weights = Counter({name: weights[name] for name in sorted(weights, key=ascending)})
     fit = _fit("pocket" if pockets_alone else game.event_noun, spins, weights, seed)
     n, looks = spins.total(), len(fit.counts)
+    wheel = WHEELS.get(game.wheel, ()) if isinstance(game, roulette.Game) else ()
+    # Only on a whole wheel do we know which pockets are neighbours.
+    sectors = standouts.sectors(wheel, spins, weights) if set(wheel) == set(weights) else ()
 
-    def heat(count: Count) -> HotPocket:
-        alone = significance.at_least(count.observed, n, count.expected / n)
-        return HotPocket(count.name, count.observed, count.expected, alone, min(1.0, alone * looks))
-
-    pockets = [heat(count) for count in fit.counts if count.observed]
-    pockets.sort(key=lambda hot: (hot.p_alone, hot.expected - hot.observed))
-    # The power is that for a typical pocket. The level is shared with the test of fit.
+    # The power is that for a typical pocket.
     chance = sorted(count.expected for count in fit.counts)[(looks - 1) // 2] / n
-    level = LEVEL / 2 / looks
+    # The fit, the hottest, the coldest and any sectors have equal shares of the level.
+    level = LEVEL / (4 if sectors else 3) / looks
     small = chance * (1 + _SMALL_BIAS)
     return Fairness(
         game=game.name,
         count=n,
         fits=(fit,),
-        hottest=tuple(pockets[:_HOTTEST]),
+        hottest=standouts.hottest(fit),
+        coldest=standouts.coldest(fit),
+        sectors=sectors,
         power=Power(
             chance,
             significance.detectable_rise(n, chance, level),

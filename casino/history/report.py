@@ -1,14 +1,22 @@
 """What a test of fairness found, as values and in plain words."""
 
-from collections.abc import Iterator
 from textwrap import fill
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import attrs
 
+from casino.core.frozen import default_if_unset
 from casino.history.significance import LEVEL, POWER
+from casino.history.wording import (
+    WIDTH,
+    fit_lines,
+    once_in,
+    p_text,
+    pocket_lines,
+    sector_lines,
+    sevens_text,
+)
 
-_WIDTH = 78
 # A pocket that is expected this often fails to come in one log of twenty.
 _MISSED = 3
 # What a test looks for, and the worst case of it.
@@ -87,6 +95,38 @@ class HotPocket:
 
 
 @attrs.frozen
+class ColdPocket:
+    """A pocket that came seldom."""
+
+    #: The pocket's name.
+    name: str
+    #: How often it came.
+    observed: int
+    #: How often it would on average, by the game's weights.
+    expected: float
+    #: The chance of this many or fewer, had the pocket been named beforehand.
+    p_alone: float
+    #: The same, corrected for having looked at every pocket (Bonferroni).
+    p_value: float
+
+
+@attrs.frozen
+class Sector:
+    """Pockets that lie side by side on the wheel, and came often."""
+
+    #: Their names, clockwise.
+    pockets: tuple[str, ...]
+    #: How often any of them came.
+    observed: int
+    #: How often one would on average, by the game's weights.
+    expected: float
+    #: The chance of this many or more, had the sector been named beforehand.
+    p_alone: float
+    #: The same, corrected for having looked at every sector of every width (Bonferroni).
+    p_value: float
+
+
+@attrs.frozen
 class Power:
     """What a log this long can show, as chances of a seven or of one pocket."""
 
@@ -116,6 +156,13 @@ class Fairness:
     hottest: tuple[HotPocket, ...] = ()
     #: What a log this long can show.
     power: Power
+    #: Up to three pockets that came most surprisingly seldom; none for craps.
+    coldest: tuple[ColdPocket, ...] = ()
+    #: The hottest sector of each width, hottest first; none unless the game is a whole wheel.
+    sectors: tuple[Sector, ...] = ()
+
+    if not TYPE_CHECKING:
+        __getattr__ = default_if_unset
 
     @property
     def p_value(self) -> float:
@@ -130,7 +177,7 @@ class Fairness:
     @property
     def verdict(self) -> str:
         """The finding in plain words."""
-        together = f"{_p_text(self.p_value)} for the {len(self._p_values)} tests together"
+        together = f"{p_text(self.p_value)} for the {len(self._p_values)} tests together"
         if self.suspect:
             return (
                 f"These {self._noun}s do not fit the game's chances ({together}). Check the log "
@@ -148,12 +195,12 @@ class Fairness:
         else:
             can = (
                 f"would catch, {POWER:.0%} of the time, {what} once in "
-                f"{_once_in(power.detectable)} {noun}s instead of {_once_in(power.fair)}"
+                f"{once_in(power.detectable)} {noun}s instead of {once_in(power.fair)}"
             )
         cannot = ", or one that comes and goes"
         if power.events_needed > self.count:
             cannot = (
-                f": catching once in {_once_in(power.small_bias)} takes about "
+                f": catching once in {once_in(power.small_bias)} takes about "
                 f"{power.events_needed:,} {noun}s"
             )
         bias = "any bias" if power.detectable is None else "a smaller bias"
@@ -182,17 +229,20 @@ class Fairness:
 
     def __repr__(self) -> str:
         blocks = [f"{self.game.capitalize()}: {self._events}"]
-        blocks += ["\n".join(_fit_lines(fit)) for fit in self.fits]
+        blocks += ["\n".join(fit_lines(fit)) for fit in self.fits]
         if self.sevens:
-            blocks.append(fill(_sevens_text(self.sevens), _WIDTH))
-        if self.hottest:
-            blocks.append("\n".join(_hottest_lines(self.hottest, len(self.fits[0].counts))))
-        blocks += [fill(text, _WIDTH) for text in (self.verdict, *self.notes, self.caveat)]
+            blocks.append(fill(sevens_text(self.sevens), WIDTH))
+        for title, pockets in ("Hottest", self.hottest), ("Coldest", self.coldest):
+            if pockets:
+                blocks.append("\n".join(pocket_lines(title, pockets, len(self.fits[0].counts))))
+        if self.sectors:
+            blocks.append("\n".join(sector_lines(self.sectors)))
+        blocks += [fill(text, WIDTH) for text in (self.verdict, *self.notes, self.caveat)]
         return "\n\n".join(blocks)
 
     @property
     def _p_values(self) -> list[float]:
-        tests = (*self.fits, self.sevens, *self.hottest[:1])
+        tests = (*self.fits, self.sevens, *self.hottest[:1], *self.coldest[:1], *self.sectors[:1])
         return [test.p_value for test in tests if test]
 
     @property
@@ -207,42 +257,3 @@ class Fairness:
 
 def _listed(owner: object, field: object, value: object) -> object:
     return list(value) if isinstance(value, tuple) else value
-
-
-def _p_text(value: float) -> str:
-    return "p < 0.0001" if value < 0.0001 else f"p = {value:#.2g}"
-
-
-def _once_in(chance: float) -> str:
-    return f"{1 / chance:,.2f}".rstrip("0").rstrip(".")
-
-
-def _fit_lines(fit: Fit) -> Iterator[str]:
-    """The counts in two columns, then the test."""
-    heading = f"{fit.by.capitalize():>6} {'Observed':>12} {'Expected':>13}"
-    cells = [f"{each.name:>6} {each.observed:>12,} {each.expected:>13,.1f}" for each in fit.counts]
-    half = (len(cells) + 1) // 2
-    left, right = [heading, *cells[:half]], [heading, *cells[half:], ""]
-    yield from (f"{one}      {two}".rstrip() for one, two in zip(left, right, strict=False))
-    yield f"Fit by {fit.by}: statistic {fit.statistic:,.1f}, {_p_text(fit.p_value)} ({fit.method})"
-
-
-def _sevens_text(sevens: Sevens) -> str:
-    seen = (
-        f"{sevens.observed:,}, or one in {_once_in(sevens.share)} rolls" if sevens.share else "none"
-    )
-    most = f"to {_once_in(sevens.low)}" if sevens.low else "or rarer"
-    return (
-        f"Sevens: {seen}, against one in {_once_in(sevens.chance)} expected; "
-        f"{_p_text(sevens.p_value)} (exact). The {1 - LEVEL:.0%} interval is one in "
-        f"{_once_in(sevens.high)} {most}."
-    )
-
-
-def _hottest_lines(hottest: tuple[HotPocket, ...], pockets: int) -> Iterator[str]:
-    yield f"Hottest {'Observed':>11} {'Expected':>13}   {'Alone':<13}As one of {pockets}"
-    for hot in hottest:
-        yield (
-            f"{hot.name:>6} {hot.observed:>12,} {hot.expected:>13,.1f}   "
-            f"{_p_text(hot.p_alone):<13}{_p_text(hot.p_value)}"
-        )

@@ -101,7 +101,7 @@ def test_the_stated_fall_in_sevens_is_caught_four_times_in_five():
 def test_the_stated_rise_in_a_pocket_is_caught_four_times_in_five():
     often = fairness(EUROPEAN, POCKETS * 10).power.detectable
     counts = np.arange(371)
-    caught = counts[stats.binom.sf(counts - 1, 370, 1 / 37) * 37 * 2 <= 0.05]
+    caught = counts[stats.binom.sf(counts - 1, 370, 1 / 37) * 37 * 4 <= 0.05]
     assert stats.binom.pmf(caught, 370, often).sum() == pytest.approx(0.8)
 
 
