@@ -183,7 +183,8 @@ class Outside:
         for (name, is_global), written_only in uses.items():
             if is_global:
                 read = partial(function.__globals__.get, name, _MISSING)
-            elif closure and name in cells:
+            # From Python 3.14, annotations close over their class's dict, which Python adds to.
+            elif closure and name in cells and name != "__classdict__":
                 self.reached[id(cells[name])] = cells[name]
                 read = partial(_in_cell, cells[name])
             else:
