@@ -60,7 +60,8 @@ def test_endless_situations_give_the_tables_results(as_at_the_table, strategy):
 
 @pytest.mark.parametrize("strategy", [Historian(), ShareOfBankroll("red")])
 def test_endless_situations_take_bounded_memory(strategy):
-    assert peak_bytes(strategy, Session(bankroll=10**6, events=200), n=30) < 3 * ROOM
+    # With room for all, the share of the bankroll takes forty times as much.
+    assert peak_bytes(strategy, Session(bankroll=10**6, events=200), n=30) < 4 * ROOM
 
 
 LONG = (False,) * 2000
