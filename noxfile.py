@@ -18,7 +18,7 @@ def tests(session: nox.Session) -> None:
 
     For many more random examples: ``nox -s tests -- --hypothesis-profile thorough``.
     """
-    session.install(".[fast,plot]", *group("tests"))
+    session.install(".[fast,plot,xlsx]", *group("tests"))
     session.run("pytest", "-n", "auto", *session.posargs)
 
 
@@ -30,7 +30,7 @@ def oldest(session: nox.Session) -> None:
     lowest = "--resolution", "lowest-direct", "--all-extras", "--no-deps", "--upgrade"
     session.run("uv", "pip", "compile", "-q", *lowest, "-o", pins, "pyproject.toml")
     # As constraints, so that a test tool cannot pull in a newer NumPy.
-    session.install("-c", pins, ".[fast,plot]", *group("tests"))
+    session.install("-c", pins, ".[fast,plot,xlsx]", *group("tests"))
     session.run("pytest", "-n", "auto", *session.posargs)
 
 
@@ -52,7 +52,7 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def types(session: nox.Session) -> None:
     """Strict mypy, on the package; then on users' code, with the mistakes that it must catch."""
-    session.install(".[plot]", *group("types"))
+    session.install(".[plot,xlsx]", *group("types"))
     session.run("mypy")
     session.run("mypy", "tests/typed/examples.py")
 

@@ -1,7 +1,8 @@
 """The commands that read a log of real rolls or spins: replay and fairness."""
 
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
@@ -18,15 +19,43 @@ _MOST_SHOWN = 5
 
 
 def log_options(command: Command) -> Command:
-    forms = click.Choice(["faces", "totals"])
+    """The file, and how to read it. The command gets the latter as one dict, ``reading``."""
+
+    @wraps(command)
+    def gathered(**given: Any) -> Any:
+        names = "column", "form", "sheet", "rename", "skip_bad", "newest_first"
+        return command(reading={name: given.pop(name) for name in names}, **given)
+
+    forms = click.Choice(["faces", "totals", "counts", "events"])
+    decorated: Any = gathered
     for option in (
         click.option("--seed", type=click.IntRange(min=0), default=0, help="For the random logs."),
-        click.option("--form", type=forms, help="For rolls that could be either."),
+        click.option(
+            "--newest-first/--oldest-first", default=None, help="The order of the file's events."
+        ),
+        click.option("--skip-bad", is_flag=True, help="Leave out and list the lines with slips."),
+        click.option(
+            "--rename",
+            multiple=True,
+            metavar="OLD=NEW",
+            callback=_renames,
+            help="What a word in the file stands for, as in --rename=-1=00.",
+        ),
+        click.option("--sheet", help="The sheet of a workbook, or the key of a JSON list."),
+        click.option("--form", type=forms, help="For a file that could be read in two ways."),
         click.option("--column", help="The name or number of the column to read; two, for dice."),
-        click.argument("file", type=click.Path(path_type=Path)),
+        click.argument("file", type=click.Path(allow_dash=True)),
     ):
-        command = option(command)
-    return command
+        decorated = option(decorated)
+    return cast("Command", decorated)
+
+
+def _renames(context: click.Context, flag: click.Parameter, given: list[str]) -> dict[str, str]:
+    renames: dict[str, str] = {}
+    for old, _, new in (each.rpartition("=") for each in given):
+        if not old or not new or renames.setdefault(old, new) != new:
+            raise click.BadParameter("give each word one meaning, as in --rename=-1=00")
+    return renames
 
 
 @click.command()
@@ -48,9 +77,8 @@ def log_options(command: Command) -> Command:
 def replay(
     game: Game,
     strategy: str,
-    file: Path,
-    column: str | None,
-    form: str | None,
+    file: str,
+    reading: dict[str, Any],
     entries: bool,
     as_json: bool,
     out: Path | None,
@@ -60,9 +88,9 @@ def replay(
     """Play a strategy through a log of real rolls or spins."""
     from casino import history
 
-    if out and out.exists() and file.exists() and out.samefile(file):
+    if out and out.exists() and Path(file).exists() and out.samefile(file):
         raise click.UsageError("--out would overwrite the log")
-    log = _open(game, file, column, form)
+    log = _open(game, file, reading, tallies=False)
     ledger = history.replay(game, catalogue.strategy(strategy, game), log, **options)
     if out:
         ledger.to_csv(out)
@@ -74,32 +102,22 @@ def replay(
 @log_options
 @output.json_option
 @rules_options
-def fairness(
-    game: Game, file: Path, column: str | None, form: str | None, seed: int, as_json: bool
-) -> None:
+def fairness(game: Game, file: str, reading: dict[str, Any], seed: int, as_json: bool) -> None:
     """Test whether a log looks like fair dice or a fair wheel."""
     from casino import history
 
-    log = _open(game, file, column, form)
+    log = _open(game, file, reading, tallies=True)
     tested = history.fairness(game, log, seed=seed)
     _report(game, log, tested.to_dict() if as_json else str(tested))
 
 
-def _open(game: Game, file: Path, column: str | None, form: str | None) -> "Log[Any]":
-    from casino import history
-    from casino.history.named import NamedLog, spins_pockets
+def _open(game: Game, file: str, reading: dict[str, Any], *, tallies: bool) -> "Log[Any]":
+    from casino.history._reading.options import Options
+    from casino.history.counts import reader_for
 
-    if family_of(game) == "craps":
-        return history.read_rolls(file, column=column, form=form)
-    if not spins_pockets(game):
-        if column is not None or form is not None:
-            raise click.UsageError(
-                f"a log of {game.name} lists names, so it has no --column or --form"
-            )
-        return NamedLog(file, game)
-    if form is not None:
-        raise click.UsageError("--form is for rolls, not for spins")
-    return history.read_spins(file, column=column)
+    if reading["form"] in ("faces", "totals") and family_of(game) != "craps":
+        raise click.UsageError(f"--form {reading['form']} is for rolls, not for {game.event_noun}s")
+    return reader_for(game).open(file, Options(**reading), tallies)
 
 
 def _report(game: Game, log: "Log[Any]", answer: dict[str, Any] | str) -> None:
@@ -107,12 +125,15 @@ def _report(game: Game, log: "Log[Any]", answer: dict[str, Any] | str) -> None:
     if isinstance(answer, dict):
         passed_over = [{"line": number, "text": text} for number, text in log.passed_over]
         read = {"form": log.form, "count": log.count, "passed_over": passed_over}
-        output.print_json({"log": read | {"passed_over_count": log.passed_over_count}, **answer})
+        skipped = [{"line": number, "text": text} for number, text in log.skipped]
+        read |= {"passed_over_count": log.passed_over_count, "skipped": skipped}
+        output.print_json({"log": read, **answer})
         return
     lines = [f"Read {log.count:,} {game.event_noun}s: {log.form}"]
     lines += [f"Passed over {line}" for line in log.passed_over[:_MOST_SHOWN]]
     if log.passed_over_count > _MOST_SHOWN:
         lines.append(f"Passed over {log.passed_over_count - _MOST_SHOWN:,} more lines")
+    lines += [f"Skipped {line}" for line in log.skipped]
     click.echo("\n".join([*map(render.printable, lines), "", answer]))
 
 

@@ -22,7 +22,13 @@ from casino.craps import rounds as classic
 
 # The library's errors name its arguments; here they should name the flags.
 _FLAGS = {
-    r'\b(column|form|engine)="([^"]*)"': r"--\1 \2",
+    r'\b(column|form|engine|sheet)="([^" ]*)"': r"--\1 \2",
+    r'\bsheet="': '--sheet "',
+    r'\brename=\{"([^"]*)": "00"\}': r"--rename=\1=00",
+    r"\bskip_bad=True": "--skip-bad",
+    r"\bnewest_first=True": "--newest-first",
+    r"\bnewest_first=False": "--oldest-first",
+    r"\bhistory\.read_counts\b": "casino fairness --form counts",
     r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
     r"\bmax_events=": "--max-events",
     r"\bsim\.simulate\b": "casino simulate",

@@ -1,18 +1,15 @@
 """Is it fair? A log's counts against a game's weights."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from casino import core, craps
-from casino.core.errors import BadValue, quote
-from casino.core.game import require_game, rulebook
+from casino.core.errors import BadValue
+from casino.core.game import rulebook
 from casino.core.money import whole
-from casino.craps.throws import face
 from casino.history import significance
-from casino.history._reading.file_log import each_checked
-from casino.history.named import name_of, spins_pockets
+from casino.history.counts import tally
+from casino.history.named import spins_pockets
 from casino.history.report import Count, Fairness, Fit, HotPocket, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -38,25 +35,10 @@ def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int =
     :raises BadValue: If there are no events, or one is impossible in this game.
     """
     seed = whole(seed, "seed")
+    counts = tally(game, events)
     if isinstance(game, craps.Game):
-        return _dice(game, _tally(events, _roll), seed)
-    require_game(game)
-    return _wheel(game, _tally(events, partial(name_of, game)), seed)
-
-
-def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[Any]:
-    if not (tally := Counter(each_checked(events, check))):
-        raise BadValue("there are no events to test")
-    return tally
-
-
-def _roll(event: object) -> Roll:
-    match Roll(event, None) if type(event) is int else event:
-        case Roll(total, None) if total in range(2, 13):
-            return Roll(int(total), None)
-        case Roll(total, (first, second)) if face(first) + face(second) == total:
-            return Roll(int(total), (int(first), int(second)))
-    raise BadValue(f"{quote(event)} is not a Roll that two dice can make")
+        return _dice(game, counts, seed)
+    return _wheel(game, counts, seed)
 
 
 def _dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:

@@ -13,5 +13,17 @@ class Line(NamedTuple):
     #: What it says.
     text: str
 
+    @property
+    def place(self) -> str:
+        return f"line {self.number}"
+
     def __str__(self) -> str:
-        return f"line {self.number}: {quote(self.text)}"
+        return f"{self.place}: {quote(self.text)}"
+
+
+class Record(Line):
+    """An item of a JSON list, which may take many lines or share one."""
+
+    @property
+    def place(self) -> str:
+        return f"record {self.number}"

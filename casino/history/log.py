@@ -23,6 +23,8 @@ class Log(Generic[Event]):
         self.passed_over: list[Line] = []
         #: How many such lines there were.
         self.passed_over_count = 0
+        #: Every line that ``skip_bad`` left out: ``(number, text)``.
+        self.skipped: list[Line] = []
         self._events = events
 
     def __iter__(self) -> Self:
@@ -41,4 +43,13 @@ def pass_over(log: Log[Any], line: Line) -> None:
     """Note a line that holds no event."""
     log.passed_over_count += 1
     if len(log.passed_over) < _MOST_KEPT:
-        log.passed_over.append(Line(line.number, line.text[:_LONGEST_KEPT].strip(" \t,;")))
+        log.passed_over.append(_shortened(line))
+
+
+def skip(log: Log[Any], line: Line) -> None:
+    """Note a line that could not be read."""
+    log.skipped.append(_shortened(line))
+
+
+def _shortened(line: Line) -> Line:
+    return line._replace(text=line.text[:_LONGEST_KEPT].strip(" \t,;"))

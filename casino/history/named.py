@@ -1,15 +1,18 @@
 """Logs of any game, which list its events by name."""
 
-import re
-from collections.abc import Iterator
-from os import PathLike
+from collections.abc import Callable, Container, Iterable, Iterator
 
 from casino import roulette
 from casino.core import Game
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
+from casino.history._reading.arrangement import find_arrangement
+from casino.history._reading.file_log import Plan, Row
+from casino.history._reading.notation import Notation
+from casino.history._reading.opening import Reader
+from casino.history._reading.options import Options
 from casino.history._reading.source import Source
-from casino.history.log import Log, pass_over
+from casino.history.lines import Line
 from casino.roulette.pockets import EVENT_IDS
 
 
@@ -25,25 +28,54 @@ def name_of(game: Game, written: object) -> str:
     return str(game.event(written).name)
 
 
-class NamedLog(Log[str]):
-    """Names, parted by lines, commas, semicolons, tabs or spaces. ``#`` starts a comment line."""
+def names_reader(game: Game) -> Reader:
+    """Names, parted by lines, commas, semicolons, tabs or spaces; or in a column."""
+    known = rulebook(game).events_called
 
-    def __init__(self, path: str | PathLike[str], game: Game) -> None:
-        super().__init__(f"{game.event_noun}s by name", self._read(Source(path), game))
+    def split(text: str) -> list[str]:
+        cells = [text] if text in known else text.replace(";", ",").replace("\t", ",").split(",")
+        cells = [cell.strip(' "') for cell in cells]
+        return [name for cell in cells for name in ([cell] if cell in known else cell.split())]
 
-    def _read(self, source: Source, game: Game) -> Iterator[str]:
-        known = rulebook(game).events_called
-        for line in source:
-            if line.text.startswith("#") and line.text not in known:
-                pass_over(self, line)
-                continue
-            cells = [line.text] if line.text in known else re.split("[,;\t]", line.text)
-            for cell in (each.strip(' "') for each in cells):
-                try:
-                    yield from (
-                        name_of(game, n) for n in ([cell] if cell in known else cell.split())
-                    )
-                except BadValue as problem:
-                    raise source.fault(f"{problem}; start a comment with #", line.number) from None
-        if not self.count:
-            raise source.fault("there is nothing to read")
+    def read(row: dict[str, str]) -> Iterator[str]:
+        try:
+            yield from (name_of(game, name) for name in split(row["event"]))
+        except BadValue as problem:
+            raise BadValue(f"{problem}; start a comment with #") from None
+
+    def plan(source: Source, notation: Notation, options: Options) -> Plan:
+        form, columns = f"{game.event_noun}s by name", options.columns(pairs=False)
+        if columns or any(line.number == 0 for line, _ in zip(source, [0], strict=False)):
+            arrangement = find_arrangement(source, notation, columns)
+            return Plan(f"{form}, {arrangement}", arrangement, read)
+        return Plan(form, _Names(known), read)
+
+    notation = Notation(
+        noun=f"{game.event_noun}s",
+        split=split,
+        is_value=known.__contains__,
+        is_one_event=lambda found: len(found) == 1,
+        event=lambda text: text if text in known else None,
+        outcomes=len(known),
+        columns={},
+    )
+    return Reader(notation, plan)
+
+
+class _Names:
+    """Every line holds names, unless ``#`` starts it."""
+
+    start, numbered = 1, False
+
+    def __init__(self, known: Container[str]) -> None:
+        self._known = known
+
+    def rows(self, lines: Iterable[Line], pass_over: Callable[[Line], None]) -> Iterator[Row]:
+        for line in lines:
+            if line.text.startswith("#") and line.text not in self._known:
+                pass_over(line)
+            else:
+                yield line, {"event": line.text}
+
+    def backwards(self) -> None:
+        return None

@@ -16,7 +16,8 @@ from casino.core.layout import would_win
 from casino.core.money import Amount
 from casino.core.sitting import Sitting, unpaid_bets
 from casino.core.strategy import AnyStrategy, describe
-from casino.history._reading.file_log import each_checked
+from casino.history._reading.file_log import FileLog
+from casino.history.counts import counts_in, each_checked
 from casino.history.ledger import Entry, Ledger
 from casino.history.rolls import Roll
 
@@ -58,7 +59,7 @@ def replay(
     :param game: The house's rules.
     :param strategy: What the player does before each event.
     :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
-        give.
+        give; or an array or a pandas column of them.
     :param bankroll: The money brought.
     :param target: Stop with this much or more.
     :param floor: Stop with this much or less.
@@ -69,7 +70,8 @@ def replay(
     :param engine: Plays the random logs, as in :func:`casino.sim.simulate`.
     :returns: A line for each event, and how lucky the log was.
     :raises BadValue: If the log is empty, has over a million events or an impossible one, or has
-        only totals where a bet or the strategy needs the faces.
+        only totals where a bet or the strategy needs the faces; if it is a tally; or if its
+        counter or clock runs backwards, and it was read without ``newest_first``.
     """
     from casino import sim
 
@@ -104,7 +106,12 @@ def replay(
 
 
 def _read(game: Game, events: Iterable[Roll | int | str]) -> list[Logged]:
-    log = list(islice(each_checked(events, partial(_logged, game)), MOST_EVENTS + 1))
+    check = partial(_logged, game)
+    if counts_in(events, check) is not None:
+        raise BadValue("this is a tally, and a replay needs the events in the order they came")
+    if isinstance(events, FileLog):
+        events.check_order()
+    log = list(islice(each_checked(events, check), MOST_EVENTS + 1))
     if not 0 < len(log) <= MOST_EVENTS:
         raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
     return log

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from os import PathLike
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from typing import NamedTuple
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.craps.throws import FACES
+from casino.history._reading.advice import Refusal
 from casino.history._reading.arrangement import find_arrangement
-from casino.history._reading.columns import Column, parse_column, role_of
+from casino.history._reading.columns import Column, role_of
 from casino.history._reading.dice_forms import (
     Ambiguous,
     Form,
@@ -19,10 +21,12 @@ from casino.history._reading.dice_forms import (
     split_rolls,
     unpaired,
 )
-from casino.history._reading.file_log import FileLog
+from casino.history._reading.file_log import Plan
 from casino.history._reading.grid import Grid
 from casino.history._reading.listing import Listing
 from casino.history._reading.notation import Notation, is_number
+from casino.history._reading.opening import Reader
+from casino.history._reading.options import Options, Renames
 from casino.history._reading.source import Source
 from casino.history.log import Log
 
@@ -36,16 +40,28 @@ class Roll(NamedTuple):
     faces: tuple[int, int] | None
 
 
+def _one_roll(cell: str) -> Roll | None:
+    found = unpaired(split_rolls(cell))
+    with suppress(BadValue):
+        if len(found) == 1:
+            return _total(found[0])
+        if len(found) == 2:
+            return _roll(*found)
+    return None
+
+
 _DIE = "(die|dice|d|face)"
 _NOTATION = Notation(
     noun="rolls",
     split=split_rolls,
-    value=re.compile(r"[0-9]{1,15}(-[0-9])?"),
+    is_value=re.compile(r"[0-9]{1,15}(-[0-9])?").fullmatch,
+    event=_one_roll,
+    outcomes=11,
     is_one_event=is_one_roll,
     columns={
-        "first": re.compile(rf"{_DIE}(#?1|one|a)|(first|1st|left){_DIE}?"),
-        "second": re.compile(rf"{_DIE}(#?2|two|b)|(second|2nd|right){_DIE}?"),
-        "die": re.compile(rf"die|{_DIE}#?3|(red|white|blue|green|black){_DIE}"),
+        "first": re.compile(rf"{_DIE}(#?1|one|a)|roll#?1|(first|1st|left){_DIE}?"),
+        "second": re.compile(rf"{_DIE}(#?2|two|b)|roll#?2|(second|2nd|right){_DIE}?"),
+        "die": re.compile(rf"die|({_DIE}|roll)#?3|(red|white|blue|green|black){_DIE}"),
         "total": re.compile(r"(dice|roll|throw)?(total|sum)s?|(total|sum)(of)?(dice|rolled)"),
         "event": re.compile(
             r"(dice)?(roll|throw)s?|dice|faces|(number)?rolled|numbers?"
@@ -62,6 +78,10 @@ def read_rolls(
     *,
     column: Column | Sequence[Column] | None = None,
     form: str | None = None,
+    sheet: str | None = None,
+    rename: Renames | None = None,
+    skip_bad: bool = False,
+    newest_first: bool | None = None,
 ) -> Log[Roll]:
     """The rolls in a log.
 
@@ -74,40 +94,59 @@ def read_rolls(
     ...     list(history.read_rolls(path))
     [Roll(total=7, faces=(3, 4)), Roll(total=12, faces=(6, 6))]
 
-    :param path: A text or CSV file.
+    :param path: A text, CSV, JSON or .xlsx file, or a pipe; ``"-"`` is standard input.
     :param column: A name in the header, a number from 1, or ``"all"``; or two columns, one for each
         die: ``(2, 3)`` or ``"2,3"``. By default it is worked out from the file.
-    :param form: ``"faces"`` or ``"totals"``, for a log that could be either.
+    :param form: ``"faces"`` or ``"totals"``, for a log that could be either; ``"events"`` for
+        one that could be a tally.
+    :param sheet: The sheet of a workbook, or the key of a JSON list, where there are several.
+    :param rename: What the file says, and what that stands for: ``{"yo": "11"}``.
+    :param skip_bad: Leave out the lines that cannot be read. The log's ``skipped`` lists them.
+    :param newest_first: ``True`` gives the events from the end of the file. ``False`` tells
+        :func:`replay` that the order is right, though a counter or clock runs backwards.
     :returns: An iterator of the rolls, which reads the file as it goes.
-    :raises BadValue: If the file could be read in two ways, or has no events. A line that cannot be
-        read is refused, by its number, when it is reached.
+    :raises BadValue: If the file could be read in two ways, is a tally, or has no events. A line
+        that cannot be read is refused, by its number, when it is reached.
     :raises CasinoError: If the file cannot be opened.
     """
     if form is not None:
-        form = choice(form, "form", ("faces", "totals"))
-    pair = isinstance(column, str) and "," in column
-    wanted = parse_column(str(column).split(",") if pair else column)
-    arrangement = find_arrangement(Source(path), _NOTATION, wanted)
-    if "first" in arrangement.chosen:
-        if form == Form.TOTALS:
-            raise arrangement.source.fault(
-                f"there are faces {arrangement}; "
-                'leave out form="totals", or give the totals as column='
-            )
-        return FileLog(arrangement, Form.FACES, _read_two_columns)
-    found = _form_of(arrangement, form)
-    return FileLog(arrangement, found, partial(_read_one_column, _READERS[found]))
+        form = choice(form, "form", ("faces", "totals", "events"))
+    options = Options(
+        column=column,
+        form=form,
+        sheet=sheet,
+        rename=rename,
+        skip_bad=skip_bad,
+        newest_first=newest_first,
+    )
+    return ROLLS.open(path, options)
 
 
-def _form_of(arrangement: Grid | Listing, form: str | None) -> Form:
+def _plan(source: Source, notation: Notation, options: Options) -> Plan:
+    arrangement = find_arrangement(source, notation, options.columns(pairs=True))
+    if "first" not in arrangement.chosen:
+        form = _form_of(arrangement, options)
+        return Plan(
+            f"{form}, {arrangement}", arrangement, partial(_read_one_column, _READERS[form])
+        )
+    if options.form == Form.TOTALS:
+        raise source.fault(f"there are faces {arrangement}, not totals", ways=["form", "column"])
+    return Plan(f"{Form.FACES}, {arrangement}", arrangement, _read_two_columns)
+
+
+ROLLS = Reader(_NOTATION, _plan)
+
+
+def _form_of(arrangement: Grid | Listing, options: Options) -> Form:
     named_totals = [role_of(name, _NOTATION) for name in arrangement.names] == ["total"]
-    if form == Form.TOTALS or (form is None and named_totals):
+    if options.form == Form.TOTALS or (options.form != Form.FACES and named_totals):
         return Form.TOTALS
-    rows = arrangement.rows(lambda line: None)
+    rows = arrangement.rows(arrangement.source, lambda line: None)
+    texts = (row["event"] for _, row in rows if isinstance(row, dict))
     try:
-        return detect((row["event"] for _, row in rows), faces=form == Form.FACES)
+        return detect(map(options.renamer(), texts), faces=options.form == Form.FACES)
     except Ambiguous as cause:
-        raise arrangement.source.fault(f'{cause}; give form="totals" or form="faces"') from None
+        raise arrangement.source.fault(cause, ways=["form"]) from None
 
 
 def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:
@@ -136,7 +175,7 @@ def _faces(found: list[str]) -> Iterator[Roll]:
     loose = 2 * sum(len(token) == 1 for token in found) >= len(found)
     if loose and not any("-" in token[1:] for token in found):
         for at in range(0, len(found), 2):
-            yield _roll(found[at], "".join(found[at + 1 : at + 2]), _OR_TOTALS)
+            yield _roll(found[at], "".join(found[at + 1 : at + 2]), "totals")
         return
     for token in found:
         if token in ("11", "12"):
@@ -158,7 +197,6 @@ def _with_totals(found: list[str], *, total_at: int) -> Iterator[Roll]:
         yield _checked(_roll(*three), total)
 
 
-_OR_TOTALS = '; if these are totals, give form="totals"'
 _READERS: Mapping[Form, Callable[[list[str]], Iterator[Roll]]] = {
     Form.TOTALS: _totals,
     Form.FACES: _faces,
@@ -178,12 +216,12 @@ def _pair(token: str) -> Roll:
     raise BadValue(f"{_number(token)} is not a pair of faces, as the other rolls are")
 
 
-def _roll(first: str, second: str, advice: str = "") -> Roll:
+def _roll(first: str, second: str, *ways: str) -> Roll:
     for die in (first, second):
         if not die:
-            raise BadValue(f"one die of the two is missing{advice}")
+            raise Refusal("one die of the two is missing", *ways)
         if _number(die) not in FACES:
-            raise BadValue(f"a die of {die} is impossible{advice}")
+            raise Refusal(f"a die of {die} is impossible", *ways)
     return Roll(int(first) + int(second), (int(first), int(second)))
 
 
@@ -210,7 +248,4 @@ def _number(token: str) -> int:
             f"{quote(token)} is a date, not a roll; a spreadsheet turns 3-4 into one unless the "
             "cell is formatted as text"
         )
-    raise BadValue(
-        f"{quote(token)} is not a roll; start a comment with #, or give column= to leave other "
-        "columns out"
-    )
+    raise Refusal(f"{quote(token)} is not a roll, and a comment starts with #", "column")

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from os import PathLike
 
 from casino.core.errors import BadValue, quote
+from casino.core.options import choice
+from casino.history._reading.advice import Refusal
 from casino.history._reading.arrangement import find_arrangement
-from casino.history._reading.columns import ALL, Column, parse_column
-from casino.history._reading.file_log import FileLog
+from casino.history._reading.columns import ALL, Column
+from casino.history._reading.file_log import Plan
 from casino.history._reading.listing import Listing
 from casino.history._reading.notation import Notation, is_number, tokens
+from casino.history._reading.opening import Reader
+from casino.history._reading.options import Options, Renames
 from casino.history._reading.source import Source
 from casino.history.log import Log
 from casino.roulette.pockets import EVENT_IDS, colour
@@ -35,10 +40,19 @@ def _is_one_spin(found: list[str]) -> bool:
     return sum(token not in _COLOURS for token in found) == 1
 
 
+def _one_spin(cell: str) -> str | None:
+    with suppress(BadValue):
+        if len(pockets := list(_pockets(_split(cell)))) == 1:
+            return pockets[0]
+    return None
+
+
 _NOTATION = Notation(
     noun="spins",
     split=_split,
-    value=re.compile(f"{_SPIN.pattern}|{_ANY_COLOUR}"),
+    is_value=lambda token: token in _COLOURS or _SPIN.fullmatch(token),
+    event=_one_spin,
+    outcomes=37,
     words=tuple(_COLOUR_WORDS),
     is_one_event=_is_one_spin,
     columns={
@@ -49,7 +63,16 @@ _NOTATION = Notation(
 )
 
 
-def read_spins(path: str | PathLike[str], *, column: Column | None = None) -> Log[str]:
+def read_spins(
+    path: str | PathLike[str],
+    *,
+    column: Column | None = None,
+    form: str | None = None,
+    sheet: str | None = None,
+    rename: Renames | None = None,
+    skip_bad: bool = False,
+    newest_first: bool | None = None,
+) -> Log[str]:
     """The pockets in a log. Any colours beside them are checked.
 
     >>> from pathlib import Path
@@ -61,23 +84,45 @@ def read_spins(path: str | PathLike[str], *, column: Column | None = None) -> Lo
     ...     list(history.read_spins(path))
     ['17', '00', '32']
 
-    :param path: A text or CSV file.
+    :param path: A text, CSV, JSON or .xlsx file, or a pipe; ``"-"`` is standard input.
     :param column: A name in the header, a number from 1, or ``"all"``. By default it is worked out
         from the file.
+    :param form: ``"events"``, for a log that could be a tally.
+    :param sheet: The sheet of a workbook, or the key of a JSON list, where there are several.
+    :param rename: What the file says, and what that stands for: ``{"-1": "00"}``.
+    :param skip_bad: Leave out the lines that cannot be read. The log's ``skipped`` lists them.
+    :param newest_first: ``True`` gives the events from the end of the file. ``False`` tells
+        :func:`replay` that the order is right, though a counter or clock runs backwards.
     :returns: An iterator of the pockets' names, which reads the file as it goes.
-    :raises BadValue: If the file could be read in two ways, or has no events. A line that cannot be
-        read is refused, by its number, when it is reached.
+    :raises BadValue: If the file could be read in two ways, is a tally, or has no events. A line
+        that cannot be read is refused, by its number, when it is reached.
     :raises CasinoError: If the file cannot be opened.
     """
-    wanted = parse_column(column)
-    if len(wanted) > 1:
-        raise BadValue(f"column= takes one column for spins, not {quote(column)}")
-    arrangement = find_arrangement(Source(path), _NOTATION, wanted)
+    if form is not None:
+        form = choice(form, "form", ("events",))
+    options = Options(
+        column=column,
+        form=form,
+        sheet=sheet,
+        rename=rename,
+        skip_bad=skip_bad,
+        newest_first=newest_first,
+    )
+    return SPINS.open(path, options)
+
+
+def _plan(source: Source, notation: Notation, options: Options) -> Plan:
+    if len(wanted := options.columns(pairs=False)) > 1:
+        raise BadValue(f"column= takes one column for spins, not {quote(options.column)}")
+    arrangement = find_arrangement(source, notation, wanted)
     if isinstance(arrangement, Listing) and wanted != [ALL]:
         numbers = [sum(map(is_number, row)) for row in arrangement.sample]
         if len(numbers) > 2 and set(numbers) == {2}:
             raise arrangement.doubt("every line has two numbers, and one may not be a spin")
-    return FileLog(arrangement, "pocket numbers", _read)
+    return Plan(f"pocket numbers, {arrangement}", arrangement, _read)
+
+
+SPINS = Reader(_NOTATION, _plan)
 
 
 def _read(row: dict[str, str]) -> Iterator[str]:
@@ -87,7 +132,7 @@ def _read(row: dict[str, str]) -> Iterator[str]:
     stated = " ".join(_split(row.get("colour", "")))
     for pocket in _pockets(found):
         if stated not in _NO_COLOUR:
-            _check(pocket, stated, "; column= reads the numbers alone")
+            _check(pocket, stated, "column")
         yield pocket
 
 
@@ -111,20 +156,18 @@ def _pocket(token: str) -> str:
     if token in EVENT_IDS:
         return token
     if not (spin := _SPIN.fullmatch(token)):
-        raise BadValue(
-            f"{quote(token)} is not a spin; start a comment with #, or give column= to leave "
-            "other columns out"
-        )
+        problem = f"{quote(token)} is not a spin, and a comment starts with #"
+        raise Refusal(problem, "column", "rename", word=token)
     before, digits, after = spin.groups()
     pocket = digits.lstrip("0") or digits
     if pocket not in EVENT_IDS:
-        raise BadValue(f"no wheel has a pocket {digits}")
+        raise Refusal(f"no wheel has a pocket {digits}", "rename", word=token)
     for word in filter(None, (before, after)):
         _check(pocket, word)
     return pocket
 
 
-def _check(pocket: str, word: str, advice: str = "") -> None:
+def _check(pocket: str, word: str, *ways: str) -> None:
     if _COLOURS.get(word) != colour(pocket):
         said = _COLOURS.get(word) or quote(word)
-        raise BadValue(f"{pocket} is {colour(pocket)}, not {said}{advice}")
+        raise Refusal(f"{pocket} is {colour(pocket)}, not {said}", *ways)

@@ -55,8 +55,8 @@ def find_arrangement(
     )
     if (first := next(events, None)) is None:
         raise source.fault(
-            f"no {notation.noun} were found in lines such as {quote((lines or head)[-1].text)}; "
-            "if they are in one column, give column="
+            f"no {notation.noun} were found in lines such as {quote((lines or head)[-1].text)}",
+            ways=["column"],
         )
     above = lines[max(first - 1, 0)]
     if first and above.number > titles and _is_slip(above, lines[first], notation):

@@ -3,9 +3,11 @@
 import csv
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from casino.core.errors import BadValue, no_such, quote
+from casino.history._reading.advice import Refusal
 from casino.history._reading.notation import COMMENT, Notation, is_heading, is_number, numbers_rows
 from casino.history.lines import Line
 
@@ -22,11 +24,15 @@ SEPARATORS = "\t;,|:~^ "
 
 #: The role of a column that is known to hold something else.
 OTHER = "other"
+#: The names of columns that rise as a log goes on.
+COUNTERS = re.compile(
+    r"(roll|throw|spin|game|round|row|hand|shooter|session)?(#|no|nr|id|count)"
+    r"|(roll|throw|spin|game|round|row|hand|shooter|session)(num|number)"
+    r"|n|index|idx|row|game|round|hand|date|time|datetime|timestamp"
+)
 _OTHER_NAMES = re.compile(
-    r"(roll|throw|spin|game|round|row|hand|shooter|session|table)?(#|no|nr|id|count)"
-    r"|(roll|throw|spin|game|round|row|hand|shooter|session|table)(num|number)"
-    r"|n|index|idx|row|game|round|hand|shooter|session|table|wheel|dealer|player|name|point"
-    r"|date|day|time|datetime|timestamp|notes?|comments?"
+    rf"{COUNTERS.pattern}|table(#|no|nr|id|count|num|number)?|shooter|session|wheel|dealer|player"
+    r"|name|point|day|notes?|comments?|record"
     r"|stake|bet|wager|amount|win|won|loss|net|profit|payout|balance|bankroll"
 )
 # Not a name: what starts with a digit (but for "1st die"), or is a slip such as "l7".
@@ -156,7 +162,7 @@ def _place(column: Column, names: Sequence[str]) -> int:
         return column - 1
     places = [place for place, name in enumerate(names) if spelling(name) == spelling(column)]
     if len(places) > 1:
-        raise BadValue(f"several columns are called {quote(column)}; give column= a number")
+        raise Refusal(f"several columns are called {quote(column)}", "column")
     if not places:
         raise BadValue(no_such("column", column, filter(None, names)))
     return places[0]
@@ -188,6 +194,8 @@ def chosen_by_header(
 
     checks = {role: having(role)[0] for role in ("total", "colour") if len(having(role)) == 1}
     dice = having("first", "second", "die")
+    if not dice and "total" in checks:
+        dice = _adding_up(having(None), checks["total"], rows)
     if len(dice) == 2:
         first, second = sorted(dice, key=lambda at: roles[at] == "second")
         return {"first": first, "second": second, **checks}
@@ -206,13 +214,19 @@ def chosen_by_header(
     if len(found) == 1 and len(dice) < 2:
         return {"event": found[0]} | {role: at for role, at in checks.items() if at not in found}
     if not found and "colour" in checks and not holding_events(having(OTHER)):
-        raise BadValue("there are colours but no numbers; if a column has them, give column=")
-    raise BadValue(
-        f"the header {quote(', '.join(filter(None, names)))} does not say which column holds the "
-        f"{notation.noun}; {how_to_choose(notation)}"
+        raise BadValue("there are colours but no numbers")
+    header = quote(", ".join(filter(None, names)))
+    raise Refusal(
+        f"the header {header} does not say which column holds the {notation.noun}", "column", "all"
     )
 
 
-def how_to_choose(notation: Notation) -> str:
-    pair = ', or two for the dice (column="2,3")' if "first" in notation.columns else ""
-    return f'give column= a name or a number{pair}, or column="{ALL}" to read every cell'
+def _adding_up(places: list[int], total: int, rows: Sequence[Sequence[str]]) -> list[int]:
+    """Two columns of faces that make the total in every row are the dice, by any name."""
+    faces = {str(face): face for face in range(1, 7)}
+    cells = [dict(enumerate(row)) for row in rows]
+    for pair in pairwise(places):
+        dice = ([faces.get(row.get(at, ""), 99) for at in pair] for row in cells)
+        if all(str(sum(two)) == row.get(total) for two, row in zip(dice, cells, strict=True)):
+            return list(pair)
+    return []

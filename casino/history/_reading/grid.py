@@ -1,28 +1,33 @@
 """A log in columns, of which only some hold the events."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, zip_longest
 
 from casino.core.errors import BadValue, quote
+from casino.history._reading.advice import Refusal
 from casino.history._reading.columns import (
+    COUNTERS,
+    OTHER,
     Chosen,
     Column,
     Header,
     chosen_by_caller,
     chosen_by_header,
+    role_of,
     spelling,
     split,
     width,
 )
+from casino.history._reading.file_log import Row
 from casino.history._reading.notation import COMMENT, SUMMARY, Notation, is_heading
+from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.source import LONGEST_LINE, Source
+from casino.history._reading.workbook import UNCALCULATED
 from casino.history.lines import Line
 
-#: A line's number, and the text in it that holds events, by role.
-Row = tuple[int, dict[str, str]]
-
 _DECIMAL_COMMA = re.compile(r"(\d+),0+")
+_ALSO_COUNTERS = ("roll", "throw", "spin", "seq", "ts", "t", "at", "epoch", "createdat")
 
 
 class Grid:
@@ -42,10 +47,11 @@ class Grid:
         self._notation = notation
         self._header = header
         self._separator = separator
-        self._start = start
+        self.start = start
         self._names = header.names[: width(header.names)] if header else []
         self._by_number = bool(wanted) and all(isinstance(each, int) for each in wanted)
-        records = islice(self._records(lambda line: None), 200)
+        self._titles: set[str] = set()
+        records = islice(self._records(source, lambda line: None), 200)
         sample = [[cell[:200] for cell in cells[:200]] for _, cells in records]
         if not sample:
             raise source.fault(f"there are no {notation.noun} under the header")
@@ -57,6 +63,8 @@ class Grid:
             )
         except BadValue as problem:
             raise source.fault(problem) from None
+        self._sample = sample
+        self.numbered = 0 not in self.chosen.values()
 
     @property
     def names(self) -> list[str]:
@@ -68,22 +76,41 @@ class Grid:
         *most, last = [quote(name) if name else str(at + 1) for name, at in places]
         return f"in columns {', '.join(most)} and {last}" if most else f"in column {last}"
 
-    def rows(self, pass_over: Callable[[Line], None]) -> Iterator[Row]:
+    def rows(self, lines: Iterable[Line], pass_over: Callable[[Line], None]) -> Iterator[Row]:
         needed = max(at for role, at in self.chosen.items() if role not in ("total", "colour"))
-        for line, cells in self._records(pass_over):
+        for line, cells in self._records(lines, pass_over):
             row = {role: self._cell(cells, at) for role, at in self.chosen.items()}
-            if not any(map(self._notation.is_data, row.values())) and self._is_aside(line, row):
-                if len(cells) <= needed and not self._is_prose(line):
-                    raise self.source.fault(f"the row has no column {needed + 1}", line.number)
-                pass_over(line)
-                continue
-            if self._overflows(cells):
-                raise self.source.fault(
-                    f"the row has {width(cells)} cells and the header {len(self._names)}, so "
-                    "they may not line up; mend the row, or give column= a number",
-                    line.number,
-                )
-            yield line.number, row
+            for role in ("total", "colour"):
+                if row.get(role) == UNCALCULATED:
+                    row[role] = ""
+            if row.get("colour") and not row["event"] and sum(map(bool, cells)) > 1:
+                pass_over(line)  # a spin that was timed or numbered, but not written down
+            elif not any(map(self._notation.is_data, row.values())) and self._is_aside(line, row):
+                if len(cells) <= needed and not self._is_prose(line) and not self.source.sheets:
+                    yield line, BadValue(f"the row has no column {needed + 1}")
+                else:
+                    pass_over(line)
+            elif self._overflows(cells):
+                sizes = f"the row has {width(cells)} cells and the header {len(self._names)}"
+                yield line, Refusal(f"{sizes}, so they may not line up", "column")
+            elif UNCALCULATED in row.values():
+                yield line, BadValue("a formula has no saved value; open the workbook and save it")
+            else:
+                yield line, row
+
+    def backwards(self) -> str | None:
+        columns = list(zip_longest(*self._sample, fillvalue=""))
+        unread = [at for at in range(len(columns)) if at not in self.chosen.values()]
+        # A date and a time in two columns are one clock.
+        if runs_back([" ".join(columns[at][n] for at in unread) for n in range(len(self._sample))]):
+            return "its dates or times run"
+        for at in unread:
+            name = "".join(self._names[at : at + 1])
+            known = bool(COUNTERS.fullmatch(spelling(name))) or spelling(name) in _ALSO_COUNTERS
+            possible = known or role_of(name, self._notation) != OTHER
+            if possible and counts_down(columns[at], by_ones=not known):
+                return f"column {quote(name) if name else at + 1} runs"
+        return None
 
     def _cell(self, cells: list[str], at: int) -> str:
         cell = cells[at] if at < len(cells) else ""
@@ -106,15 +133,17 @@ class Grid:
         extra = cells[len(self._names) :] if self._names and not self._by_number else ()
         return any(map(self._notation.is_data, extra))
 
-    def _records(self, pass_over: Callable[[Line], None]) -> Iterator[tuple[Line, list[str]]]:
+    def _records(
+        self, given: Iterable[Line], pass_over: Callable[[Line], None]
+    ) -> Iterator[tuple[Line, list[str]]]:
         """The rows under the header, less comments, summaries and the header said again."""
-        titles = set()
+        titles = self._titles
         header = list(map(spelling, self._names))
-        lines = iter(self.source)
+        lines = iter(given)
         for line in lines:
             if self._header and line.number == self._header.line.number:
                 continue
-            if line.number < self._start:
+            if line.number < self.start:
                 titles.add(line.text[:200])
                 pass_over(line)
             elif line.text in titles or COMMENT.match(line.text) or SUMMARY.match(line.text):
@@ -140,7 +169,7 @@ class Grid:
                 text = f"{text} {more.text}"
             return split(text, self._separator)
         except BadValue as problem:
-            raise self.source.fault(problem, line.number) from None
+            raise self.source.fault(problem, line) from None
 
     def _has_open_quote(self, text: str) -> bool:
         if '"' not in text:

@@ -1,12 +1,11 @@
 """A log that is a plain list: one event to a line or many, and nothing else to choose from."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from casino.core.errors import quote
-from casino.history._reading.columns import how_to_choose
-from casino.history._reading.grid import Row
+from casino.history._reading.file_log import Row
 from casino.history._reading.notation import (
     COMMENT,
     DATE_OR_TIME,
@@ -16,6 +15,7 @@ from casino.history._reading.notation import (
     is_number,
     numbers_rows,
 )
+from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.source import Source
 from casino.history.lines import Line
 
@@ -44,25 +44,27 @@ class Listing:
         self.names = names
         self.chosen = {"event": 0}
         self._notation = notation
-        self._start = body[0].number
-        texts = [without_label(line.text) for line in body if not self._is_aside(line.text)]
+        self.start = body[0].number
+        self._titles: set[str] = set()
+        self._head = [line.text for line in body if not self._is_aside(line.text)]
+        texts = list(map(without_label, self._head))
         self._dated = 2 * sum(bool(DATE_OR_TIME.search(text)) for text in texts) > len(texts)
         #: The tokens of the first lines, without their dates and row numbers.
         self.sample = [found for text in texts if (found := notation.split(self._bare(text)))]
         # 1 1, 2 2, 3 3 are three rolls, and "1 red", "2 black" two spins.
         one_event_each = all(map(notation.is_one_event, self.sample))
-        self._numbered = (
+        self.numbered = (
             not one_event_each
             and len(self.sample) > 1
             and 2 * sum(len(row) > 1 for row in self.sample) > len(self.sample)
             and numbers_rows([row[0] for row in self.sample])
         )
-        if self._numbered:
+        if self.numbered:
             self.sample = [row[1:] for row in self.sample]
 
     def __str__(self) -> str:
         aside = []
-        if self._numbered:
+        if self.numbered:
             aside.append("row numbers")
         if self._dated:
             aside.append("dates and times")
@@ -70,7 +72,7 @@ class Listing:
 
     def check_columns(self) -> None:
         """Refuse a list that may be columns: stakes or hand numbers would pass for events."""
-        if self._numbered and len(self.sample) < 3:
+        if self.numbered and len(self.sample) < 3:
             raise self.doubt("the lines begin 1, 2, which may be row numbers")
         if len(self.sample) < 6 or len(set(map(len, self.sample))) > 1:
             return
@@ -83,23 +85,32 @@ class Listing:
             raise self.doubt(f"one column runs {start}, which is not like {self._notation.noun}")
 
     def doubt(self, cause: str) -> Exception:
-        return self.source.fault(f"{cause}; {how_to_choose(self._notation)}")
+        return self.source.fault(cause, ways=["column", "all"])
 
-    def rows(self, pass_over: Callable[[Line], None]) -> Iterator[Row]:
-        titles = set()
-        for line in self.source:
-            if line.number < self._start:
+    def backwards(self) -> str | None:
+        if self._dated and runs_back(self._head):
+            return "its dates or times run"
+        starts = [
+            LABEL.match(text) or (self.numbered and _COUNTER.match(text)) for text in self._head
+        ]
+        marks = ["".join(filter(str.isdigit, start[0].split(".")[0])) for start in starts if start]
+        return "its row numbers run" if counts_down(marks, by_ones=False) else None
+
+    def rows(self, lines: Iterable[Line], pass_over: Callable[[Line], None]) -> Iterator[Row]:
+        titles = self._titles
+        for line in lines:
+            if line.number < self.start:
                 titles.add(line.text[:200])
-            if line.number < self._start or line.text in titles or self._is_aside(line.text):
+            if line.number < self.start or line.text in titles or self._is_aside(line.text):
                 pass_over(line)
                 continue
             text = self._bare(without_label(line.text))
-            if self._numbered and (counter := _COUNTER.match(text)):
+            if self.numbered and (counter := _COUNTER.match(text)):
                 text = text[counter.end() :]
             if remark := _REMARK.search(line.text):
-                pass_over(Line(line.number, remark[0].strip()))
+                pass_over(line._replace(text=remark[0].strip()))
             if text.strip(" \t,;|"):
-                yield line.number, {"event": text}
+                yield line, {"event": text}
             else:
                 pass_over(line)
 

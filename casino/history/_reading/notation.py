@@ -64,8 +64,9 @@ def numbers_rows(cells: Sequence[str]) -> bool:
     if not numbers or len(numbers) < 0.8 * len(cells):
         return False
     if len(numbers) < 6:
-        # So short a run could be chance, unless it starts where counting does.
-        return numbers[0] <= 1 and all(b == a + 1 for a, b in pairwise(numbers))
+        # So short a run could be chance, unless it starts or ends where counting does.
+        run = numbers[::-1] if len(numbers) > 2 and numbers[-1] == 1 else numbers
+        return run[0] <= 1 and all(b == a + 1 for a, b in pairwise(run))
     steps = list(pairwise(numbers))
     up, down = (sum(b == a + step for a, b in steps) for step in (1, -1))
     restarts = sum(b == 1 < a for a, b in steps)
@@ -85,26 +86,31 @@ class Notation:
     noun: str
     split: Callable[[str], list[str]]
     #: A token that is written like an event or a part of one, though it may be impossible.
-    value: re.Pattern[str]
+    is_value: Callable[[str], object]
     #: Words that are part of an event. A near miss is a typing slip, not a title.
     words: Sequence[str] = ()
     #: Whether these tokens are just one event.
     is_one_event: Callable[[list[str]], bool]
+    #: The one event that a cell names, or ``None``; and how many a full tally lists.
+    event: Callable[[str], object]
+    outcomes: int
     #: For each role, the names of a column that has it, in lower case and without spaces.
     columns: Mapping[str, re.Pattern[str]]
 
     def is_data(self, text: str) -> bool:
         found = self.split(text)
-        return bool(found) and all(map(self.value.fullmatch, found))
+        return bool(found) and all(map(self.is_value, found))
 
     def has_event(self, text: str) -> bool:
         """Whether it is data, and more than a colour."""
-        return self.is_data(text) and any(map(str.isdigit, text))
+        return self.is_data(text) and (
+            not self.words or any(map(str.isdigit, "".join(self.split(text))))
+        )
 
     def is_title(self, text: str) -> bool:
         """Whether a line is prose. A line of events with a slip in it is not."""
         found = self.split(DATE_OR_TIME.sub(" ", text))
-        values = [token for token in found if self.value.fullmatch(token)]
+        values = [token for token in found if self.is_value(token)]
         words = [token for token in found if token not in values and self._is_prose(token)]
         if not words:
             return not found

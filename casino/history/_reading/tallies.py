@@ -1,0 +1,359 @@
+"""Telling a tally from a log of events, and finding its counts.
+
+A tally may run down, across or side by side. Each way is turned into one table that runs down,
+and that table is judged: its keys must be events, each said once.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import pairwise, product, zip_longest
+from typing import NamedTuple
+
+from casino.core.errors import BadValue
+from casino.history._reading.columns import OTHER, Column, role_of, spelling, split
+from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows
+from casino.history._reading.source import Source
+from casino.history.lines import Line
+
+MOST_LINES = 1000
+_MOST_CHARACTERS = 100_000
+_SIDES = list("123456")
+_COUNT = re.compile(
+    r"(observed|actual|absolute|total|hit|(number|no|#)?of)?"
+    r"(counts?|freq(uency|uencies)?|tally|times(rolled|seen|hit|thrown|spun)?|hits|occurr?ences)"
+    r"|observed|obs|actual|howmany|qty|quantity|(number|no|#)of(rolls|spins|throws)"
+    r"|anzahl|häufigkeit|fréquence|frecuencia|frequenza"
+)
+_SHARE = re.compile(
+    r"%|percent|pct|expect|^exp\b|prob|theor|ways|share|relative|cumul|proport|diff"
+)
+_SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n)\b", re.IGNORECASE)
+_WHOLE = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+|\d{1,15}(?:[.,]00?)?")
+# "7: 35", "(3, 4) = 12" or "7 came up 35 times".
+_LABELLED = re.compile(
+    r"""(\(\d, ?\d\)|-?\d+(?:-\d)?)["']?(?:[ ]?\(?[a-z]+\)?)?
+        (?:\s*(?::|=>?|->|→)\s*|\s[-x]\s|\s[a-z ]+\s(?=[\d,]+\stimes))
+        (\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]*\d%?)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class Sure(IntEnum):
+    """How surely a file is a tally."""
+
+    IF_TOLD = 1
+    PERHAPS = 2
+    YES = 3
+
+
+class Row(NamedTuple):
+    line: Line
+    cells: list[str]
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
+
+
+class Tally(NamedTuple):
+    sure: Sure
+    #: The event and the count of each entry, as they are written.
+    entries: list[tuple[Line, str, str]]
+    #: Where the counts are, in plain words.
+    form: str
+    #: The line that gives the sum of the counts, and that sum.
+    total: tuple[Line, str] | None = None
+    #: Why it cannot be read, though it is a tally.
+    problem: str = ""
+
+
+def whole_count(cell: str) -> int | None:
+    if not _WHOLE.fullmatch(cell):
+        return None
+    digits = cell if len(cell) > 4 and cell[-4] in ", '" else cell.replace(",", ".").split(".")[0]
+    return int("".join(filter(str.isdigit, digits)))
+
+
+def is_count_name(name: str) -> bool:
+    return bool(_COUNT.fullmatch(spelling(name.partition("(")[0]))) and "%" not in name
+
+
+def find_tally(source: Source, notation: Notation, column: Column | None) -> Tally | None:
+    """The likeliest way to read the file as a tally, if there is any."""
+    lines, size = [], 0
+    for line in source:
+        size += len(line.text)
+        if len(lines) == MOST_LINES or size > _MOST_CHARACTERS:
+            return None
+        if not COMMENT.match(line.text) or (not lines and any(map(is_count_name, _cut(line, ",")))):
+            lines.append(line)
+    rows = _rows(lines, source.separator)
+    judged = [_by_dice(rows, notation)]
+    judged += [_judged(table, way, notation, column) for way, table in _tables(rows, lines)]
+    judged.append(_counts_alone(rows, notation))
+    return max(filter(None, judged), key=lambda each: (each.sure, len(each.entries)), default=None)
+
+
+def _cut(line: Line, separator: str) -> list[str]:
+    try:
+        cells = split(line.text, separator)
+    except BadValue:
+        return [line.text]
+    if separator == " " and "  " in line.text and not line.text[0].isdigit():
+        cells = [cell for cell in line.text.split("  ") if cell.strip()]
+        cells = cells if not any(map(is_number, line.text.split()[-2:])) else line.text.split()
+    return [cell.strip(" \"'=:[]").removesuffix(".0") for cell in cells]
+
+
+def _rows(lines: Sequence[Line], declared: str | None) -> list[Row]:
+    """The cells of each line, without the columns that are empty throughout."""
+    common = (s for s in "\t;|,~^" if 2 * sum(s in line.text for line in lines) > len(lines))
+    separator = declared or next(common, " ")
+    cut = [_cut(line, separator)[:200] for line in lines]
+    used = sorted({at for cells in cut for at, cell in enumerate(cells) if cell})
+    return [
+        Row(line, [cells[at] for at in used if at < len(cells)])
+        for line, cells in zip(lines, cut, strict=True)
+    ]
+
+
+def _numbers(row: Row) -> int:
+    return sum(cell.lstrip("(-")[:1].isdigit() for cell in row.cells)
+
+
+def _tables(rows: list[Row], lines: list[Line]) -> Iterator[tuple[str, list[Row]]]:
+    """Each way to see the rows as a table that runs down."""
+    yield "down", rows
+    labelled = [(line, _LABELLED.findall(line.text)) for line in lines]
+    if 2 * sum(bool(found) for _, found in labelled) >= len(lines):
+        table = []
+        for line, found in labelled:
+            pairs = found or [line.text.partition(":")[::2]]
+            table += [Row(line, [cell.strip() for cell in pair]) for pair in pairs]
+        yield "by label", table
+    widest = max((len(row.cells) for row in rows), default=0)
+    for step in range(2, min(widest // 2 + 1, 6)):
+        blocks = range(0, widest, step)
+        folded = [Row(row.line, row.cells[at : at + step]) for at in blocks for row in rows]
+        yield "side by side", [row for row in folded if any(row.cells)]
+    wide = [row for row in rows if _numbers(row) > 2]
+    if 1 < len(wide) < 9:
+        for depth in {2, len(wide)}:
+            bands = [wide[at : at + depth] for at in range(0, len(wide), depth)]
+            yield "across", [row for band in bands for row in _turned(band)]
+
+
+def _turned(band: list[Row]) -> Iterator[Row]:
+    for cells in zip_longest(*(row.cells for row in band), fillvalue=""):
+        yield Row(band[-1].line if len(band) == 2 else band[0].line, list(cells))
+
+
+def _judged(table: list[Row], way: str, notation: Notation, column: Column | None) -> Tally | None:
+    def has_key(row: Row) -> bool:
+        keyed = any(notation.event(cell) is not None for cell in row.cells[:3])
+        return (
+            keyed
+            and len(row.cells) > 1
+            and (
+                _numbers(row) > 1
+                or not notation.is_title(" ".join(row.cells))
+                or bool(names_above(row))
+            )
+        )
+
+    def names_above(row: Row) -> list[str]:
+        above = table[: table.index(row)][-1:]
+        return above[0].cells if above and any(map(is_count_name, above[0].cells)) else []
+
+    first = next((at for at, row in enumerate(table[:50]) if has_key(row)), None)
+    if first is None:
+        return None
+    headers = [row.cells for row in table[:first] if sum(map(bool, row.cells)) > 1]
+    names = next((h for h in headers[::-1] if any(map(is_count_name, h))), None)
+    names = names or (
+        headers[-1] if headers and len(headers[-1]) <= len(table[first].cells) else []
+    )
+    above = {row.line for row in table[:first]} if way != "across" else set()
+    if way == "side by side" and any(
+        row.cells != names
+        for row in table
+        if row.line in above and names and row.line == table[first - 1].line
+    ):
+        return None
+    rest = [row for row in table[first:] if row.cells != names and row.line not in above]
+    sums = [row for row in rest if _SUM.match(" ".join(row.cells))]
+    if len(rest) > 2 and not any(rest[-1].cells[:1]) and rest[-1] not in sums and rest[0].cells[0]:
+        sums.append(rest[-1])
+    body = [row for row in rest if row not in sums and _numbers(row)]
+    width = max((len(row.cells) for row in body), default=0)
+    names = [*names, *[""] * width][:width]
+    columns = [[row.cell(at) for row in body] for at in range(width)]
+    if not (found := _keys(names, columns, notation)):
+        return None
+    key_places, keys = found
+    events = [event for event in map(notation.event, keys) if event is not None]
+    once = len(set(events)) == len(events)
+
+    others = [at for at in range(width) if at not in key_places]
+    shares = [at for at in others if _SHARE.search(names[at].lower())]
+    whole = [at for at in others if at not in shares and _mostly(columns[at], whole_count)]
+    named = [at for at in others if at not in shares and is_count_name(names[at])]
+    named = [at for at in named if not numbers_rows(columns[at]) or (once and len(body) > 9)]
+    loose = [at for at in whole if not _is_something_else(names[at], columns[at], notation)]
+    places = [at for at in named if at in whole] or named or loose
+    asked = [at for at in whole if column == at + 1 or spelling(str(column)) == spelling(names[at])]
+    counts = columns[(asked or places or shares or [0])[0]]
+
+    outcomes = 21 if len(key_places) > 1 or "-" in keys[0][1:] else notation.outcomes
+    ranks = [[int(part) for part in re.findall(r"\d{1,9}", key)] for key in keys if key != "00"]
+    orderly = _in_order(ranks) or _in_order([whole_count(each) or 0 for each in counts])
+    full = once and len(events) >= outcomes * (0.5 if orderly else 0.85)
+    if named:
+        sure = (
+            Sure.YES
+            if once and (len(events) > 3 or not _could_be(counts, notation) or orderly)
+            else Sure.PERHAPS
+        )
+        sure = Sure.PERHAPS if numbers_rows(counts) else sure
+    elif not (once and (places or shares)) or _adds_up(keys, counts):
+        return None
+    elif (
+        numbers_rows(keys)
+        and ranks[0] <= [1]
+        and ranks[-1] != [36]
+        and "00" not in keys
+        and counts[0] != "0" * (notation.event(keys[0]) is None)
+    ):
+        sure = Sure.IF_TOLD
+    elif full:
+        apart = orderly and notation.event("00") and not numbers_rows(keys) and way == "down"
+        plain = apart or "00" in keys or not places or not _could_be(counts, notation)
+        sure = Sure.YES if plain else Sure.PERHAPS
+    else:
+        spaced = way == "by label" and all(": " in row.line.text for row in body)
+        sure = (
+            Sure.YES
+            if spaced
+            and not numbers_rows(keys)
+            and len(body) > 1
+            and len(events) == len(keys)
+            and not _could_be(counts, notation)
+            else Sure.IF_TOLD
+        )
+
+    if column is not None and not asked:
+        if not (sure is Sure.YES and full):
+            return None
+        return Tally(sure, [], way, problem="the column that was given does not hold its counts")
+    if len(places := asked or places) != 1:
+        problem = "several columns could hold its counts" if places else "it has shares, not counts"
+        return Tally(sure, [], way, problem=problem)
+    entries = [(row.line, *two) for row, *two in zip(body, keys, counts, strict=True)]
+    stated = [(row.line, row.cell(places[0])) for row in sums if whole_count(row.cell(places[0]))]
+    name = f", with the counts in {names[places[0]]!r}" if names[places[0]] else ""
+    return Tally(sure, entries, f"a tally{name}", stated[-1] if stated else None)
+
+
+def _keys(
+    names: list[str], columns: list[list[str]], notation: Notation
+) -> tuple[list[int], list[str]] | None:
+    """The places of the one or two columns that say what was counted, and what they say."""
+    free = [at for at, name in enumerate(names) if not is_count_name(name)]
+    dice = [at for at in free if set(columns[at]) <= set(_SIDES)]
+    if len(dice) > 1 and len(names) > 2 and notation.event("1-1") is not None:
+        places = dice[:2]
+        totals = [at for at in free if role_of(names[at], notation) == "total"]
+        keys = list(map("{}-{}".format, *(columns[at] for at in places)))
+        return places + [at for at in totals if _adds_up(keys, columns[at])], keys
+    named = [at for at in free if role_of(names[at], notation) not in (None, OTHER, "colour")]
+    for at in named or [at for at in free if role_of(names[at], notation) != OTHER][:1]:
+        keys = columns[at]
+        if notation.event("1-1") and all(len(k) == 2 and set(k) <= set(_SIDES) for k in keys):
+            keys = keys if set(keys) <= {"11", "12"} else ["-".join(key) for key in keys]
+        if _mostly(keys, notation.event):
+            return [at], keys
+    return None
+
+
+def _is_something_else(name: str, cells: list[str], notation: Notation) -> bool:
+    """Whether a column of numbers is by its name a stake, say, or the events themselves."""
+    role = role_of(name, notation)
+    if role == OTHER:
+        return spelling(name) not in ("n", "no", "#", "amount") or numbers_rows(cells)
+    return role is not None and _could_be(cells, notation)
+
+
+def _mostly(cells: Sequence[str], read: object) -> bool:
+    assert callable(read)
+    filled = list(filter(None, cells))
+    return 3 * sum(read(cell) is not None for cell in filled) >= 2 * len(filled) > 0
+
+
+def _could_be(cells: Sequence[str], notation: Notation) -> bool:
+    """Whether these numbers could be events, but for a slip or two."""
+    ways = [list(cells), ["-".join(cell) for cell in cells]]
+    return any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
+
+
+def _in_order(values: Sequence[object]) -> bool:
+    steps = [(a < b) - (b < a) for a, b in pairwise(values)]  # type: ignore[operator]
+    return len(set(steps) - {0}) == 1
+
+
+def _adds_up(keys: Sequence[str], cells: Sequence[str]) -> bool:
+    """Whether these are faces, each beside its total."""
+    sums = (sum(map(int, filter(is_number, key))) if len(key) > 2 else None for key in keys)
+    return 2 * sum(str(each) == cell for each, cell in zip(sums, cells, strict=True)) > len(keys)
+
+
+def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
+    """Six rows of six counts, by first die and second, with or without labels and margins."""
+    wide = [Row(row.line, list(filter(None, row.cells))) for row in rows if _numbers(row) > 4]
+    if notation.event("1-1") is None or not 6 <= len(wide) <= 8:
+        return None
+    labels = [cell[-1] for cell in wide[0].cells if cell[-1].isdigit()]
+    headed = len(wide) > 6 and labels[-6:] == _SIDES
+    body, margin = wide[headed : headed + 6], wide[headed + 6 :]
+    if all(len(row.cells) > 6 for row in body) and [row.cells[0][-1] for row in body] == _SIDES:
+        body = [Row(row.line, row.cells[1:]) for row in body]
+    margins = all(
+        len(row.cells) == 7
+        and sum(whole_count(c) or 0 for c in row.cells[:6]) == whole_count(row.cells[6])
+        for row in body
+    )
+    if any(not _SUM.match(row.cells[0]) for row in margin) or not (
+        margins or all(len(row.cells) == 6 for row in body)
+    ):
+        return (
+            Tally(Sure.YES, [], "", problem="it needs six counts in each row")
+            if headed and len(wide) == 7 and [row.cells[0] for row in wide[1:]] == _SIDES
+            else None
+        )
+    entries = [
+        (body[a].line, f"{a + 1}-{b + 1}", body[a].cells[b]) for a, b in product(range(6), repeat=2)
+    ]
+    counts = [count for _, _, count in entries]
+    if not _mostly(counts, whole_count):
+        return None
+    could_be = _could_be(counts, notation) or set(counts) <= set(_SIDES)
+    sure = Sure.PERHAPS if could_be and not (headed or margins) else Sure.YES
+    return Tally(sure, entries, "a tally by first die and second")
+
+
+def _counts_alone(rows: list[Row], notation: Notation) -> Tally | None:
+    """A count for each total or pocket in turn, with nothing to say which is which."""
+    cells = [(row.line, cell) for row in rows for cell in row.cells if is_number(cell)]
+    keys = [key for key in map(str, range(37)) if notation.event(key) is not None]
+    named = any(is_count_name(row.cell(0)) and not _numbers(row) for row in rows[:3])
+    counts = [cell for _, cell in cells]
+    if len(keys) < 11 or len(cells) not in (len(keys), 38 if len(keys) == 37 else 0):
+        return None
+    if len(cells) > 30:
+        # Spins spread over the wheel, where counts huddle round their mean.
+        huddled = 3 < len(set(counts)) < 15 and sorted(map(int, counts))[-4] < 20
+        named = named or (huddled and "00" not in counts)
+    sure = Sure.PERHAPS if named else Sure.IF_TOLD
+    if len(cells) != len(keys):
+        return Tally(sure, [], "", problem="nothing says which of its 38 counts is that of 00")
+    entries = [(line, key, cell) for key, (line, cell) in zip(keys, cells, strict=True)]
+    return Tally(sure, entries, f"a tally of {keys[0]} to {keys[-1]} in turn")
