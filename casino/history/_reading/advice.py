@@ -10,7 +10,6 @@ from casino.core.errors import BadValue
 Change = dict[str, Any]
 
 _MOST_NAMED = 4
-_MOST_COLUMNS = 16
 # What people write where a 00 would be lost. Any other word is more likely a slip.
 _DOUBLE_ZERO = ("-1", "37", "38", "99", "100", "-0", "0-0", "0/0", "oo", "dz", "zz", "d0", "dbl0")
 
@@ -24,11 +23,16 @@ class Refusal(BadValue):
         self.word = word
 
 
-def advised(refusal: Refusal, sheets: Sequence[str], works: Callable[[Change], bool]) -> BadValue:
-    """The refusal as the user sees it, with each change of options that ``works``."""
+def advised(
+    refusal: Refusal, sheets: Sequence[str], width: int, works: Callable[[Change], bool]
+) -> BadValue:
+    """The refusal as the user sees it, with each change of options that ``works``.
+
+    ``sheets`` and the first ``width`` columns are there to be tried.
+    """
     found: list[Change] = []
     for way in dict.fromkeys(refusal.ways):
-        changes = list(_changes(way, refusal.word, sheets))
+        changes = list(_changes(way, refusal.word, sheets, width))
         # A file may have two faults, and need a second option beside the first.
         for extra in _SECOND_OPTIONS.get(way, [{}]):
             tried = (change | extra for change in changes)
@@ -52,11 +56,11 @@ _SECOND_OPTIONS: dict[str, list[Change]] = {
 }
 
 
-def _changes(way: str, word: str, sheets: Sequence[str]) -> Iterator[Change]:
+def _changes(way: str, word: str, sheets: Sequence[str], width: int) -> Iterator[Change]:
     match way:
         case "column":
-            yield from ({"column": f"{n},{n + 1}"} for n in range(1, _MOST_COLUMNS))
-            yield from ({"column": str(n)} for n in range(1, _MOST_COLUMNS + 1))
+            yield from ({"column": f"{n},{n + 1}"} for n in range(1, width))
+            yield from ({"column": str(n)} for n in range(1, width + 1))
         case "all":
             yield {"column": "all"}
         case "form":

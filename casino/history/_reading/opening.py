@@ -11,6 +11,7 @@ import attrs
 
 from casino.core.errors import BadValue, quote
 from casino.history._reading.advice import Change, Refusal, advised
+from casino.history._reading.columns import SEPARATORS
 from casino.history._reading.file_log import FileLog, Plan
 from casino.history._reading.notation import Notation, numbers_rows
 from casino.history._reading.options import Options
@@ -19,7 +20,8 @@ from casino.history._reading.tallies import MOST_LINES, Sure, Tally, find_tally,
 from casino.history.log import Log, pass_over, skip
 
 #: How many events an option must read before it is advised.
-_TRIED = 10_000
+_TRIED = 5000
+_WIDEST_TRIED = 20
 
 
 class TallyLog(Log[Any]):
@@ -66,13 +68,19 @@ class Reader:
 
     def open(self, path: str | PathLike[str], options: Options, tallies: bool = False) -> Log[Any]:
         """The log in a file. It may be a :class:`TallyLog` only if ``tallies`` are wanted."""
-        source = Source(path)
+        try:
+            source = Source(path)
+        except Refusal as refusal:
+            raise BadValue(str(refusal)) from None
 
         def advise(refusal: Refusal) -> BadValue:
             def works(change: Change) -> bool:
                 return self._works(source, options, change, tallies)
 
-            return advised(refusal, list(source.sheets), works)
+            texts = [line.text for line in islice(source, 20)] if "column" in refusal.ways else []
+            gaps = max((sum(map(text.count, SEPARATORS)) for text in texts), default=0)
+            width = min(gaps + 1, _WIDEST_TRIED) if gaps < 500 else 0
+            return advised(refusal, list(source.sheets), width, works)
 
         try:
             log = self._open(source, options, tallies, advise)

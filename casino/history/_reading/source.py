@@ -75,7 +75,7 @@ class Source:
         return self.lines(lambda number, block: False)
 
     def lines(self, shortcut: Callable[[int, str], bool]) -> Iterator[Line]:
-        """The lines that hold something, but for the blocks of text that ``shortcut`` deals with."""
+        """The lines that hold something, less the blocks of text that ``shortcut`` takes."""
         if self.sheets:
             yield from self._tabbed(self.sheets[self.sheet])
             return

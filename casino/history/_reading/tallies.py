@@ -5,12 +5,12 @@ and that table is judged: its keys must be events, each said once.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from itertools import pairwise, product, zip_longest
 from typing import NamedTuple
 
-from casino.core.errors import BadValue
+from casino.core.errors import BadValue, quote
 from casino.history._reading.columns import OTHER, Column, role_of, spelling, split
 from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows
 from casino.history._reading.source import Source
@@ -25,16 +25,14 @@ _COUNT = re.compile(
     r"|observed|obs|actual|howmany|qty|quantity|(number|no|#)of(rolls|spins|throws)"
     r"|anzahl|häufigkeit|fréquence|frecuencia|frequenza"
 )
-_SHARE = re.compile(
-    r"%|percent|pct|expect|^exp\b|prob|theor|ways|share|relative|cumul|proport|diff"
-)
+_SHARE = re.compile(r"%|percent|pct|expect|^exp\b|prob|theor|ways|share|relative|cumul|proport")
 _SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n)\b", re.IGNORECASE)
 _WHOLE = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+|\d{1,15}(?:[.,]00?)?")
 # "7: 35", "(3, 4) = 12" or "7 came up 35 times".
 _LABELLED = re.compile(
-    r"""(\(\d, ?\d\)|-?\d+(?:-\d)?)["']?(?:[ ]?\(?[a-z]+\)?)?
-        (?:\s*(?::|=>?|->|→)\s*|\s[-x]\s|\s[a-z ]+\s(?=[\d,]+\stimes))
-        (\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]*\d%?)""",
+    r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
+        (?:\s*(?::|=>?|->|→)\s*|\s[-x]\s|\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
+        (\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -148,110 +146,97 @@ def _turned(band: list[Row]) -> Iterator[Row]:
         yield Row(band[-1].line if len(band) == 2 else band[0].line, list(cells))
 
 
-def _judged(table: list[Row], way: str, notation: Notation, column: Column | None) -> Tally | None:
-    def has_key(row: Row) -> bool:
+def _parts(
+    table: list[Row], way: str, notation: Notation
+) -> tuple[list[str], list[Row], list[Row]]:
+    """The names in a table's header, its entries, and the rows that sum them."""
+
+    def is_entry(row: Row) -> bool:
         keyed = any(notation.event(cell) is not None for cell in row.cells[:3])
-        return (
-            keyed
-            and len(row.cells) > 1
-            and (
-                _numbers(row) > 1
-                or not notation.is_title(" ".join(row.cells))
-                or bool(names_above(row))
-            )
-        )
+        counted = _numbers(row) > 1 or not notation.is_title(" ".join(row.cells))
+        return keyed and len(row.cells) > 1 and counted
 
-    def names_above(row: Row) -> list[str]:
-        above = table[: table.index(row)][-1:]
-        return above[0].cells if above and any(map(is_count_name, above[0].cells)) else []
-
-    first = next((at for at, row in enumerate(table[:50]) if has_key(row)), None)
+    first = next((at for at, row in enumerate(table[:50]) if is_entry(row)), None)
     if first is None:
-        return None
-    headers = [row.cells for row in table[:first] if sum(map(bool, row.cells)) > 1]
-    names = next((h for h in headers[::-1] if any(map(is_count_name, h))), None)
-    names = names or (
-        headers[-1] if headers and len(headers[-1]) <= len(table[first].cells) else []
-    )
-    above = {row.line for row in table[:first]} if way != "across" else set()
-    if way == "side by side" and any(
-        row.cells != names
-        for row in table
-        if row.line in above and names and row.line == table[first - 1].line
-    ):
-        return None
-    rest = [row for row in table[first:] if row.cells != names and row.line not in above]
-    sums = [row for row in rest if _SUM.match(" ".join(row.cells))]
-    if len(rest) > 2 and not any(rest[-1].cells[:1]) and rest[-1] not in sums and rest[0].cells[0]:
-        sums.append(rest[-1])
-    body = [row for row in rest if row not in sums and _numbers(row)]
-    width = max((len(row.cells) for row in body), default=0)
-    names = [*names, *[""] * width][:width]
-    columns = [[row.cell(at) for row in body] for at in range(width)]
+        return [], [], []
+    headers = [row for row in table[:first] if sum(map(bool, row.cells)) > 1]
+    headers.sort(key=lambda row: any(map(is_count_name, row.cells)))
+    names = headers[-1].cells if headers else []
+    if way == "side by side" and headers:
+        # The header must be said again over each block.
+        line = headers[-1].line
+        if any(row.line == line and row.cells != names for row in table):
+            return [], [], []
+    above = set() if way == "across" else {row.line for row in table[:first]}
+    rest = [row for row in table[first:] if row.line not in above and _numbers(row)]
+    sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
+    sums += [row for row in rest[-1:] if row.cell(0).lower() in ("", "total", "sum", "all")]
+    return names, [row for row in rest if row not in sums], sums
+
+
+def _judged(table: list[Row], way: str, notation: Notation, column: Column | None) -> Tally | None:
+    names, body, sums = _parts(table, way, notation)
+    columns = [list(each) for each in zip_longest(*(row.cells for row in body), fillvalue="")]
+    names = [*names, *[""] * len(columns)][: len(columns)]
     if not (found := _keys(names, columns, notation)):
         return None
     key_places, keys = found
-    events = [event for event in map(notation.event, keys) if event is not None]
-    once = len(set(events)) == len(events)
-
-    others = [at for at in range(width) if at not in key_places]
+    others = [at for at in range(len(names)) if at not in key_places]
     shares = [at for at in others if _SHARE.search(names[at].lower())]
     whole = [at for at in others if at not in shares and _mostly(columns[at], whole_count)]
     named = [at for at in others if at not in shares and is_count_name(names[at])]
-    named = [at for at in named if not numbers_rows(columns[at]) or (once and len(body) > 9)]
     loose = [at for at in whole if not _is_something_else(names[at], columns[at], notation)]
-    places = [at for at in named if at in whole] or named or loose
     asked = [at for at in whole if column == at + 1 or spelling(str(column)) == spelling(names[at])]
-    counts = columns[(asked or places or shares or [0])[0]]
-
-    outcomes = 21 if len(key_places) > 1 or "-" in keys[0][1:] else notation.outcomes
-    ranks = [[int(part) for part in re.findall(r"\d{1,9}", key)] for key in keys if key != "00"]
-    orderly = _in_order(ranks) or _in_order([whole_count(each) or 0 for each in counts])
-    full = once and len(events) >= outcomes * (0.5 if orderly else 0.85)
-    if named:
-        sure = (
-            Sure.YES
-            if once and (len(events) > 3 or not _could_be(counts, notation) or orderly)
-            else Sure.PERHAPS
-        )
-        sure = Sure.PERHAPS if numbers_rows(counts) else sure
-    elif not (once and (places or shares)) or _adds_up(keys, counts):
+    places = asked or [at for at in named if at in whole] or named or loose
+    if not (named or loose or shares or asked):
         return None
-    elif (
-        numbers_rows(keys)
-        and ranks[0] <= [1]
-        and ranks[-1] != [36]
-        and "00" not in keys
-        and counts[0] != "0" * (notation.event(keys[0]) is None)
-    ):
+    at = (places or shares)[0]
+    sure = _sureness(keys, columns[at], notation, named=bool(named))
+    if sure is None:
+        return None
+    if way == "by label" and sure is Sure.IF_TOLD and len(keys) > 1 and not numbers_rows(keys):
+        spaced = all(": " in row.line.text for row in body)
+        sure = Sure.YES if spaced and not _could_be(columns[at], notation) else sure
+    if asked and not (named or loose):
         sure = Sure.IF_TOLD
-    elif full:
-        apart = orderly and notation.event("00") and not numbers_rows(keys) and way == "down"
-        plain = apart or "00" in keys or not places or not _could_be(counts, notation)
-        sure = Sure.YES if plain else Sure.PERHAPS
-    else:
-        spaced = way == "by label" and all(": " in row.line.text for row in body)
-        sure = (
-            Sure.YES
-            if spaced
-            and not numbers_rows(keys)
-            and len(body) > 1
-            and len(events) == len(keys)
-            and not _could_be(counts, notation)
-            else Sure.IF_TOLD
-        )
 
     if column is not None and not asked:
-        if not (sure is Sure.YES and full):
-            return None
-        return Tally(sure, [], way, problem="the column that was given does not hold its counts")
-    if len(places := asked or places) != 1:
+        problem = "the column that was given does not hold its counts"
+        full = sure is Sure.YES and 2 * len(keys) > notation.outcomes
+        return Tally(sure, [], way, problem=problem) if full else None
+    if len(places) != 1:
         problem = "several columns could hold its counts" if places else "it has shares, not counts"
         return Tally(sure, [], way, problem=problem)
-    entries = [(row.line, *two) for row, *two in zip(body, keys, counts, strict=True)]
-    stated = [(row.line, row.cell(places[0])) for row in sums if whole_count(row.cell(places[0]))]
-    name = f", with the counts in {names[places[0]]!r}" if names[places[0]] else ""
-    return Tally(sure, entries, f"a tally{name}", stated[-1] if stated else None)
+    entries = [(row.line, key, row.cell(at)) for row, key in zip(body, keys, strict=True)]
+    stated = [(row.line, row.cell(at)) for row in sums if whole_count(row.cell(at))]
+    name = f", with the counts in {quote(names[at])}" if names[at] else ""
+    return Tally(sure, entries, f"a tally{name}", stated[-1] if len(set(stated)) == 1 else None)
+
+
+def _sureness(keys: list[str], counts: list[str], notation: Notation, named: bool) -> Sure | None:
+    """How surely these are events and their counts. ``named`` is whether a header says so."""
+    events = [event for event in map(notation.event, keys) if event is not None]
+    once = len(set(events)) == len(events)
+    ranks = [int(key) for key in keys if is_number(key) and key != "00"]
+    orderly = _in_order(ranks) or _in_order([whole_count(each) or 0 for each in counts])
+    outcomes = 21 if "-" in keys[0][1:] else notation.outcomes
+    full = once and len(events) >= outcomes * (0.5 if orderly else 0.85)
+    if named and numbers_rows(counts) and not full:
+        return Sure.IF_TOLD  # a "Count" of 1, 2, 3 numbers the rows
+    if named:
+        return Sure.YES if once else Sure.PERHAPS
+    if not once or _adds_up(keys, counts):
+        return None
+    if not full:
+        return Sure.IF_TOLD
+    if len(ranks) == len(keys) and numbers_rows(keys):
+        # They may be row numbers, unless they run just from the first event to the last.
+        last = max(ranks)
+        if min(ranks) <= 1 and notation.event(str(last + 1)) is not None:
+            return Sure.IF_TOLD
+    elif orderly and notation.event("00") is not None:
+        return Sure.YES
+    return Sure.PERHAPS if _could_be(counts, notation) else Sure.YES
 
 
 def _keys(
@@ -283,20 +268,19 @@ def _is_something_else(name: str, cells: list[str], notation: Notation) -> bool:
     return role is not None and _could_be(cells, notation)
 
 
-def _mostly(cells: Sequence[str], read: object) -> bool:
-    assert callable(read)
+def _mostly(cells: Sequence[str], read: Callable[[str], object]) -> bool:
     filled = list(filter(None, cells))
     return 3 * sum(read(cell) is not None for cell in filled) >= 2 * len(filled) > 0
 
 
 def _could_be(cells: Sequence[str], notation: Notation) -> bool:
     """Whether these numbers could be events, but for a slip or two."""
-    ways = [list(cells), ["-".join(cell) for cell in cells]]
+    ways = [list(cells), ["-".join(cell) for cell in cells]]  # 34 may be 3-4
     return any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
 
 
-def _in_order(values: Sequence[object]) -> bool:
-    steps = [(a < b) - (b < a) for a, b in pairwise(values)]  # type: ignore[operator]
+def _in_order(values: Sequence[int]) -> bool:
+    steps = [(a < b) - (b < a) for a, b in pairwise(values)]
     return len(set(steps) - {0}) == 1
 
 
@@ -321,12 +305,13 @@ def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
         and sum(whole_count(c) or 0 for c in row.cells[:6]) == whole_count(row.cells[6])
         for row in body
     )
-    if any(not _SUM.match(row.cells[0]) for row in margin) or not (
-        margins or all(len(row.cells) == 6 for row in body)
-    ):
+    if any(not _SUM.match(row.cells[0]) for row in margin):
+        return None
+    if not margins and any(len(row.cells) != 6 for row in body):
+        problem = "it needs six counts in each row"
         return (
-            Tally(Sure.YES, [], "", problem="it needs six counts in each row")
-            if headed and len(wide) == 7 and [row.cells[0] for row in wide[1:]] == _SIDES
+            Tally(Sure.YES, [], "", problem=problem)
+            if headed and len(wide[0].cells) < 8 and [row.cells[0] for row in wide[1:7]] == _SIDES
             else None
         )
     entries = [
