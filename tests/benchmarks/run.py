@@ -4,11 +4,17 @@ Every figure is a ratio to something timed in the same run. Rivals take turns, a
 best of three, so that a busy moment on the machine does not fall on one alone.
 """
 
+import csv
 import math
 import os
 import platform
+import random
+import subprocess
 import sys
+import tempfile
 import time
+import tracemalloc
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -20,7 +26,7 @@ import attrs
 import workloads
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
-from casino import craps, exact, roulette, search, sim
+from casino import craps, exact, history, roulette, search, sim
 from casino._chain.tree.grower import load_loop
 from casino._sheet.render import as_columns
 from casino.core import Session
@@ -224,8 +230,45 @@ def best():
         yield name, f"{value:.6f}", f"{mine:.2f}", f"{share:.1%}", f"{peak:.0f}"
 
 
+def _counted_by_csv(path):
+    with open(path, newline="") as file:
+        return Counter(map(tuple, csv.reader(file)))
+
+
+def _tested(path):
+    return history.fairness(craps.Game(), history.read_rolls(path)).count
+
+
+def logs():
+    yield "A million rolls", "csv and Counter, s", "fairness()", "The command", "Peak MB"
+    rng = random.Random(1)
+    dice = [(rng.randint(1, 6), rng.randint(1, 6)) for _ in range(MILLION)]
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "rolls.csv")
+        command = [sys.executable, "-m", "casino", "fairness", "craps", path]
+        for name, top, each in (
+            ("totals", "", "{3}\n"),
+            ("two faces", "", "{1},{2}\n"),
+            ("numbered totals", "", "{0},{3}\n"),
+            ("header, number and faces", "Roll,Die 1,Die 2\n", "{0},{1},{2}\n"),
+        ):
+            rows = (each.format(n, a, b, a + b) for n, (a, b) in enumerate(dice, 1))
+            path.write_text(top + "".join(rows))
+            (peer, _), (ours, count), (whole, _) = race(
+                partial(_counted_by_csv, path),
+                partial(_tested, path),
+                partial(subprocess.run, command, check=True, capture_output=True),
+            )
+            assert count == MILLION
+            tracemalloc.start()
+            _tested(path)
+            peak = tracemalloc.get_traced_memory()[1] / 1e6
+            tracemalloc.stop()
+            yield name, f"{peer:.2f}", f"{ours / peer:.1f}x", f"{whole / peer:.1f}x", f"{peak:.1f}"
+
+
 PARTS = {
-    part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver, best)
+    part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver, best, logs)
 }
 
 if __name__ == "__main__":

@@ -233,7 +233,7 @@ def test_a_pipe_is_read_once(tmp_path):
         *product(
             [read_rolls],
             [
-                *("11\n12\n11", "4 6 5 3", "3 4\n2 8\n5 5", "31.\n19.\n43.\n55.", "7 8 x 9 4"),
+                *("11\n12\n11", "4 6 5 3", "3 4\n2 8\n5 5", "31.\n19.\n43.\n55.", "7 8 ? 9 4"),
                 *("a,b\n6,4\n2,2", "d1,d2,d3\n6,4,1\n2,2,3", "Ann,3,4\nBob,2,2\nCy,6,1"),
                 *("d1,d2\n6,4\n2,2,5\n1,1", '{"a": [[1, 2]], "b": [[3, 4], [5, 6]]}'),
                 down("{k},7", dict.fromkeys(range(2, 13), 1)),
@@ -258,7 +258,7 @@ def test_whatever_option_a_refusal_names_does_read_the_file(saved, read, text):
         assert list(read(saved(text), **{name: ast.literal_eval(v) for name, v in pairs}))
 
 
-@pytest.mark.parametrize("text", ["result\nred\nblack", "99\n98", "Friday"])
+@pytest.mark.parametrize("text", ["result\nred\nblack", "55\n98", "Friday"])
 def test_no_option_is_named_where_none_helps(saved, text):
     with pytest.raises(BadValue, match=r"log\.csv") as refused:
         list(read_spins(saved(text)))

@@ -15,7 +15,7 @@ DEEPEST = 20
 WIDEST = 200
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST}"
 # Keys that plainly hold the log, and not something beside it.
-_LOGS = {"rolls", "throws", "spins", "results", "outcomes", "events", "history", "counts", "tally"}
+_LOGS = {"rolls", "throws", "spins", "results", "outcomes", "events", "history", "counts", "data"}
 
 Row = tuple[int, list[str]]
 

@@ -100,7 +100,7 @@ def _cut(line: Line, separator: str) -> list[str]:
     if separator == " " and "  " in line.text and not line.text[0].isdigit():
         cells = [cell for cell in line.text.split("  ") if cell.strip()]
         cells = cells if not any(map(is_number, line.text.split()[-2:])) else line.text.split()
-    return [cell.strip(" \"'=:[]").removesuffix(".0") for cell in cells]
+    return [cell.strip(" \"'=:[]").removesuffix(".0").removesuffix(",0") for cell in cells]
 
 
 def _rows(lines: Sequence[Line], declared: str | None) -> list[Row]:
@@ -154,7 +154,7 @@ def _parts(
     def is_entry(row: Row) -> bool:
         keyed = any(notation.event(cell) is not None for cell in row.cells[:3])
         counted = _numbers(row) > 1 or not notation.is_title(" ".join(row.cells))
-        return keyed and len(row.cells) > 1 and counted
+        return len(row.cells) > 1 and (keyed and counted or all(map(is_number, row.cells[:2])))
 
     first = next((at for at, row in enumerate(table[:50]) if is_entry(row)), None)
     if first is None:
@@ -231,8 +231,9 @@ def _sureness(keys: list[str], counts: list[str], notation: Notation, named: boo
         return Sure.IF_TOLD
     if len(ranks) == len(keys) and numbers_rows(keys):
         # They may be row numbers, unless they run just from the first event to the last.
-        last = max(ranks)
-        if min(ranks) <= 1 and notation.event(str(last + 1)) is not None:
+        short = min(ranks) <= 1 and notation.event(str(max(ranks) + 1)) is not None
+        strays = any(notation.event(k) is None and n != "0" for k, n in zip(keys, counts, strict=True))
+        if short or (strays and ranks != list(range(38))):
             return Sure.IF_TOLD
     elif orderly and notation.event("00") is not None:
         return Sure.YES
@@ -276,7 +277,8 @@ def _mostly(cells: Sequence[str], read: Callable[[str], object]) -> bool:
 def _could_be(cells: Sequence[str], notation: Notation) -> bool:
     """Whether these numbers could be events, but for a slip or two."""
     ways = [list(cells), ["-".join(cell) for cell in cells]]  # 34 may be 3-4
-    return any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
+    faces = set(cells) <= set(_SIDES)
+    return faces or any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
 
 
 def _in_order(values: Sequence[int]) -> bool:
@@ -320,8 +322,7 @@ def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
     counts = [count for _, _, count in entries]
     if not _mostly(counts, whole_count):
         return None
-    could_be = _could_be(counts, notation) or set(counts) <= set(_SIDES)
-    sure = Sure.PERHAPS if could_be and not (headed or margins) else Sure.YES
+    sure = Sure.PERHAPS if _could_be(counts, notation) and not (headed or margins) else Sure.YES
     return Tally(sure, entries, "a tally by first die and second")
 
 
