@@ -268,7 +268,8 @@ def logs():
 
 
 PARTS = {
-    part.__name__: part for part in (engines, pressing, compiled, hard, scale, sweep, solver, best, logs)
+    part.__name__: part
+    for part in (engines, pressing, compiled, hard, scale, sweep, solver, best, logs)
 }
 
 if __name__ == "__main__":

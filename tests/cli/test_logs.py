@@ -44,3 +44,39 @@ def test_fairness_is_against_the_chosen_wheel(casino):
         in casino("fairness roulette log.txt --wheel european").error
     )
     assert "Read 3 spins" in casino("fairness roulette log.txt").out
+
+
+def test_fairness_reads_a_tally_that_replay_refuses(casino):
+    Path("log.csv").write_text("Total,Count\n6,52\n7,35\n8,58\n")
+    assert "Read 145 rolls: a tally" in casino("fairness craps log.csv").out
+    assert "is a tally" in casino("replay craps flat log.csv").error
+
+
+@pytest.mark.parametrize(
+    ("line", "text", "flags"),
+    [
+        ("fairness roulette", "12\n-1\n7", ["--rename=-1=00", "--skip-bad"]),
+        ("fairness roulette", '{"a": [1, 5], "b": [8]}', ["--sheet a", "--sheet b"]),
+        ("fairness craps", "2 3 4 5 6 7 8\n2 4 4 7 9 9 8", ["--form counts", "--form events"]),
+        ("replay roulette flat", "n,number\n2,5\n1,9", ["--newest-first", "--oldest-first"]),
+    ],
+)
+def test_each_flag_that_a_refusal_names_reads_a_piped_log(casino, line, text, flags):
+    error = casino(f"{line} -", typed=text).error
+    for flag in flags:
+        assert flag in error
+        assert casino(f"{line} - {flag} --json", typed=text).json["log"]["count"]
+
+
+def test_every_skipped_line_is_printed(casino):
+    out = casino("fairness roulette - --skip-bad", typed="17\n40\n" * 9).out
+    assert out.count("Skipped line") == 9
+
+
+def test_a_game_of_your_own_may_have_a_tally_or_json(casino):
+    game = f"{Path(__file__).parents[2]}/docs/examples/chuck_a_luck.py:ChuckALuck"
+    for text in (
+        "Shake,Count\n1-2-3,2\n4-4-6,1",
+        '[{"x": "1-2-3"}, {"x": "4-4-6"}, {"x": "1-2-3"}]',
+    ):
+        assert casino("fairness", game, "-", "--json", typed=text).json["log"]["count"] == 3

@@ -138,7 +138,8 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Count\n6,5\n7,-3\n8,4", "line 3: '-3' is not a count"),
         ("Total,Count\n6,5\n7,2.5\n8,4", "line 3: '2.5' is not a count"),
         ("Total,Percent\n" + down("{k},{p:.0f}"), "shares, not counts"),
-        ("Total,Ann,Bob\n" + down("{k},{n},{n}"), 'column="2" or column="3"'),
+        ("Total,Ann,Bob\n" + down("{k},{n},{n}"), 'column="2", or column="3"'),
+        ("Total,Count\n" + down("{k},{n}") + "\n7,4", "line 13: '7' is counted twice"),
         ("7\n8\n7", "no tally"),
     ],
 )
@@ -253,7 +254,7 @@ def test_whatever_option_a_refusal_names_does_read_the_file(saved, read, text):
     with pytest.raises(BadValue, match="; give ") as refused:
         list(read(saved(text)))
     advice = str(refused.value).partition("; give ")[2].partition("; as a tally")[0]
-    for way in advice.split(" or "):
+    for way in advice.split(", or "):
         pairs = (option.split("=") for option in way.split(" with "))
         assert list(read(saved(text), **{name: ast.literal_eval(v) for name, v in pairs}))
 

@@ -35,12 +35,14 @@ def advised(
         changes = list(_changes(way, refusal.word, sheets, width))
         # A file may have two faults, and need a second option beside the first.
         for extra in _SECOND_OPTIONS.get(way, [{}]):
+            if way == "column" and "skip_bad" in extra and "skip_bad" in refusal.ways:
+                continue
             tried = (change | extra for change in changes)
             if working := list(islice(filter(works, tried), _MOST_NAMED)):
                 found += working
                 break
     named = [" with ".join(map(_spelt, each, each.values())) for each in found]
-    advice = f"; give {' or '.join(named)}" if named else ""
+    advice = f"; give {', or '.join(named)}" if named else ""
     if works({"form": "counts"}):
         advice += "; as a tally, history.read_counts reads it"
     return BadValue(f"{refusal}{advice}")

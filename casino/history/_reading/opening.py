@@ -33,10 +33,16 @@ class TallyLog(Log[Any]):
             raise source.fault(f"this is a tally, but {tally.problem}", ways=["column"])
         self.counts: Counter[Any] = Counter()
         faults = []
+        # One entry for each session may repeat every event, but a lone repeat is a slip.
+        events = [notation.event(key) for _, key, _ in tally.entries]
+        repeats_are_slips = len(events) > 5 and len(set(events)) > len(events) - 3
         for line, key, cell in tally.entries:
             event, count = notation.event(key), 0 if cell in ("", "-") else whole_count(cell)
             if count is None:
                 faults.append((line, Refusal(f"{quote(cell)} is not a count of {notation.noun}")))
+            elif event in self.counts and repeats_are_slips:
+                mangled = "; a spreadsheet may have turned 00 into 0" if key == "0" else ""
+                faults.append((line, Refusal(f"{quote(key)} is counted twice{mangled}")))
             elif event is not None:
                 self.counts[event] += count
                 if not cell:

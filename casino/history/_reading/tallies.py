@@ -123,7 +123,8 @@ def _tables(rows: list[Row], lines: list[Line]) -> Iterator[tuple[str, list[Row]
     """Each way to see the rows as a table that runs down."""
     yield "down", rows
     labelled = [(line, _LABELLED.findall(line.text)) for line in lines]
-    if 2 * sum(bool(found) for _, found in labelled) >= len(lines):
+    by_spin = all(line.text.lower().startswith("spin ") for line in lines[-2:])
+    if 2 * sum(bool(found) for _, found in labelled) >= len(lines) and not by_spin:
         table = []
         for line, found in labelled:
             pairs = found or [line.text.partition(":")[::2]]
@@ -154,7 +155,7 @@ def _parts(
     def is_entry(row: Row) -> bool:
         keyed = any(notation.event(cell) is not None for cell in row.cells[:3])
         counted = _numbers(row) > 1 or not notation.is_title(" ".join(row.cells))
-        return len(row.cells) > 1 and (keyed and counted or all(map(is_number, row.cells[:2])))
+        return len(row.cells) > 1 and ((keyed and counted) or all(map(is_number, row.cells[:2])))
 
     first = next((at for at, row in enumerate(table[:50]) if is_entry(row)), None)
     if first is None:
@@ -219,10 +220,11 @@ def _sureness(keys: list[str], counts: list[str], notation: Notation, named: boo
     once = len(set(events)) == len(events)
     ranks = [int(key) for key in keys if is_number(key) and key != "00"]
     orderly = _in_order(ranks) or _in_order([whole_count(each) or 0 for each in counts])
-    outcomes = 21 if "-" in keys[0][1:] else notation.outcomes
-    full = once and len(events) >= outcomes * (0.5 if orderly else 0.85)
-    if named and numbers_rows(counts) and not full:
-        return Sure.IF_TOLD  # a "Count" of 1, 2, 3 numbers the rows
+    pairs = "-" in keys[0][1:]
+    full = once and len(events) >= (18 if pairs else notation.outcomes * (0.5 if orderly else 0.85))
+    if numbers_rows(counts) or all(key.endswith(".") for key in keys):
+        # One of the two columns numbers the rows.
+        return Sure.PERHAPS if named and full and not pairs else Sure.IF_TOLD
     if named:
         return Sure.YES if once else Sure.PERHAPS
     if not once or _adds_up(keys, counts):
@@ -232,7 +234,9 @@ def _sureness(keys: list[str], counts: list[str], notation: Notation, named: boo
     if len(ranks) == len(keys) and numbers_rows(keys):
         # They may be row numbers, unless they run just from the first event to the last.
         short = min(ranks) <= 1 and notation.event(str(max(ranks) + 1)) is not None
-        strays = any(notation.event(k) is None and n != "0" for k, n in zip(keys, counts, strict=True))
+        strays = any(
+            notation.event(k) is None and n != "0" for k, n in zip(keys, counts, strict=True)
+        )
         if short or (strays and ranks != list(range(38))):
             return Sure.IF_TOLD
     elif orderly and notation.event("00") is not None:
@@ -296,6 +300,8 @@ def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
     """Six rows of six counts, by first die and second, with or without labels and margins."""
     wide = [Row(row.line, list(filter(None, row.cells))) for row in rows if _numbers(row) > 4]
     if notation.event("1-1") is None or not 6 <= len(wide) <= 8:
+        return None
+    if any(0 < _numbers(row) == sum(map(bool, row.cells)) < 5 for row in rows):
         return None
     labels = [cell[-1] for cell in wide[0].cells if cell[-1].isdigit()]
     headed = len(wide) > 6 and labels[-6:] == _SIDES
