@@ -61,6 +61,9 @@ def book(tmp_path):
     [
         down("{k},{n}"),
         down("{k} {n}"),
+        down("{n} {k}"),
+        down("{k:.18e} {n:.18e}"),
+        down("{k},{n}") + "\n367",
         down("{k}: {n}"),
         down("{k} = {n}"),
         down("{k} - {n}"),
@@ -118,6 +121,7 @@ def test_a_tally_by_first_die_and_second_keeps_its_faces(saved, text):
     "text",
     [
         "Number,Hits\n" + down("{k},{n}", POCKETS),
+        "Pocket,Spins\n" + down("{k},{n}", POCKETS),
         down("{k} {n}", POCKETS),
         down("{n}", POCKETS),
         json.dumps(POCKETS),
@@ -140,6 +144,7 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Percent\n" + down("{k},{p:.0f}"), "shares, not counts"),
         ("Total,Ann,Bob\n" + down("{k},{n},{n}"), 'column="2", or column="3"'),
         ("Total,Count\n" + down("{k},{n}") + "\n7,4", "line 13: '7' is counted twice"),
+        ("Total,Count\nn/a,4\n" + down("{k},{n}"), "line 2: 'n/a' is counted"),
         ("7\n8\n7", "no tally"),
     ],
 )

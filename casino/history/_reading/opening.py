@@ -85,7 +85,7 @@ class Reader:
 
             texts = [line.text for line in islice(source, 20)] if "column" in refusal.ways else []
             gaps = max((sum(map(text.count, SEPARATORS)) for text in texts), default=0)
-            width = min(gaps + 1, _WIDEST_TRIED) if gaps < 500 else 0
+            width = min(gaps + 1, _WIDEST_TRIED) if gaps < 500 and len(texts) > 1 else 0
             return advised(refusal, list(source.sheets), width, works)
 
         try:
@@ -109,7 +109,7 @@ class Reader:
         columns = options.columns(pairs="first" in notation.columns)
         tally = None
         if options.form != "events" and len(columns) < 2:
-            tally = find_tally(source, notation, *columns or [None])
+            tally = find_tally(source, notation, columns[0] if columns else None)
         if tally and (tally.sure is Sure.YES or options.form == "counts"):
             if not tallies:
                 raise source.fault(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from casino.core.errors import BadValue, quote
 from casino.history._reading.columns import OTHER, Column, role_of, spelling, split
-from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows
+from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows, tokens
 from casino.history._reading.source import Source
 from casino.history.lines import Line
 
@@ -27,6 +27,9 @@ _COUNT = re.compile(
 )
 _SHARE = re.compile(r"%|percent|pct|expect|^exp\b|prob|theor|ways|share|relative|cumul|proport")
 _SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n)\b", re.IGNORECASE)
+_STATISTICS = ("mean", "average", "median", "mode", "min", "max")
+# Names that are counts' only beside a full list of the events.
+_ALSO_COUNTS = ("n", "total", "wins", "spins", "rolls", "throws", "rolled")
 _WHOLE = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+|\d{1,15}(?:[.,]00?)?")
 # "7: 35", "(3, 4) = 12" or "7 came up 35 times".
 _LABELLED = re.compile(
@@ -78,7 +81,8 @@ def is_count_name(name: str) -> bool:
 
 def find_tally(source: Source, notation: Notation, column: Column | None) -> Tally | None:
     """The likeliest way to read the file as a tally, if there is any."""
-    lines, size = [], 0
+    lines: list[Line] = []
+    size = 0
     for line in source:
         size += len(line.text)
         if len(lines) == MOST_LINES or size > _MOST_CHARACTERS:
@@ -100,6 +104,7 @@ def _cut(line: Line, separator: str) -> list[str]:
     if separator == " " and "  " in line.text and not line.text[0].isdigit():
         cells = [cell for cell in line.text.split("  ") if cell.strip()]
         cells = cells if not any(map(is_number, line.text.split()[-2:])) else line.text.split()
+    cells = [" ".join(tokens(cell)) if "e+0" in cell.lower() else cell for cell in cells]
     return [cell.strip(" \"'=:[]").removesuffix(".0").removesuffix(",0") for cell in cells]
 
 
@@ -122,6 +127,8 @@ def _numbers(row: Row) -> int:
 def _tables(rows: list[Row], lines: list[Line]) -> Iterator[tuple[str, list[Row]]]:
     """Each way to see the rows as a table that runs down."""
     yield "down", rows
+    if all(len(row.cells) == 2 for row in rows):
+        yield "counts first", [Row(row.line, row.cells[::-1]) for row in rows]
     labelled = [(line, _LABELLED.findall(line.text)) for line in lines]
     by_spin = all(line.text.lower().startswith("spin ") for line in lines[-2:])
     if 2 * sum(bool(found) for _, found in labelled) >= len(lines) and not by_spin:
@@ -163,13 +170,21 @@ def _parts(
     headers = [row for row in table[:first] if sum(map(bool, row.cells)) > 1]
     headers.sort(key=lambda row: any(map(is_count_name, row.cells)))
     names = headers[-1].cells if headers else []
+    counted = list(map(is_count_name, names))
+    if any(counted):
+        # What stands under such a header is an entry, even with a slip in it.
+        first = table.index(headers[-1]) + 1
     if way == "side by side" and headers:
         # The header must be said again over each block.
-        line = headers[-1].line
-        if any(row.line == line and row.cells != names for row in table):
+        over = [row.cells for row in table if row.line == headers[-1].line]
+        alike = any(counted) and all(list(map(is_count_name, each)) == counted for each in over)
+        if not alike and any(each != names for each in over):
             return [], [], []
     above = set() if way == "across" else {row.line for row in table[:first]}
     rest = [row for row in table[first:] if row.line not in above and _numbers(row)]
+    rest = [row for row in rest if row.cell(0).lower() not in _STATISTICS]
+    if len(rest) > 2 and len(rest[-1].cells) == 1 and not notation.event(rest[-1].cell(0)):
+        rest[-1] = Row(rest[-1].line, ["", *rest[-1].cells])  # a sum with no label
     sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
     sums += [row for row in rest[-1:] if row.cell(0).lower() in ("", "total", "sum", "all")]
     return names, [row for row in rest if row not in sums], sums
@@ -187,6 +202,18 @@ def _judged(table: list[Row], way: str, notation: Notation, column: Column | Non
     whole = [at for at in others if at not in shares and _mostly(columns[at], whole_count)]
     named = [at for at in others if at not in shares and is_count_name(names[at])]
     loose = [at for at in whole if not _is_something_else(names[at], columns[at], notation)]
+    # Events come in no order, so a column that is called after them and is sorted is a list of keys.
+    key_name = names[key_places[0]]
+    listed = (
+        len(keys) > 2
+        and _is_sorted(keys)
+        and (
+            role_of(key_name, notation) in ("total", "pocket")
+            or (spelling(key_name) == "number" and keys[0] == "0" and "36" in keys)
+        )
+    )
+    if listed and 2 * len(keys) > notation.outcomes:
+        named = named or [at for at in whole if spelling(names[at]) in _ALSO_COUNTS]
     asked = [at for at in whole if column == at + 1 or spelling(str(column)) == spelling(names[at])]
     places = asked or [at for at in named if at in whole] or named or loose
     if not (named or loose or shares or asked):
@@ -195,9 +222,12 @@ def _judged(table: list[Row], way: str, notation: Notation, column: Column | Non
     sure = _sureness(keys, columns[at], notation, named=bool(named))
     if sure is None:
         return None
-    if way == "by label" and sure is Sure.IF_TOLD and len(keys) > 1 and not numbers_rows(keys):
-        spaced = all(": " in row.line.text for row in body)
-        sure = Sure.YES if spaced and not _could_be(columns[at], notation) else sure
+    if sure is Sure.IF_TOLD and len(keys) > 1 and not numbers_rows(columns[at]):
+        labels = all(row.line.text.startswith(f"{row.cell(0)}: ") for row in body)
+        if labels and not numbers_rows(keys):
+            sure = Sure.PERHAPS if _could_be(columns[at], notation) else Sure.YES
+        elif listed:
+            sure = Sure.PERHAPS
     if asked and not (named or loose):
         sure = Sure.IF_TOLD
 
@@ -256,6 +286,7 @@ def _keys(
         keys = list(map("{}-{}".format, *(columns[at] for at in places)))
         return places + [at for at in totals if _adds_up(keys, columns[at])], keys
     named = [at for at in free if role_of(names[at], notation) not in (None, OTHER, "colour")]
+    named.sort(key=lambda at: role_of(names[at], notation) == "event")
     for at in named or [at for at in free if role_of(names[at], notation) != OTHER][:1]:
         keys = columns[at]
         if notation.event("1-1") and all(len(k) == 2 and set(k) <= set(_SIDES) for k in keys):
@@ -283,6 +314,11 @@ def _could_be(cells: Sequence[str], notation: Notation) -> bool:
     ways = [list(cells), ["-".join(cell) for cell in cells]]  # 34 may be 3-4
     faces = set(cells) <= set(_SIDES)
     return faces or any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
+
+
+def _is_sorted(keys: Sequence[str]) -> bool:
+    ranks = [int(key) for key in keys if is_number(key) and key.strip("0")]
+    return len(ranks) > 1 and ranks == sorted(set(ranks))
 
 
 def _in_order(values: Sequence[int]) -> bool:
@@ -345,6 +381,8 @@ def _counts_alone(rows: list[Row], notation: Notation) -> Tally | None:
         huddled = 3 < len(set(counts)) < 15 and sorted(map(int, counts))[-4] < 20
         named = named or (huddled and "00" not in counts)
     sure = Sure.PERHAPS if named else Sure.IF_TOLD
+    if named and not _could_be(counts, notation):
+        sure = Sure.YES
     if len(cells) != len(keys):
         return Tally(sure, [], "", problem="nothing says which of its 38 counts is that of 00")
     entries = [(line, key, cell) for key, (line, cell) in zip(keys, cells, strict=True)]
