@@ -1,6 +1,8 @@
 """Logs of any game, which list its events by name."""
 
+import re
 from collections.abc import Callable, Container, Iterable, Iterator
+from itertools import islice
 
 from casino import roulette
 from casino.core import Game
@@ -45,7 +47,8 @@ def names_reader(game: Game) -> Reader:
 
     def plan(source: Source, notation: Notation, options: Options) -> Plan:
         form, columns = f"{game.event_noun}s by name", options.columns(pairs=False)
-        if columns or any(line.number == 0 for line, _ in zip(source, [0], strict=False)):
+        keyed = [line.number for line in islice(source, 1)] == [0]  # JSON records
+        if columns or keyed:
             arrangement = find_arrangement(source, notation, columns)
             return Plan(f"{form}, {arrangement}", arrangement, read)
         return Plan(form, _Names(known), read)
@@ -65,7 +68,8 @@ def names_reader(game: Game) -> Reader:
 class _Names:
     """Every line holds names, unless ``#`` starts it."""
 
-    start, numbered = 1, False
+    start = 1
+    row_number: re.Pattern[str] | None = None
 
     def __init__(self, known: Container[str]) -> None:
         self._known = known

@@ -356,7 +356,9 @@ def test_bad_counts_and_arrays_are_refused(events, message):
         fairness(CRAPS, events)
 
 
-@pytest.mark.parametrize(("top", "each"), [("", "{a} {b}"), ("n,d1,d2", "{n},{a},{b}")])
+@pytest.mark.parametrize(
+    ("top", "each"), [("", "{a} {b}"), ("", "{n}. {a}-{b}"), ("n,d1,d2", "{n},{a},{b}")]
+)
 def test_counting_a_long_log_misses_no_roll_and_no_slip(saved, top, each):
     rng = random.Random(1)
     pairs = [(rng.randint(1, 6), rng.randint(1, 6)) for _ in range(12_000)]

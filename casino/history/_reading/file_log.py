@@ -18,7 +18,9 @@ from casino.history.log import Event, Log, pass_over, skip
 Row = tuple[Line, dict[str, str] | BadValue]
 
 _MOST_REMEMBERED = 2000
-_ROW_NUMBER = re.compile(r"\n[0-9]+(?=[,;\t ]|[.):] )")
+#: A number that starts a line, before a separator or before the dot of a numbered list.
+ROW_NUMBER = re.compile(r"\n[0-9]+(?=[,;\t ]|[.):] )")
+LIST_NUMBER = re.compile(r"\n[0-9]+(?=[.)] [0-9])")
 
 
 class Arrangement(Protocol):
@@ -26,8 +28,8 @@ class Arrangement(Protocol):
 
     #: The number of the first line that may hold one.
     start: int
-    #: Whether a number at the start of a line is something else.
-    numbered: bool
+    #: What starts each line and is no event, if anything.
+    row_number: re.Pattern[str] | None
 
     def rows(self, lines: Iterable[Line], pass_over: Callable[[Line], None]) -> Iterator[Row]: ...
 
@@ -81,8 +83,8 @@ class FileLog(Log[Event]):
         def shortcut(number: int, block: str) -> bool:
             if number <= arrangement.start or len(known) > _MOST_REMEMBERED or len(block) > 20_000:
                 return False
-            if arrangement.numbered:
-                block = _ROW_NUMBER.sub("\n1", f"\n{block}")
+            if arrangement.row_number:
+                block = arrangement.row_number.sub("\n1", f"\n{block}")
             texts = Counter(block.split("\n"))
             try:
                 for text in texts.keys() - known.keys():

@@ -19,7 +19,7 @@ from casino.history._reading.columns import (
     split,
     width,
 )
-from casino.history._reading.file_log import Row
+from casino.history._reading.file_log import ROW_NUMBER, Row
 from casino.history._reading.notation import COMMENT, SUMMARY, Notation, is_heading
 from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.source import LONGEST_LINE, Source
@@ -64,7 +64,7 @@ class Grid:
         except BadValue as problem:
             raise source.fault(problem) from None
         self._sample = sample
-        self.numbered = 0 not in self.chosen.values()
+        self.row_number = None if 0 in self.chosen.values() else ROW_NUMBER
 
     @property
     def names(self) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from casino.core.errors import quote
-from casino.history._reading.file_log import Row
+from casino.history._reading.file_log import LIST_NUMBER, ROW_NUMBER, Row
 from casino.history._reading.notation import (
     COMMENT,
     DATE_OR_TIME,
@@ -53,18 +53,20 @@ class Listing:
         self.sample = [found for text in texts if (found := notation.split(self._bare(text)))]
         # 1 1, 2 2, 3 3 are three rolls, and "1 red", "2 black" two spins.
         one_event_each = all(map(notation.is_one_event, self.sample))
-        self.numbered = (
+        self._numbered = (
             not one_event_each
             and len(self.sample) > 1
             and 2 * sum(len(row) > 1 for row in self.sample) > len(self.sample)
             and numbers_rows([row[0] for row in self.sample])
         )
-        if self.numbered:
+        if self._numbered:
             self.sample = [row[1:] for row in self.sample]
+        listed = LIST_NUMBER if LIST_NUMBER.match(f"\n{body[0].text}") else None
+        self.row_number = ROW_NUMBER if self._numbered else listed
 
     def __str__(self) -> str:
         aside = []
-        if self.numbered:
+        if self._numbered:
             aside.append("row numbers")
         if self._dated:
             aside.append("dates and times")
@@ -72,7 +74,7 @@ class Listing:
 
     def check_columns(self) -> None:
         """Refuse a list that may be columns: stakes or hand numbers would pass for events."""
-        if self.numbered and len(self.sample) < 3:
+        if self._numbered and len(self.sample) < 3:
             raise self.doubt("the lines begin 1, 2, which may be row numbers")
         if len(self.sample) < 6 or len(set(map(len, self.sample))) > 1:
             return
@@ -91,7 +93,7 @@ class Listing:
         if self._dated and runs_back(self._head):
             return "its dates or times run"
         starts = [
-            LABEL.match(text) or (self.numbered and _COUNTER.match(text)) for text in self._head
+            LABEL.match(text) or (self._numbered and _COUNTER.match(text)) for text in self._head
         ]
         marks = ["".join(filter(str.isdigit, start[0].split(".")[0])) for start in starts if start]
         return "its row numbers run" if counts_down(marks, by_ones=False) else None
@@ -105,7 +107,7 @@ class Listing:
                 pass_over(line)
                 continue
             text = self._bare(without_label(line.text))
-            if self.numbered and (counter := _COUNTER.match(text)):
+            if self._numbered and (counter := _COUNTER.match(text)):
                 text = text[counter.end() :]
             if remark := _REMARK.search(line.text):
                 pass_over(line._replace(text=remark[0].strip()))

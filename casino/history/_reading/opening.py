@@ -31,6 +31,7 @@ class TallyLog(Log[Any]):
         super().__init__(tally.form, iter(()))
         if tally.problem:
             raise source.fault(f"this is a tally, but {tally.problem}", ways=["column"])
+        self.sure = tally.sure
         self.counts: Counter[Any] = Counter()
         faults = []
         # One entry for each session may repeat every event, but a lone repeat is a slip.
@@ -146,7 +147,7 @@ class Reader:
             source.sheet = options.sheet or next(iter(source.sheets), "")
         if isinstance(log, TallyLog):
             return log.count > 0 and (
-                not as_tally or len(log.counts) > 4 or "counts in" in log.form
+                not as_tally or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
             )
         if "column" in change and len(events) > 2 and numbers_rows(list(map(str, events))):
             return False

@@ -1,19 +1,19 @@
 """Telling a tally from a log of events, and finding its counts.
 
-A tally may run down, across or side by side. Each way is turned into one table that runs down,
-and that table is judged: its keys must be events, each said once.
+A tally lists events, each once, beside numbers that are not events themselves.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from itertools import pairwise, product, zip_longest
 from typing import NamedTuple
 
-from casino.core.errors import BadValue, quote
-from casino.history._reading.columns import OTHER, Column, role_of, spelling, split
-from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows, tokens
+from casino.core.errors import quote
+from casino.history._reading.columns import OTHER, Column, role_of, spelling
+from casino.history._reading.notation import COMMENT, Notation, is_number, numbers_rows
 from casino.history._reading.source import Source
+from casino.history._reading.tally_tables import Cells, cut, numbers_in, rows_of, tables
 from casino.history.lines import Line
 
 MOST_LINES = 1000
@@ -31,13 +31,6 @@ _STATISTICS = ("mean", "average", "median", "mode", "min", "max")
 # Names that are counts' only beside a full list of the events.
 _ALSO_COUNTS = ("n", "total", "wins", "spins", "rolls", "throws", "rolled")
 _WHOLE = re.compile(r"[1-9]\d{0,2}(?:[, ']\d{3})+|\d{1,15}(?:[.,]00?)?")
-# "7: 35", "(3, 4) = 12" or "7 came up 35 times".
-_LABELLED = re.compile(
-    r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
-        (?:\s*(?::|=>?|->|→)\s*|\s[-x]\s|\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
-        (\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 class Sure(IntEnum):
@@ -46,14 +39,6 @@ class Sure(IntEnum):
     IF_TOLD = 1
     PERHAPS = 2
     YES = 3
-
-
-class Row(NamedTuple):
-    line: Line
-    cells: list[str]
-
-    def cell(self, at: int) -> str:
-        return self.cells[at] if at < len(self.cells) else ""
 
 
 class Tally(NamedTuple):
@@ -87,81 +72,23 @@ def find_tally(source: Source, notation: Notation, column: Column | None) -> Tal
         size += len(line.text)
         if len(lines) == MOST_LINES or size > _MOST_CHARACTERS:
             return None
-        if not COMMENT.match(line.text) or (not lines and any(map(is_count_name, _cut(line, ",")))):
+        if not COMMENT.match(line.text) or (not lines and any(map(is_count_name, cut(line, ",")))):
             lines.append(line)
-    rows = _rows(lines, source.separator)
+    rows = rows_of(lines, source.separator)
     judged = [_by_dice(rows, notation)]
-    judged += [_judged(table, way, notation, column) for way, table in _tables(rows, lines)]
+    judged += [_judged(table, way, notation, column) for way, table in tables(rows, lines)]
     judged.append(_counts_alone(rows, notation))
     return max(filter(None, judged), key=lambda each: (each.sure, len(each.entries)), default=None)
 
 
-def _cut(line: Line, separator: str) -> list[str]:
-    try:
-        cells = split(line.text, separator)
-    except BadValue:
-        return [line.text]
-    if separator == " " and "  " in line.text and not line.text[0].isdigit():
-        cells = [cell for cell in line.text.split("  ") if cell.strip()]
-        cells = cells if not any(map(is_number, line.text.split()[-2:])) else line.text.split()
-    cells = [" ".join(tokens(cell)) if "e+0" in cell.lower() else cell for cell in cells]
-    return [cell.strip(" \"'=:[]").removesuffix(".0").removesuffix(",0") for cell in cells]
-
-
-def _rows(lines: Sequence[Line], declared: str | None) -> list[Row]:
-    """The cells of each line, without the columns that are empty throughout."""
-    common = (s for s in "\t;|,~^" if 2 * sum(s in line.text for line in lines) > len(lines))
-    separator = declared or next(common, " ")
-    cut = [_cut(line, separator)[:200] for line in lines]
-    used = sorted({at for cells in cut for at, cell in enumerate(cells) if cell})
-    return [
-        Row(line, [cells[at] for at in used if at < len(cells)])
-        for line, cells in zip(lines, cut, strict=True)
-    ]
-
-
-def _numbers(row: Row) -> int:
-    return sum(cell.lstrip("(-")[:1].isdigit() for cell in row.cells)
-
-
-def _tables(rows: list[Row], lines: list[Line]) -> Iterator[tuple[str, list[Row]]]:
-    """Each way to see the rows as a table that runs down."""
-    yield "down", rows
-    if all(len(row.cells) == 2 for row in rows):
-        yield "counts first", [Row(row.line, row.cells[::-1]) for row in rows]
-    labelled = [(line, _LABELLED.findall(line.text)) for line in lines]
-    by_spin = all(line.text.lower().startswith("spin ") for line in lines[-2:])
-    if 2 * sum(bool(found) for _, found in labelled) >= len(lines) and not by_spin:
-        table = []
-        for line, found in labelled:
-            pairs = found or [line.text.partition(":")[::2]]
-            table += [Row(line, [cell.strip() for cell in pair]) for pair in pairs]
-        yield "by label", table
-    widest = max((len(row.cells) for row in rows), default=0)
-    for step in range(2, min(widest // 2 + 1, 6)):
-        blocks = range(0, widest, step)
-        folded = [Row(row.line, row.cells[at : at + step]) for at in blocks for row in rows]
-        yield "side by side", [row for row in folded if any(row.cells)]
-    wide = [row for row in rows if _numbers(row) > 2]
-    if 1 < len(wide) < 9:
-        for depth in {2, len(wide)}:
-            bands = [wide[at : at + depth] for at in range(0, len(wide), depth)]
-            yield "across", [row for band in bands for row in _turned(band)]
-
-
-def _turned(band: list[Row]) -> Iterator[Row]:
-    for cells in zip_longest(*(row.cells for row in band), fillvalue=""):
-        yield Row(band[-1].line if len(band) == 2 else band[0].line, list(cells))
-
-
 def _parts(
-    table: list[Row], way: str, notation: Notation
-) -> tuple[list[str], list[Row], list[Row]]:
+    table: list[Cells], way: str, notation: Notation
+) -> tuple[list[str], list[Cells], list[Cells]]:
     """The names in a table's header, its entries, and the rows that sum them."""
 
-    def is_entry(row: Row) -> bool:
+    def is_entry(row: Cells) -> bool:
         keyed = any(notation.event(cell) is not None for cell in row.cells[:3])
-        counted = _numbers(row) > 1 or not notation.is_title(" ".join(row.cells))
+        counted = numbers_in(row) > 1 or not notation.is_title(" ".join(row.cells))
         return len(row.cells) > 1 and ((keyed and counted) or all(map(is_number, row.cells[:2])))
 
     first = next((at for at, row in enumerate(table[:50]) if is_entry(row)), None)
@@ -181,16 +108,18 @@ def _parts(
         if not alike and any(each != names for each in over):
             return [], [], []
     above = set() if way == "across" else {row.line for row in table[:first]}
-    rest = [row for row in table[first:] if row.line not in above and _numbers(row)]
+    rest = [row for row in table[first:] if row.line not in above and numbers_in(row)]
     rest = [row for row in rest if row.cell(0).lower() not in _STATISTICS]
     if len(rest) > 2 and len(rest[-1].cells) == 1 and not notation.event(rest[-1].cell(0)):
-        rest[-1] = Row(rest[-1].line, ["", *rest[-1].cells])  # a sum with no label
+        rest[-1] = Cells(rest[-1].line, ["", *rest[-1].cells])  # a sum with no label
     sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
     sums += [row for row in rest[-1:] if row.cell(0).lower() in ("", "total", "sum", "all")]
     return names, [row for row in rest if row not in sums], sums
 
 
-def _judged(table: list[Row], way: str, notation: Notation, column: Column | None) -> Tally | None:
+def _judged(
+    table: list[Cells], way: str, notation: Notation, column: Column | None
+) -> Tally | None:
     names, body, sums = _parts(table, way, notation)
     columns = [list(each) for each in zip_longest(*(row.cells for row in body), fillvalue="")]
     names = [*names, *[""] * len(columns)][: len(columns)]
@@ -202,7 +131,7 @@ def _judged(table: list[Row], way: str, notation: Notation, column: Column | Non
     whole = [at for at in others if at not in shares and _mostly(columns[at], whole_count)]
     named = [at for at in others if at not in shares and is_count_name(names[at])]
     loose = [at for at in whole if not _is_something_else(names[at], columns[at], notation)]
-    # Events come in no order, so a column that is called after them and is sorted is a list of keys.
+    # Events come in no order, so a sorted column that is called after them lists keys.
     key_name = names[key_places[0]]
     listed = (
         len(keys) > 2
@@ -332,18 +261,18 @@ def _adds_up(keys: Sequence[str], cells: Sequence[str]) -> bool:
     return 2 * sum(str(each) == cell for each, cell in zip(sums, cells, strict=True)) > len(keys)
 
 
-def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
+def _by_dice(rows: list[Cells], notation: Notation) -> Tally | None:
     """Six rows of six counts, by first die and second, with or without labels and margins."""
-    wide = [Row(row.line, list(filter(None, row.cells))) for row in rows if _numbers(row) > 4]
+    wide = [Cells(row.line, list(filter(None, row.cells))) for row in rows if numbers_in(row) > 4]
     if notation.event("1-1") is None or not 6 <= len(wide) <= 8:
         return None
-    if any(0 < _numbers(row) == sum(map(bool, row.cells)) < 5 for row in rows):
+    if any(0 < numbers_in(row) == sum(map(bool, row.cells)) < 5 for row in rows):
         return None
     labels = [cell[-1] for cell in wide[0].cells if cell[-1].isdigit()]
     headed = len(wide) > 6 and labels[-6:] == _SIDES
     body, margin = wide[headed : headed + 6], wide[headed + 6 :]
     if all(len(row.cells) > 6 for row in body) and [row.cells[0][-1] for row in body] == _SIDES:
-        body = [Row(row.line, row.cells[1:]) for row in body]
+        body = [Cells(row.line, row.cells[1:]) for row in body]
     margins = all(
         len(row.cells) == 7
         and sum(whole_count(c) or 0 for c in row.cells[:6]) == whole_count(row.cells[6])
@@ -368,11 +297,11 @@ def _by_dice(rows: list[Row], notation: Notation) -> Tally | None:
     return Tally(sure, entries, "a tally by first die and second")
 
 
-def _counts_alone(rows: list[Row], notation: Notation) -> Tally | None:
+def _counts_alone(rows: list[Cells], notation: Notation) -> Tally | None:
     """A count for each total or pocket in turn, with nothing to say which is which."""
     cells = [(row.line, cell) for row in rows for cell in row.cells if is_number(cell)]
     keys = [key for key in map(str, range(37)) if notation.event(key) is not None]
-    named = any(is_count_name(row.cell(0)) and not _numbers(row) for row in rows[:3])
+    named = any(is_count_name(row.cell(0)) and not numbers_in(row) for row in rows[:3])
     counts = [cell for _, cell in cells]
     if len(keys) < 11 or len(cells) not in (len(keys), 38 if len(keys) == 37 else 0):
         return None
