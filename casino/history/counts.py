@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cache, partial
 from numbers import Real
 from os import PathLike
+from pprint import pformat
 from typing import Any
 
 from casino import craps
@@ -27,9 +28,13 @@ _MOST_COUNTED = 10**15
 
 
 class Counts(Counter[Any]):
-    """A tally from a file. Its ``log`` tells what was passed over or skipped."""
+    """A tally from a file: a ``Counter`` in which a total may be looked up as a number."""
 
+    #: How the file was read, and what in it was passed over or skipped.
     log: Log[Any]
+
+    def __repr__(self) -> str:
+        return f"Counts({pformat(dict(self), indent=1, width=72, sort_dicts=False)})"
 
     def __missing__(self, total: object) -> int:
         return sum(n for roll, n in self.items() if isinstance(roll, Roll) and roll.total == total)

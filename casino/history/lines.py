@@ -15,6 +15,7 @@ class Line(NamedTuple):
 
     @property
     def place(self) -> str:
+        """Where it is, in words."""
         return f"line {self.number}"
 
     def __str__(self) -> str:

@@ -151,10 +151,12 @@ def _form_of(arrangement: Grid | Listing, options: Options) -> Form:
 
 def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:
     first, second, total = (_bare(row.get(role, "")) for role in ("first", "second", "total"))
-    if total and not first and not second:
-        yield _total(total)
-    else:
-        yield _checked(_roll(first, second), total)
+    try:
+        only_total = total and not first and not second
+        yield _total(total) if only_total else _checked(_roll(first, second), total)
+    except Refusal as slip:
+        # The dice are known, so no other column would be a way out.
+        raise BadValue(str(slip)) from None
 
 
 def _read_one_column(

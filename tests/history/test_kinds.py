@@ -367,3 +367,11 @@ def test_counting_a_long_log_misses_no_roll_and_no_slip(saved, top, each):
     log = read_rolls(saved("\n".join(lines)), skip_bad=True)
     assert tally(CRAPS, log) == Counter(Roll(sum(pair), pair) for pair in pairs)
     assert (log.count, log.passed_over[0].number, log.skipped[0].number) == (12_000, 9001, 9002)
+
+
+def test_a_log_with_its_summary_beside_it_could_be_either(saved):
+    path = saved("D1,D2,,Sum,Count\n2,5,,5,1\n4,4,,7,2\n6,1,,8,1\n3,2,,,")
+    with pytest.raises(BadValue, match=r'could be a tally.*column="1,2"'):
+        read_rolls(path)
+    assert list(read_rolls(path, column="1,2")) == ROLLS
+    assert read_counts(path, CRAPS) == Counter(Roll(roll.total, None) for roll in ROLLS)

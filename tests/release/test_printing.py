@@ -9,7 +9,7 @@ from typing import Protocol
 
 import pytest
 
-from casino import core, craps, exact, roulette, search
+from casino import core, craps, exact, history, roulette, search
 
 from . import samples
 from .records import RELEASES, public_values
@@ -53,10 +53,12 @@ def within(things):
 def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
     saved = samples.everything(logs)
     costs, game = saved["answer/counted"].by_bet(), craps.Game()
+    (logs / "tally.csv").write_text("".join(f"{total},20\n" for total in range(2, 13)))
     things = within(
         [
             *saved.values(),
             *samples.instances(logs),
+            history.read_counts(logs / "tally.csv", game),
             *(costs, saved["player/Ann"].legal_bets(), exact.bet_odds(game, "fire")),
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
             game.make_felt(game.first_state, None),

@@ -53,7 +53,7 @@ _SECOND_OPTIONS: dict[str, list[Change]] = {
     "form": [{}, {"skip_bad": True}],
     "totals": [{}, {"skip_bad": True}],
     "rename": [{}, {"skip_bad": True}],
-    "events": [{}, {"form": "totals"}, {"column": "2"}, {"skip_bad": True}],
+    "events": [{}, {"form": "totals"}, *({"column": n} for n in ("1,2", "2,3", "2", "1"))],
     "sheet": [{}, {"skip_bad": True}, *({"column": str(n)} for n in (1, 2, 3))],
 }
 

@@ -121,6 +121,18 @@ def _judged(
     table: list[Cells], way: str, notation: Notation, column: Column | None
 ) -> Tally | None:
     names, body, sums = _parts(table, way, notation)
+    start = max([*map(is_count_name, names), True].index(True) - 1, 0)
+    filled = [row for row in body if row.cell(start) or row.cell(start + 1)]
+    if 0 < start < len(names) - 1 and 0 < len(filled) < len(body):
+        # A log with its own summary beside it.
+        summary = [Cells(row.line, row.cells[start:]) for row in filled]
+        beside = _judged(
+            [Cells(filled[0].line._replace(number=0), names[start:]), *summary],
+            "down",
+            notation,
+            None,
+        )
+        return beside._replace(sure=Sure.PERHAPS) if beside and column is None else None
     columns = [list(each) for each in zip_longest(*(row.cells for row in body), fillvalue="")]
     names = [*names, *[""] * len(columns)][: len(columns)]
     if not (found := _keys(names, columns, notation)):

@@ -71,6 +71,8 @@ def _text(shown: Any, typed: Any) -> str:
     value = shown.value
     if value is None:
         return UNCALCULATED if typed.data_type == "f" and shown.data_type == "n" else ""
+    if isinstance(value, datetime) and shown.number_format in ("d-mmm", "dd-mmm"):
+        return f"{value:%d-%b}"  # what Excel makes of 3-4, which must not pass for a heading
     if isinstance(value, datetime):
         return str(value.date() if value.time() == time() else value)
     if value == 0 and shown.number_format in ("00", "000"):
