@@ -121,18 +121,8 @@ def _judged(
     table: list[Cells], way: str, notation: Notation, column: Column | None
 ) -> Tally | None:
     names, body, sums = _parts(table, way, notation)
-    start = max([*map(is_count_name, names), True].index(True) - 1, 0)
-    filled = [row for row in body if row.cell(start) or row.cell(start + 1)]
-    if 0 < start < len(names) - 1 and 0 < len(filled) < len(body):
-        # A log with its own summary beside it.
-        summary = [Cells(row.line, row.cells[start:]) for row in filled]
-        beside = _judged(
-            [Cells(filled[0].line._replace(number=0), names[start:]), *summary],
-            "down",
-            notation,
-            None,
-        )
-        return beside._replace(sure=Sure.PERHAPS) if beside and column is None else None
+    if summary := _summary(names, body, notation):
+        return summary._replace(sure=Sure.PERHAPS) if column is None else None
     columns = [list(each) for each in zip_longest(*(row.cells for row in body), fillvalue="")]
     names = [*names, *[""] * len(columns)][: len(columns)]
     if not (found := _keys(names, columns, notation)):
@@ -183,6 +173,15 @@ def _judged(
     stated = [(row.line, row.cell(at)) for row in sums if whole_count(row.cell(at))]
     name = f", with the counts in {quote(names[at])}" if names[at] else ""
     return Tally(sure, entries, f"a tally{name}", stated[-1] if len(set(stated)) == 1 else None)
+
+
+def _summary(names: list[str], body: list[Cells], notation: Notation) -> Tally | None:
+    """A short tally that stands to the right of a longer log."""
+    start = next((at - 1 for at, name in enumerate(names) if is_count_name(name)), 0)
+    rows = [Cells(row.line, row.cells[start:]) for row in body if any(row.cells[start:])]
+    if start < 1 or len(rows) == len(body):
+        return None
+    return _judged([Cells(Line(0, ""), names[start:]), *rows], "down", notation, None)
 
 
 def _sureness(keys: list[str], counts: list[str], notation: Notation, named: bool) -> Sure | None:
