@@ -1,18 +1,16 @@
 """Is it fair? A log's counts against a game's weights."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from casino import core, craps, roulette
-from casino.core.errors import BadValue, quote
-from casino.core.game import require_game, rulebook
+from casino.core.errors import BadValue
+from casino.core.game import rulebook
 from casino.core.money import whole
-from casino.craps.throws import face
 from casino.history import significance, standouts
-from casino.history._reading.file_log import each_checked
-from casino.history.named import name_of, spins_pockets
+from casino.history.counts import tally
+from casino.history.named import spins_pockets
 from casino.history.report import Count, Fairness, Fit, Power, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -22,7 +20,7 @@ from casino.roulette.pockets import WHEELS, ascending
 _SMALL_BIAS = 0.1
 
 
-def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int = 0) -> Fairness:
+def fairness(game: core.Game, events: Iterable[Any], *, seed: int = 0) -> Fairness:
     """Test whether a log fits a game's chances.
 
     >>> from casino import craps, history
@@ -31,31 +29,17 @@ def fairness(game: core.Game, events: Iterable[Roll | int | str], *, seed: int =
 
     :param game: Any game, whose weights say what is fair.
     :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
-        give. For a game of your own, its events or their names.
+        give, in a list, an array or a pandas column; or a mapping of them to their counts, as
+        :func:`read_counts` gives. For a game of your own, its events or their names.
     :param seed: Fixes the simulation that gives the p-value of a short log.
     :returns: The tests, their verdict, and what a log this long can show.
     :raises BadValue: If there are no events, or one is impossible in this game.
     """
     seed = whole(seed, "seed")
+    counts = tally(game, events)
     if isinstance(game, craps.Game):
-        return _dice(game, _tally(events, _roll), seed)
-    require_game(game)
-    return _wheel(game, _tally(events, partial(name_of, game)), seed)
-
-
-def _tally(events: Iterable[Any], check: Callable[[Any], Hashable]) -> Counter[Any]:
-    if not (tally := Counter(each_checked(events, check))):
-        raise BadValue("there are no events to test")
-    return tally
-
-
-def _roll(event: object) -> Roll:
-    match Roll(event, None) if type(event) is int else event:
-        case Roll(total, None) if total in range(2, 13):
-            return Roll(int(total), None)
-        case Roll(total, (first, second)) if face(first) + face(second) == total:
-            return Roll(int(total), (int(first), int(second)))
-    raise BadValue(f"{quote(event)} is not a Roll that two dice can make")
+        return _dice(game, counts, seed)
+    return _wheel(game, counts, seed)
 
 
 def _dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:

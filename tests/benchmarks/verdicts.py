@@ -21,11 +21,11 @@ FACES = [Roll(a + b, (a, b)) for a in range(1, 7) for b in range(1, 7)]
 
 
 def named(game):
-    return lambda counts: fairness(game, counts.elements())
+    return lambda counts: fairness(game, counts)
 
 
 def unnamed(counts):
-    return fairness(wheel_shown(AMERICAN, counts).game, counts.elements())
+    return fairness(wheel_shown(AMERICAN, counts).game, counts)
 
 
 def even(events):
