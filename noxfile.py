@@ -19,7 +19,7 @@ def tests(session: nox.Session) -> None:
     For many more random examples: ``nox -s tests -- --hypothesis-profile thorough``.
     """
     session.install(".[fast,plot,xlsx]", *group("tests"))
-    session.run("pytest", "-n", "auto", *session.posargs)
+    session.run("pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 
 @nox.session(python="3.11")

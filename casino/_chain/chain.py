@@ -23,6 +23,7 @@ from casino._chain.probe import Position, Probe, Reads, Settled, impure
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
+from casino.core.game import rulebook
 from casino.core.layout import run_out, settle
 from casino.core.session import RUIN, Stops
 from casino.core.strategy import AnyStrategy
@@ -169,10 +170,11 @@ class Chain:
         game, event = self.game, self.columns.events[index]
         state, layout, memory = self.position(place)
         layout, rulings = settle(game, state, layout, event)
-        position = Position(game.next_state(state, event), layout, memory)
-        self.misses += memory is not None
-        hand_ended = memory is not None and game.ends_hand(state, event)
-        return Settled(position, hand_ended, rulings, event, state)
+        after, hand_ended = rulebook(game).turn(state, event)
+        playing = memory is not None
+        self.misses += playing
+        position = Position(after, layout, memory)
+        return Settled(position, playing and hand_ended, rulings, event, state)
 
     def _play(self, settled: Settled, equity: int) -> Choice:
         self.plays += 1
