@@ -1,11 +1,12 @@
 """Which events do the same to a position, so that working out one does for them all."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any
 
 from casino._chain.probe import Position
-from casino.core import Game, RandomEvent
-from casino.core.game import events_that_matter
+from casino.core import Bet, Game, RandomEvent
+from casino.core.game import events_that_matter, rulebook
 from casino.core.layout import Layout
 
 _MOST_KEPT = 1_000_000
@@ -16,7 +17,8 @@ class Alike:
 
     def __init__(self, game: Game, events: list[RandomEvent]) -> None:
         self.game, self.events = game, events
-        self._known: dict[Hashable, list[int]] = {}
+        self._by_state: dict[Any, dict[Hashable, list[int]]] = {}
+        self._kept = 0
         # As a rule, no bet can tell 1-2 from 2-1.
         apart = len(events_that_matter(game)) > len(game.events)
         same: dict[Hashable, list[int]] = {}
@@ -26,13 +28,10 @@ class Alike:
 
     def to(self, position: Position, event: int) -> list[int]:
         """The events that lead to the same state as this one, and decide every bet as it does."""
-        game, state = self.game, position.state
-        if len(self._known) * len(self.events) > _MOST_KEPT:
+        if self._kept > _MOST_KEPT:
             return [event]
-        mask = self._masks(
-            (state,), lambda e: (game.next_state(state, e), game.ends_hand(state, e))
-        )[event]
-        for masks in self._by_bet(state, position.layout):
+        mask = -1
+        for masks in self._all_masks(position.state, position.layout):
             mask &= masks[event]
         found = []
         while mask:
@@ -42,26 +41,35 @@ class Alike:
 
     def kinds(self, state: Any, layout: Layout) -> list[Hashable]:
         """For each event, something that is equal for those that decide every bet alike."""
-        if len(self._known) * len(self.events) > _MOST_KEPT:
-            self._known.clear()
-        return list(zip(*self._by_bet(state, layout), strict=True))
+        if self._kept > _MOST_KEPT:
+            self._by_state, self._kept = {}, 0
+        return list(zip(*self._all_masks(state, layout)[1:], strict=True))
 
-    def _by_bet(self, state: Any, layout: Layout) -> list[list[int]]:
-        return [
-            self._masks((state, name, bet.progress), lambda e, bet=bet: bet.settle(e, state))  # type: ignore[misc]
-            for name, (bet, _, _) in layout.items()
-        ]
+    def _all_masks(self, state: Any, layout: Layout) -> list[list[int]]:
+        """Those for the game's next state, and then those for each bet."""
+        if (known := self._by_state.get(state)) is None:
+            known = self._by_state[state] = {None: self._masks(rulebook(self.game).turn, state)}
+        found = [known[None]]
+        for name, (bet, _, _) in layout.items():
+            if (key := (name, bet.progress)) not in known:
+                known[key] = self._masks(partial(_decision, bet), state)
+            found.append(known[key])
+        return found
 
-    def _masks(self, key: Hashable, effect: Callable[[RandomEvent], Hashable]) -> list[int]:
+    def _masks(self, effect: Callable[[Any, RandomEvent], Hashable], state: Any) -> list[int]:
         """For each event, those that have the same effect."""
-        if (known := self._known.get(key)) is None:
-            groups: dict[Hashable, list[tuple[list[int], int]]] = {}
-            for same in self._same:
-                groups.setdefault(effect(self.events[same[0][0]]), []).append(same)
-            known = self._known[key] = [0] * len(self.events)
-            for group in groups.values():
-                mask = sum(bits for _, bits in group)
-                for indices, _ in group:
-                    for index in indices:
-                        known[index] = mask
-        return known
+        self._kept += len(self.events)
+        groups: dict[Hashable, list[tuple[list[int], int]]] = {}
+        for same in self._same:
+            groups.setdefault(effect(state, self.events[same[0][0]]), []).append(same)
+        masks = [0] * len(self.events)
+        for group in groups.values():
+            mask = sum(bits for _, bits in group)
+            for indices, _ in group:
+                for index in indices:
+                    masks[index] = mask
+        return masks
+
+
+def _decision(bet: Bet, state: Any, event: RandomEvent) -> Hashable:
+    return bet.settle(event, state)

@@ -18,8 +18,8 @@ from casino.core.ways import Ways
 
 T = TypeVar("T")
 
-# Some ten megabytes.
-_MOST_REMEMBERED = 30_000
+# Some thirty megabytes. With much less, Three Point Molly forgets what it soon needs again.
+_MOST_REMEMBERED = 100_000
 
 
 class Rulebook:
