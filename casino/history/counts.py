@@ -16,9 +16,10 @@ from casino.core.game import require_game
 from casino.core.money import whole
 from casino.craps.throws import face
 from casino.history._reading.file_log import FileLog
-from casino.history._reading.opening import Reader, TallyLog
+from casino.history._reading.names import is_count_name
 from casino.history._reading.options import Options, Renames
-from casino.history._reading.tallies import is_count_name
+from casino.history._reading.reader import Reader
+from casino.history._reading.tally_log import TallyLog
 from casino.history.log import Event, Log
 from casino.history.named import name_of, names_reader, spins_pockets
 from casino.history.rolls import ROLLS, Roll

@@ -1,20 +1,15 @@
 """Logs of any game, which list its events by name."""
 
-import re
-from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterator
 
 from casino import roulette
 from casino.core import Game
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
-from casino.history._reading.arrangement import find_arrangement
-from casino.history._reading.file_log import Plan, Row
+from casino.history._reading.file_log import Reading
+from casino.history._reading.layout import Texts
 from casino.history._reading.notation import Notation
-from casino.history._reading.opening import Reader
-from casino.history._reading.options import Options
-from casino.history._reading.source import Source
-from casino.history.lines import Line
+from casino.history._reading.reader import Reader
 from casino.roulette.pockets import EVENT_IDS
 
 
@@ -39,19 +34,11 @@ def names_reader(game: Game) -> Reader:
         cells = [cell.strip(' "') for cell in cells]
         return [name for cell in cells for name in ([cell] if cell in known else cell.split())]
 
-    def read(row: dict[str, str]) -> Iterator[str]:
+    def read(row: Texts) -> Iterator[str]:
         try:
             yield from (name_of(game, name) for name in split(row["event"]))
         except BadValue as problem:
             raise BadValue(f"{problem}; start a comment with #") from None
-
-    def plan(source: Source, notation: Notation, options: Options) -> Plan:
-        form, columns = f"{game.event_noun}s by name", options.columns(pairs=False)
-        keyed = [line.number for line in islice(source, 1)] == [0]  # JSON records
-        if columns or keyed:
-            arrangement = find_arrangement(source, notation, columns)
-            return Plan(f"{form}, {arrangement}", arrangement, read)
-        return Plan(form, _Names(known), read)
 
     notation = Notation(
         noun=f"{game.event_noun}s",
@@ -61,25 +48,6 @@ def names_reader(game: Game) -> Reader:
         event=lambda text: text if text in known else None,
         outcomes=len(known),
         columns={},
+        by_name=True,
     )
-    return Reader(notation, plan)
-
-
-class _Names:
-    """Every line holds names, unless ``#`` starts it."""
-
-    start = 1
-    row_number: re.Pattern[str] | None = None
-
-    def __init__(self, known: Container[str]) -> None:
-        self._known = known
-
-    def rows(self, lines: Iterable[Line], pass_over: Callable[[Line], None]) -> Iterator[Row]:
-        for line in lines:
-            if line.text.startswith("#") and line.text not in self._known:
-                pass_over(line)
-            else:
-                yield line, {"event": line.text}
-
-    def backwards(self) -> None:
-        return None
+    return Reader(notation, lambda layout, options: Reading(f"{notation.noun} by name", read))

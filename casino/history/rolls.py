@@ -10,24 +10,20 @@ from typing import NamedTuple
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.craps.throws import FACES
-from casino.history._reading.advice import Refusal
-from casino.history._reading.arrangement import find_arrangement
-from casino.history._reading.columns import Column, role_of
 from casino.history._reading.dice_forms import (
-    Ambiguous,
     Form,
     detect,
     is_one_roll,
     split_rolls,
     unpaired,
 )
-from casino.history._reading.file_log import Plan
-from casino.history._reading.grid import Grid
-from casino.history._reading.listing import Listing
+from casino.history._reading.file_log import Reading
+from casino.history._reading.layout import Layout, Texts
+from casino.history._reading.names import role_of
 from casino.history._reading.notation import Notation, is_number
-from casino.history._reading.opening import Reader
-from casino.history._reading.options import Options, Renames
-from casino.history._reading.source import Source
+from casino.history._reading.options import Column, Options, Renames
+from casino.history._reading.reader import Reader
+from casino.history._reading.refusal import Refusal
 from casino.history.log import Log
 
 
@@ -122,34 +118,26 @@ def read_rolls(
     return ROLLS.open(path, options)
 
 
-def _plan(source: Source, notation: Notation, options: Options) -> Plan:
-    arrangement = find_arrangement(source, notation, options.columns(pairs=True))
-    if "first" not in arrangement.chosen:
-        form = _form_of(arrangement, options)
-        return Plan(
-            f"{form}, {arrangement}", arrangement, partial(_read_one_column, _READERS[form])
-        )
-    if options.form == Form.TOTALS:
-        raise source.fault(f"there are faces {arrangement}, not totals", ways=["form", "column"])
-    return Plan(f"{Form.FACES}, {arrangement}", arrangement, _read_two_columns)
+def _reading(layout: Layout, options: Options) -> Reading:
+    if "first" in layout.names:
+        if options.form != Form.TOTALS:
+            return Reading(Form.FACES, _read_two_columns)
+        if "total" not in layout.names:
+            raise Refusal(f"there are faces {layout}, not totals", "form", "column")
+        return Reading(Form.TOTALS, _read_totals_of_two_columns)
+    faces = options.form == Form.FACES
+    named_totals = [role_of(name, _NOTATION) for name in layout.names.values()] == ["total"]
+    if options.form == Form.TOTALS or (named_totals and not faces):
+        form = Form.TOTALS
+    else:
+        form = detect(layout.events(), faces=faces)
+    return Reading(form, partial(_read_one_column, _READERS[form]))
 
 
-ROLLS = Reader(_NOTATION, _plan)
+ROLLS = Reader(_NOTATION, _reading)
 
 
-def _form_of(arrangement: Grid | Listing, options: Options) -> Form:
-    named_totals = [role_of(name, _NOTATION) for name in arrangement.names] == ["total"]
-    if options.form == Form.TOTALS or (options.form != Form.FACES and named_totals):
-        return Form.TOTALS
-    rows = arrangement.rows(arrangement.source, lambda line: None)
-    texts = (row["event"] for _, row in rows if isinstance(row, dict))
-    try:
-        return detect(map(options.renamer(), texts), faces=options.form == Form.FACES)
-    except Ambiguous as cause:
-        raise arrangement.source.fault(cause, ways=["form"]) from None
-
-
-def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:
+def _read_two_columns(row: Texts) -> Iterator[Roll]:
     first, second, total = (_bare(row.get(role, "")) for role in ("first", "second", "total"))
     try:
         only_total = total and not first and not second
@@ -159,9 +147,11 @@ def _read_two_columns(row: dict[str, str]) -> Iterator[Roll]:
         raise BadValue(str(slip)) from None
 
 
-def _read_one_column(
-    read: Callable[[list[str]], Iterator[Roll]], row: dict[str, str]
-) -> Iterator[Roll]:
+def _read_totals_of_two_columns(row: Texts) -> Iterator[Roll]:
+    return (Roll(roll.total, None) for roll in _read_two_columns(row))
+
+
+def _read_one_column(read: Callable[[list[str]], Iterator[Roll]], row: Texts) -> Iterator[Roll]:
     found, total = split_rolls(row["event"]), _bare(row.get("total", ""))
     if not found:
         yield _total(total)

@@ -7,15 +7,12 @@ from os import PathLike
 
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
-from casino.history._reading.advice import Refusal
-from casino.history._reading.arrangement import find_arrangement
-from casino.history._reading.columns import ALL, Column
-from casino.history._reading.file_log import Plan
-from casino.history._reading.listing import Listing
-from casino.history._reading.notation import Notation, is_number, tokens
-from casino.history._reading.opening import Reader
-from casino.history._reading.options import Options, Renames
-from casino.history._reading.source import Source
+from casino.history._reading.file_log import Reading
+from casino.history._reading.layout import Texts
+from casino.history._reading.notation import Notation, tokens
+from casino.history._reading.options import Column, Options, Renames
+from casino.history._reading.reader import Reader
+from casino.history._reading.refusal import Refusal
 from casino.history.log import Log
 from casino.roulette.pockets import EVENT_IDS, colour
 
@@ -111,21 +108,10 @@ def read_spins(
     return SPINS.open(path, options)
 
 
-def _plan(source: Source, notation: Notation, options: Options) -> Plan:
-    if len(wanted := options.columns(pairs=False)) > 1:
-        raise BadValue(f"column= takes one column for spins, not {quote(options.column)}")
-    arrangement = find_arrangement(source, notation, wanted)
-    if isinstance(arrangement, Listing) and wanted != [ALL]:
-        numbers = [sum(map(is_number, row)) for row in arrangement.sample]
-        if len(numbers) > 2 and set(numbers) == {2}:
-            raise arrangement.doubt("every line has two numbers, and one may not be a spin")
-    return Plan(f"pocket numbers, {arrangement}", arrangement, _read)
+SPINS = Reader(_NOTATION, lambda layout, options: Reading("pocket numbers", _read))
 
 
-SPINS = Reader(_NOTATION, _plan)
-
-
-def _read(row: dict[str, str]) -> Iterator[str]:
+def _read(row: Texts) -> Iterator[str]:
     found = _split(row["event"])
     if not found:
         raise BadValue("the number is missing")

@@ -1,7 +1,11 @@
 """Finding the events in a file, however it was kept. Private.
 
-``source`` gives the rows of any file, with the help of ``json_rows`` and ``workbook``. ``opening``
-decides what they mean: one of the ``tallies``, or events, whose ``arrangement`` is a ``grid`` of
-``columns`` or a plain ``listing``. ``file_log`` then reads on, row by row. When a file is refused,
-``advice`` tries the ways out.
+There are three steps, which ``reader`` takes in turn:
+
+1. A ``source`` gives a ``sheet``: rows of cells, from ``text``, ``json_rows`` or a ``workbook``.
+2. ``meaning`` decides what the rows are: one of the ``tallies``, or events in a ``layout``, which
+   is a ``grid`` under a ``header`` or a plain ``listing``.
+3. A ``tally_log`` or a ``file_log`` reads them so.
+
+After a ``refusal``, ``advice`` tries the ways out.
 """

@@ -1,40 +1,48 @@
 """Ways out of a refusal. An option is named only after it has been tried on the file."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from casino.core.errors import BadValue
+from casino.history._reading.notation import numbers_rows
+from casino.history._reading.options import Options
+from casino.history._reading.refusal import Refusal
+from casino.history._reading.source import Source
+from casino.history._reading.tally_log import TallyLog
+from casino.history._reading.tally_tables import Sure
+from casino.history.log import Log
 
 Change = dict[str, Any]
+#: It opens the file again with a change of options.
+Attempt = Callable[[Change], Log[Any]]
 
+#: How many events an option must read before it is advised.
+_TRIED = 5000
+_MOST_TRIED = 20
 _MOST_NAMED = 4
 # What people write where a 00 would be lost. Any other word is more likely a slip.
 _DOUBLE_ZERO = ("-1", "37", "38", "99", "100", "-0", "0-0", "0/0", "oo", "dz", "zz", "d0", "dbl0")
+# A file may have two faults, and need a second option beside the first.
+_SECOND_OPTIONS: dict[str, list[Change]] = {
+    "column": [{"form": "totals"}, {"skip_bad": True}],
+    "form": [{"skip_bad": True}],
+    "totals": [{"skip_bad": True}],
+    "rename": [{"skip_bad": True}],
+    "events": [{"form": "totals"}, *({"column": n} for n in ("1,2", "2,3", "2", "1"))],
+    "sheet": [{"skip_bad": True}, *({"column": str(n)} for n in (1, 2, 3))],
+}
 
 
-class Refusal(BadValue):
-    """``ways`` are the options that might help, and ``word`` is one that might stand for 00."""
-
-    def __init__(self, message: str, *ways: str, word: str = "") -> None:
-        super().__init__(message)
-        self.ways = ways
-        self.word = word
-
-
-def advised(
-    refusal: Refusal, sheets: Sequence[str], width: int, works: Callable[[Change], bool]
-) -> BadValue:
-    """The refusal as the user sees it, with each change of options that ``works``.
-
-    ``sheets`` and the first ``width`` columns are there to be tried.
-    """
+def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attempt) -> str:
+    """What to add to a refusal: each change of options that reads the file."""
+    works = partial(_works, attempt)
     found: list[Change] = []
     for way in dict.fromkeys(refusal.ways):
-        changes = list(_changes(way, refusal.word, sheets, width))
-        # A file may have two faults, and need a second option beside the first.
-        for extra in _SECOND_OPTIONS.get(way, [{}]):
+        changes = list(_changes(way, refusal.word, source, options))
+        for extra in [{}, *_SECOND_OPTIONS.get(way, [])]:
             if way == "column" and "skip_bad" in extra and "skip_bad" in refusal.ways:
                 continue
             tried = (change | extra for change in changes)
@@ -43,26 +51,20 @@ def advised(
                 break
     named = [" with ".join(map(_spelt, each, each.values())) for each in found]
     advice = f"; give {', or '.join(named)}" if named else ""
-    if works({"form": "counts"}):
+    if options.form != "counts" and works({"form": "counts"}):
         advice += "; as a tally, history.read_counts reads it"
-    return BadValue(f"{refusal}{advice}")
+    return advice
 
 
-_SECOND_OPTIONS: dict[str, list[Change]] = {
-    "column": [{}, {"form": "totals"}, {"skip_bad": True}],
-    "form": [{}, {"skip_bad": True}],
-    "totals": [{}, {"skip_bad": True}],
-    "rename": [{}, {"skip_bad": True}],
-    "events": [{}, {"form": "totals"}, *({"column": n} for n in ("1,2", "2,3", "2", "1"))],
-    "sheet": [{}, {"skip_bad": True}, *({"column": str(n)} for n in (1, 2, 3))],
-}
-
-
-def _changes(way: str, word: str, sheets: Sequence[str], width: int) -> Iterator[Change]:
+def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[Change]:
     match way:
         case "column":
-            yield from ({"column": f"{n},{n + 1}"} for n in range(1, width))
-            yield from ({"column": str(n)} for n in range(1, width + 1))
+            sheet = source.sheets[source.choose(options.sheet)]
+            widest = max(row.width for cut in sheet.cuts for row in cut.head[:_MOST_TRIED])
+            # One line, or very long ones, are a list and have no columns.
+            last = min(widest, _MOST_TRIED) if widest < 200 and len(sheet.head) > 1 else 0
+            yield from ({"column": f"{n},{n + 1}"} for n in range(1, last))
+            yield from ({"column": str(n)} for n in range(1, last + 1))
         case "all":
             yield {"column": "all"}
         case "form":
@@ -70,11 +72,27 @@ def _changes(way: str, word: str, sheets: Sequence[str], width: int) -> Iterator
         case "totals" | "events":
             yield {"form": way}
         case "sheet":
-            yield from ({"sheet": name} for name in sheets[:20])
+            yield from ({"sheet": name} for name in islice(source.sheets, _MOST_TRIED))
         case "rename" if word.lower() in _DOUBLE_ZERO:
-            yield {"rename": {word: "00"}}
+            yield {"rename": {**(options.rename or {}), word: "00"}}
         case "skip_bad":
             yield {"skip_bad": True}
+
+
+def _works(attempt: Attempt, change: Change) -> bool:
+    """Whether the file can be read with this change, and mostly without skipping."""
+    try:
+        log = attempt(change)
+        events = list(islice(log, _TRIED))
+    except BadValue:
+        return False
+    if isinstance(log, TallyLog):
+        # Nearly any few rows of numbers would pass for a tally, if that were asked for.
+        likely = change != {"form": "counts"} or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
+        return log.count > 0 and likely
+    if "column" in change and len(events) > 2 and numbers_rows(list(map(str, events))):
+        return False
+    return len(log.skipped) <= log.count
 
 
 def _spelt(option: str, value: object) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 
 from casino.history._reading.notation import is_number, tokens
+from casino.history._reading.refusal import Refusal
 
 _BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
 _JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
@@ -17,10 +18,6 @@ _EITHER = frozenset({"11", "12"})
 _ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
 # So many rows settle it, if any of them has spoken. A stray value further on is then an error.
 _ENOUGH_ROWS = 500
-
-
-class Ambiguous(Exception):
-    """More than one form would read the whole log. The message says why."""
 
 
 class Form(StrEnum):
@@ -67,13 +64,14 @@ def detect(texts: Iterable[str], *, faces: bool) -> Form:
         if shapes[shape] and 2 * shapes[shape] >= shapes.total():
             if faces or shapes[shape] > 2 or votes[Form.FACES]:
                 return shape
-            raise Ambiguous("three numbers could be two faces and their total, or three totals")
+            either = "two faces and their total, or three totals"
+            raise Refusal(f"three numbers could be {either}", "form")
     if shapes[Form.FACES] == shapes.total():
         return Form.FACES
     if faces:
         return Form.RUN_TOGETHER if votes[Form.RUN_TOGETHER] >= votes[Form.FACES] else Form.FACES
     if not votes:
-        raise Ambiguous("11 and 12, or a row of numbers up to 6, could be totals or faces")
+        raise Refusal("11 and 12, or a row of numbers up to 6, could be totals or faces", "form")
     return max(Form, key=votes.__getitem__)
 
 

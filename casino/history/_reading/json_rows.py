@@ -1,14 +1,16 @@
-"""JSON and JSON Lines as rows of cells. Row 0 is the header, where there is one."""
+"""JSON and JSON Lines as rows of cells. The keys of records are their row 0."""
 
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from os import PathLike
 from typing import Any
 
 from casino.core._saving.files import open_text, read_text
 from casino.core.errors import BadValue, quote
+from casino.history._reading.sheet import HEAD_ROWS, Row, Sheet, has_numbers, row_of
+from casino.history.lines import Line, Record
 
 LONGEST = 50_000_000
 DEEPEST = 20
@@ -17,45 +19,15 @@ _TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST}"
 # Keys that plainly hold the log, and not something beside it.
 _LOGS = {"rolls", "throws", "spins", "results", "outcomes", "events", "history", "counts", "data"}
 
-Row = tuple[int, list[str]]
+#: A record's cells by name; or a row with a fault, for an item that is no record.
+Flat = dict[str, str] | Row
 
 
-class BadRecord(BadValue):
-    """A line of JSON Lines that cannot be parsed."""
-
-
-def is_json_lines(start: str) -> bool:
+def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
+    """The lists in a file that begins with ``start``; or none, if it is only text in brackets."""
     first, _, rest = start.partition("\n")
-    return first.startswith("{") and first.rstrip().endswith("}") and '"' in first and "{" in rest
-
-
-class JsonLines:
-    """A record to a line, read as it goes."""
-
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self._path = path
-        self._names = _names(record for _, record in self._records())
-
-    def __iter__(self) -> Iterator[Row]:
-        return _table(self._names, self._records())
-
-    def _records(self) -> Iterator[tuple[int, dict[str, str]]]:
-        with open_text(self._path) as file:
-            for number, text in enumerate(iter(partial(file.readline, LONGEST), ""), 1):
-                if not text.strip():
-                    continue
-                try:
-                    records = list(_flattened(_parse(text.strip().removesuffix(","))))
-                except json.JSONDecodeError:
-                    # It spoils every column, so it is refused or skipped like any other slip.
-                    records = [{"": text[:200]}]
-                except BadValue as problem:
-                    raise BadRecord(f"line {number}: {problem}") from None
-                yield from ((number, record) for record in records)
-
-
-def lists(path: str | PathLike[str]) -> dict[str, list[Row]]:
-    """The lists in a document, by their keys; or none, if it is only text in brackets."""
+    if first.startswith("{") and first.rstrip().endswith("}") and '"' in first and "{" in rest:
+        return {"": Sheet(_JsonLines(path))}
     text = read_text(path, LONGEST).strip()
     if "{" not in text and "\n" not in text and text.count("[") == 1:
         return {}
@@ -65,9 +37,33 @@ def lists(path: str | PathLike[str]) -> dict[str, list[Row]]:
         if '":' not in text and '" :' not in text:
             return {}
         raise BadValue(f"line {error.lineno} is not valid JSON: {error.msg}") from None
-    found = {key: rows for key, rows in _search(document, "") if _has_numbers(rows)}
-    plain = {key: rows for key, rows in found.items() if key.rpartition(".")[2].lower() in _LOGS}
-    return plain or found or {"": []}
+    lists = _search(document, "")
+    found = {key: Sheet(rows) for key, rows in lists if has_numbers(rows[:HEAD_ROWS])}
+    logs = {key: each for key, each in found.items() if key.rpartition(".")[2].lower() in _LOGS}
+    return logs or found or {"": Sheet([])}
+
+
+class _JsonLines:
+    """A record to a line, read as it goes."""
+
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self._path = path
+        self._names = _names(self._records())
+
+    def __iter__(self) -> Iterator[Row]:
+        return _table(self._names, self._records(), Line)
+
+    def _records(self) -> Iterator[tuple[int, Flat]]:
+        with open_text(self._path) as file:
+            for number, text in enumerate(iter(partial(file.readline, LONGEST), ""), 1):
+                if not (text := text.strip().removesuffix(",")):
+                    continue
+                try:
+                    yield from _flattened(Line(number, text[:200]), _parse(text))
+                except json.JSONDecodeError as error:
+                    yield number, Row(Line(number, text[:200]), [], f"not valid JSON: {error.msg}")
+                except BadValue as problem:
+                    raise BadValue(f"line {number}: {problem}") from None
 
 
 def _parse(text: str) -> Any:
@@ -95,24 +91,26 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _search(value: Any, path: str) -> Iterator[tuple[str, list[Row]]]:
+    """Each thing in a value that can be written as a table, and the keys that lead to it."""
     if isinstance(value, list):
-        yield path, _rows(value, path.rpartition(".")[2])
+        key, bare = path.rpartition(".")[2], not any(isinstance(x, list | dict) for x in value)
+        yield path, _rows(value, [key] if key and bare else [])
     elif not isinstance(value, dict) or not value:
         return
     elif _is_numbered(value):
         yield path, _numbered_rows(value)
     elif isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        yield path, _rows([value["columns"], *value["data"]], "", first=0)
+        names = list(map(_cell, value["columns"]))
+        # pandas numbers the columns that have no name.
+        yield path, _rows(value["data"], [] if names[:1] == ["0"] else names)
     elif columns := _columns(value):
-        rows = zip_longest(*columns.values())
-        yield path, _rows([dict(zip(columns, row, strict=True)) for row in rows], "")
+        yield path, _rows(list(map(list, zip(*columns.values(), strict=True))), list(columns))
     elif inner := [(key, each) for key, each in value.items() if isinstance(each, list | dict)]:
         for key, each in inner:
             yield from _search(each, f"{path}.{key}" if path else key)
     elif not path:
-        pairs = all(isinstance(each, str) and each.isdigit() for each in value.values())
-        named = pairs and len(value) > 3
-        yield path, _rows([list(pair) for pair in value.items()] if named else [value], "")
+        counts = len(value) > 3 and all(str(each).isdigit() for each in value.values())
+        yield path, _rows(list(map(list, value.items())) if counts else [value], [])
 
 
 def _is_numbered(value: Any) -> bool:
@@ -124,17 +122,21 @@ def _is_numbered(value: Any) -> bool:
 
 def _numbered_rows(value: dict[str, Any]) -> list[Row]:
     first = next(iter(value.values()))
-    if _is_numbered(first):  # counts by first die and second
-        inner = sorted({key for each in value.values() if isinstance(each, dict) for key in each})
-        rows = [[k, *(v.get(i, "0") for i in inner)] for k, v in value.items() if type(v) is dict]
-        return _rows([["", *inner], *rows], "", first=0)
+    if _is_numbered(first):
+        inner = {key: each for key, each in value.items() if isinstance(each, dict)}
+        if "0" in value:  # a data frame without names, which is longer than it is wide
+            rows = [list(each.values()) for each in inner.values()]
+            by_column = len(first) > len(rows)
+            return _rows(list(map(list, zip_longest(*rows))) if by_column else rows, [])
+        seconds = sorted(set().union(*inner.values()))  # counts by first die and second
+        rows = [[die, *(each.get(other, "0") for other in seconds)] for die, each in inner.items()]
+        return _rows(rows, ["", *seconds])
     if isinstance(first, dict):
-        return _rows([{"key": key, "item": each} for key, each in value.items()], "")
+        return _rows([{"key": key, "item": each} for key, each in value.items()], [])
     # Keys that run 0, 1, 2 number the rows, unless they go just round a wheel.
     runs = any(list(value) == [str(n + one) for n in range(len(value))] for one in (0, 1))
     tally = not isinstance(first, list) and (not runs or list(value)[-1] == "36")
-    rows = [list(pair) for pair in value.items()]
-    return _rows([["Outcome", "Count"], *rows], "", first=0) if tally else _rows(rows, "")
+    return _rows(list(map(list, value.items())), ["Outcome", "Count"] if tally else [])
 
 
 def _columns(value: dict[str, Any]) -> dict[str, list[Any]]:
@@ -148,33 +150,37 @@ def _columns(value: dict[str, Any]) -> dict[str, list[Any]]:
     return columns if even and flat and (by_row or not indexes) else {}
 
 
-def _rows(items: list[Any], key: str, first: int = 1) -> list[Row]:
-    if key and not any(isinstance(item, list | dict) for item in items):
-        items = [{key: item} for item in items]
+def _rows(items: list[Any], names: list[str]) -> list[Row]:
+    """Records under their keys; or lists and bare values, under ``names`` if there are any."""
     if any(isinstance(item, dict) for item in items):
-        records = [(n, flat) for n, item in enumerate(items, 1) for flat in _flattened(item)]
-        return list(_table(_names(record for _, record in records), records))
-    return [
-        (number, list(map(_cell, item)) if isinstance(item, list) else [_cell(item) or "null"])
-        for number, item in enumerate(items, first)
-    ]
+        records = [
+            flat for n, item in enumerate(items, 1) for flat in _flattened(Record(n, ""), item)
+        ]
+        return list(_table(_names(records), records, Record))
+    rows = [row_of(0, names, Record)] if names else []
+    for number, item in enumerate(items, 1):
+        # With no name above it, a missing value would pass for a blank line.
+        cells = item if isinstance(item, list) else ["null" if item is None and not names else item]
+        rows.append(row_of(number, map(_cell, cells), Record))
+    return rows
 
 
-def _flattened(item: Any) -> Iterator[dict[str, str]]:
-    """A record's cells by name. A session gives those of each record in it."""
+def _flattened(line: Line, item: Any) -> Iterator[tuple[int, Flat]]:
+    """The record at this line. A session gives each record in it."""
     if not isinstance(item, dict):
-        yield {"": _cell(item) or "null"}
+        text = _cell(item) or "null"
+        yield line.number, Row(line._replace(text=text), [], f"{quote(text)} is not a record")
         return
     for key, value in item.items():
         if key.lower() in _LOGS and isinstance(value, list) and value and type(value[0]) is dict:
             for each in value:
-                yield from _flattened(each)
+                yield from _flattened(line, each)
             return
     cells: dict[str, str] = {}
     for path, cell in sorted(_leaves(item, ()), key=lambda leaf: len(leaf[0])):
         short = path[-1] not in cells and not path[-1].isdigit()
         cells[path[-1] if short else ".".join(path)] = cell
-    yield cells
+    yield line.number, cells
 
 
 def _leaves(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -193,23 +199,22 @@ def _cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _names(records: Iterable[dict[str, str]]) -> list[str]:
+def _names(records: Iterable[tuple[int, Flat]]) -> list[str]:
     names: dict[str, str] = {}
-    for record in records:
-        names |= record
+    for _, record in records:
+        if isinstance(record, dict):
+            names |= record
         if len(names) > WIDEST:
             raise BadValue(f"the records have more than the limit of {WIDEST} different keys")
-    return list(filter(None, names))
+    return list(names)
 
 
-def _table(names: list[str], records: Iterable[tuple[int, dict[str, str]]]) -> Iterator[Row]:
-    # The last column keeps an empty record from vanishing, and a lone name from being a title.
-    yield 0, [*(f"_{name}" if name[0].isdigit() else name for name in names), "record"]
+def _table(
+    names: list[str], records: Iterable[tuple[int, Flat]], kind: type[Line]
+) -> Iterator[Row]:
+    yield row_of(0, names, kind)
     for number, record in records:
-        spoilt = f"?{record['']}" if "" in record else ""
-        yield number, [*(record.get(name, spoilt) for name in names), "-"]
-
-
-def _has_numbers(rows: list[Row]) -> bool:
-    cells = (cell for number, row in islice(rows, 200) if number for cell in row)
-    return any(cell.lstrip("(")[:1].isdigit() or cell[1:].isdigit() for cell in cells)
+        if isinstance(record, Row):
+            yield record
+        else:
+            yield row_of(number, (record.get(name, "") for name in names), kind)

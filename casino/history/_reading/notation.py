@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
+from functools import cache
 from itertools import pairwise
 
 import attrs
@@ -18,11 +19,6 @@ DATE_OR_TIME = re.compile(
             | (?:{_DAY}\ {_MONTH} | {_MONTH}\ {_DAY})\b(?:,?\ \d{{4}})? )
         | (?<![\d:])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?!\d)(?:\ ?[ap]m\b|Z|[-+]\d\d:?\d\d)?""",
     re.IGNORECASE | re.VERBOSE,
-)
-# Neither a spreadsheet's #N/A or #REF!, nor a numbered line such as "#1 17", is a comment.
-COMMENT = re.compile(r'\s*"?(?://|#(?!N/A|[A-Z/0]+[!?]|\d+[\s,;:]+\d))|[-=_*~+|:\s]{3,}$|```')
-SUMMARY = re.compile(
-    r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|count)\s*(?:[:,;|\t\"]|$)", re.I
 )
 _HEADING = re.compile(
     r"\W*(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:new |next )?"
@@ -40,6 +36,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys(",;|()[]{}\"'=", " "))
 _NO_FRACTION = re.compile(r"(?<=\w)\.0*(?![\w.])")
 _EXPONENT = re.compile(r"\b\d(?:\.\d+)?e\+0[01]\b", re.IGNORECASE)  # as numpy.savetxt writes
 _DASHED_LIST = re.compile(r"\d+(?: ?- ?\d+){3,}+")
+_WHOLE = re.compile(r"([1-9]\d{0,2}(?:[, ']\d{3})+)|(\d{1,15})(?:[.,]00?)?")
 
 
 def tokens(text: str) -> list[str]:
@@ -55,6 +52,12 @@ def tokens(text: str) -> list[str]:
 
 def is_number(token: str) -> bool:
     return token.isascii() and token.isdigit() and len(token) < 16
+
+
+def whole_count(cell: str) -> int | None:
+    """The count in a cell: ``1419``, ``1,419`` or ``1419.0``."""
+    count = _WHOLE.fullmatch(cell)
+    return int("".join(filter(str.isdigit, count[1] or count[2]))) if count else None
 
 
 def numbers_rows(cells: Sequence[str]) -> bool:
@@ -96,6 +99,23 @@ class Notation:
     outcomes: int
     #: For each role, the names of a column that has it, in lower case and without spaces.
     columns: Mapping[str, re.Pattern[str]]
+    #: Whether the events are words, as titles are.
+    by_name: bool = False
+    #: What puts the meant words for the written ones.
+    renamed: Callable[[str], str] = str
+
+    @property
+    def has_dice(self) -> bool:
+        return "first" in self.columns
+
+    def renaming(self, renamed: Callable[[str], str]) -> "Notation":
+        """This notation, for one file whose words are to be ``renamed`` first."""
+        return attrs.evolve(
+            self,
+            renamed=renamed,
+            split=lambda text: self.split(renamed(text)),
+            event=cache(lambda text: self.event(renamed(text))),
+        )
 
     def is_data(self, text: str) -> bool:
         found = self.split(text)

@@ -7,8 +7,11 @@ from typing import Any
 import attrs
 
 from casino.core.errors import BadValue, quote
-from casino.history._reading.columns import Column, parse_column
+from casino.history._reading.notation import is_number
 
+Column = str | int
+#: As ``column=``: every cell of every row is an event.
+ALL = "all"
 #: As ``rename=``: what the file says, and what that stands for.
 Renames = Mapping[Any, str | int]
 
@@ -37,8 +40,18 @@ class Options:
             raise BadValue(f"rename maps what is written to what is meant, not {quote(rename)}")
 
     def columns(self, *, pairs: bool) -> list[Column]:
-        two = pairs and isinstance(self.column, str) and "," in self.column
-        return parse_column(str(self.column).split(",") if two else self.column)
+        """The names and numbers in ``column``. ``pairs`` is whether "2,3" means two of them."""
+        given = self.column
+        if given is None:
+            return []
+        if pairs and isinstance(given, str):
+            given = given.split(",")
+        parts = list(given) if isinstance(given, tuple | list) else [given]
+        wanted = [int(p) if isinstance(p, str) and is_number(p.strip()) else p for p in parts]
+        good = [p for p in wanted if (type(p) is int and p > 0) or (type(p) is str and p.strip())]
+        if len(good) != len(wanted) or not 0 < len(good) <= 2:
+            raise BadValue(f"column= takes a name or a number from 1, not {quote(self.column)}")
+        return good
 
     def renamer(self) -> Callable[[str], str]:
         """What puts the meant words for the written ones. It changes only whole words."""

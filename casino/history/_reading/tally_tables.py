@@ -1,15 +1,22 @@
-"""The ways a tally is laid out, each turned into one table that runs down."""
+"""The ways a tally is laid out, each turned into a table that runs down: an entry to a row."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from enum import IntEnum
+from itertools import product, zip_longest
 from typing import NamedTuple
 
-from casino.core.errors import BadValue
-from casino.history._reading.columns import split
-from casino.history._reading.notation import is_number, tokens
+from casino.history._reading.columns import SIDES
+from casino.history._reading.header import Header
+from casino.history._reading.names import is_count_name
+from casino.history._reading.notation import Notation, is_number, tokens, whole_count
+from casino.history._reading.sheet import Row, Sheet
 from casino.history.lines import Line
 
+MOST_LINES = 1000
+_MOST_CHARACTERS = 100_000
+_STATISTICS = ("mean", "average", "median", "mode", "min", "max")
+_SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n)\b", re.IGNORECASE)
 # "7: 35", "(3, 4) = 12" or "7 came up 35 times".
 _LABELLED = re.compile(
     r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
@@ -17,69 +24,209 @@ _LABELLED = re.compile(
         (\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NO_HEADER = Row(Line(0, ""), [])
 
 
-class Cells(NamedTuple):
-    line: Line
-    cells: list[str]
+class Sure(IntEnum):
+    """How surely a file is a tally."""
 
-    def cell(self, at: int) -> str:
-        return self.cells[at] if at < len(self.cells) else ""
-
-
-def cut(line: Line, separator: str) -> list[str]:
-    try:
-        cells = split(line.text, separator)
-    except BadValue:
-        return [line.text]
-    if separator == " " and "  " in line.text and not line.text[0].isdigit():
-        cells = [cell for cell in line.text.split("  ") if cell.strip()]
-        cells = cells if not any(map(is_number, line.text.split()[-2:])) else line.text.split()
-    cells = [" ".join(tokens(cell)) if "e+0" in cell.lower() else cell for cell in cells]
-    return [cell.strip(" \"'=:[]").removesuffix(".0").removesuffix(",0") for cell in cells]
+    IF_TOLD = 1
+    PERHAPS = 2
+    YES = 3
 
 
-def rows_of(lines: Sequence[Line], declared: str | None) -> list[Cells]:
-    """The cells of each line, without the columns that are empty throughout."""
-    common = (s for s in "\t;|,~^" if 2 * sum(s in line.text for line in lines) > len(lines))
-    separator = declared or next(common, " ")
-    parted = [cut(line, separator)[:200] for line in lines]
-    used = sorted({at for cells in parted for at, cell in enumerate(cells) if cell})
-    return [
-        Cells(line, [cells[at] for at in used if at < len(cells)])
-        for line, cells in zip(lines, parted, strict=True)
-    ]
+class Table(NamedTuple):
+    header: Row
+    body: list[Row]
+    #: The rows that sum the body.
+    sums: Sequence[Row] = ()
+    #: What to call it, if its header is not the file's own.
+    form: str = ""
+    #: How sure it can be, where the table had to be guessed at.
+    at_most: Sure = Sure.YES
+    #: Why it cannot be read.
+    problem: str = ""
 
 
-def numbers_in(row: Cells) -> int:
+def tables(sheet: Sheet, header: Header | None, notation: Notation) -> Iterator[Table]:
+    """Each way to see a short sheet as a tally."""
+    if not (rows := _rows(sheet, header)):
+        return
+    down = _table(rows, notation)
+    yield from _by_dice(rows, notation)
+    yield _beside_a_log(down) or down
+    rows = _without_empty_columns(rows)
+    for turn in (_by_label, _side_by_side, _across):
+        yield from (_table(turned, notation) for turned in turn(rows))
+    yield from _counts_alone(rows, notation)
+
+
+def _rows(sheet: Sheet, header: Header | None) -> list[Row]:
+    """The rows that are no comments, with bare cells; or none, if there are too many."""
+    rows: list[Row] = []
+    size = 0
+    for row in sheet.rows(header.row.line.number + 1 if header else 0):
+        size += len(row.line.text)
+        if len(rows) == MOST_LINES or size > _MOST_CHARACTERS:
+            return []
+        is_header = header and row.line.number == header.row.line.number
+        if is_header or not row.is_comment or (not rows and any(map(is_count_name, row.cells))):
+            rows.append(row._replace(cells=list(map(_bare, row.cells[:200]))))
+    if sheet.separator == " ":
+        # Between spaces, the words that a header has left over belong to its last name.
+        last = max((row.width for row in rows if _numbers_in(row) > 1), default=2) - 1
+        for at, row in enumerate(rows):
+            if not _numbers_in(Row(row.line, names := sheet.names(row))):
+                rows[at] = Row(row.line, [*names[:last], " ".join(names[last:])])
+    return rows
+
+
+def _bare(cell: str) -> str:
+    cell = " ".join(tokens(cell)) if "e+0" in cell.lower() else cell
+    return cell.strip(" \"'=:[]").removesuffix(".0")
+
+
+def _numbers_in(row: Row) -> int:
     return sum(cell.lstrip("(-")[:1].isdigit() for cell in row.cells)
 
 
-def tables(rows: list[Cells], lines: list[Line]) -> Iterator[tuple[str, list[Cells]]]:
-    """Each way to see the rows as a table that runs down."""
-    yield "down", rows
-    if all(len(row.cells) == numbers_in(row) == 2 for row in rows):
-        yield "counts first", [Cells(row.line, row.cells[::-1]) for row in rows]
-    labelled = [(line, _LABELLED.findall(line.text)) for line in lines]
+def _filled(row: Row) -> Row:
+    return row._replace(cells=list(filter(None, row.cells)))
+
+
+def _without_empty_columns(rows: list[Row]) -> list[Row]:
+    used = sorted({at for row in rows for at, cell in enumerate(row.cells) if cell})
+    return [row._replace(cells=[row.cell(at) for at in used]) for row in rows]
+
+
+def _table(rows: list[Row], notation: Notation) -> Table:
+    """Rows that run down, parted into header, entries and sums."""
+
+    def is_entry(row: Row) -> bool:
+        cells = _filled(row).cells
+        keyed = any(notation.event(cell) is not None for cell in cells[:3])
+        counted = _numbers_in(row) > 1 or not notation.is_title(" ".join(cells))
+        return len(row.cells) > 1 and ((keyed and counted) or sum(map(is_number, cells[:2])) == 2)
+
+    first = next((at for at, row in enumerate(rows[:50]) if is_entry(row)), None)
+    if first is None:
+        return Table(_NO_HEADER, [])
+    headers = [row for row in rows[:first] if len(_filled(row).cells) > 1]
+    counted = [row for row in headers if any(map(is_count_name, row.cells))]
+    header = (counted or headers or [_NO_HEADER])[-1]
+    if counted:
+        # What stands under such a header is an entry, even with a slip in it.
+        first = rows.index(header) + 1
+    rest = [row for row in rows[first:] if _numbers_in(row) or row.fault]
+    rest = [row for row in rest if _filled(row).cell(0).lower() not in _STATISTICS]
+    sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
+    if len(rest) > 2 and rest[-1] not in sums:
+        margin = next(at for at, cell in enumerate([*rest[0].cells, "-"]) if cell)
+        last, label = rest[-1], rest[-1].cell(margin).lower()
+        if last.width == margin + 1 and not notation.event(label):  # a sum with no label
+            rest[-1] = Row(last.line, ["", *last.cells])
+        if not last.fault and rest[-1].cell(margin).lower() in ("", "total", "sum", "all"):
+            sums.append(rest[-1])
+    return Table(header, [row for row in rest if row not in sums], sums)
+
+
+def _beside_a_log(table: Table) -> Table | None:
+    """A short tally that stands to the right of a longer log."""
+    names = table.header.cells
+    start = next((at - 1 for at, name in enumerate(names) if is_count_name(name)), 0)
+    header, *body = (
+        Row(row.line, [""] * start + row.cells[start:]) for row in [table.header, *table.body]
+    )
+    body = [row for row in body if _numbers_in(row)]
+    if start < 1 or len(body) == len(table.body):
+        return None
+    sums = [row for row in body if _SUM.match(row.cell(start))]
+    return Table(header, [row for row in body if row not in sums], sums, at_most=Sure.PERHAPS)
+
+
+def _by_label(rows: list[Row]) -> Iterator[list[Row]]:
+    lines = [row.line for row in rows]
+    found = [_LABELLED.findall(line.text) for line in lines]
     by_spin = all(line.text.lower().startswith("spin ") for line in lines[-2:])
-    if 2 * sum(bool(found) for _, found in labelled) >= len(lines) and not by_spin:
-        table = []
-        for line, found in labelled:
-            pairs = found or [line.text.partition(":")[::2]]
-            table += [Cells(line, [cell.strip() for cell in pair]) for pair in pairs]
-        yield "by label", table
-    widest = max((len(row.cells) for row in rows), default=0)
+    if 2 * sum(map(bool, found)) >= len(lines) and not by_spin:
+        yield [
+            Row(line, [cell.strip() for cell in pair])
+            for line, pairs in zip(lines, found, strict=True)
+            for pair in pairs or [line.text.partition(":")[::2]]
+        ]
+
+
+def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
+    widest = len(rows[0].cells)
+    top = next((at for at, row in enumerate(rows) if _numbers_in(row) > 3), 0)
+    names = rows[top - 1].cells if top else []
     for step in range(2, min(widest // 2 + 1, 6)):
-        blocks = range(0, widest, step)
-        folded = [Cells(row.line, row.cells[at : at + step]) for at in blocks for row in rows]
-        yield "side by side", [row for row in folded if any(row.cells)]
-    wide = [row for row in rows if numbers_in(row) > 2]
-    if 1 < len(wide) < 9:
-        for depth in {2, len(wide)}:
-            bands = [wide[at : at + depth] for at in range(0, len(wide), depth)]
-            yield "across", [row for band in bands for row in _turned(band)]
+        starts = range(0, widest, step)
+        # A header must be said again over each block, or at least its name for the counts.
+        over = [names[at : at + step] for at in starts if any(names[at : at + step])]
+        counted = {tuple(map(is_count_name, each)) for each in over}
+        if all(each == over[0] for each in over) or (len(counted) == 1 and any(*counted)):
+            parts = [*product([0], rows[:top]), *product(starts, rows[top:])]
+            yield [Row(row.line, row.cells[at : at + step]) for at, row in parts]
 
 
-def _turned(band: list[Cells]) -> Iterator[Cells]:
-    for cells in zip_longest(*(row.cells for row in band), fillvalue=""):
-        yield Cells(band[-1].line if len(band) == 2 else band[0].line, list(cells))
+def _across(rows: list[Row]) -> Iterator[list[Row]]:
+    wide = [row for row in rows if _numbers_in(row) > 2]
+    for depth in {2, len(wide)} if 1 < len(wide) < 9 else ():
+        bands = [wide[at : at + depth] for at in range(0, len(wide), depth)]
+        yield [
+            Row(band[-1].line if len(band) == 2 else band[0].line, list(cells))
+            for band in bands
+            for cells in zip_longest(*(row.cells for row in band), fillvalue="")
+        ]
+
+
+def _by_dice(rows: list[Row], notation: Notation) -> Iterator[Table]:
+    """Six rows of six counts, by first die and second, with or without labels and margins."""
+    wide = [_filled(row) for row in rows if _numbers_in(row) > 4]
+    short = any(0 < _numbers_in(row) == len(_filled(row).cells) < 5 for row in rows)
+    if not notation.has_dice or not 6 <= len(wide) <= 8 or short:
+        return
+    labels = [cell[-1] for cell in wide[0].cells if cell[-1].isdigit()]
+    headed = len(wide) > 6 and labels[-6:] == SIDES
+    body, margin = wide[headed : headed + 6], wide[headed + 6 :]
+    if not all(_SUM.match(row.cell(0)) for row in margin):
+        return
+    labelled = [row.cell(0)[-1] for row in body] == SIDES
+    if labelled and (headed or all(row.width > 6 for row in body)):
+        body = [Row(row.line, row.cells[1:]) for row in body]
+    numbers = [[whole_count(cell) or 0 for cell in row.cells] for row in body]
+    summed = all(len(each) == 7 and sum(each[:6]) == each[6] for each in numbers)
+    square = summed or all(row.width == 6 for row in body)
+    if square or (headed and labelled and wide[0].width < 8):
+        pairs = product(range(6), repeat=2)
+        yield Table(
+            Row(wide[0].line, ["", "Count"]) if headed or summed else _NO_HEADER,
+            [Row(body[a].line, [f"{a + 1}-{b + 1}", body[a].cell(b)]) for a, b in pairs],
+            form="a tally by first die and second",
+            problem="" if square else "it needs six counts in each row",
+        )
+
+
+def _counts_alone(rows: list[Row], notation: Notation) -> Iterator[Table]:
+    """A count for each total or pocket in turn, with nothing to say which is which."""
+    keys = [key for key in map(str, range(37)) if notation.event(key) is not None]
+    body = [row for row in rows if _numbers_in(row) and not notation.is_title(row.line.text)]
+    cells = [(row.line, c) for row in body for c in row.cells if c.lstrip("(-")[:1].isdigit()]
+    counts = [cell for _, cell in cells]
+    double_zero = len(counts) == len(keys) + 1 == 38
+    if len(keys) < 11 or (len(counts) != len(keys) and not double_zero):
+        return
+    if _numbers_in(body[0]) in (2, 3):
+        return  # These are events beside their counts.
+    named = any(is_count_name(_filled(row).cell(0)) and not _numbers_in(row) for row in rows[:3])
+    # Spins spread over the wheel, where counts huddle round their mean.
+    large = sum((whole_count(count) or 0) >= 20 for count in counts)
+    huddled = len(keys) > 30 and 3 < len(set(counts)) < 15 and large < 4 and "00" not in counts
+    yield Table(
+        _NO_HEADER,
+        [Row(line, [key, cell]) for key, (line, cell) in zip(keys, cells, strict=False)],
+        form=f"a tally of {keys[0]} to {keys[-1]} in turn",
+        at_most=Sure.YES if named or huddled else Sure.IF_TOLD,
+        problem="nothing says which of its 38 counts is that of 00" if double_zero else "",
+    )

@@ -9,16 +9,13 @@ from os import PathLike
 from typing import IO, Any
 
 from casino.core.errors import BadValue, CasinoError
+from casino.history._reading.sheet import UNCALCULATED, Row, Sheet, has_numbers, row_of
 
 MOST_UNPACKED = 100_000_000
 MOST_CELLS = 5_000_000
-#: Stands for a formula whose value was never saved.
-UNCALCULATED = "#UNCALCULATED!"
-
-Row = tuple[int, list[str]]
 
 
-def sheets(path: str | PathLike[str]) -> dict[str, list[Row]]:
+def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
     """The sheets that hold numbers, by name."""
     try:
         with open(path, "rb") as file, warnings.catch_warnings():
@@ -38,7 +35,8 @@ def sheets(path: str | PathLike[str]) -> dict[str, list[Row]]:
         raise BadValue(
             f"this is no .xlsx workbook that can be read ({type(error).__name__}); save it as CSV"
         ) from error
-    return {name: rows for name, rows in found.items() if _has_numbers(rows)} or {"": []}
+    logs = {name: Sheet(rows) for name, rows in found.items() if has_numbers(rows)}
+    return logs or {"": Sheet([])}
 
 
 def _read(file: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
@@ -56,8 +54,8 @@ def _read(file: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
                 cells_left -= len(row[0]) or 1
                 if cells_left < 0:
                     raise BadValue(f"it has more than the limit of {MOST_CELLS:,} cells")
-                if any(cells := list(map(_text, *row))):
-                    rows.append((number, cells))
+                if any(map(str.strip, cells := list(map(_text, *row)))):
+                    rows.append(row_of(number, cells))
             yield shown.title, rows
 
 
@@ -78,8 +76,3 @@ def _text(shown: Any, typed: Any) -> str:
     if value == 0 and shown.number_format in ("00", "000"):
         return str(shown.number_format)
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
-
-
-def _has_numbers(rows: list[Row]) -> bool:
-    cells = (cell.strip("(' ") for _, row in rows for cell in row)
-    return any(cell[:1].isdigit() or cell[1:].isdigit() or cell == UNCALCULATED for cell in cells)

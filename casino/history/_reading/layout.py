@@ -1,0 +1,85 @@
+"""Where a sheet keeps its events. Whatever the layout, the same lines are no part of the log."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+
+from casino.core.errors import BadValue
+from casino.history._reading.notation import Notation
+from casino.history._reading.sheet import Row, Sheet
+
+#: What a row says, by role: ``"event"``, ``"first"``, ``"total"`` and so on.
+Texts = dict[str, str]
+#: The role of text that holds no event, and is reported as passed over.
+ASIDE = "aside"
+#: A number that starts a line, before a separator or before the dot of a numbered list.
+ROW_NUMBER = re.compile(r"\n[0-9]+(?=[,;\t ]|[.):] )")
+
+_SUMMARY = re.compile(
+    r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|count)\s*(?:[:,;|\t\"]|$)", re.IGNORECASE
+)
+
+
+class Layout(ABC):
+    """The events are in the rows from line ``start`` on. Its ``str`` says where, in words."""
+
+    #: What starts each line and is no event, if anything.
+    row_number: re.Pattern[str] | None = None
+    #: What the columns that are read are called, by role: ``""`` where they are not.
+    names: dict[str, str]
+
+    def __init__(self, sheet: Sheet, notation: Notation, start: int, header_line: int = 0) -> None:
+        self.sheet = sheet
+        self.start = start
+        self._notation = notation
+        self._header_line = header_line
+        self._titles = {row.line.text for row in sheet.head if 0 < row.line.number < start}
+
+    def texts(self, row: Row) -> Texts:
+        """What a row says, with its words renamed. A slip is refused."""
+        if row.line.number == self._header_line:
+            return {}
+        if self._is_aside(row):
+            return {ASIDE: row.line.text}
+        if row.fault:
+            raise BadValue(row.fault)
+        renamed = self._notation.renamed
+        return {k: text if k == ASIDE else renamed(text) for k, text in self._texts(row).items()}
+
+    def events(self) -> Iterator[str]:
+        """The text of the events in each row that has some. Slips are left for the reading."""
+        for row in self.sheet.rows(self.start):
+            with suppress(BadValue):
+                if "event" in (texts := self.texts(row)):
+                    yield texts["event"]
+
+    def backwards(self) -> str | None:
+        """The counter or clock that runs backwards, if one does."""
+        return None
+
+    @abstractmethod
+    def _texts(self, row: Row) -> Texts: ...
+
+    def _is_aside(self, row: Row) -> bool:
+        """Whether it is a title, which may be said again, a comment or a summary."""
+        number, text = row.line
+        if number < self.start or text in self._titles:
+            return True
+        return row.is_comment or bool(_SUMMARY.match(text))
+
+
+class Names(Layout):
+    """Every line holds the names of events, unless ``#`` starts it."""
+
+    def __init__(self, sheet: Sheet, notation: Notation) -> None:
+        super().__init__(sheet, notation, start=1)
+
+    def __str__(self) -> str:
+        return ""
+
+    def _texts(self, row: Row) -> Texts:
+        return {"event": row.line.text}
+
+    def _is_aside(self, row: Row) -> bool:
+        return row.line.text.startswith("#") and not self._notation.is_value(row.line.text)

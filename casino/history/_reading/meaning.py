@@ -1,0 +1,141 @@
+"""The one place that decides what rows mean: a tally, a grid of columns, or a plain list."""
+
+from collections.abc import Sequence
+
+from casino.core.errors import no_such, quote
+from casino.history._reading.grid import Grid, above
+from casino.history._reading.header import Header, find_header
+from casino.history._reading.layout import Layout, Names
+from casino.history._reading.listing import Listing, without_label
+from casino.history._reading.names import role_of, spelling
+from casino.history._reading.notation import Notation, is_heading
+from casino.history._reading.options import ALL, Column, Options
+from casino.history._reading.refusal import Refusal
+from casino.history._reading.sheet import Row, Sheet
+from casino.history._reading.tallies import Tally, find_tally
+from casino.history._reading.tally_tables import MOST_LINES, Sure
+
+# pandas numbers the columns that have no name.
+_PANDAS_HEADERS = (",0", ",0,1", ",0,1,2")
+
+
+def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool) -> Tally | Layout:
+    """What a sheet holds. It may be a tally only if ``tallies`` are wanted."""
+    wanted = options.columns(pairs=notation.has_dice)
+    if len(wanted) > 1 and not notation.has_dice:
+        raise Refusal(f"column= takes one column for {notation.noun}, not {quote(options.column)}")
+    if not sheet.head:
+        raise Refusal(f"there are no {notation.noun}: the file is empty")
+    names = [column for column in wanted if isinstance(column, str)]
+    header = find_header(sheet, notation, names)
+    cuts = [header.sheet] if header else _parting(sheet)
+
+    if options.form != "events" and len(wanted) < 2:
+        tally = find_tally(cuts, header, notation, wanted[0] if wanted else None)
+        if _is_meant(tally, notation, options, tallies) and tally:
+            return tally
+    # Names are words, so no line of them can be told for a title or a header.
+    if notation.by_name and not wanted and sheet.head[0].line.number:
+        return Names(sheet, notation)
+    if header and wanted != [ALL]:
+        return Grid(header.sheet, notation, header.row, wanted)
+    if wanted and not names:
+        return Grid(cuts[0], notation, above(_first_row(cuts[0], notation, wanted)), wanted)
+    return _listing(sheet, header, notation, wanted)
+
+
+def _is_meant(tally: Tally | None, notation: Notation, options: Options, tallies: bool) -> bool:
+    """Whether to read the file as this tally. Where it could be either, ask."""
+    noun, told = notation.noun, options.form == "counts"
+    if tally is None:
+        if told:
+            shape = f"one has each of the {noun} beside its count, in at most {MOST_LINES:,} lines"
+            raise Refusal(f"no tally was found: {shape}")
+        return False
+    if told or tally.sure is Sure.YES:
+        if not tallies:
+            raise Refusal(f"this is a tally of {noun}, not the {noun} in order")
+        return True
+    if tally.sure is Sure.PERHAPS and options.form is None:
+        if options.column is None:
+            raise Refusal(f"this could be a tally, or {noun} one by one", "events")
+        return tallies
+    return False
+
+
+def _parting(sheet: Sheet) -> list[Sheet]:
+    """The cuts that part most rows, for a sheet with no header to show the right one."""
+
+    def parts_most(cut: Sheet) -> bool:
+        rows = _uncommented(cut)
+        # A colon that is part of a time or a pair separates nothing.
+        if cut.separator == ":" and not any(": " in row.line.text for row in rows[-1:]):
+            return False
+        parted = [row.width > 1 for row in rows[len(rows) // 4 :]]
+        return 2 * sum(parted) > len(parted)
+
+    return list(filter(parts_most, sheet.cuts)) or sheet.cuts[:1]
+
+
+def _first_row(sheet: Sheet, notation: Notation, wanted: Sequence[Column]) -> Row:
+    """Where a grid begins that has no header, and whose columns are given by number."""
+    rows = _uncommented(sheet)
+    for row in rows:
+        # Rows with words in their other columns read like titles, so compare each with the last.
+        text = row.line.text
+        like_last = row.width == rows[-1].width and _is_title(rows[-1], notation)
+        has_event = any(notation.is_data(row.cell(int(column) - 1)) for column in wanted)
+        if like_last or not _is_title(row, notation) or (has_event and not is_heading(text)):
+            return row
+    raise Refusal(f"there are no {notation.noun}, only comments")
+
+
+def _listing(
+    sheet: Sheet, header: Header | None, notation: Notation, wanted: Sequence[Column]
+) -> Listing:
+    rows = _uncommented(sheet)
+    titles = header.row.line.number if header else 0
+    if len(rows) > 1 and rows[0].line.text in _PANDAS_HEADERS and rows[1].line.text[:2] == "0,":
+        titles = rows[0].line.number
+    for first, row in enumerate(rows):
+        if row.line.number > titles and not _is_title(row, notation):
+            over = rows[max(first - 1, 0)]
+            if first and over.line.number > titles and _is_slip(over, row, notation):
+                first -= 1
+            break
+    else:
+        last = quote((rows or sheet.head)[-1].line.text)
+        raise Refusal(f"no {notation.noun} were found in lines such as {last}", "column")
+
+    # A lone name above the events is the header of their one column.
+    name = rows[first - 1].line.text.strip("\t,;\"'") if first else ""
+    listing = Listing(sheet, notation, rows[first].line.number, name)
+    if wanted == [ALL]:
+        return listing
+    for column in map(str, wanted):
+        if not first:
+            raise Refusal(f"{no_such('column', column, [])}: there is no header")
+        if spelling(column) != spelling(name):
+            raise Refusal(no_such("column", column, [name]))
+    if doubt := listing.doubt():
+        raise Refusal(doubt, "column", "all")
+    return listing
+
+
+def _uncommented(sheet: Sheet) -> list[Row]:
+    return [row for row in sheet.head if not row.is_comment]
+
+
+def _is_title(row: Row, notation: Notation) -> bool:
+    text = row.line.text
+    return notation.is_title(without_label(text)) or role_of(text, notation) is not None
+
+
+def _is_slip(title: Row, row: Row, notation: Notation) -> bool:
+    """Whether a seeming title is a row like the next with one cell spoilt: "oops,4" over "3,4"."""
+    over, under = (
+        each.line.text.replace(";", ",").replace("\t", ",").strip(",").split(",")
+        for each in (title, row)
+    )
+    alike = len(over) == len(under) and any(map(notation.has_event, over))
+    return alike and not is_heading(title.line.text)

@@ -1,0 +1,64 @@
+"""From a path to a log, for one game."""
+
+from collections.abc import Callable
+from os import PathLike
+from typing import Any
+
+import attrs
+
+from casino.core.errors import BadValue, quote
+from casino.history._reading.advice import Change, ways_out
+from casino.history._reading.file_log import FileLog, Reading
+from casino.history._reading.layout import Layout
+from casino.history._reading.meaning import meaning_of
+from casino.history._reading.notation import Notation
+from casino.history._reading.options import Options
+from casino.history._reading.refusal import Refusal
+from casino.history._reading.source import Source
+from casino.history._reading.tallies import Tally
+from casino.history._reading.tally_log import TallyLog
+from casino.history.log import Log
+
+
+@attrs.frozen
+class Reader:
+    """One game's ``notation``, and what gives the ``reading`` of its events in a layout."""
+
+    notation: Notation
+    reading: Callable[[Layout, Options], Reading]
+
+    def open(self, path: str | PathLike[str], options: Options, tallies: bool = False) -> Log[Any]:
+        """The log in a file. It may be a :class:`TallyLog` only if ``tallies`` are wanted."""
+        source = Source(path, self.notation.is_data)
+
+        def attempt(change: Change) -> Log[Any]:
+            changed = attrs.evolve(options, newest_first=None, **change)
+            return self._open(source, changed, tallies or changed.form == "counts", lambda no: no)
+
+        def explain(refusal: Refusal) -> BadValue:
+            advice = ways_out(refusal, source, options, attempt)
+            return source.fault(f"{refusal}{advice}", refusal.line)
+
+        try:
+            return self._open(source, options, tallies, explain)
+        except Refusal as refusal:
+            raise explain(refusal) from None
+
+    def _open(
+        self,
+        source: Source,
+        options: Options,
+        tallies: bool,
+        explain: Callable[[Refusal], BadValue],
+    ) -> Log[Any]:
+        name = source.choose(options.sheet)
+        sheet, notation = source.sheets[name], self.notation.renaming(options.renamer())
+        meaning = meaning_of(sheet, notation, options, tallies)
+        log: Log[Any]
+        if isinstance(meaning, Tally):
+            log = TallyLog(sheet, meaning, notation, options.skip_bad)
+        else:
+            log = FileLog(meaning, self.reading(meaning, options), options, explain)
+        if name:
+            log.form += f", from {quote(name)}"
+        return log

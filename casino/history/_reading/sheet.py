@@ -1,0 +1,105 @@
+"""Rows of cells: what every kind of file becomes, before anything is made of it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from casino.history.lines import Line
+
+#: How many rows decide the layout, and how much of each is looked at.
+HEAD_ROWS = 200
+_HEAD_WIDTH = 2000
+#: The cell of a formula whose value was never saved.
+UNCALCULATED = "#UNCALCULATED!"
+
+# Neither a spreadsheet's #N/A or #REF!, nor a numbered line such as "#1 17", is a comment.
+_COMMENT = re.compile(r'\s*"?(?://|#(?!N/A|[A-Z/0]+[!?]|\d+[\s,;:]+\d))|[-=_*~+|:\s]{3,}$|```')
+# What word processors and web pages put in place of the plain characters.
+_TO_ASCII = str.maketrans(
+    dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
+    | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d", '"')
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
+    | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
+)
+
+
+class Row(NamedTuple):
+    line: Line
+    cells: list[str]
+    #: Why the line has no cells, if it could not be cut.
+    fault: str = ""
+
+    def cell(self, at: int) -> str:
+        return self.cells[at] if at < len(self.cells) else ""
+
+    @property
+    def width(self) -> int:
+        """How many cells there are, without the empty ones at the end."""
+        return max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    @property
+    def is_comment(self) -> bool:
+        return bool(_COMMENT.match(self.line.text))
+
+
+class Sheet:
+    """Rows that can be read again and again. The keys of JSON records are a row 0."""
+
+    #: What parts the cells, in a text file that has been cut.
+    separator = ""
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._rows = rows
+
+    def rows(self, start: int = 0) -> Iterator[Row]:
+        """Every row. Those above line ``start`` are known to be titles."""
+        return iter(self._rows)
+
+    def names(self, row: Row) -> list[str]:
+        """The cells of a row, if it is a header."""
+        return row.cells
+
+    @cached_property
+    def cuts(self) -> "list[Sheet]":
+        """The ways to cut it into cells, the likeliest first. Only text has several."""
+        return [self]
+
+    @cached_property
+    def head(self) -> list[Row]:
+        """The beginnings of the first rows, with few of their comments."""
+        head: list[Row] = []
+        for row in self.rows():
+            if row.is_comment and len(head) == 1 and head[0].is_comment:
+                # Of the opening comments only the last is kept: it may be a header, "# d1,d2".
+                head.clear()
+            if not row.is_comment or len(head) < 5:
+                line = row.line._replace(text=row.line.text[:_HEAD_WIDTH])
+                head.append(Row(line, [cell[:_HEAD_WIDTH] for cell in row.cells[:_HEAD_WIDTH]]))
+            if len(head) == HEAD_ROWS:
+                break
+        return head
+
+
+def row_of(number: int, cells: Iterable[str], kind: type[Line] = Line) -> Row:
+    """A row from cells that needed no cutting. Its line is as it would be pasted, with tabs."""
+    tidy = [without_decimal_comma(" ".join(plain(cell).split())) for cell in cells]
+    return Row(kind(number, "\t".join(tidy).rstrip("\t") or "(empty)"), tidy)
+
+
+def plain(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def without_decimal_comma(cell: str) -> str:
+    """``3`` for ``3,0``. A count of ``3,000`` is left as it is."""
+    whole, _, fraction = cell.partition(",")
+    return whole if whole.isdigit() and set(fraction) == {"0"} and fraction != "000" else cell
+
+
+def has_numbers(rows: Iterable[Row]) -> bool:
+    """Whether these rows could hold a log at all."""
+    cells = (cell.strip("(' ") for row in rows if row.line.number for cell in row.cells)
+    return any(cell[:1].isdigit() or cell[1:].isdigit() or cell == UNCALCULATED for cell in cells)
