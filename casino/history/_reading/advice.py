@@ -28,6 +28,7 @@ _DOUBLE_ZERO = ("-1", "37", "38", "99", "100", "-0", "0-0", "0/0", "oo", "dz", "
 # A file may have two faults, and need a second option beside the first.
 _SECOND_OPTIONS: dict[str, list[Change]] = {
     "column": [{"form": "totals"}, {"skip_bad": True}],
+    "one column": [{"skip_bad": True}],
     "form": [{"skip_bad": True}],
     "totals": [{"skip_bad": True}],
     "rename": [{"skip_bad": True}],
@@ -58,12 +59,13 @@ def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attemp
 
 def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[Change]:
     match way:
-        case "column":
+        case "column" | "one column":
             sheet = source.sheets[source.choose(options.sheet)]
             widest = max(row.width for cut in sheet.cuts for row in cut.head[:_MOST_TRIED])
             # One line, or very long ones, are a list and have no columns.
             last = min(widest, _MOST_TRIED) if widest < 200 and len(sheet.head) > 1 else 0
-            yield from ({"column": f"{n},{n + 1}"} for n in range(1, last))
+            if way == "column":
+                yield from ({"column": f"{n},{n + 1}"} for n in range(1, last))
             yield from ({"column": str(n)} for n in range(1, last + 1))
         case "all":
             yield {"column": "all"}

@@ -9,6 +9,7 @@ from casino.history._reading.layout import ASIDE, Layout, Texts
 from casino.history._reading.options import Options
 from casino.history._reading.refusal import Refusal, slip
 from casino.history._reading.sheet import Row
+from casino.history._reading.source import Source
 from casino.history._reading.text import Text
 from casino.history.lines import Line
 from casino.history.log import Event, Log, pass_over, skip
@@ -24,32 +25,35 @@ class Reading(NamedTuple):
 
 
 class FileLog(Log[Event]):
-    """A log that knows where in its file it has got to. ``explain`` words a refusal."""
+    """A log that knows where in its file it has got to. ``explain`` adds the ways out."""
 
     def __init__(
         self,
+        source: Source,
         layout: Layout,
         reading: Reading,
         options: Options,
         explain: Callable[[Refusal], BadValue],
     ) -> None:
         self._layout, self._options, self._explain = layout, options, explain
-        self._events_in = reading.read
+        self._source, self._events_in = source, reading.read
         self._line: Line | None = None
-        events = self._read(layout.sheet.rows(layout.start))
+        events = self._read(layout.rows())
         order = "newest first" if options.newest_first else ""
         form = ", ".join(filter(None, (reading.form, str(layout), order)))
         super().__init__(form, self._reversed(events) if order else events)
 
     def fault(self, problem: object) -> BadValue:
         """The error to raise for a problem with the line last read."""
-        return self._explain(Refusal(str(problem), line=self._line))
+        return self._source.fault(problem, self._line)
 
     def check_order(self) -> None:
         """Refuse a log that seems to be newest first, unless the caller has said which it is."""
         if self._options.newest_first is None and (clock := self._layout.backwards()):
-            ways = "newest_first=True to play it from the end, or newest_first=False to play it"
-            raise self._explain(Refusal(f"{clock} backwards; give {ways} as it stands"))
+            raise self._source.fault(
+                f"{clock} backwards; give newest_first=True to play it from the end, or "
+                "newest_first=False to play it as it stands"
+            )
 
     def counted(self, check: Callable[[Event], Any]) -> Counter[Any]:
         """Use the log up, and count what ``check`` makes of its events."""
@@ -97,7 +101,7 @@ class FileLog(Log[Event]):
                     counts[event] += times
             return True
 
-        return sheet.rows(layout.start, shortcut)
+        return layout.rows(shortcut)
 
     def _read(self, rows: Iterable[Row]) -> Iterator[Event]:
         found = False

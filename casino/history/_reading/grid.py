@@ -1,6 +1,6 @@
 """A log in columns, of which only some hold the events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
 from casino.core.errors import BadValue
@@ -18,7 +18,7 @@ from casino.history._reading.notation import Notation, is_heading
 from casino.history._reading.options import Column
 from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.refusal import Refusal
-from casino.history._reading.sheet import HEAD_ROWS, UNCALCULATED, Row, Sheet
+from casino.history._reading.sheet import HEAD_ROWS, UNCALCULATED, Row, Sheet, Shortcut
 from casino.history.lines import Line
 
 
@@ -35,7 +35,7 @@ class Grid(Layout):
         by_number = wanted and all(isinstance(each, int) for each in wanted)
         # Where a row's cells become too many, if the columns are known by their names.
         self._overflow = len(names) if names and not by_number else None
-        rows = islice(filterfalse(self._is_aside, sheet.rows(self.start)), HEAD_ROWS)
+        rows = islice(filterfalse(self._is_aside, self.rows()), HEAD_ROWS)
         sample = [Row(header.line, [cell[:200] for cell in row.cells[:200]]) for row in rows]
         if not sample:
             raise Refusal(f"there are no {notation.noun} under the header")
@@ -51,6 +51,9 @@ class Grid(Layout):
     def __str__(self) -> str:
         *most, last = (str(Field(at, self.names[k], k, [])) for k, at in self._chosen.items())
         return f"in columns {', '.join(most)} and {last}" if most else f"in column {last}"
+
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+        return self.sheet.joined(self.sheet.rows(shortcut), self.start, self._notation.is_data)
 
     def backwards(self) -> str | None:
         unread = [field for field in self._fields if field.at not in self._chosen.values()]

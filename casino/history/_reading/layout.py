@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from casino.core.errors import BadValue
 from casino.history._reading.notation import Notation
-from casino.history._reading.sheet import Row, Sheet
+from casino.history._reading.sheet import Row, Sheet, Shortcut
 
 #: What a row says, by role: ``"event"``, ``"first"``, ``"total"`` and so on.
 Texts = dict[str, str]
@@ -36,6 +36,9 @@ class Layout(ABC):
         self._header_line = header_line
         self._titles = {row.line.text for row in sheet.head if 0 < row.line.number < start}
 
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+        return self.sheet.rows(shortcut)
+
     def texts(self, row: Row) -> Texts:
         """What a row says, with its words renamed. A slip is refused."""
         if row.line.number == self._header_line:
@@ -49,7 +52,7 @@ class Layout(ABC):
 
     def events(self) -> Iterator[str]:
         """The text of the events in each row that has some. Slips are left for the reading."""
-        for row in self.sheet.rows(self.start):
+        for row in self.rows():
             with suppress(BadValue):
                 if "event" in (texts := self.texts(row)):
                     yield texts["event"]

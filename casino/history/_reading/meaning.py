@@ -28,19 +28,25 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
         raise Refusal(f"there are no {notation.noun}: the file is empty")
     names = [column for column in wanted if isinstance(column, str)]
     header = find_header(sheet, notation, names)
-    cuts = [header.sheet] if header else _parting(sheet)
+    parting = _parting(sheet)
 
+    tally = None
     if options.form != "events" and len(wanted) < 2:
-        tally = find_tally(cuts, header, notation, wanted[0] if wanted else None)
-        if _is_meant(tally, notation, options, tallies) and tally:
-            return tally
+        # A title parts at its spaces as a header does, and so does 1,419 at its comma.
+        cuts = [header.sheet] if header else parting[:1]
+        if cuts[0].separator == (" " if header else ","):
+            cuts += [cut for cut in parting if cut not in cuts]
+        header_line = header.row.line.number if header else 0
+        tally = find_tally(cuts, header_line, notation, wanted[0] if wanted else None)
+    if _is_meant(tally, notation, options, tallies) and tally:
+        return tally
     # Names are words, so no line of them can be told for a title or a header.
     if notation.by_name and not wanted and sheet.head[0].line.number:
         return Names(sheet, notation)
     if header and wanted != [ALL]:
         return Grid(header.sheet, notation, header.row, wanted)
     if wanted and not names:
-        return Grid(cuts[0], notation, above(_first_row(cuts[0], notation, wanted)), wanted)
+        return Grid(parting[0], notation, above(_first_row(parting[0], notation, wanted)), wanted)
     return _listing(sheet, header, notation, wanted)
 
 
@@ -64,7 +70,7 @@ def _is_meant(tally: Tally | None, notation: Notation, options: Options, tallies
 
 
 def _parting(sheet: Sheet) -> list[Sheet]:
-    """The cuts that part most rows, for a sheet with no header to show the right one."""
+    """The cuts that part most rows into cells, the likeliest first."""
 
     def parts_most(cut: Sheet) -> bool:
         rows = _uncommented(cut)

@@ -29,7 +29,7 @@ class Reader:
 
     def open(self, path: str | PathLike[str], options: Options, tallies: bool = False) -> Log[Any]:
         """The log in a file. It may be a :class:`TallyLog` only if ``tallies`` are wanted."""
-        source = Source(path, self.notation.is_data)
+        source = Source(path)
 
         def attempt(change: Change) -> Log[Any]:
             changed = attrs.evolve(options, newest_first=None, **change)
@@ -58,7 +58,7 @@ class Reader:
         if isinstance(meaning, Tally):
             log = TallyLog(sheet, meaning, notation, options.skip_bad)
         else:
-            log = FileLog(meaning, self.reading(meaning, options), options, explain)
+            log = FileLog(source, meaning, self.reading(meaning, options), options, explain)
         if name:
             log.form += f", from {quote(name)}"
         return log

@@ -1,7 +1,7 @@
 """Rows of cells: what every kind of file becomes, before anything is made of it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ _TO_ASCII = str.maketrans(
     | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", "")
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
 )
+
+#: It is offered each block of text and the number of its first line, and says if it took them.
+Shortcut = Callable[[int, str], bool]
 
 
 class Row(NamedTuple):
@@ -54,9 +57,15 @@ class Sheet:
     def __init__(self, rows: Iterable[Row]) -> None:
         self._rows = rows
 
-    def rows(self, start: int = 0) -> Iterator[Row]:
-        """Every row. Those above line ``start`` are known to be titles."""
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+        """Every row, less the blocks of text that ``shortcut`` takes."""
         return iter(self._rows)
+
+    def joined(
+        self, rows: Iterator[Row], start: int, is_data: Callable[[str], bool]
+    ) -> Iterator[Row]:
+        """The rows, joined where a quoted cell runs over several lines, from line ``start`` on."""
+        return rows
 
     def names(self, row: Row) -> list[str]:
         """The cells of a row, if it is a header."""

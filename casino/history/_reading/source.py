@@ -20,9 +20,9 @@ MOST_PIPED = 1_000_000_000
 
 
 class Source:
-    """Its kind is told by how it begins, not by its name. ``is_data`` is for :class:`Text`."""
+    """Its kind is told by how it begins, not by its name."""
 
-    def __init__(self, path: str | os.PathLike[str], is_data: Callable[[str], bool]) -> None:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike):
             raise BadValue(f"a log is given by its path, not as {quote(path)}")
         self._name = "standard input" if path == "-" else str(path)
@@ -32,7 +32,7 @@ class Source:
             if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
                 path = self._copy_of(path)
             #: A workbook's sheets, or a JSON document's lists, by name. Text is one, with no name.
-            self.sheets = _sheets(path, is_data)
+            self.sheets = _sheets(path)
         except BadValue as problem:
             raise self.fault(problem) from None
 
@@ -72,7 +72,7 @@ def _copy(read: Callable[[int], bytes | str], copy: io.BufferedWriter) -> None:
             raise BadValue(f"a pipe may bring at most {MOST_PIPED:,} bytes")
 
 
-def _sheets(path: str | os.PathLike[str], is_data: Callable[[str], bool]) -> dict[str, Sheet]:
+def _sheets(path: str | os.PathLike[str]) -> dict[str, Sheet]:
     with open_text(path) as file:
         start = file.read(BLOCK).lstrip()
     if start.startswith("PK\x03\x04"):
@@ -80,4 +80,4 @@ def _sheets(path: str | os.PathLike[str], is_data: Callable[[str], bool]) -> dic
     if start.startswith(("[", "{")) and (found := json_rows.sheets(path, start)):
         return found
     declared = DECLARATION.search(plain(start))
-    return {"": Text(path, declared[1] if declared else "", is_data)}
+    return {"": Text(path, declared[1] if declared else "")}

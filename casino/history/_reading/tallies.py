@@ -3,12 +3,11 @@
 A tally lists events, each once, beside numbers that are not events themselves.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from casino.history._reading.columns import SIDES, Field, add_up, fields_of, misaligned
-from casino.history._reading.header import Header
 from casino.history._reading.names import (
     OTHER,
     ROW_OR_EVENT,
@@ -23,6 +22,7 @@ from casino.history._reading.tally_tables import Sure, Table, tables
 
 # Names that are counts' only beside a full list of the events.
 _ALSO_COUNTS = ("n", "total", "wins", "spins", "rolls", "throws", "rolled")
+_DICE = ("first", "second", "die", None)
 
 
 class Tally(NamedTuple):
@@ -39,12 +39,22 @@ class Tally(NamedTuple):
 
 
 def find_tally(
-    cuts: Sequence[Sheet], header: Header | None, notation: Notation, column: Column | None
+    cuts: Iterable[Sheet], header_line: int, notation: Notation, column: Column | None
 ) -> Tally | None:
     """The likeliest way to read a sheet, cut in any of these ways, as a tally."""
-    seen = (table for sheet in cuts for table in tables(sheet, header, notation))
-    found = filter(None, (_tally(table, notation, column) for table in seen))
-    return max(found, key=lambda each: (each.sure, len(each.entries)), default=None)
+
+    def merit(tally: Tally) -> tuple[Sure, int]:
+        entries = [(notation.event(row.cell(0)), whole_count(row.cell(1))) for row in tally.entries]
+        return tally.sure, sum(None not in entry for entry in entries)
+
+    found = [
+        _tally(table, fields, keys, notation, column)
+        for sheet in cuts
+        for table in tables(sheet, header_line, notation)
+        for fields in [fields_of(table.header.cells, table.body, notation)]
+        for keys in _keys(fields, notation, table.as_written)
+    ]
+    return max(filter(None, found), key=merit, default=None)
 
 
 class _Keys:
@@ -53,11 +63,10 @@ class _Keys:
     def __init__(self, fields: list[Field], texts: list[str], notation: Notation) -> None:
         self.fields, self.texts = fields, texts
         events = [event for event in map(notation.event, texts) if event is not None]
-        self.different = len(set(events))
-        self.once = self.different == len(events)
+        self.once = len(set(events)) == len(events)
         self.pairs = notation.has_dice and "-" in texts[0][1:]
         #: The share of all the events that are listed.
-        self.share = self.different / (36 if self.pairs else notation.outcomes)
+        self.share = len(set(events)) / (36 if self.pairs else notation.outcomes)
         digits = (text.replace("-", "") if self.pairs else text for text in texts)
         self.ranks = [int(text) for text in digits if is_number(text) and text != "00"]
 
@@ -71,32 +80,34 @@ class _Keys:
         return field.role in ("total", "pocket") or (len(ranks) > 3 and field.role is not None)
 
 
-def _keys(fields: list[Field], notation: Notation) -> _Keys | None:
-    free = [field for field in fields if any(field.cells) and not is_count_name(field.name)]
-    dice = [field for field in free if set(field.cells) <= set(SIDES)][:2]
-    if notation.has_dice and len(dice) == 2 and sum(any(each.cells) for each in fields) > 2:
+def _keys(fields: list[Field], notation: Notation, either_way: bool) -> Iterator[_Keys]:
+    """The columns that may say what was counted."""
+    filled = [field for field in fields if any(field.cells)]
+    free = [field for field in filled if not is_count_name(field.name)]
+    dice = [field for field in free if field.role in _DICE and set(field.cells) <= set(SIDES)][:2]
+    if notation.has_dice and len(dice) == 2 and len(filled) > 2:
         first, second = dice
         totals = [each for each in free if 2 * sum(add_up(first, second, each)) > len(each.cells)]
-        return _Keys(dice + totals, list(map("{}-{}".format, first.cells, second.cells)), notation)
+        yield _Keys(dice + totals, list(map("{}-{}".format, first.cells, second.cells)), notation)
+        return
     named = [field for field in free if field.role not in (None, OTHER, "colour")]
     named.sort(key=lambda field: field.role == "event")
-    # With no name to go by, they come first, or else the counts do.
     unnamed = [field for field in free if field.role != OTHER]
-    found = []
-    for field in named or unnamed[: 2 if len(unnamed) == 2 else 1]:
+    both = either_way and len(filled) == 2 and not named
+    for field in named or unnamed[: 1 + both]:
         texts = field.cells
         run_together = all(len(text) == 2 and set(text) <= set(SIDES) for text in texts)
         if notation.has_dice and run_together and not set(texts) <= {"11", "12"}:
             texts = list(map("-".join, texts))
         if _mostly(texts, notation.event):
-            found.append(_Keys([field], texts, notation))
-    return max(found[: 1 if named else 2], key=lambda keys: keys.different, default=None)
+            yield _Keys([field], texts, notation)
+            if not both:
+                return
 
 
-def _tally(table: Table, notation: Notation, column: Column | None) -> Tally | None:
-    fields = fields_of(table.header.cells, table.body, notation)
-    if not (keys := _keys(fields, notation)):
-        return None
+def _tally(
+    table: Table, fields: list[Field], keys: _Keys, notation: Notation, column: Column | None
+) -> Tally | None:
     others = [field for field in fields if field not in keys.fields]
     shares = [field for field in others if is_share_name(field.name)]
     whole = [field for field in others if field not in shares and _mostly(field.cells, whole_count)]

@@ -18,7 +18,7 @@ class TallyLog(Log[Any]):
     def __init__(self, sheet: Sheet, tally: Tally, notation: Notation, skip_bad: bool) -> None:
         super().__init__(tally.form, iter(()))
         if tally.problem:
-            raise Refusal(f"this is a tally, but {tally.problem}", "column")
+            raise Refusal(f"this is a tally, but {tally.problem}", "one column")
         self.sure = tally.sure
         self.counts: Counter[Any] = Counter()
         self._skip_bad = skip_bad

@@ -7,10 +7,9 @@ from itertools import product, zip_longest
 from typing import NamedTuple
 
 from casino.history._reading.columns import SIDES
-from casino.history._reading.header import Header
 from casino.history._reading.names import is_count_name
-from casino.history._reading.notation import Notation, is_number, tokens, whole_count
-from casino.history._reading.sheet import Row, Sheet
+from casino.history._reading.notation import Notation, is_heading, is_number, tokens, whole_count
+from casino.history._reading.sheet import Row, Sheet, without_decimal_comma
 from casino.history.lines import Line
 
 MOST_LINES = 1000
@@ -44,33 +43,37 @@ class Table(NamedTuple):
     form: str = ""
     #: How sure it can be, where the table had to be guessed at.
     at_most: Sure = Sure.YES
+    #: Whether its columns are the file's own, which may have the counts first.
+    as_written: bool = False
     #: Why it cannot be read.
     problem: str = ""
 
 
-def tables(sheet: Sheet, header: Header | None, notation: Notation) -> Iterator[Table]:
+def tables(sheet: Sheet, header_line: int, notation: Notation) -> Iterator[Table]:
     """Each way to see a short sheet as a tally."""
-    if not (rows := _rows(sheet, header)):
+    if not (rows := _rows(sheet, header_line, notation)):
         return
     down = _table(rows, notation)
     yield from _by_dice(rows, notation)
-    yield _beside_a_log(down) or down
+    yield _beside_a_log(down) or down._replace(as_written=True)
     rows = _without_empty_columns(rows)
     for turn in (_by_label, _side_by_side, _across):
         yield from (_table(turned, notation) for turned in turn(rows))
     yield from _counts_alone(rows, notation)
 
 
-def _rows(sheet: Sheet, header: Header | None) -> list[Row]:
-    """The rows that are no comments, with bare cells; or none, if there are too many."""
+def _rows(sheet: Sheet, header_line: int, notation: Notation) -> list[Row]:
+    """The rows with bare cells, less comments and headings; or none, if there are too many."""
     rows: list[Row] = []
     size = 0
-    for row in sheet.rows(header.row.line.number + 1 if header else 0):
-        size += len(row.line.text)
+    for row in sheet.rows():
+        number, text = row.line
+        size += len(text)
         if len(rows) == MOST_LINES or size > _MOST_CHARACTERS:
             return []
-        is_header = header and row.line.number == header.row.line.number
-        if is_header or not row.is_comment or (not rows and any(map(is_count_name, row.cells))):
+        heading = is_heading(text) and text.upper() != text.lower() and notation.is_title(text)
+        names = number == header_line or (len(rows) < 3 and any(map(is_count_name, row.cells)))
+        if names or not (row.is_comment or heading):
             rows.append(row._replace(cells=list(map(_bare, row.cells[:200]))))
     if sheet.separator == " ":
         # Between spaces, the words that a header has left over belong to its last name.
@@ -83,7 +86,7 @@ def _rows(sheet: Sheet, header: Header | None) -> list[Row]:
 
 def _bare(cell: str) -> str:
     cell = " ".join(tokens(cell)) if "e+0" in cell.lower() else cell
-    return cell.strip(" \"'=:[]").removesuffix(".0")
+    return without_decimal_comma(cell.strip(" \"'=:[],;|").removesuffix(".0"))
 
 
 def _numbers_in(row: Row) -> int:
@@ -137,8 +140,8 @@ def _beside_a_log(table: Table) -> Table | None:
     header, *body = (
         Row(row.line, [""] * start + row.cells[start:]) for row in [table.header, *table.body]
     )
-    body = [row for row in body if _numbers_in(row)]
-    if start < 1 or len(body) == len(table.body):
+    body = [row for row in body if row.cell(start)]
+    if start < 1 or len(body) in (0, len(table.body)) or _numbers_in(body[0]) < 2:
         return None
     sums = [row for row in body if _SUM.match(row.cell(start))]
     return Table(header, [row for row in body if row not in sums], sums, at_most=Sure.PERHAPS)
@@ -148,7 +151,7 @@ def _by_label(rows: list[Row]) -> Iterator[list[Row]]:
     lines = [row.line for row in rows]
     found = [_LABELLED.findall(line.text) for line in lines]
     by_spin = all(line.text.lower().startswith("spin ") for line in lines[-2:])
-    if 2 * sum(map(bool, found)) >= len(lines) and not by_spin:
+    if 2 * sum(map(len, found)) >= len(lines) and not by_spin:
         yield [
             Row(line, [cell.strip() for cell in pair])
             for line, pairs in zip(lines, found, strict=True)
@@ -160,7 +163,7 @@ def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
     widest = len(rows[0].cells)
     top = next((at for at, row in enumerate(rows) if _numbers_in(row) > 3), 0)
     names = rows[top - 1].cells if top else []
-    for step in range(2, min(widest // 2 + 1, 6)):
+    for step in range(2, min(widest // 2 + 1, 6)) if rows[top + 1 :] else ():
         starts = range(0, widest, step)
         # A header must be said again over each block, or at least its name for the counts.
         over = [names[at : at + step] for at in starts if any(names[at : at + step])]
@@ -175,7 +178,7 @@ def _across(rows: list[Row]) -> Iterator[list[Row]]:
     for depth in {2, len(wide)} if 1 < len(wide) < 9 else ():
         bands = [wide[at : at + depth] for at in range(0, len(wide), depth)]
         yield [
-            Row(band[-1].line if len(band) == 2 else band[0].line, list(cells))
+            Row(band[-1 if len(band) == 2 and cells[0][:1].isdigit() else 0].line, list(cells))
             for band in bands
             for cells in zip_longest(*(row.cells for row in band), fillvalue="")
         ]

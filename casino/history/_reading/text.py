@@ -4,11 +4,12 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
+from itertools import starmap
 from os import PathLike
 
 from casino.core._saving.files import open_text
 from casino.history._reading.refusal import Refusal
-from casino.history._reading.sheet import Row, Sheet, plain, without_decimal_comma
+from casino.history._reading.sheet import Row, Sheet, Shortcut, plain, without_decimal_comma
 from casino.history.lines import Line
 
 #: Room for half a million events on one line, each as long as ``17 black, ``.
@@ -23,26 +24,20 @@ _SPACED_NAME = re.compile(r"\S+(?: (?:\d|#)(?!\S))?")
 #: Excel's way to declare the separator.
 DECLARATION = re.compile(r'^ *"?sep=(.)"?[,;\t]* *$', re.IGNORECASE | re.MULTILINE)
 
-#: It is offered each block of text and the number of its first line, and says if it took them.
-Shortcut = Callable[[int, str], bool]
-
 
 class Text(Sheet):
-    """With no ``separator``, each line is one cell. ``is_data`` knows a cell that holds events."""
+    """With no ``separator``, each line is one cell."""
 
-    def __init__(
-        self, path: str | PathLike[str], separator: str, is_data: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, path: str | PathLike[str], separator: str) -> None:
         self._path = path
         self.separator = separator
-        self._is_data = is_data
 
     @cached_property
     def cuts(self) -> list[Sheet]:
         if self.separator:
             return [self]
         seen = {"\t"}.union(*(row.line.text for row in self.head))
-        cuts = [Text(self._path, each, self._is_data) for each in _SEPARATORS if each in seen]
+        cuts = [Text(self._path, each) for each in _SEPARATORS if each in seen]
         for cut in cuts:
             cut.head = [cut.row(row.line) for row in self.head]
         return list(cuts)
@@ -57,19 +52,32 @@ class Text(Sheet):
             return [name.strip() for name in text.split("  ") if name.strip()]
         return _SPACED_NAME.findall(text)
 
-    def rows(self, start: int = 0, shortcut: Shortcut | None = None) -> Iterator[Row]:
-        held: list[Line] = []  # A quoted cell may run over several lines.
-        for line in self._lines(shortcut):
-            if held and not self._may_go_on(held, line):
-                yield from map(_unclosed, held)
-                held = []
-            whole = Line(held[0].number, _joined([*held, line])) if held else line
-            row = self.row(whole)
-            if line.number >= start and self.is_open(row):
-                held.append(line)
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+        with open_text(self._path) as file:
+            number = 1
+            while block := file.read(BLOCK) + file.readline(LONGEST_LINE + 1):
+                if not (shortcut and shortcut(number, block)):
+                    lines = starmap(self.line, enumerate(block.split("\n"), number))
+                    yield from map(self.row, filter(None, lines))
+                number += block.count("\n")
+
+    def joined(
+        self, rows: Iterator[Row], start: int, is_data: Callable[[str], bool]
+    ) -> Iterator[Row]:
+        held: list[Line] = []
+        for row in rows:
+            if held:
+                # A stray quotation mark must not swallow the rows under it.
+                before_quote = row.line.text.partition('"')[0].split(self.separator)
+                if any(map(is_data, before_quote)) or len(_as_one(held).text) > _LONGEST_NOTE:
+                    yield from map(_unclosed, held)
+                    held = []
+            whole = self.row(_as_one([*held, row.line])) if held else row
+            if row.line.number >= start and self.is_open(whole):
+                held.append(row.line)
             else:
                 held = []
-                yield row
+                yield whole
         yield from map(_unclosed, held)
 
     def line(self, number: int, text: str) -> Line | None:
@@ -109,23 +117,9 @@ class Text(Sheet):
             return list(map(without_decimal_comma, cells))
         return cells
 
-    def _may_go_on(self, held: list[Line], line: Line) -> bool:
-        # A stray quotation mark must not swallow the rows under it.
-        before_quote = line.text.partition('"')[0].split(self.separator)
-        return len(_joined(held)) <= _LONGEST_NOTE and not any(map(self._is_data, before_quote))
 
-    def _lines(self, shortcut: Shortcut | None) -> Iterator[Line]:
-        with open_text(self._path) as file:
-            number = 1
-            while block := file.read(BLOCK) + file.readline(LONGEST_LINE + 1):
-                if not (shortcut and shortcut(number, block)):
-                    raw = enumerate(block.split("\n"), number)
-                    yield from filter(None, (self.line(*each) for each in raw))
-                number += block.count("\n")
-
-
-def _joined(lines: list[Line]) -> str:
-    return " ".join(line.text for line in lines)
+def _as_one(lines: list[Line]) -> Line:
+    return Line(lines[0].number, " ".join(line.text for line in lines))
 
 
 def _unclosed(line: Line) -> Row:
