@@ -19,7 +19,7 @@ from casino.history._reading.dice_forms import (
 )
 from casino.history._reading.file_log import Reading
 from casino.history._reading.layout import Layout, Texts
-from casino.history._reading.names import role_of
+from casino.history._reading.names import made_of, role_of
 from casino.history._reading.notation import Notation, is_number
 from casino.history._reading.options import Column, Options, Renames
 from casino.history._reading.reader import Reader
@@ -46,7 +46,7 @@ def _one_roll(cell: str) -> Roll | None:
     return None
 
 
-_DIE = "(die|dice|d|face)"
+_DIE = "die dice d face"
 _NOTATION = Notation(
     noun="rolls",
     split=split_rolls,
@@ -55,14 +55,20 @@ _NOTATION = Notation(
     outcomes=11,
     is_one_event=is_one_roll,
     columns={
-        "first": re.compile(rf"{_DIE}(#?1|one|a)|roll#?1|(first|1st|left){_DIE}?"),
-        "second": re.compile(rf"{_DIE}(#?2|two|b)|roll#?2|(second|2nd|right){_DIE}?"),
-        "die": re.compile(rf"die|({_DIE}|roll)#?3|(red|white|blue|green|black){_DIE}"),
-        "total": re.compile(r"(dice|roll|throw)?(total|sum)s?|(total|sum)(of)?(dice|rolled)"),
-        "event": re.compile(
-            r"(dice)?(roll|throw)s?|dice|faces|(number)?rolled|numbers?"
-            r"|(dice|roll|throw)?(result|outcome|value)s?"
-        ),
+        "first": made_of(_DIE, "1 #1 one a")
+        | made_of("roll", "1 #1")
+        | made_of("first 1st left", f"- {_DIE}"),
+        "second": made_of(_DIE, "2 #2 two b")
+        | made_of("roll", "2 #2")
+        | made_of("second 2nd right", f"- {_DIE}"),
+        "die": {"die"}
+        | made_of(f"{_DIE} roll", "3 #3")
+        | made_of("red white blue green black", _DIE),
+        "total": made_of("- dice roll throw", "total sum", "- s")
+        | made_of("total sum", "- of", "dice rolled"),
+        "event": made_of("- dice", "roll throw", "- s")
+        | made_of("- dice roll throw", "result outcome value", "- s")
+        | made_of("dice faces rolled numberrolled number numbers"),
     },
 )
 # A spreadsheet takes 3-4 for a date.
@@ -107,15 +113,7 @@ def read_rolls(
     """
     if form is not None:
         form = choice(form, "form", ("faces", "totals", "events"))
-    options = Options(
-        column=column,
-        form=form,
-        sheet=sheet,
-        rename=rename,
-        skip_bad=skip_bad,
-        newest_first=newest_first,
-    )
-    return ROLLS.open(path, options)
+    return ROLLS.open(path, Options(column, form, sheet, rename, skip_bad, newest_first))
 
 
 def _reading(layout: Layout, options: Options) -> Reading:
@@ -203,8 +201,9 @@ def _bare(cell: str) -> str:
 
 
 def _pair(token: str) -> Roll:
-    if pair := re.fullmatch(r"(\d+)-(\d+)", token) or re.fullmatch(r"([1-9])([1-9])", token):
-        return _roll(pair[1], pair[2])
+    faces = token.split("-") if "-" in token or "0" in token else list(token)
+    if len(faces) == 2 and all(map(str.isdecimal, faces)):
+        return _roll(*faces)
     raise BadValue(f"{_number(token)} is not a pair of faces, as the other rolls are")
 
 
@@ -218,7 +217,7 @@ def _roll(first: str, second: str, *ways: str) -> Roll:
 
 
 def _total(token: str) -> Roll:
-    if re.fullmatch(r"[1-6]-[1-6]", token):
+    if len(token) == 3 and is_one_roll([token]):
         raise BadValue(f"{token} is a pair of faces, but this log is read as totals")
     if not 2 <= _number(token) <= 12:
         raise BadValue(f"a total of {token} is impossible with two dice")

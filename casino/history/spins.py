@@ -9,6 +9,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.history._reading.file_log import Reading
 from casino.history._reading.layout import Texts
+from casino.history._reading.names import made_of
 from casino.history._reading.notation import Notation, tokens
 from casino.history._reading.options import Column, Options, Renames
 from casino.history._reading.reader import Reader
@@ -53,9 +54,11 @@ _NOTATION = Notation(
     words=tuple(_COLOUR_WORDS),
     is_one_event=_is_one_spin,
     columns={
-        "pocket": re.compile(r"(winning|drawn|landed)(numbers?|num|no|pocket)|pocket(number)?s?"),
-        "event": re.compile(r"(spin|roulette)?(result|outcome|value)s?|(number|num|spin|slot)s?"),
-        "colour": re.compile(r"(winning)?colou?rs?"),
+        "pocket": made_of("winning drawn landed", "number numbers num no pocket")
+        | made_of("pocket", "- number", "- s"),
+        "event": made_of("- spin roulette", "result outcome value", "- s")
+        | made_of("number num spin slot", "- s"),
+        "colour": made_of("- winning", "colour color", "- s"),
     },
 )
 
@@ -97,15 +100,7 @@ def read_spins(
     """
     if form is not None:
         form = choice(form, "form", ("events",))
-    options = Options(
-        column=column,
-        form=form,
-        sheet=sheet,
-        rename=rename,
-        skip_bad=skip_bad,
-        newest_first=newest_first,
-    )
-    return SPINS.open(path, options)
+    return SPINS.open(path, Options(column, form, sheet, rename, skip_bad, newest_first))
 
 
 SPINS = Reader(_NOTATION, lambda layout, options: Reading("pocket numbers", _read))

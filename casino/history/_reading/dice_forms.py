@@ -12,8 +12,8 @@ _BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
 _JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
 # "3,4 2,2" or "3 4, 2 2": one gap within a roll, and another between rolls.
 _GROUPED = re.compile(r"\W*[1-6](\W+)[1-6](?!\1\d)\W+[1-6]\1[1-6](?!\1?\d)")
-_RUN_TOGETHER = re.compile(r"[1-6][1-6]")
 _SMALL = frozenset("123456")
+_RUN_TOGETHER = frozenset(first + second for first in _SMALL for second in _SMALL)
 _EITHER = frozenset({"11", "12"})
 _ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
 # So many rows settle it, if any of them has spoken. A stray value further on is then an error.
@@ -43,7 +43,7 @@ def is_one_roll(found: list[str]) -> bool:
     """Whether these are the faces of one roll, with their total or without."""
     parts = unpaired(found)
     if len(parts) == 1:
-        return bool(_RUN_TOGETHER.fullmatch(parts[0]))
+        return parts[0] in _RUN_TOGETHER
     return _SMALL.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
 
 
@@ -104,7 +104,7 @@ def _votes(text: str, found: list[str]) -> Counter[Form]:
             votes[Form.FACES] += times
         elif token in _ONLY_TOTALS:
             votes[Form.TOTALS] += times
-        elif _RUN_TOGETHER.fullmatch(token) and token not in _EITHER:
+        elif token in _RUN_TOGETHER and token not in _EITHER:
             votes[Form.RUN_TOGETHER] += times
     if small == len(found) == 2 or (_GROUPED.match(text) and len(found) % 2 == 0):
         votes[Form.FACES] += len(found) // 2

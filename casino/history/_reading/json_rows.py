@@ -3,13 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, count, zip_longest
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from casino.core._saving.files import open_text, read_text
 from casino.core.errors import BadValue, quote
-from casino.history._reading.sheet import HEAD_ROWS, Row, Sheet, has_numbers, row_of
+from casino.history._reading.sheet import Row, Sheet, row_of
 from casino.history.lines import Line, Record
 
 LONGEST = 50_000_000
@@ -19,8 +19,13 @@ _TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST}"
 # Keys that plainly hold the log, and not something beside it.
 _LOGS = {"rolls", "throws", "spins", "results", "outcomes", "events", "history", "counts", "data"}
 
-#: A record's cells by name; or a row with a fault, for an item that is no record.
-Flat = dict[str, str] | Row
+
+class _Record(NamedTuple):
+    line: Line
+    #: By name.
+    cells: dict[str, str]
+    #: Why it has none, if it is no record.
+    fault: str = ""
 
 
 def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
@@ -37,10 +42,9 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
         if '":' not in text and '" :' not in text:
             return {}
         raise BadValue(f"line {error.lineno} is not valid JSON: {error.msg}") from None
-    lists = _search(document, "")
-    found = {key: Sheet(rows) for key, rows in lists if has_numbers(rows[:HEAD_ROWS])}
+    found = {key: Sheet(rows) for key, rows in _search(document, "")}
     logs = {key: each for key, each in found.items() if key.rpartition(".")[2].lower() in _LOGS}
-    return logs or found or {"": Sheet([])}
+    return logs if any(each.has_numbers for each in logs.values()) else found or {"": Sheet([])}
 
 
 class _JsonLines:
@@ -51,17 +55,18 @@ class _JsonLines:
         self._names = _names(self._records())
 
     def __iter__(self) -> Iterator[Row]:
-        return _table(self._names, self._records(), Line)
+        return _table(self._names, self._records())
 
-    def _records(self) -> Iterator[tuple[int, Flat]]:
+    def _records(self) -> Iterator[_Record]:
         with open_text(self._path) as file:
             for number, text in enumerate(iter(partial(file.readline, LONGEST), ""), 1):
                 if not (text := text.strip().removesuffix(",")):
                     continue
+                line = Line(number, text[:200])
                 try:
-                    yield from _flattened(Line(number, text[:200]), _parse(text))
+                    yield from _flattened(line, _parse(text))
                 except json.JSONDecodeError as error:
-                    yield number, Row(Line(number, text[:200]), [], f"not valid JSON: {error.msg}")
+                    yield _Record(line, {}, f"not valid JSON: {error.msg}")
                 except BadValue as problem:
                     raise BadValue(f"line {number}: {problem}") from None
 
@@ -153,23 +158,22 @@ def _columns(value: dict[str, Any]) -> dict[str, list[Any]]:
 def _rows(items: list[Any], names: list[str]) -> list[Row]:
     """Records under their keys; or lists and bare values, under ``names`` if there are any."""
     if any(isinstance(item, dict) for item in items):
-        records = [
-            flat for n, item in enumerate(items, 1) for flat in _flattened(Record(n, ""), item)
-        ]
-        return list(_table(_names(records), records, Record))
-    rows = [row_of(0, names, Record)] if names else []
+        lines = (Record(number, "") for number in count(1))
+        records = list(chain.from_iterable(map(_flattened, lines, items)))
+        return list(_table(_names(records), records))
+    rows = [row_of(Record(0, ""), names)] if names else []
     for number, item in enumerate(items, 1):
         # With no name above it, a missing value would pass for a blank line.
         cells = item if isinstance(item, list) else ["null" if item is None and not names else item]
-        rows.append(row_of(number, map(_cell, cells), Record))
+        rows.append(row_of(Record(number, ""), map(_cell, cells)))
     return rows
 
 
-def _flattened(line: Line, item: Any) -> Iterator[tuple[int, Flat]]:
+def _flattened(line: Line, item: Any) -> Iterator[_Record]:
     """The record at this line. A session gives each record in it."""
     if not isinstance(item, dict):
         text = _cell(item) or "null"
-        yield line.number, Row(line._replace(text=text), [], f"{quote(text)} is not a record")
+        yield _Record(line._replace(text=text), {}, f"{quote(text)} is not a record")
         return
     for key, value in item.items():
         if key.lower() in _LOGS and isinstance(value, list) and value and type(value[0]) is dict:
@@ -180,7 +184,7 @@ def _flattened(line: Line, item: Any) -> Iterator[tuple[int, Flat]]:
     for path, cell in sorted(_leaves(item, ()), key=lambda leaf: len(leaf[0])):
         short = path[-1] not in cells and not path[-1].isdigit()
         cells[path[-1] if short else ".".join(path)] = cell
-    yield line.number, cells
+    yield _Record(line, cells)
 
 
 def _leaves(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -199,22 +203,16 @@ def _cell(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _names(records: Iterable[tuple[int, Flat]]) -> list[str]:
+def _names(records: Iterable[_Record]) -> list[str]:
     names: dict[str, str] = {}
-    for _, record in records:
-        if isinstance(record, dict):
-            names |= record
+    for record in records:
+        names |= record.cells
         if len(names) > WIDEST:
             raise BadValue(f"the records have more than the limit of {WIDEST} different keys")
     return list(names)
 
 
-def _table(
-    names: list[str], records: Iterable[tuple[int, Flat]], kind: type[Line]
-) -> Iterator[Row]:
-    yield row_of(0, names, kind)
-    for number, record in records:
-        if isinstance(record, Row):
-            yield record
-        else:
-            yield row_of(number, (record.get(name, "") for name in names), kind)
+def _table(names: list[str], records: Iterable[_Record]) -> Iterator[Row]:
+    yield row_of(Line(0, ""), names)
+    for line, cells, fault in records:
+        yield Row(line, [], fault) if fault else row_of(line, (cells.get(n, "") for n in names))

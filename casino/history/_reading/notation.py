@@ -27,10 +27,10 @@ _HEADING = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]{3,}|[^\W\x00-\u024f]")
 # Events in words: a line of these is data that cannot be read, and no title.
-_SPOKEN = re.compile(
-    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|double|hard|easy"
-    r"|out|nan|inf|null|none|#.*[!?])"
-)
+_SPOKEN = {
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "double", "hard", "easy", "out", "nan", "inf", "null", "none"),
+}
 
 _PUNCTUATION = str.maketrans(dict.fromkeys(",;|()[]{}\"'=", " "))
 _NO_FRACTION = re.compile(r"(?<=\w)\.0*(?![\w.])")
@@ -98,7 +98,7 @@ class Notation:
     event: Callable[[str], object]
     outcomes: int
     #: For each role, the names of a column that has it, in lower case and without spaces.
-    columns: Mapping[str, re.Pattern[str]]
+    columns: Mapping[str, set[str]]
     #: Whether the events are words, as titles are.
     by_name: bool = False
     #: What puts the meant words for the written ones.
@@ -141,5 +141,6 @@ class Notation:
 
     def _is_prose(self, token: str) -> bool:
         word = token.lower()
-        slip = _SPOKEN.fullmatch(word) or get_close_matches(word, self.words, 1, cutoff=0.8)
+        error = word[0] == "#" and word[-1] in "!?"  # a spreadsheet's #DIV/0!
+        slip = word in _SPOKEN or error or get_close_matches(word, self.words, 1, cutoff=0.8)
         return bool(_WORD.search(word)) and not word[0].isdigit() and not slip

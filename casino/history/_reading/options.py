@@ -16,7 +16,7 @@ ALL = "all"
 Renames = Mapping[Any, str | int]
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Options:
     column: Column | Sequence[Column] | None = None
     form: str | None = None

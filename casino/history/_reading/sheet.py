@@ -91,11 +91,16 @@ class Sheet:
                 break
         return head
 
+    @property
+    def has_numbers(self) -> bool:
+        cells = (cell.strip("(' ") for row in self.head if row.line.number for cell in row.cells)
+        return any(c[:1].isdigit() or c[1:].isdigit() or c == UNCALCULATED for c in cells)
 
-def row_of(number: int, cells: Iterable[str], kind: type[Line] = Line) -> Row:
+
+def row_of(place: Line, cells: Iterable[str]) -> Row:
     """A row from cells that needed no cutting. Its line is as it would be pasted, with tabs."""
     tidy = [without_decimal_comma(" ".join(plain(cell).split())) for cell in cells]
-    return Row(kind(number, "\t".join(tidy).rstrip("\t") or "(empty)"), tidy)
+    return Row(place._replace(text="\t".join(tidy).rstrip("\t") or "(empty)"), tidy)
 
 
 def plain(text: str) -> str:
@@ -106,9 +111,3 @@ def without_decimal_comma(cell: str) -> str:
     """``3`` for ``3,0``. A count of ``3,000`` is left as it is."""
     whole, _, fraction = cell.partition(",")
     return whole if whole.isdigit() and set(fraction) == {"0"} and fraction != "000" else cell
-
-
-def has_numbers(rows: Iterable[Row]) -> bool:
-    """Whether these rows could hold a log at all."""
-    cells = (cell.strip("(' ") for row in rows if row.line.number for cell in row.cells)
-    return any(cell[:1].isdigit() or cell[1:].isdigit() or cell == UNCALCULATED for cell in cells)

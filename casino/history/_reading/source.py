@@ -42,7 +42,7 @@ class Source:
             raise Refusal(no_such("sheet with numbers", name, filter(None, self.sheets)))
         if name is None and len(self.sheets) > 1:
             names = ", ".join(map(quote, list(self.sheets)[:10]))
-            raise Refusal(f"there are numbers in each of {names}", "sheet")
+            raise Refusal(f"a log could be in any of {names}", "sheet")
         return name or next(iter(self.sheets))
 
     def fault(self, problem: object, line: Line | None = None) -> BadValue:
@@ -76,8 +76,15 @@ def _sheets(path: str | os.PathLike[str]) -> dict[str, Sheet]:
     with open_text(path) as file:
         start = file.read(BLOCK).lstrip()
     if start.startswith("PK\x03\x04"):
-        return workbook.sheets(path)
+        return _with_numbers(workbook.sheets(path))
     if start.startswith(("[", "{")) and (found := json_rows.sheets(path, start)):
-        return found
+        return _with_numbers(found)
     declared = DECLARATION.search(plain(start))
     return {"": Text(path, declared[1] if declared else "")}
+
+
+def _with_numbers(sheets: dict[str, Sheet]) -> dict[str, Sheet]:
+    """The sheets that hold numbers; or else any that hold words, as a game's events may be."""
+    filled = {name: sheet for name, sheet in sheets.items() if sheet.head}
+    numbers = {name: sheet for name, sheet in filled.items() if sheet.has_numbers}
+    return numbers or filled or {"": Sheet([])}

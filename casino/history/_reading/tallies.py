@@ -151,7 +151,7 @@ def _sureness(
     """How surely these are events and their counts. ``named`` is whether a header says so."""
     orderly = _in_order(keys.ranks) or _in_order([whole_count(each) or 0 for each in counts])
     full = keys.once and keys.share >= (0.5 if orderly or keys.pairs else 0.85)
-    if not named and (not keys.once or _are_totals(keys.texts, counts)):
+    if not named and (not keys.once or "00" in counts or _are_totals(keys.texts, counts)):
         return None
     if numbers_rows(counts) or all(text.endswith(".") for text in keys.texts):
         # One of the two columns numbers the rows.
@@ -166,7 +166,7 @@ def _sureness(
     elif full:
         # Nothing else lists half a wheel in order.
         return Sure.YES if orderly and notation.event("00") is not None else by_counts
-    elif len(counts) > 1 and all(r.line.text.startswith(f"{r.cell(0)}: ") for r in table.body):
+    elif len(counts) > 1 and all(map(_is_label, keys.texts, table.body)):
         return by_counts
     return Sure.PERHAPS if keys.are_headed() else Sure.IF_TOLD
 
@@ -177,6 +177,10 @@ def _span_the_events(keys: _Keys, counts: list[str], notation: Notation) -> bool
         return False
     counted = [key for key, count in zip(keys.texts, counts, strict=True) if count != "0"]
     return None not in map(notation.event, counted) or keys.ranks == list(range(38))
+
+
+def _is_label(key: str, row: Row) -> bool:
+    return row.line.text.startswith(f"{key}: ")
 
 
 def _is_called(field: Field, column: Column) -> bool:

@@ -160,10 +160,11 @@ def _by_label(rows: list[Row]) -> Iterator[list[Row]]:
 
 
 def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
-    widest = len(rows[0].cells)
-    top = next((at for at, row in enumerate(rows) if _numbers_in(row) > 3), 0)
-    names = rows[top - 1].cells if top else []
-    for step in range(2, min(widest // 2 + 1, 6)) if rows[top + 1 :] else ():
+    top = next((at for at, row in enumerate(rows[:-1]) if _numbers_in(row) > 3), None)
+    if top is None:
+        return
+    widest, names = len(rows[0].cells), rows[top - 1].cells if top else []
+    for step in range(2, min(widest // 2 + 1, 6)):
         starts = range(0, widest, step)
         # A header must be said again over each block, or at least its name for the counts.
         over = [names[at : at + step] for at in starts if any(names[at : at + step])]
@@ -225,7 +226,7 @@ def _counts_alone(rows: list[Row], notation: Notation) -> Iterator[Table]:
     named = any(is_count_name(_filled(row).cell(0)) and not _numbers_in(row) for row in rows[:3])
     # Spins spread over the wheel, where counts huddle round their mean.
     large = sum((whole_count(count) or 0) >= 20 for count in counts)
-    huddled = len(keys) > 30 and 3 < len(set(counts)) < 15 and large < 4 and "00" not in counts
+    huddled = len(keys) > 30 and 3 < len(set(counts)) < 15 and large < 4
     yield Table(
         _NO_HEADER,
         [Row(line, [key, cell]) for key, (line, cell) in zip(keys, cells, strict=False)],

@@ -9,14 +9,15 @@ from os import PathLike
 from typing import IO, Any
 
 from casino.core.errors import BadValue, CasinoError
-from casino.history._reading.sheet import UNCALCULATED, Row, Sheet, has_numbers, row_of
+from casino.history._reading.sheet import UNCALCULATED, Sheet, row_of
+from casino.history.lines import Line
 
 MOST_UNPACKED = 100_000_000
 MOST_CELLS = 5_000_000
 
 
 def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
-    """The sheets that hold numbers, by name."""
+    """The sheets, by name."""
     try:
         with open(path, "rb") as file, warnings.catch_warnings():
             # They are about styles and extensions, which would matter only to saving it again.
@@ -24,7 +25,7 @@ def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
             with zipfile.ZipFile(file) as packed:
                 if sum(part.file_size for part in packed.infolist()) > MOST_UNPACKED:
                     raise BadValue(f"it unpacks to more than the limit of {MOST_UNPACKED:,} bytes")
-            found = dict(_read(file))
+            return dict(_read(file))
     except CasinoError:
         raise
     except ImportError:
@@ -35,11 +36,9 @@ def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
         raise BadValue(
             f"this is no .xlsx workbook that can be read ({type(error).__name__}); save it as CSV"
         ) from error
-    logs = {name: Sheet(rows) for name, rows in found.items() if has_numbers(rows)}
-    return logs or {"": Sheet([])}
 
 
-def _read(file: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
+def _read(file: IO[bytes]) -> Iterator[tuple[str, Sheet]]:
     import defusedxml  # noqa: F401  # openpyxl refuses XML entities only if this is installed
     from openpyxl import load_workbook
 
@@ -55,8 +54,8 @@ def _read(file: IO[bytes]) -> Iterator[tuple[str, list[Row]]]:
                 if cells_left < 0:
                     raise BadValue(f"it has more than the limit of {MOST_CELLS:,} cells")
                 if any(map(str.strip, cells := list(map(_text, *row)))):
-                    rows.append(row_of(number, cells))
-            yield shown.title, rows
+                    rows.append(row_of(Line(number, ""), cells))
+            yield shown.title, Sheet(rows)
 
 
 def _cells(sheet: Any) -> Any:
