@@ -251,6 +251,7 @@ def logs():
             ("two faces", "", "{1},{2}\n"),
             ("numbered totals", "", "{0},{3}\n"),
             ("header, number and faces", "Roll,Die 1,Die 2\n", "{0},{1},{2}\n"),
+            ("header, time and faces", "Time,Die 1,Die 2\n", "17{0:08}.5,{1},{2}\n"),
         ):
             rows = (each.format(n, a, b, a + b) for n, (a, b) in enumerate(dice, 1))
             path.write_text(top + "".join(rows))

@@ -81,6 +81,9 @@ def book(tmp_path):
         "Augen\tWie oft\n" + down("{k}\t{n}.0"),
         "| Sum | Times rolled |\n|---|---|\n" + down("| {k} | {n} |"),
         "Sum   Number of rolls\n" + down("{k}   {n}"),
+        "Augen Number of rolls\n" + down("{k} {n}"),
+        "Augen,Wie oft\n" + down('"{k},0","{n},0"'),
+        "5 March 2024\n# Sum,n\n" + down("{k},{n}"),
         f"Total,{down('{k}', between=',')}\nCount,{down('{n}', between=',')}",
         f"{down('{k}', between=' ')}\n{down('{n}', between=' ')}",
         f"Sum,{down('{k}', between=',')},Total\nFreq,{down('{n}', between=',')},367\n"
@@ -99,6 +102,14 @@ def test_a_tally_is_read_however_it_is_laid_out_and_never_as_rolls(saved, text):
         read_rolls(saved(text))
 
 
+@pytest.mark.parametrize("gap", ["   ", " ", "\t", ";", " | ", "~", ": "])
+@pytest.mark.parametrize("header", ["", "Sum{0}Frequency\n"])
+def test_a_count_keeps_its_thousands(saved, header, gap):
+    counts = {k: 1000 + 97 * n for k, n in TOTALS.items()}
+    path = saved(header.format(gap) + down(f"{{k}}{gap}{{n:,}}", counts))
+    assert read_counts(path, CRAPS) == {Roll(k, None): n for k, n in counts.items()}
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -106,6 +117,7 @@ def test_a_tally_is_read_however_it_is_laid_out_and_never_as_rolls(saved, text):
         ",1,2,3,4,5,6\n" + grid("{a},{r}"),
         "Die,1,2,3,4,5,6,Total\n" + grid("{a},{r},{s}"),
         "d1,d2,count\n" + down("{k[0]},{k[1]},{n}", GRID),
+        "d1 d2 Rolls\n" + down("{k[0]} {k[1]} {n}", GRID),
         down("{k[0]}-{k[1]}: {n}", GRID),
         down("{k[0]}{k[1]},{n}", GRID),
         json.dumps({a: {b: GRID[a, b] for b in range(1, 7)} for a in range(1, 7)}),
@@ -123,6 +135,7 @@ def test_a_tally_by_first_die_and_second_keeps_its_faces(saved, text):
         "Number,Hits\n" + down("{k},{n}", POCKETS),
         "Pocket,Spins\n" + down("{k},{n}", POCKETS),
         down("{k} {n}", POCKETS),
+        down("{n},{k}", POCKETS),
         down("{n}", POCKETS),
         json.dumps(POCKETS),
         f"{down('{k}', POCKETS, ',')}\n{down('{n}', POCKETS, ',')}",
@@ -145,6 +158,7 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Ann,Bob\n" + down("{k},{n},{n}"), 'column="2", or column="3"'),
         ("Total,Count\n" + down("{k},{n}") + "\n7,4", "line 13: '7' is counted twice"),
         ("Total,Count\nn/a,4\n" + down("{k},{n}"), "line 2: 'n/a' is counted"),
+        ("Total,Count\n6,987\n7,1,204", "line 3: the row has 3 cells"),
         ("7\n8\n7", "no tally"),
     ],
 )
@@ -169,6 +183,7 @@ def test_a_tally_with_a_fault_is_refused(saved, text, message):
             pd.DataFrame(FACES, columns=["d1", "d2"]).to_json(orient=orient)
             for orient in ("columns", "index", "split", "table")
         ),
+        *(pd.DataFrame(FACES).to_json(orient=orient) for orient in ("columns", "index", "split")),
         "Roll 1,Roll 2,Total\n" + "\n".join(f"{a},{b},{a + b}" for a, b in FACES),
         "x,y,Total\n" + "\n".join(f"{a},{b},{a + b}" for a, b in FACES),
     ],
@@ -185,12 +200,39 @@ def test_faces_are_found_in_json_and_beside_their_total(saved, text):
         ('{"7": 3, "7": 4}', "stands twice"),
         ('[{"total": 7}, {"total"', "not valid JSON"),
         ('[{"total": 7}, {"total": 13}]', "record 2: a total of 13"),
-        ('{"total": 7}\n{"total": 8}\n{"tot', "line 3: .*skip_bad"),
+        ('{"total": 7}\n{"total": 8}\n{"tot', "line 3: not valid JSON.*skip_bad"),
     ],
 )
 def test_bad_json_is_refused(saved, text, message):
     with pytest.raises(BadValue, match=message):
         list(read_rolls(saved(text)))
+
+
+def test_a_data_frame_with_no_names_keeps_its_zeros(saved):
+    text = pd.DataFrame([17, 0, 5, 0]).to_json(orient="split")
+    assert list(read_spins(saved(text))) == ["17", "0", "5", "0"]
+
+
+def test_faces_beside_their_total_may_be_read_as_totals(saved):
+    log = read_rolls(saved("a,b,Total\n3,4,7\n6,6,12"), form="totals")
+    assert list(log) == [Roll(7, None), Roll(12, None)]
+
+
+@pytest.mark.parametrize("each", ["{n},{p}", "20:{n:02},{p}"])
+def test_as_many_spins_as_pockets_are_no_tally_if_one_is_00(saved, each):
+    spins = ["00", *(str(n * n % 37) for n in range(36))]
+    text = "\n".join(each.format(n=n, p=p) for n, p in enumerate(spins))
+    assert list(read_spins(saved(text))) == spins
+
+
+def test_a_row_with_a_stray_quotation_mark_may_be_skipped(saved):
+    log = read_spins(saved('number,note\n17,"hot\n4,\n9,"two\nlines"'), skip_bad=True)
+    assert (list(log), log.skipped) == (["4", "9"], [(2, '17,"hot')])
+
+
+def test_a_column_of_counts_is_numbered_as_the_sheet_shows_it(book):
+    path = book(Log=[[None, "Sum", "Ann", "Bob"], *([None, k, n, 1] for k, n in TOTALS.items())])
+    assert read_counts(path, CRAPS, column=3)[7] == 61
 
 
 def test_a_workbook_may_have_titles_dates_formulas_and_other_sheets(book):
@@ -357,7 +399,13 @@ def test_bad_counts_and_arrays_are_refused(events, message):
 
 
 @pytest.mark.parametrize(
-    ("top", "each"), [("", "{a} {b}"), ("", "{n}. {a}-{b}"), ("n,d1,d2", "{n},{a},{b}")]
+    ("top", "each"),
+    [
+        ("", "{a} {b}"),
+        ("", "{n}. {a}-{b}"),
+        ("n,d1,d2", "{n},{a},{b}"),
+        ("n,at,d1,d2", "{n},1/5/2024 9:{a}0,{a},{b}"),
+    ],
 )
 def test_counting_a_long_log_misses_no_roll_and_no_slip(saved, top, each):
     rng = random.Random(1)

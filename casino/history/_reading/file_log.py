@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from casino.core.errors import BadValue
@@ -36,7 +37,8 @@ class FileLog(Log[Event]):
         explain: Callable[[Refusal], BadValue],
     ) -> None:
         self._layout, self._options, self._explain = layout, options, explain
-        self._source, self._events_in = source, reading.read
+        self._source, self._reading = source, reading
+        self._remembered = lru_cache(_MOST_REMEMBERED)(lambda texts: [*reading.read(dict(texts))])
         self._line: Line | None = None
         events = self._read(layout.rows())
         order = "newest first" if options.newest_first else ""
@@ -77,7 +79,7 @@ class FileLog(Log[Event]):
         layout = self._layout
         known: dict[str, list[Any]] = {"": []}
 
-        def events_in(number: int, text: str) -> Iterable[Event]:
+        def events_of(number: int, text: str) -> Iterable[Event]:
             if not (line := sheet.line(number, text)):
                 return ()
             if sheet.is_open(row := sheet.row(line)) or ASIDE in (texts := layout.texts(row)):
@@ -87,12 +89,10 @@ class FileLog(Log[Event]):
         def shortcut(number: int, block: str) -> bool:
             if number <= layout.start or len(known) > _MOST_REMEMBERED or len(block) > 20_000:
                 return False
-            if layout.row_number:
-                block = layout.row_number.sub("\n1", f"\n{block}")
-            lines = Counter(block.split("\n"))
+            lines = Counter(layout.unnumbered(f"\n{block}").split("\n"))
             try:
                 for text in lines.keys() - known.keys():
-                    known[text] = list(map(check, events_in(number, text)))
+                    known[text] = list(map(check, events_of(number, text)))
             except BadValue:
                 return False
             for text, times in lines.items():
@@ -130,6 +130,11 @@ class FileLog(Log[Event]):
             if not self._options.skip_bad:
                 raise slip(problem, line) from None
             yield from self._salvaged(line, texts["event"] if list(texts) == ["event"] else "")
+
+    def _events_in(self, texts: Texts) -> Iterable[Event]:
+        if sum(map(len, texts.values())) < 20:
+            return self._remembered(tuple(texts.items()))
+        return self._reading.read(texts)
 
     def _salvaged(self, line: Line, text: str) -> Sequence[Event]:
         """One slip in a long line of events costs only itself. Any other line is lost whole."""

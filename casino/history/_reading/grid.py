@@ -1,5 +1,6 @@
 """A log in columns, of which only some hold the events."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
 
@@ -12,14 +13,17 @@ from casino.history._reading.columns import (
     fields_of,
     misaligned,
 )
-from casino.history._reading.layout import ASIDE, ROW_NUMBER, Layout, Texts
+from casino.history._reading.layout import ASIDE, Layout, Texts
 from casino.history._reading.names import OTHER, is_counter_name, spelling
 from casino.history._reading.notation import Notation, is_heading
 from casino.history._reading.options import Column
 from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.sheet import HEAD_ROWS, UNCALCULATED, Row, Sheet, Shortcut
+from casino.history._reading.text import SEPARATORS
 from casino.history.lines import Line
+
+_NUMBERS_AND_TIMES = "0123456789./:+-TZAPMapm "
 
 
 class Grid(Layout):
@@ -45,7 +49,6 @@ class Grid(Layout):
         else:
             self._chosen = chosen_by_header(self._fields[: len(names)], notation)
         self.names = {role: header.cell(at) for role, at in self._chosen.items()}
-        self.row_number = None if 0 in self._chosen.values() else ROW_NUMBER
         self._needed = max(at for role, at in self._chosen.items() if role not in CHECKS)
 
     def __str__(self) -> str:
@@ -54,6 +57,13 @@ class Grid(Layout):
 
     def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
         return self.sheet.joined(self.sheet.rows(shortcut), self.start, self._notation.is_data)
+
+    def unnumbered(self, block: str) -> str:
+        unread, gap = min(self._chosen.values()), self.sheet.separator
+        if not 0 < unread < 10 or gap not in SEPARATORS:
+            return block
+        cell = f"[{re.escape(_NUMBERS_AND_TIMES.replace(gap, ''))}]+{re.escape(gap)}"
+        return re.sub(f"\n(?=[0-9])(?:{cell}){{{unread}}}", "\n" + f"1{gap}" * unread, block)
 
     def backwards(self) -> str | None:
         unread = [field for field in self._fields if field.at not in self._chosen.values()]

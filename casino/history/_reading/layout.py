@@ -13,8 +13,6 @@ from casino.history._reading.sheet import Row, Sheet, Shortcut
 Texts = dict[str, str]
 #: The role of text that holds no event, and is reported as passed over.
 ASIDE = "aside"
-#: A number that starts a line, before a separator or before the dot of a numbered list.
-ROW_NUMBER = re.compile(r"\n[0-9]+(?=[,;\t ]|[.):] )")
 
 _SUMMARY = re.compile(
     r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|count)\s*(?:[:,;|\t\"]|$)", re.IGNORECASE
@@ -24,8 +22,6 @@ _SUMMARY = re.compile(
 class Layout(ABC):
     """The events are in the rows from line ``start`` on. Its ``str`` says where, in words."""
 
-    #: What starts each line and is no event, if anything.
-    row_number: re.Pattern[str] | None = None
     #: What the columns that are read are called, by role: ``""`` where they are not.
     names: dict[str, str]
 
@@ -56,6 +52,10 @@ class Layout(ABC):
             with suppress(BadValue):
                 if "event" in (texts := self.texts(row)):
                     yield texts["event"]
+
+    def unnumbered(self, block: str) -> str:
+        """These lines with 1 for any row number or time at their start, so that they repeat."""
+        return block
 
     def backwards(self) -> str | None:
         """The counter or clock that runs backwards, if one does."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from casino.core.errors import quote
-from casino.history._reading.layout import ASIDE, ROW_NUMBER, Layout, Texts
+from casino.history._reading.layout import ASIDE, Layout, Texts
 from casino.history._reading.notation import (
     DATE_OR_TIME,
     Notation,
@@ -22,6 +22,7 @@ _LABEL = re.compile(
         | [^\W\d][^:]{0,30}:\s+(?=\d-\d[\s,;]+\d-\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_ROW_NUMBER = re.compile(r"\n[0-9]+(?=[,;\t ]|[.):] )")
 _LIST_NUMBER = re.compile(r"\n[0-9]+(?=[.)] [0-9])")
 _COUNTER = re.compile(r"""[\s,;|"'#]*\d+(?:\.0+)?(?:[\s,;|"':]+|$)""")
 _REMARK = re.compile(r"\s(?:#|//)\s.*")
@@ -50,10 +51,6 @@ class Listing(Layout):
             and numbers_rows([found[0] for found in sample])
         )
         self._sample = [found[1:] for found in sample] if self._numbered else sample
-        if self._numbered:
-            self.row_number = ROW_NUMBER
-        elif _LIST_NUMBER.match("\n" + "".join(self._head[:1])):
-            self.row_number = _LIST_NUMBER
 
     def __str__(self) -> str:
         aside = ["row numbers"] * self._numbered + ["dates and times"] * self._dated
@@ -75,6 +72,9 @@ class Listing(Layout):
         if len(sample) > 2 and numbers == {2} and not notation.has_dice:
             return f"every line has two numbers, and one may not be a {notation.noun[:-1]}"
         return None
+
+    def unnumbered(self, block: str) -> str:
+        return (_ROW_NUMBER if self._numbered else _LIST_NUMBER).sub("\n1", block)
 
     def backwards(self) -> str | None:
         if self._dated and runs_back(self._head):

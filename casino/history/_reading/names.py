@@ -28,7 +28,7 @@ _OTHERS = (
 _COUNT = "count counts freq frequency frequencies tally times hits occurrences occurences"
 _COUNTS = (
     made_of("- observed actual absolute total hit of numberof noof #of", _COUNT)
-    | made_of("- total numberof noof #of", "times", "rolled seen hit thrown spun")
+    | made_of("- observed total numberof noof #of", "times", "rolled seen hit thrown spun")
     | made_of("numberof noof #of of", "rolls spins throws")
     | made_of("observed obs actual howmany qty quantity")
     | made_of("anzahl häufigkeit fréquence frecuencia frequenza")

@@ -16,8 +16,8 @@ from casino.history.lines import Line
 LONGEST_LINE = 5_000_000
 BLOCK = 8192
 _LONGEST_NOTE = 10_000
-# The likeliest first: a file with tabs or semicolons may have commas in its cells.
-_SEPARATORS = "\t;,|:~^ "
+#: The likeliest first: a file with tabs or semicolons may have commas in its cells.
+SEPARATORS = "\t;,|:~^ "
 
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]|^%PDF-")
 _SPACED_NAME = re.compile(r"\S+(?: (?:\d|#)(?!\S))?")
@@ -37,7 +37,7 @@ class Text(Sheet):
         if self.separator:
             return [self]
         seen = {"\t"}.union(*(row.line.text for row in self.head))
-        cuts = [Text(self._path, each) for each in _SEPARATORS if each in seen]
+        cuts = [Text(self._path, each) for each in SEPARATORS if each in seen]
         for cut in cuts:
             cut.head = [cut.row(row.line) for row in self.head]
         return list(cuts)
