@@ -160,6 +160,8 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Count\nn/a,4\n" + down("{k},{n}"), "line 2: 'n/a' is counted"),
         ("Total,Count\n6,987\n7,1,204", "line 3: the row has 3 cells"),
         ("7\n8\n7", "no tally"),
+        ("Total\n" + down("{k}"), "no tally"),
+        ("Total,Count\n" + down("{k},"), "no count above 0"),
     ],
 )
 def test_a_tally_with_a_fault_is_refused(saved, text, message):
@@ -179,6 +181,8 @@ def test_a_tally_with_a_fault_is_refused(saved, text, message):
         json.dumps([{"shooter": "Ann", "rolls": FACES[:3]}, {"shooter": "Bo", "rolls": FACES[3:]}]),
         json.dumps({"sessions": [{"rolls": [{"d1": a, "d2": b} for a, b in FACES]}]}),
         "\n".join(json.dumps({"d1": a, "d2": b}) for a, b in FACES),
+        f"```json\n{json.dumps([{'dice': pair} for pair in FACES], indent=1)}\n```",
+        "// Friday\n" + "\n".join(json.dumps({"dice": pair}) for pair in FACES),
         *(
             pd.DataFrame(FACES, columns=["d1", "d2"]).to_json(orient=orient)
             for orient in ("columns", "index", "split", "table")

@@ -90,8 +90,7 @@ def _works(attempt: Attempt, change: Change) -> bool:
         return False
     if isinstance(log, TallyLog):
         # Nearly any few rows of numbers would pass for a tally, if that were asked for.
-        likely = change != {"form": "counts"} or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
-        return log.count > 0 and likely
+        return change != {"form": "counts"} or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
     if "column" in change and len(events) > 2 and numbers_rows(list(map(str, events))):
         return False
     return len(log.skipped) <= log.count

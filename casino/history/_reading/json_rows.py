@@ -29,12 +29,16 @@ class _Record(NamedTuple):
 
 
 def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
-    """The lists in a file that begins with ``start``; or none, if it is only text in brackets."""
-    first, _, rest = start.partition("\n")
+    """The lists in a file that begins with ``start``; or none, if it is no JSON."""
+    bare = _uncommented(start).lstrip()
+    # Text may have brackets too, so under a comment only keys show that it is JSON.
+    if not bare.startswith(("[", "{")) or (start[0] != bare[0] and '":' not in bare):
+        return {}
+    first, _, rest = bare.partition("\n")
     if first.startswith("{") and first.rstrip().endswith("}") and '"' in first and "{" in rest:
         return {"": Sheet(_JsonLines(path))}
-    text = read_text(path, LONGEST).strip()
-    if "{" not in text and "\n" not in text and text.count("[") == 1:
+    text = _uncommented(read_text(path, LONGEST)).rstrip()
+    if "{" not in text and "\n" not in text.lstrip() and text.count("[") == 1:
         return {}
     try:
         document = _parse(text)
@@ -60,7 +64,7 @@ class _JsonLines:
     def _records(self) -> Iterator[_Record]:
         with open_text(self._path) as file:
             for number, text in enumerate(iter(partial(file.readline, LONGEST), ""), 1):
-                if not (text := text.strip().removesuffix(",")):
+                if not (text := _uncommented(text).strip().removesuffix(",")):
                     continue
                 line = Line(number, text[:200])
                 try:
@@ -69,6 +73,12 @@ class _JsonLines:
                     yield _Record(line, {}, f"not valid JSON: {error.msg}")
                 except BadValue as problem:
                     raise BadValue(f"line {number}: {problem}") from None
+
+
+def _uncommented(text: str) -> str:
+    """The text with blank lines for comments, and for the fence of a block pasted from a chat."""
+    lines = text.split("\n")
+    return "\n".join("" if line.lstrip().startswith(("#", "//", "```")) else line for line in lines)
 
 
 def _parse(text: str) -> Any:

@@ -77,7 +77,7 @@ def _sheets(path: str | os.PathLike[str]) -> dict[str, Sheet]:
         start = file.read(BLOCK).lstrip()
     if start.startswith("PK\x03\x04"):
         return _with_numbers(workbook.sheets(path))
-    if start.startswith(("[", "{")) and (found := json_rows.sheets(path, start)):
+    if found := json_rows.sheets(path, start):
         return _with_numbers(found)
     declared = DECLARATION.search(plain(start))
     return {"": Text(path, declared[1] if declared else "")}

@@ -35,6 +35,8 @@ class TallyLog(Log[Any]):
         if total and not self.skipped and whole_count(total.cell(0)) != self.count:
             sums = f"the counts add up to {self.count:,}, not {total.cell(0)}"
             self._refuse(Refusal(sums), total.line)
+        if not self.count:
+            raise Refusal("this is a tally, but it has no count above 0")
         used = {line.number for line in [*(entry.line for entry in tally.entries), *self.skipped]}
         for row in sheet.rows():
             if row.line.number not in used | {0, tally.header_line}:

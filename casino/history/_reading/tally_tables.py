@@ -15,7 +15,7 @@ from casino.history.lines import Line
 MOST_LINES = 1000
 _MOST_CHARACTERS = 100_000
 _STATISTICS = ("mean", "average", "median", "mode", "min", "max")
-_SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n)\b", re.IGNORECASE)
+_SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n(?!/))\b", re.IGNORECASE)
 # "7: 35", "(3, 4) = 12" or "7 came up 35 times"; but not the time 7:05.
 _LABELLED = re.compile(
     r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
@@ -166,10 +166,10 @@ def _side_by_side(rows: list[Row]) -> Iterator[list[Row]]:
     widest, names = len(rows[0].cells), rows[top - 1].cells if top else []
     for step in range(2, min(widest // 2 + 1, 6)):
         starts = range(0, widest, step)
-        # A header must be said again over each block, or at least its name for the counts.
+        # A header must be said again over each block: its first name, or that of the counts.
         over = [names[at : at + step] for at in starts if any(names[at : at + step])]
         counted = {tuple(map(is_count_name, each)) for each in over}
-        if all(each == over[0] for each in over) or (len(counted) == 1 and any(*counted)):
+        if len({each[0] for each in over}) < 2 or (len(counted) == 1 and any(*counted)):
             parts = [*product([0], rows[:top]), *product(starts, rows[top:])]
             yield [Row(row.line, row.cells[at : at + step]) for at, row in parts]
 
@@ -221,8 +221,8 @@ def _counts_alone(rows: list[Row], notation: Notation) -> Iterator[Table]:
     double_zero = len(counts) == len(keys) + 1 == 38
     if len(keys) < 11 or (len(counts) != len(keys) and not double_zero):
         return
-    if _numbers_in(body[0]) in (2, 3):
-        return  # These are events beside their counts.
+    if _numbers_in(body[0]) in (2, 3) or counts == keys:
+        return  # These are events, with their counts or without.
     named = any(is_count_name(_filled(row).cell(0)) and not _numbers_in(row) for row in rows[:3])
     # Spins spread over the wheel, where counts huddle round their mean.
     large = sum((whole_count(count) or 0) >= 20 for count in counts)
