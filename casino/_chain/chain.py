@@ -19,7 +19,7 @@ from casino._chain import arrays
 from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
 from casino._chain.memory import Mind
-from casino._chain.probe import Position, Probe, Reads, Settled, impure
+from casino._chain.probe import Position, Probe, Reads, Settled, impure, is_asked_twice
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
@@ -32,7 +32,6 @@ from casino.core.strategy import AnyStrategy
 #: lacks is taken by the table's code each time.
 ROOM = 450_000_000
 _NODE_BYTES, _LANDING_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
-_ASKED_TWICE = 200
 _SHARED = (NoneType, ModuleType, Game, RandomEvent)
 
 #: A node's number; or, off the end of a full chain, the position itself.
@@ -179,8 +178,7 @@ class Chain:
     def _play(self, settled: Settled, equity: int) -> Choice:
         self.plays += 1
         position, stop = self.probe.answer(settled, equity)
-        # Sampled sessions seldom reach a rare situation, so some questions are asked twice.
-        if self.plays <= _ASKED_TWICE or not self.plays % 50:
+        if is_asked_twice(self.plays):
             again, stop_again = self.probe.answer(settled, equity)
             if (again.shown(), stop_again) != (position.shown(), stop):
                 raise impure(self.mind)

@@ -57,6 +57,11 @@ class NeedsTable(CasinoError):
     """The strategy is sound, but only the table can play it."""
 
 
+def is_asked_twice(plays: int) -> bool:
+    """Whether to make this play again, as a check. Sampled sessions seldom reach a rare one."""
+    return plays <= 200 or not plays % 50
+
+
 def impure(mind: Mind) -> CasinoError:
     where = mind.outside.changed_at_all()
     cause = f"changes {where}, so it may have" if where else "has"

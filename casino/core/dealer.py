@@ -12,6 +12,7 @@ from casino.core.bet import Bet, Range
 from casino.core.errors import BetRefused, Reason
 from casino.core.game import Game, coin_of, rulebook
 from casino.core.layout import Layout, Wager, in_order
+from casino.core.money import largest
 
 
 def wager_on(layout: Layout, bet: Bet) -> Wager:
@@ -172,11 +173,7 @@ def _trim(game: Game, state: Any, layout: Layout, lowered: str) -> Layout:
 def _affordable(bet: Bet, stake: int, cash: int) -> int:
     """The most that ``cash`` can add to a stake, when a commission may grow with it."""
     budget = Wager(bet, stake).cost + cash
-    low, high = 0, cash
-    while bet.prepaid and low < high:
-        middle = (low + high + 1) // 2
-        if Wager(bet, stake + middle).cost <= budget:
-            low = middle
-        else:
-            high = middle - 1
-    return high - high % bet.parts
+    most = cash
+    if bet.prepaid:
+        most = largest(lambda more: Wager(bet, stake + more).cost <= budget, cash)
+    return most - most % bet.parts

@@ -10,7 +10,7 @@ from casino._chain import chain
 from casino._chain.arrays import Bounds, Ints
 from casino._chain.compiled import compiled, require_numba
 from casino._chain.memory import Memory, Mind
-from casino._chain.probe import Probe, impure
+from casino._chain.probe import Probe, impure, is_asked_twice
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns, Stream
 from casino._chain.tree import cells as c
@@ -25,7 +25,6 @@ from casino.core.strategy import take_turn
 
 #: How many sessions are drawn for at once.
 WIDTH = 1024
-_ASKED_TWICE = 200
 
 
 def load_loop() -> Callable[..., int]:
@@ -109,8 +108,7 @@ class Tree:
         try:
             if lack == c.PLAY:
                 self._play(lane, run)
-                # The first sessions seldom reach a rare situation, so some plays are made twice.
-                if self.plays <= _ASKED_TWICE or not self.plays % 50:
+                if is_asked_twice(self.plays):
                     self._play(lane, run)
             else:
                 self._learn(lack, lane)
