@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from numbers import Real
 from os import PathLike
 from pprint import pformat
@@ -94,9 +94,9 @@ def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
     check = roll_of if isinstance(game, craps.Game) else partial(name_of, game)
     counts: Counter[Any] = Counter()
     if isinstance(events, FileLog):
-        counts = events.counted(cache(check))
-    elif (given := counts_in(events, check)) is None:
-        counts.update(each_checked(events, check))
+        events.count_plain_blocks(check, counts)
+    if (given := counts_in(events, check)) is None:
+        counts.update(Counter(each_checked(events, check)))
     else:
         for key, times in given.items():
             count = whole(_plain(times), f"the count of {quote(key)}")
@@ -126,17 +126,22 @@ def counts_in(events: Any, check: Callable[[Any], object]) -> Mapping[Any, Any] 
         return None
     if events.name == "proportion" or is_count_name(str(events.name)):
         return dict(events.items())
-    if labels.name is not None or list(labels[:40]) != list(range(min(len(labels), 40))):
-        with suppress(BadValue):
-            for label in labels:
-                check(_plain(label))
-            labels = None
-    if labels is None:
+    numbered = labels.name is None and list(labels[:40]) == list(range(min(len(labels), 40)))
+    if not numbered and _are_events(labels, check):
         raise BadValue(
             "this Series could be a tally by its index, or events one by one; give its "
             ".to_dict() or its .to_list()"
         )
     return None
+
+
+def _are_events(labels: Iterable[Any], check: Callable[[Any], object]) -> bool:
+    try:
+        for label in labels:
+            check(_plain(label))
+    except BadValue:
+        return False
+    return True
 
 
 def each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:

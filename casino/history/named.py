@@ -8,7 +8,7 @@ from casino.core.errors import BadValue
 from casino.core.game import rulebook
 from casino.history._reading.file_log import Reading
 from casino.history._reading.layout import Texts
-from casino.history._reading.notation import Notation
+from casino.history._reading.notation import Notation, list_items
 from casino.history._reading.reader import Reader
 from casino.roulette.pockets import EVENT_IDS
 
@@ -30,7 +30,7 @@ def names_reader(game: Game) -> Reader:
     known = rulebook(game).events_called
 
     def split(text: str) -> list[str]:
-        cells = [text] if text in known else text.replace(";", ",").replace("\t", ",").split(",")
+        cells = [text] if text in known else list_items(text)
         cells = [cell.strip(' "') for cell in cells]
         return [name for cell in cells for name in ([cell] if cell in known else cell.split())]
 

@@ -11,6 +11,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.craps.throws import FACES
 from casino.history._reading.dice_forms import (
+    EITHER,
     Form,
     detect,
     is_one_roll,
@@ -168,13 +169,13 @@ def _faces(found: list[str]) -> Iterator[Roll]:
             yield _roll(found[at], "".join(found[at + 1 : at + 2]), "totals")
         return
     for token in found:
-        if token in ("11", "12"):
+        if token in EITHER:
             raise BadValue(f"{token} could be a total or faces; write its faces as 5-6 or 1-1")
         yield _pair(token)
 
 
 def _run_together(found: list[str]) -> Iterator[Roll]:
-    return _faces([f"1-{token[1]}" if token in ("11", "12") else token for token in found])
+    return _faces([f"1-{token[1]}" if token in EITHER else token for token in found])
 
 
 def _with_totals(found: list[str], *, total_at: int) -> Iterator[Roll]:

@@ -57,7 +57,7 @@ _NOTATION = Notation(
         "pocket": made_of("winning drawn landed", "number numbers num no pocket")
         | made_of("pocket", "- number", "- s"),
         "event": made_of("- spin roulette", "result outcome value", "- s")
-        | made_of("number num spin slot", "- s"),
+        | made_of("number num spin slot ball", "- s"),
         "colour": made_of("- winning", "colour color", "- s"),
     },
 )

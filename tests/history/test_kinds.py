@@ -81,6 +81,10 @@ def book(tmp_path):
         "Augen\tWie oft\n" + down("{k}\t{n}.0"),
         "| Sum | Times rolled |\n|---|---|\n" + down("| {k} | {n} |"),
         "Sum   Number of rolls\n" + down("{k}   {n}"),
+        '"","Var1","Freq"\n' + "\n".join(f'"{k - 1}","{k}",{n}' for k, n in TOTALS.items()),
+        "Sum,Frequency (out of 36),Ours\n" + down("{k},{e},{n}"),
+        down("{k} x{n}"),
+        down("{k} ({n})"),
         "Augen Number of rolls\n" + down("{k} {n}"),
         "Augen,Wie oft\n" + down('"{k},0","{n},0"'),
         "5 March 2024\n# Sum,n\n" + down("{k},{n}"),
@@ -136,6 +140,9 @@ def test_a_tally_by_first_die_and_second_keeps_its_faces(saved, text):
         "Pocket,Spins\n" + down("{k},{n}", POCKETS),
         down("{k} {n}", POCKETS),
         down("{n},{k}", POCKETS),
+        "Class 4b, period 3\nPocket   Frequency\n" + down("{k}   {n}", POCKETS),
+        "Rank,Number,Drawn\n"
+        + "\n".join(f"{n},{k},{v}" for n, (k, v) in enumerate(Counter(POCKETS).most_common(), 1)),
         down("{n}", POCKETS),
         json.dumps(POCKETS),
         f"{down('{k}', POCKETS, ',')}\n{down('{n}', POCKETS, ',')}",
@@ -159,6 +166,8 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Count\n" + down("{k},{n}") + "\n7,4", "line 13: '7' is counted twice"),
         ("Total,Count\nn/a,4\n" + down("{k},{n}"), "line 2: 'n/a' is counted"),
         ("Total,Count\n6,987\n7,1,204", "line 3: the row has 3 cells"),
+        (down("{k} ||||"), "not written as numbers"),
+        ('[{"count": 3, "total": 7}, null]', "record 2: 'null' is not a record"),
         ("7\n8\n7", "no tally"),
         ("Total\n" + down("{k}"), "no tally"),
         ("Total,Count\n" + down("{k},"), "no count above 0"),
@@ -210,6 +219,36 @@ def test_faces_are_found_in_json_and_beside_their_total(saved, text):
 def test_bad_json_is_refused(saved, text, message):
     with pytest.raises(BadValue, match=message):
         list(read_rolls(saved(text)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Spin,Number\n1,17\n2,4\n3,17\n4,9\nMedian,13\nRed,1\nMost often,17",
+        "Spin,Number,Hits\n1,17,1\n2,4,1\n3,17,2\n4,9,1",
+        "Id,Colour,Number\n#1,black,17\n#2,black,4\n#3,black,17\n#4,red,9",
+        "Casino: Bellagio\nTable: 12\n17 4 17 9",
+        "[1] 17  4\n[3] 17  9",
+        json.dumps({"pad": "x" * 9000, "spins": [17, 4]}) + '\n{"spins": [17, 9]}',
+    ],
+)
+def test_spins_are_told_from_the_numbers_around_them(saved, text):
+    assert list(read_spins(saved(text))) == ["17", "4", "17", "9"]
+
+
+def test_a_session_of_two_totals_is_no_pair_of_faces(saved):
+    log = read_rolls(saved('[{"rolls": [3, 4]}, {"rolls": [7, 8, 9]}]'), form="totals")
+    assert [roll.total for roll in log] == [3, 4, 7, 8, 9]
+
+
+def test_a_spin_is_not_kept_by_skipping_its_wrong_colour(saved):
+    assert list(read_spins(saved("4\n17 red 5\n3"), skip_bad=True)) == ["4", "3"]
+
+
+def test_a_quoted_note_may_run_from_one_block_into_the_next(saved):
+    for before in range(2040, 2050):
+        path = saved("Note,Number\n" + "a,5\n" * before + '"hot\ntable",17\n' + "a,5\n" * 50)
+        assert tally(WHEEL, read_spins(path)) == {"5": before + 50, "17": 1}
 
 
 def test_a_data_frame_with_no_names_keeps_its_zeros(saved):

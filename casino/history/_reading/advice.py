@@ -41,7 +41,7 @@ def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attemp
     """What to add to a refusal: each change of options that reads the file."""
     works = partial(_works, attempt)
     found: list[Change] = []
-    for way in dict.fromkeys(refusal.ways):
+    for way in refusal.ways:
         changes = list(_changes(way, refusal.word, source, options))
         for extra in [{}, *_SECOND_OPTIONS.get(way, [])]:
             if way == "column" and "skip_bad" in extra and "skip_bad" in refusal.ways:
@@ -91,8 +91,8 @@ def _works(attempt: Attempt, change: Change) -> bool:
     if isinstance(log, TallyLog):
         # Nearly any few rows of numbers would pass for a tally, if that were asked for.
         return change != {"form": "counts"} or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
-    if "column" in change and len(events) > 2 and numbers_rows(list(map(str, events))):
-        return False
+    if len(events) > 2 and any(numbers_rows([*map(str, each)]) for each in (events, events[:4])):
+        return False  # Row numbers were read as events.
     return len(log.skipped) <= log.count
 
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from casino.core.errors import no_such, quote
-from casino.history._reading.names import OTHER, ROW_OR_EVENT, role_of, spelling
+from casino.history._reading.dice_forms import SIDES
+from casino.history._reading.names import OTHER, may_number_rows, role_of, spelling
 from casino.history._reading.notation import Notation, numbers_rows
 from casino.history._reading.options import Column
 from casino.history._reading.refusal import Refusal
@@ -15,7 +16,6 @@ from casino.history._reading.sheet import Row
 #: ``"second"`` are two dice; ``"total"`` and ``"colour"`` are checked against the others.
 Chosen = dict[str, int]
 CHECKS = ("total", "colour")
-SIDES = list("123456")
 
 
 class Field(NamedTuple):
@@ -87,8 +87,8 @@ def chosen_by_header(fields: Sequence[Field], notation: Notation) -> Chosen:
         return rest or [field for field in found if len(field.cells) < 3 or not may_count(field)]
 
     def may_count(field: Field) -> bool:
-        counters = ROW_OR_EVENT if having("colour") else (*ROW_OR_EVENT, "num")
-        return field.role is None or spelling(field.name).removesuffix("ber") in counters
+        beside_colours = having("colour") and spelling(field.name).startswith("num")
+        return field.role is None or (may_number_rows(field.name) and not beside_colours)
 
     checks = {role: having(role)[0].at for role in CHECKS if len(having(role)) == 1}
     total = fields[checks["total"]] if "total" in checks else None

@@ -12,9 +12,10 @@ _BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
 _JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
 # "3,4 2,2" or "3 4, 2 2": one gap within a roll, and another between rolls.
 _GROUPED = re.compile(r"\W*[1-6](\W+)[1-6](?!\1\d)\W+[1-6]\1[1-6](?!\1?\d)")
-_SMALL = frozenset("123456")
-_RUN_TOGETHER = frozenset(first + second for first in _SMALL for second in _SMALL)
-_EITHER = frozenset({"11", "12"})
+SIDES = frozenset("123456")
+TWO_FACES = frozenset(first + second for first in SIDES for second in SIDES)
+#: Totals, or faces run together.
+EITHER = frozenset({"11", "12"})
 _ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
 # So many rows settle it, if any of them has spoken. A stray value further on is then an error.
 _ENOUGH_ROWS = 500
@@ -43,8 +44,8 @@ def is_one_roll(found: list[str]) -> bool:
     """Whether these are the faces of one roll, with their total or without."""
     parts = unpaired(found)
     if len(parts) == 1:
-        return parts[0] in _RUN_TOGETHER
-    return _SMALL.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
+        return parts[0] in TWO_FACES
+    return SIDES.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
 
 
 def detect(texts: Iterable[str], *, faces: bool) -> Form:
@@ -78,7 +79,7 @@ def detect(texts: Iterable[str], *, faces: bool) -> Form:
 def _sum(parts: list[str]) -> Form | None:
     """Where the total stands among three numbers, if two of them are faces that make it."""
     for form, (one, two, total) in ((Form.TOTAL_LAST, parts), (Form.TOTAL_FIRST, parts[::-1])):
-        if {one, two} <= _SMALL and total == str(int(one) + int(two)):
+        if {one, two} <= SIDES and total == str(int(one) + int(two)):
             return form
     return None
 
@@ -97,18 +98,18 @@ def _shape(found: list[str]) -> Form | None:
 
 def _votes(text: str, found: list[str]) -> Counter[Form]:
     seen = Counter(found)
-    small = sum(seen[digit] for digit in _SMALL)
+    small = sum(seen[digit] for digit in SIDES)
     votes: Counter[Form] = Counter()
     for token, times in seen.items():
         if "-" in token or token == "1":
             votes[Form.FACES] += times
         elif token in _ONLY_TOTALS:
             votes[Form.TOTALS] += times
-        elif token in _RUN_TOGETHER and token not in _EITHER:
+        elif token in TWO_FACES and token not in EITHER:
             votes[Form.RUN_TOGETHER] += times
     if small == len(found) == 2 or (_GROUPED.match(text) and len(found) % 2 == 0):
         votes[Form.FACES] += len(found) // 2
-    elif not votes and (small % 2 or (small and _EITHER & seen.keys())):
+    elif not votes and (small % 2 or (small and EITHER & seen.keys())):
         votes[Form.TOTALS] += 1
     elif not votes and not all(is_number(token) and int(token) in range(2, 13) for token in seen):
         votes[Form.TOTALS] += 1  # no form can read it, and any will say where it is

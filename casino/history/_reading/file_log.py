@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from casino.core.errors import BadValue
 from casino.history._reading.layout import ASIDE, Layout, Texts
+from casino.history._reading.notation import list_items
 from casino.history._reading.options import Options
-from casino.history._reading.refusal import Refusal, slip
+from casino.history._reading.refusal import Refusal, refusal_of_line
 from casino.history._reading.sheet import Row
 from casino.history._reading.source import Source
 from casino.history._reading.text import Text
@@ -16,6 +17,7 @@ from casino.history.lines import Line
 from casino.history.log import Event, Log, pass_over, skip
 
 _MOST_REMEMBERED = 2000
+_LONGEST_BLOCK = 20_000
 
 
 class Reading(NamedTuple):
@@ -57,27 +59,16 @@ class FileLog(Log[Event]):
                 "newest_first=False to play it as it stands"
             )
 
-    def counted(self, check: Callable[[Event], Any]) -> Counter[Any]:
-        """Use the log up, and count what ``check`` makes of its events."""
-        counts: Counter[Any] = Counter()
-        if isinstance(text := self._layout.sheet, Text) and self._line is None:
-            self._events = self._read(self._uncounted(text, check, counts))
-        for event in self:
-            try:
-                counts[check(event)] += 1
-            except BadValue as problem:
-                raise self.fault(problem) from None
-        return counts
+    def count_plain_blocks(self, check: Callable[[Event], Any], counts: Counter[Any]) -> None:
+        """As the log is read, put whole blocks of its lines in ``counts`` and leave them out.
 
-    def _uncounted(
-        self, sheet: Text, check: Callable[[Event], Any], counts: Counter[Any]
-    ) -> Iterator[Row]:
-        """The rows of those blocks that have something to report. The rest go to ``counts``.
-
-        A long log says the same few things again and again, so a block is counted as text.
+        A long log says the same few things again and again, so each different line is read and
+        checked once. A block with a title, a comment or a slip is still read row by row.
         """
-        layout = self._layout
-        known: dict[str, list[Any]] = {"": []}
+        layout, sheet = self._layout, self._layout.sheet
+        if not isinstance(sheet, Text) or self._line is not None:
+            return
+        events_by_line: dict[str, list[Any]] = {}
 
         def events_of(number: int, text: str) -> Iterable[Event]:
             if not (line := sheet.line(number, text)):
@@ -86,22 +77,23 @@ class FileLog(Log[Event]):
                 raise BadValue("this line must be read in its place")
             return self._events_in(texts)
 
-        def shortcut(number: int, block: str) -> bool:
-            if number <= layout.start or len(known) > _MOST_REMEMBERED or len(block) > 20_000:
+        def try_to_count(number: int, block: str) -> bool:
+            too_much = len(events_by_line) > _MOST_REMEMBERED or len(block) > _LONGEST_BLOCK
+            if number <= layout.start or too_much:
                 return False
-            lines = Counter(layout.unnumbered(f"\n{block}").split("\n"))
+            lines = Counter(layout.with_row_numbers_as_1(f"\n{block}").split("\n"))
             try:
-                for text in lines.keys() - known.keys():
-                    known[text] = list(map(check, events_of(number, text)))
+                for text in lines.keys() - events_by_line.keys():
+                    events_by_line[text] = list(map(check, events_of(number, text)))
             except BadValue:
                 return False
             for text, times in lines.items():
-                self.count += times * len(known[text])
-                for event in known[text]:
+                self.count += times * len(events_by_line[text])
+                for event in events_by_line[text]:
                     counts[event] += times
             return True
 
-        return layout.rows(shortcut)
+        self._events = self._read(layout.rows(try_to_count))
 
     def _read(self, rows: Iterable[Row]) -> Iterator[Event]:
         found = False
@@ -128,7 +120,7 @@ class FileLog(Log[Event]):
                 yield from list(events) if self._options.skip_bad else events
         except BadValue as problem:
             if not self._options.skip_bad:
-                raise slip(problem, line) from None
+                raise refusal_of_line(problem, line) from None
             yield from self._salvaged(line, texts["event"] if list(texts) == ["event"] else "")
 
     def _events_in(self, texts: Texts) -> Iterable[Event]:
@@ -138,7 +130,8 @@ class FileLog(Log[Event]):
 
     def _salvaged(self, line: Line, text: str) -> Sequence[Event]:
         """One slip in a long line of events costs only itself. Any other line is lost whole."""
-        for pieces in (text.replace(";", ",").replace("\t", ",").split(","), text.split()):
+        notation = self._layout.notation
+        for pieces in (list_items(text), text.split()):
             good: list[Event] = []
             bad = []
             for piece in filter(str.strip, pieces):
@@ -146,7 +139,9 @@ class FileLog(Log[Event]):
                     good += list(self._events_in({"event": piece}))
                 except BadValue:
                     bad.append(piece)
-            if bad and len(good) > len(bad):
+            # A colour by itself was parted from its number, which it may have belied.
+            parted = any(notation.is_data(each) and not notation.has_event(each) for each in bad)
+            if bad and len(good) > len(bad) and not parted:
                 for piece in bad:
                     skip(self, line._replace(text=piece))
                 return good

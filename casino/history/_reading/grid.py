@@ -15,7 +15,7 @@ from casino.history._reading.columns import (
 )
 from casino.history._reading.layout import ASIDE, Layout, Texts
 from casino.history._reading.names import OTHER, is_counter_name, spelling
-from casino.history._reading.notation import Notation, is_heading
+from casino.history._reading.notation import Notation, is_heading, numbers_rows
 from casino.history._reading.options import Column
 from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.refusal import Refusal
@@ -49,6 +49,7 @@ class Grid(Layout):
         else:
             self._chosen = chosen_by_header(self._fields[: len(names)], notation)
         self.names = {role: header.cell(at) for role, at in self._chosen.items()}
+        self._numbered = min(self._chosen.values()) > 0 and numbers_rows(self._fields[0].cells[:3])
         self._needed = max(at for role, at in self._chosen.items() if role not in CHECKS)
 
     def __str__(self) -> str:
@@ -56,9 +57,9 @@ class Grid(Layout):
         return f"in columns {', '.join(most)} and {last}" if most else f"in column {last}"
 
     def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
-        return self.sheet.joined(self.sheet.rows(shortcut), self.start, self._notation.is_data)
+        return self.sheet.joined_rows(self.start, self.notation.has_event, shortcut)
 
-    def unnumbered(self, block: str) -> str:
+    def with_row_numbers_as_1(self, block: str) -> str:
         unread, gap = min(self._chosen.values()), self.sheet.separator
         if not 0 < unread < 10 or gap not in SEPARATORS:
             return block
@@ -81,10 +82,14 @@ class Grid(Layout):
         texts |= {role: "" for role in CHECKS if texts.get(role) == UNCALCULATED}
         if self._has_no_event(row, texts):
             # Only text has rows that are cut short.
-            if self.sheet.separator and len(row.cells) <= self._needed and not self._is_prose(row):
+            if (
+                self.sheet.separator
+                and len(row.cells) <= self._needed
+                and not self.notation.is_prose_heading(row.line.text)
+            ):
                 raise BadValue(f"the row has no column {self._needed + 1}")
             return {ASIDE: row.line.text}
-        if self._overflow and any(map(self._notation.is_data, row.cells[self._overflow :])):
+        if self._overflow and any(map(self.notation.is_data, row.cells[self._overflow :])):
             raise Refusal(misaligned(row, self._header), "column")
         if UNCALCULATED in texts.values():
             raise BadValue("a formula has no saved value; open the workbook and save it")
@@ -101,14 +106,13 @@ class Grid(Layout):
         """Whether a row was meant to have none."""
         if texts.get("colour") and not texts["event"] and sum(map(bool, row.cells)) > 1:
             return True  # a spin that was timed or numbered, but not written down
-        if any(map(self._notation.is_data, texts.values())):
+        if self._numbered and row.cell(0)[:3].isalpha() and len(row.cell(0)) > 2:
+            return True  # "Median", under the row numbers
+        if any(map(self.notation.is_data, texts.values())):
             return False
         # "Saturday, table 3" begins in the events' own column; "Saturday,1x" is a slip.
         heads = row.width == 1 or (0 in self._chosen.values() and is_heading(row.cell(0)))
-        return not any(texts.values()) or (heads and self._is_prose(row))
-
-    def _is_prose(self, row: Row) -> bool:
-        return is_heading(row.line.text) and self._notation.is_title(row.line.text[:2000])
+        return not any(texts.values()) or (heads and self.notation.is_prose_heading(row.line.text))
 
 
 def above(row: Row) -> Row:

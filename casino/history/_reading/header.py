@@ -10,6 +10,8 @@ from casino.history._reading.sheet import Row, Sheet
 
 # Not a name: what starts with a digit (but for "1st die"), or is a slip such as "l7".
 _NO_NAME = re.compile(r"\d(?!st|nd)|[lIoO]\d+$")
+# How surely a row is the header.
+_ASKED_FOR, _KNOWN_NAMES, _PLAUSIBLE = 100, 10, 1
 
 
 class Header(NamedTuple):
@@ -46,23 +48,29 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
     if spaced and not as_wide and known < len(names):
         return 0
     if wanted and set(map(spelling, wanted)) <= set(map(spelling, names)):
-        return 100 + len(names)
+        return _ASKED_FOR + len(names)
     if below and all(len(each.cells) < 2 for each in below):
         return 0
     if spaced:
-        return 1 + known if names_events and _are_columns(roles, below, notation) else 0
+        return _PLAUSIBLE + known if names_events and _are_columns(roles, below, notation) else 0
     if names_events and known > 1:
-        return 10 + known
-    if not below or row.is_comment or not any(map(notation.is_data, below[0].cells)):
+        return _KNOWN_NAMES + known
+    over_events = bool(below) and any(map(notation.is_data, below[0].cells))
+    only_colours = all(map(notation.is_data, filter(None, names)))
+    if not over_events or only_colours or row.is_comment or _is_prose(header, below, notation):
         return 0
-    if all(map(notation.is_data, filter(None, names))):
-        return 0
-    # "Friday, table 3" has a space after its comma, where the rows under it have none.
-    gap = f"{header.sheet.separator} "
-    prose = header.sheet.separator and gap in row.line.text
-    if prose and (gap not in below[0].line.text or (is_heading(row.line.text) and not known)):
-        return 0
-    return int(names_events or as_wide)
+    return _PLAUSIBLE if names_events or as_wide else 0
+
+
+def _is_prose(header: Header, below: list[Row], notation: Notation) -> bool:
+    """Whether its separator is only punctuation, as in "Friday, table 3" or "Name: Ann"."""
+    text, gap = header.row.line.text, f"{header.sheet.separator} "
+    if not header.sheet.separator or gap not in text:
+        return False
+    if gap == ": " and len(below[-1].cells) == 1 and notation.is_data(below[-1].cell(0)):
+        return True
+    known = any(role_of(name, notation) for name in header.row.cells)
+    return gap not in below[0].line.text or (is_heading(text) and not known)
 
 
 def _are_columns(roles: list[str | None], below: list[Row], notation: Notation) -> bool:
@@ -70,6 +78,6 @@ def _are_columns(roles: list[str | None], below: list[Row], notation: Notation) 
     firsts = [row.cell(0) for row in below]
     if numbers_rows(firsts) and not all(notation.is_one_event(row.cells) for row in below):
         return len(roles) - roles.count(None) > 1
-    if roles == [OTHER, roles[1]] and all(map(notation.has_event, firsts)):
+    if len(roles) == 2 and roles[0] == OTHER and all(map(notation.has_event, firsts)):
         return False
     return None not in roles and len(set(roles)) > 1

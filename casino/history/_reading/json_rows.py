@@ -43,10 +43,14 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and first.startswith("{"):  # a very long first line
+            return {"": Sheet(_JsonLines(path))}
         if '":' not in text and '" :' not in text:
             return {}
         raise BadValue(f"line {error.lineno} is not valid JSON: {error.msg}") from None
     found = {key: Sheet(rows) for key, rows in _search(document, "")}
+    if not found and document:
+        raise BadValue("no list of events was found in this JSON")
     logs = {key: each for key, each in found.items() if key.rpartition(".")[2].lower() in _LOGS}
     return logs if any(each.has_numbers for each in logs.values()) else found or {"": Sheet([])}
 
@@ -201,6 +205,8 @@ def _leaves(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple
     for key, value in item.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*path, key))
+        elif isinstance(value, list):
+            yield (*path, key), _cell(value)[1:-1]  # two faces, or as well two totals
         else:
             yield (*path, key), _cell(value)
 

@@ -15,7 +15,8 @@ Texts = dict[str, str]
 ASIDE = "aside"
 
 _SUMMARY = re.compile(
-    r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|count)\s*(?:[:,;|\t\"]|$)", re.IGNORECASE
+    r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|median|mode|count)\s*(?:[:,;|\t\"]|$)",
+    re.IGNORECASE,
 )
 
 
@@ -28,7 +29,7 @@ class Layout(ABC):
     def __init__(self, sheet: Sheet, notation: Notation, start: int, header_line: int = 0) -> None:
         self.sheet = sheet
         self.start = start
-        self._notation = notation
+        self.notation = notation
         self._header_line = header_line
         self._titles = {row.line.text for row in sheet.head if 0 < row.line.number < start}
 
@@ -43,7 +44,7 @@ class Layout(ABC):
             return {ASIDE: row.line.text}
         if row.fault:
             raise BadValue(row.fault)
-        renamed = self._notation.renamed
+        renamed = self.notation.renamed
         return {k: text if k == ASIDE else renamed(text) for k, text in self._texts(row).items()}
 
     def events(self) -> Iterator[str]:
@@ -53,8 +54,8 @@ class Layout(ABC):
                 if "event" in (texts := self.texts(row)):
                     yield texts["event"]
 
-    def unnumbered(self, block: str) -> str:
-        """These lines with 1 for any row number or time at their start, so that they repeat."""
+    def with_row_numbers_as_1(self, block: str) -> str:
+        """These lines with 1 for the numbers and times at their start, so that they repeat."""
         return block
 
     def backwards(self) -> str | None:
@@ -85,4 +86,4 @@ class Names(Layout):
         return {"event": row.line.text}
 
     def _is_aside(self, row: Row) -> bool:
-        return row.line.text.startswith("#") and not self._notation.is_value(row.line.text)
+        return row.line.text.startswith("#") and not self.notation.is_value(row.line.text)

@@ -16,9 +16,10 @@ from casino.history._reading.notation import (
 from casino.history._reading.order import counts_down, runs_back
 from casino.history._reading.sheet import Row, Sheet
 
-# "1. ", "Shooter 2: ", or any name before a run of faces: "Ann: 3-4 2-2".
+# "1. ", R's "[1] ", "Shooter 2: ", or any name before a run of faces: "Ann: 3-4 2-2".
 _LABEL = re.compile(
-    r"""\d+[.)]\s+(?=\S) | (?:roll|throw|spin|shooter|hand)\ [^:,]{1,30}:\s(?=\s*\S+\d|\s*\d)
+    r"""\d+[.)]\s+(?=\S) | \[\d+\]\s+(?=[\d"])
+        | (?:roll|throw|spin|shooter|hand)\ [^:,]{1,30}:\s(?=\s*\S+\d|\s*\d)
         | [^\W\d][^:]{0,30}:\s+(?=\d-\d[\s,;]+\d-\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -58,7 +59,7 @@ class Listing(Layout):
 
     def doubt(self) -> str | None:
         """Why it may be columns after all, whose stakes or hand numbers would pass for events."""
-        sample, notation = self._sample, self._notation
+        sample, notation = self._sample, self.notation
         if self._numbered and len(sample) < 3:
             return "the lines begin 1, 2, which may be row numbers"
         even = len(sample) > 5 and len(set(map(len, sample))) == 1
@@ -73,7 +74,7 @@ class Listing(Layout):
             return f"every line has two numbers, and one may not be a {notation.noun[:-1]}"
         return None
 
-    def unnumbered(self, block: str) -> str:
+    def with_row_numbers_as_1(self, block: str) -> str:
         return (_ROW_NUMBER if self._numbered else _LIST_NUMBER).sub("\n1", block)
 
     def backwards(self) -> str | None:
@@ -106,7 +107,7 @@ class Listing(Layout):
         text = row.line.text[:2000]
         if text.isdigit() or not is_heading(text):
             return False
-        return self._notation.is_title(without_label(text))
+        return self.notation.is_title(without_label(text))
 
 
 def _repeats(cells: Sequence[str]) -> bool:

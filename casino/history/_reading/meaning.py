@@ -8,7 +8,7 @@ from casino.history._reading.header import Header, find_header
 from casino.history._reading.layout import Layout, Names
 from casino.history._reading.listing import Listing, without_label
 from casino.history._reading.names import role_of, spelling
-from casino.history._reading.notation import Notation, is_heading
+from casino.history._reading.notation import Notation, is_heading, list_items
 from casino.history._reading.options import ALL, Column, Options
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.sheet import Row, Sheet
@@ -28,37 +28,33 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
         raise Refusal(f"there are no {notation.noun}: the file is empty")
     names = [column for column in wanted if isinstance(column, str)]
     header = find_header(sheet, notation, names)
-    parting = _parting(sheet)
 
     tally = None
     if options.form != "events" and len(wanted) < 2:
-        # A title parts at its spaces as a header does, and so does 1,419 at its comma.
-        cuts = [header.sheet] if header else parting[:1]
-        if cuts[0].separator == (" " if header else ","):
-            cuts += [cut for cut in parting if cut not in cuts]
         header_line = header.row.line.number if header else 0
-        tally = find_tally(cuts, header_line, notation, wanted[0] if wanted else None)
-    if _is_meant(tally, notation, options, tallies) and tally:
+        column = wanted[0] if wanted else None
+        tally = find_tally(_cuts_for_a_tally(sheet, header), header_line, notation, column)
+    if tally and _is_meant(tally, notation.noun, options, tallies):
         return tally
+    if options.form == "counts":
+        raise Refusal(
+            f"no tally was found: one has each of the {notation.noun} beside its count, "
+            f"in at most {MOST_LINES:,} lines"
+        )
     # Names are words, so no line of them can be told for a title or a header.
     if notation.by_name and not wanted and sheet.head[0].line.number:
         return Names(sheet, notation)
     if header and wanted != [ALL]:
         return Grid(header.sheet, notation, header.row, wanted)
     if wanted and not names:
-        return Grid(parting[0], notation, above(_first_row(parting[0], notation, wanted)), wanted)
+        cut = _parting(sheet)[0]
+        return Grid(cut, notation, above(_first_row(cut, notation, wanted)), wanted)
     return _listing(sheet, header, notation, wanted)
 
 
-def _is_meant(tally: Tally | None, notation: Notation, options: Options, tallies: bool) -> bool:
-    """Whether to read the file as this tally. Where it could be either, ask."""
-    noun, told = notation.noun, options.form == "counts"
-    if tally is None:
-        if told:
-            shape = f"one has each of the {noun} beside its count, in at most {MOST_LINES:,} lines"
-            raise Refusal(f"no tally was found: {shape}")
-        return False
-    if told or tally.sure is Sure.YES:
+def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
+    """Whether to read the file as this tally. It refuses one that is unwanted, or in doubt."""
+    if options.form == "counts" or tally.sure is Sure.YES:
         if not tallies:
             raise Refusal(f"this is a tally of {noun}, not the {noun} in order")
         return True
@@ -67,6 +63,15 @@ def _is_meant(tally: Tally | None, notation: Notation, options: Options, tallies
             raise Refusal(f"this could be a tally, or {noun} one by one", "events")
         return tallies
     return False
+
+
+def _cuts_for_a_tally(sheet: Sheet, header: Header | None) -> list[Sheet]:
+    parting = _parting(sheet)
+    if header:
+        may_be_a_title = header.sheet.separator == " "
+        return list(dict.fromkeys([header.sheet, *parting])) if may_be_a_title else [header.sheet]
+    may_mark_thousands = parting[0].separator == ","
+    return parting if may_mark_thousands else parting[:1]
 
 
 def _parting(sheet: Sheet) -> list[Sheet]:
@@ -139,9 +144,6 @@ def _is_title(row: Row, notation: Notation) -> bool:
 
 def _is_slip(title: Row, row: Row, notation: Notation) -> bool:
     """Whether a seeming title is a row like the next with one cell spoilt: "oops,4" over "3,4"."""
-    over, under = (
-        each.line.text.replace(";", ",").replace("\t", ",").strip(",").split(",")
-        for each in (title, row)
-    )
+    over, under = (list_items(each.line.text.strip(",;\t")) for each in (title, row))
     alike = len(over) == len(under) and any(map(notation.has_event, over))
     return alike and not is_heading(title.line.text)

@@ -12,13 +12,13 @@ def made_of(*parts: str) -> set[str]:
 
 #: The role of a column that is known to hold something else.
 OTHER = "other"
-#: Names that may stand over the events, or over their row numbers.
-ROW_OR_EVENT = ("roll", "throw", "spin")
+# Names that may stand over the events, or over their row numbers.
+_ROW_OR_EVENT = ("roll", "throw", "spin")
 
 _COUNTERS = made_of(
     "roll throw spin game round row hand shooter session", "# no nr id count num number"
 ) | made_of("# no nr id count n index idx row game round hand date time datetime timestamp")
-_ALSO_COUNTERS = (*ROW_OR_EVENT, "seq", "ts", "t", "at", "epoch", "createdat")
+_ALSO_COUNTERS = (*_ROW_OR_EVENT, "seq", "ts", "t", "at", "epoch", "createdat")
 _OTHERS = (
     _COUNTERS
     | made_of("table", "- # no nr id count num number")
@@ -53,6 +53,11 @@ def is_counter_name(name: str) -> bool:
     return spelling(name) in _COUNTERS or spelling(name) in _ALSO_COUNTERS
 
 
+def may_number_rows(name: str) -> bool:
+    """Whether a name for events is as often used for their row numbers."""
+    return spelling(name) in (*_ROW_OR_EVENT, "num", "number")
+
+
 def is_count_name(name: str) -> bool:
     """Whether such a column holds the counts of a tally."""
     return spelling(name.partition("(")[0]) in _COUNTS and not is_share_name(name)
@@ -60,4 +65,5 @@ def is_count_name(name: str) -> bool:
 
 def is_share_name(name: str) -> bool:
     """Whether such a column holds percentages, or the counts that were expected."""
-    return spelling(name) == "exp" or any(word in name.lower() for word in _IN_SHARES)
+    words = (*_IN_SHARES, "out of 36")
+    return spelling(name) == "exp" or any(word in name.lower() for word in words)

@@ -18,7 +18,7 @@ DATE_OR_TIME = re.compile(
             | \d\d?[/.]\d\d?[/.]\d\d\b | \d\d?-{_MONTH}-\d{{2,4}}
             | (?:{_DAY}\ {_MONTH} | {_MONTH}\ {_DAY})\b(?:,?\ \d{{4}})? )
         | (?<![\d:])\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?!\d)(?:\ ?[ap]m\b|Z|[-+]\d\d:?\d\d)?""",
-    re.IGNORECASE | re.VERBOSE,
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 _HEADING = re.compile(
     r"\W*(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:new |next )?"
@@ -48,6 +48,11 @@ def tokens(text: str) -> list[str]:
     if _DASHED_LIST.fullmatch(text):
         text = text.replace("-", " ")
     return text.translate(_PUNCTUATION).split()
+
+
+def list_items(text: str) -> list[str]:
+    """The parts of a line between its commas, semicolons and tabs."""
+    return text.replace(";", ",").replace("\t", ",").split(",")
 
 
 def is_number(token: str) -> bool:
@@ -131,13 +136,16 @@ class Notation:
         """Whether a line is prose. A line of events with a slip in it is not."""
         found = self.split(DATE_OR_TIME.sub(" ", text))
         values = [token for token in found if self.is_value(token)]
-        words = [token for token in found if token not in values and self._is_prose(token)]
+        words = [token for token in found if not self.is_value(token) and self._is_prose(token)]
         if not words:
             return not found
         # "100 rolls at home" is a title, but "17 new dealer" may be a spin with a note.
         starts_with_event = found[0] in values and re.match(r"\d\d?(?!\d)", found[0])
         has_faces = any("-" in value for value in values)
         return not starts_with_event and not has_faces and len(values) <= len(words)
+
+    def is_prose_heading(self, text: str) -> bool:
+        return is_heading(text) and self.is_title(text[:2000])
 
     def _is_prose(self, token: str) -> bool:
         word = token.lower()

@@ -14,7 +14,7 @@ class Refusal(BadValue):
         self.line = line
 
 
-def slip(problem: BadValue, line: Line) -> Refusal:
-    """The refusal of one line, which might be skipped."""
+def refusal_of_line(problem: BadValue, line: Line) -> Refusal:
+    """A problem placed at its line, which might be skipped."""
     cause = problem if isinstance(problem, Refusal) else Refusal(str(problem))
     return Refusal(str(cause), *cause.ways, "skip_bad", word=cause.word, line=line)

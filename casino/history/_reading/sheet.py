@@ -14,7 +14,9 @@ _HEAD_WIDTH = 2000
 UNCALCULATED = "#UNCALCULATED!"
 
 # Neither a spreadsheet's #N/A or #REF!, nor a numbered line such as "#1 17", is a comment.
-_COMMENT = re.compile(r'\s*"?(?://|#(?!N/A|[A-Z/0]+[!?]|\d+[\s,;:]+\d))|[-=_*~+|:\s]{3,}$|```')
+_COMMENT = re.compile(
+    r'\s*"?(?://|#(?!N/A|[A-Z/0]+[!?]|\d+[\s,;:]+\d|\d+[,;\t]\S))|[-=_*~+|:\s]{3,}$|```'
+)
 # What word processors and web pages put in place of the plain characters.
 _TO_ASCII = str.maketrans(
     dict.fromkeys("\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " ")
@@ -61,11 +63,11 @@ class Sheet:
         """Every row, less the blocks of text that ``shortcut`` takes."""
         return iter(self._rows)
 
-    def joined(
-        self, rows: Iterator[Row], start: int, is_data: Callable[[str], bool]
+    def joined_rows(
+        self, start: int, has_event: Callable[[str], bool], shortcut: Shortcut | None
     ) -> Iterator[Row]:
         """The rows, joined where a quoted cell runs over several lines, from line ``start`` on."""
-        return rows
+        return self.rows()
 
     def names(self, row: Row) -> list[str]:
         """The cells of a row, if it is a header."""

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from casino.history._reading.columns import SIDES, Field, add_up, fields_of, misaligned
+from casino.history._reading.columns import Field, add_up, fields_of, misaligned
+from casino.history._reading.dice_forms import EITHER, SIDES, TWO_FACES
 from casino.history._reading.names import (
     OTHER,
-    ROW_OR_EVENT,
     is_count_name,
     is_share_name,
+    may_number_rows,
     spelling,
 )
 from casino.history._reading.notation import Notation, is_number, numbers_rows, whole_count
@@ -30,12 +31,12 @@ class Tally(NamedTuple):
     #: Each entry has two cells: an event and its count, as they are written.
     entries: list[Row]
     #: Where the counts are, in plain words.
-    form: str
-    header_line: int
+    form: str = ""
+    header_line: int = 0
     #: The row that gives the sum of the counts, in its one cell.
-    total: Row | None
+    total: Row | None = None
     #: Why it cannot be read, though it is a tally.
-    problem: str
+    problem: str = ""
 
 
 def find_tally(
@@ -47,13 +48,13 @@ def find_tally(
         entries = [(notation.event(row.cell(0)), whole_count(row.cell(1))) for row in tally.entries]
         return tally.sure, sum(None not in entry for entry in entries)
 
-    found = [
-        _tally(table, fields, keys, notation, column)
-        for sheet in cuts
-        for table in tables(sheet, header_line, notation)
-        for fields in [fields_of(table.header.cells, table.body, notation)]
-        for keys in _keys(fields, notation, table.as_written)
-    ]
+    found: list[Tally | None] = []
+    for table in (table for sheet in cuts for table in tables(sheet, header_line, notation)):
+        if table.problem:
+            found.append(Tally(table.at_most, [], problem=table.problem))
+        fields = fields_of(table.header.cells, table.body, notation)
+        for keys in _keys(fields, notation, table.as_written):
+            found.append(_tally(table, fields, keys, notation, column))
     return max(filter(None, found), key=merit, default=None)
 
 
@@ -75,16 +76,23 @@ class _Keys:
         field, ranks = self.fields[0], list(filter(None, self.ranks))
         if len(self.texts) < 3 or len(ranks) < 2 or ranks != sorted(set(ranks)):
             return False
-        if spelling(field.name).removesuffix("ber") in (*ROW_OR_EVENT, "num"):
-            return self.texts[0] == "0" and "36" in self.texts
+        if may_number_rows(field.name) and not self.pairs:
+            return (self.texts[0], self.texts[-1]) == ("2", "12") or {"0", "36"} <= {*self.texts}
         return field.role in ("total", "pocket") or (len(ranks) > 3 and field.role is not None)
 
 
-def _keys(fields: list[Field], notation: Notation, either_way: bool) -> Iterator[_Keys]:
-    """The columns that may say what was counted."""
+def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator[_Keys]:
+    """The columns that may say what was counted, the likeliest first."""
     filled = [field for field in fields if any(field.cells)]
-    free = [field for field in filled if not is_count_name(field.name)]
-    dice = [field for field in free if field.role in _DICE and set(field.cells) <= set(SIDES)][:2]
+    free = [f for f in filled if not is_count_name(f.name) and not is_share_name(f.name)]
+    if len(free) > 1 and len(filled) > 2 and numbers_rows(free[0].cells):
+        index, next_to_it = free[:2]
+        once = len(set(next_to_it.cells)) == len(next_to_it.cells)
+        if not index.name and next_to_it.name and once:
+            del free[0]  # R and pandas number the rows of a tally too.
+        elif _numbers_events(index, next_to_it):
+            return
+    dice = [field for field in free if field.role in _DICE and set(field.cells) <= SIDES][:2]
     if notation.has_dice and len(dice) == 2 and len(filled) > 2:
         first, second = dice
         totals = [each for each in free if 2 * sum(add_up(first, second, each)) > len(each.cells)]
@@ -92,17 +100,20 @@ def _keys(fields: list[Field], notation: Notation, either_way: bool) -> Iterator
         return
     named = [field for field in free if field.role not in (None, OTHER, "colour")]
     named.sort(key=lambda field: field.role == "event")
+    # With no name to go by, the events come first; or second, after their counts.
     unnamed = [field for field in free if field.role != OTHER]
-    both = either_way and len(filled) == 2 and not named
-    for field in named or unnamed[: 1 + both]:
+    for field in named[:2] or unnamed[: 2 if as_written and len(filled) == 2 else 1]:
         texts = field.cells
-        run_together = all(len(text) == 2 and set(text) <= set(SIDES) for text in texts)
-        if notation.has_dice and run_together and not set(texts) <= {"11", "12"}:
+        if notation.has_dice and set(texts) <= TWO_FACES and not set(texts) <= EITHER:
             texts = list(map("-".join, texts))
         if _mostly(texts, notation.event):
             yield _Keys([field], texts, notation)
-            if not both:
-                return
+
+
+def _numbers_events(counter: Field, field: Field) -> bool:
+    """Whether they are such as "Spin", from 1, and "Number": a log, whatever else it counts."""
+    events = field.role in ("event", "pocket") and spelling(field.name) not in _ALSO_COUNTS
+    return events and may_number_rows(counter.name) and counter.cells[0] == "1"
 
 
 def _tally(
@@ -110,29 +121,32 @@ def _tally(
 ) -> Tally | None:
     others = [field for field in fields if field not in keys.fields]
     shares = [field for field in others if is_share_name(field.name)]
-    whole = [field for field in others if field not in shares and _mostly(field.cells, whole_count)]
+    numeric = [f for f in others if f not in shares and _mostly(f.cells, whole_count)]
     named = [field for field in others if is_count_name(field.name)]
     if not named and keys.are_headed() and keys.share > 0.5:
-        named = [field for field in whole if spelling(field.name) in _ALSO_COUNTS]
-    likely = [field for field in named if field in whole] or named
-    likely = likely or [field for field in whole if not _is_something_else(field, notation)]
-    asked = [field for field in whole if column and _is_called(field, column)]
-    if not (places := asked or likely or shares):
+        named = [field for field in numeric if spelling(field.name) in _ALSO_COUNTS]
+    # The counts are in a column that is called so, or else in one that is nothing else.
+    likely = [field for field in named if field in numeric] or named
+    likely = likely or [field for field in numeric if not _is_something_else(field, notation)]
+    likely = [field for field in likely if not numbers_rows(field.cells)] or likely
+    asked = [field for field in numeric if column and _is_called(field, column)]
+    if not (candidates := asked or likely or shares):
         return None
-    counts = places[0]
-    sure = _sureness(keys, counts.cells, table, notation, named=bool(named))
+    counts = candidates[0]
+    sure = _sureness(keys, counts.cells, table, notation, bool(named))
     if sure is None:
         return None
-    sure = min(sure, table.at_most if likely or not asked else Sure.IF_TOLD)
+    ceiling = Sure.IF_TOLD if asked and not likely else table.at_most
+    sure = min(sure, ceiling)
 
-    problem = table.problem
+    problem = ""
     if column and not asked:
         if sure is not Sure.YES or keys.share <= 0.5:
             return None
         problem = "the column that was given does not hold its counts"
     elif counts in shares:
         problem = "it has shares, not counts"
-    elif len(places) > 1:
+    elif len(candidates) > 1:
         problem = "several columns could hold its counts"
     entries = [
         Row(row.line, [key, row.cell(counts.at)], row.fault or _overflow(row, table.header, counts))
@@ -209,7 +223,7 @@ def _mostly(cells: Sequence[str], read: Callable[[str], object]) -> bool:
 def _could_be_events(cells: Sequence[str], notation: Notation) -> bool:
     """Whether these numbers could be events, but for a slip or two."""
     ways = [list(cells), ["-".join(cell) for cell in cells]]  # 34 may be 3-4
-    faces = set(cells) <= set(SIDES)
+    faces = set(cells) <= SIDES
     return faces or any(8 * [*map(notation.event, way)].count(None) <= len(cells) for way in ways)
 
 

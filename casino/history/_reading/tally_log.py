@@ -5,7 +5,7 @@ from typing import Any
 
 from casino.core.errors import quote
 from casino.history._reading.notation import Notation, whole_count
-from casino.history._reading.refusal import Refusal, slip
+from casino.history._reading.refusal import Refusal, refusal_of_line
 from casino.history._reading.sheet import Row, Sheet
 from casino.history._reading.tallies import Tally
 from casino.history.lines import Line
@@ -62,5 +62,5 @@ class TallyLog(Log[Any]):
 
     def _refuse(self, problem: Refusal, line: Line) -> None:
         if not self._skip_bad:
-            raise slip(problem, line) from None
+            raise refusal_of_line(problem, line) from None
         skip(self, line)

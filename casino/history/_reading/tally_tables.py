@@ -6,9 +6,9 @@ from enum import IntEnum
 from itertools import product, zip_longest
 from typing import NamedTuple
 
-from casino.history._reading.columns import SIDES
+from casino.history._reading.dice_forms import SIDES
 from casino.history._reading.names import is_count_name
-from casino.history._reading.notation import Notation, is_heading, is_number, tokens, whole_count
+from casino.history._reading.notation import Notation, is_number, tokens, whole_count
 from casino.history._reading.sheet import Row, Sheet, without_decimal_comma
 from casino.history.lines import Line
 
@@ -16,10 +16,11 @@ MOST_LINES = 1000
 _MOST_CHARACTERS = 100_000
 _STATISTICS = ("mean", "average", "median", "mode", "min", "max")
 _SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n(?!/))\b", re.IGNORECASE)
-# "7: 35", "(3, 4) = 12" or "7 came up 35 times"; but not the time 7:05.
+# "7: 35", "7 x35", "7 (35)", "(3, 4) = 12" or "7 came up 35 times"; but not the time 7:05.
 _LABELLED = re.compile(
     r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
-        (?:\s*(?::|=>?|->|→)\s*|\s[-x]\s|\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
+        (?:\s*(?::|=>?|->|→)\s*|\s-\s|\sx\s?|\s\((?=\d+\))
+            |\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
         (?!0\d)(\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -71,17 +72,23 @@ def _rows(sheet: Sheet, header_line: int, notation: Notation) -> list[Row]:
         size += len(text)
         if len(rows) == MOST_LINES or size > _MOST_CHARACTERS:
             return []
-        heading = is_heading(text) and text.upper() != text.lower() and notation.is_title(text)
+        heading = notation.is_prose_heading(text) and any(map(str.isalpha, text))
         names = number == header_line or (len(rows) < 3 and any(map(is_count_name, row.cells)))
         if names or not (row.is_comment or heading):
             rows.append(row._replace(cells=list(map(_bare, row.cells[:200]))))
     if sheet.separator == " ":
-        # Between spaces, the words that a header has left over belong to its last name.
-        last = max((row.width for row in rows if _numbers_in(row) > 1), default=2) - 1
-        for at, row in enumerate(rows):
-            if not _numbers_in(Row(row.line, names := sheet.names(row))):
-                rows[at] = Row(row.line, [*names[:last], " ".join(names[last:])])
+        widest = max((row.width for row in rows if _numbers_in(row) > 1), default=2)
+        rows = [_spaced(row, sheet.names(row), widest) for row in rows]
     return rows
+
+
+def _spaced(row: Row, names: list[str], widest: int) -> Row:
+    """A row of words between spaces, as the names of that many columns, if they can be told."""
+    if any(map(_starts_with_number, names)):
+        return row
+    if widest == 2:
+        names = [names[0], " ".join(names[1:])]
+    return Row(row.line, names if len(names) <= widest else [])
 
 
 def _bare(cell: str) -> str:
@@ -89,8 +96,12 @@ def _bare(cell: str) -> str:
     return without_decimal_comma(cell.strip(" \"'=:[],;|").removesuffix(".0"))
 
 
+def _starts_with_number(cell: str) -> bool:
+    return cell.lstrip("(-")[:1].isdigit()
+
+
 def _numbers_in(row: Row) -> int:
-    return sum(cell.lstrip("(-")[:1].isdigit() for cell in row.cells)
+    return sum(map(_starts_with_number, row.cells))
 
 
 def _filled(row: Row) -> Row:
@@ -109,17 +120,18 @@ def _table(rows: list[Row], notation: Notation) -> Table:
         cells = _filled(row).cells
         keyed = any(notation.event(cell) is not None for cell in cells[:3])
         counted = _numbers_in(row) > 1 or not notation.is_title(" ".join(cells))
-        return len(row.cells) > 1 and ((keyed and counted) or sum(map(is_number, cells[:2])) == 2)
+        return len(cells) > 1 and ((keyed and counted) or sum(map(is_number, cells[:2])) == 2)
 
-    first = next((at for at, row in enumerate(rows[:50]) if is_entry(row)), None)
-    if first is None:
-        return Table(_NO_HEADER, [])
-    headers = [row for row in rows[:first] if len(_filled(row).cells) > 1]
-    counted = [row for row in headers if any(map(is_count_name, row.cells))]
-    header = (counted or headers or [_NO_HEADER])[-1]
-    if counted:
+    first = next((at for at, row in enumerate(rows[:50]) if is_entry(row)), len(rows[:50]))
+    # A title such as "Class 4b, period 3" may pass for an entry, so look a little further.
+    above = [*rows[:first], *(row for row in rows[first : first + 3] if not _numbers_in(row))]
+    headers = [row for row in above if len(_filled(row).cells) > 1]
+    if counted := [row for row in headers if any(map(is_count_name, row.cells))]:
         # What stands under such a header is an entry, even with a slip in it.
+        header = counted[-1]
         first = rows.index(header) + 1
+    else:
+        header = next((row for row in reversed(headers) if row in rows[:first]), _NO_HEADER)
     rest = [row for row in rows[first:] if _numbers_in(row) or row.fault]
     rest = [row for row in rest if _filled(row).cell(0).lower() not in _STATISTICS]
     sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
@@ -137,14 +149,18 @@ def _beside_a_log(table: Table) -> Table | None:
     """A short tally that stands to the right of a longer log."""
     names = table.header.cells
     start = next((at - 1 for at, name in enumerate(names) if is_count_name(name)), 0)
+    if start < 1:
+        return None
     header, *body = (
         Row(row.line, [""] * start + row.cells[start:]) for row in [table.header, *table.body]
     )
     body = [row for row in body if row.cell(start)]
-    if start < 1 or len(body) in (0, len(table.body)) or _numbers_in(body[0]) < 2:
+    if len(body) in (0, len(table.body)) or _numbers_in(body[0]) < 2:
         return None
     sums = [row for row in body if _SUM.match(row.cell(start))]
-    return Table(header, [row for row in body if row not in sums], sums, at_most=Sure.PERHAPS)
+    # If it counts a column of the log by name, then the log is what the file is for.
+    at_most = Sure.IF_TOLD if names[start] in filter(None, names[:start]) else Sure.PERHAPS
+    return Table(header, [row for row in body if row not in sums], sums, at_most=at_most)
 
 
 def _by_label(rows: list[Row]) -> Iterator[list[Row]]:
@@ -192,45 +208,54 @@ def _by_dice(rows: list[Row], notation: Notation) -> Iterator[Table]:
     if not notation.has_dice or not 6 <= len(wide) <= 8 or short:
         return
     labels = [cell[-1] for cell in wide[0].cells if cell[-1].isdigit()]
-    headed = len(wide) > 6 and labels[-6:] == SIDES
+    headed = len(wide) > 6 and labels[-6:] == sorted(SIDES)
     body, margin = wide[headed : headed + 6], wide[headed + 6 :]
     if not all(_SUM.match(row.cell(0)) for row in margin):
         return
-    labelled = [row.cell(0)[-1] for row in body] == SIDES
+    labelled = [row.cell(0)[-1] for row in body] == sorted(SIDES)
     if labelled and (headed or all(row.width > 6 for row in body)):
         body = [Row(row.line, row.cells[1:]) for row in body]
     numbers = [[whole_count(cell) or 0 for cell in row.cells] for row in body]
     summed = all(len(each) == 7 and sum(each[:6]) == each[6] for each in numbers)
-    square = summed or all(row.width == 6 for row in body)
-    if square or (headed and labelled and wide[0].width < 8):
+    if summed or all(row.width == 6 for row in body):
         pairs = product(range(6), repeat=2)
         yield Table(
             Row(wide[0].line, ["", "Count"]) if headed or summed else _NO_HEADER,
-            [Row(body[a].line, [f"{a + 1}-{b + 1}", body[a].cell(b)]) for a, b in pairs],
+            [Row(body[a].line, [f"{a + 1}-{b + 1}", body[a].cells[b]]) for a, b in pairs],
             form="a tally by first die and second",
-            problem="" if square else "it needs six counts in each row",
         )
+    elif headed and labelled and wide[0].width < 8:
+        yield Table(_NO_HEADER, [], problem="it needs six counts in each row")
 
 
 def _counts_alone(rows: list[Row], notation: Notation) -> Iterator[Table]:
     """A count for each total or pocket in turn, with nothing to say which is which."""
     keys = [key for key in map(str, range(37)) if notation.event(key) is not None]
     body = [row for row in rows if _numbers_in(row) and not notation.is_title(row.line.text)]
-    cells = [(row.line, c) for row in body for c in row.cells if c.lstrip("(-")[:1].isdigit()]
+    cells = [(row.line, c) for row in body for c in row.cells if _starts_with_number(c)]
     counts = [cell for _, cell in cells]
     double_zero = len(counts) == len(keys) + 1 == 38
     if len(keys) < 11 or (len(counts) != len(keys) and not double_zero):
         return
-    if _numbers_in(body[0]) in (2, 3) or counts == keys:
-        return  # These are events, with their counts or without.
+    if _numbers_in(body[0]) in (2, 3):
+        return  # These are events beside their counts.
+    if [count for count in counts if count != "00"] == keys:
+        # These are the events, so anything beside them is likely to be tally marks.
+        if any("||" in line.text or not notation.is_data(line.text) for line, _ in cells):
+            yield Table(_NO_HEADER, [], problem="its counts are not written as numbers")
+        return
     named = any(is_count_name(_filled(row).cell(0)) and not _numbers_in(row) for row in rows[:3])
     # Spins spread over the wheel, where counts huddle round their mean.
     large = sum((whole_count(count) or 0) >= 20 for count in counts)
     huddled = len(keys) > 30 and 3 < len(set(counts)) < 15 and large < 4
-    yield Table(
-        _NO_HEADER,
-        [Row(line, [key, cell]) for key, (line, cell) in zip(keys, cells, strict=False)],
-        form=f"a tally of {keys[0]} to {keys[-1]} in turn",
-        at_most=Sure.YES if named or huddled else Sure.IF_TOLD,
-        problem="nothing says which of its 38 counts is that of 00" if double_zero else "",
-    )
+    if double_zero:
+        problem = "nothing says which of its 38 counts is that of 00"
+        at_most = Sure.YES if named else Sure.PERHAPS if huddled else Sure.IF_TOLD
+        yield Table(_NO_HEADER, [], at_most=at_most, problem=problem)
+    else:
+        yield Table(
+            _NO_HEADER,
+            [Row(line, [key, cell]) for key, (line, cell) in zip(keys, cells, strict=True)],
+            form=f"a tally of {keys[0]} to {keys[-1]} in turn",
+            at_most=Sure.YES if named or huddled else Sure.IF_TOLD,
+        )

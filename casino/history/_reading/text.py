@@ -61,15 +61,19 @@ class Text(Sheet):
                     yield from map(self.row, filter(None, lines))
                 number += block.count("\n")
 
-    def joined(
-        self, rows: Iterator[Row], start: int, is_data: Callable[[str], bool]
+    def joined_rows(
+        self, start: int, has_event: Callable[[str], bool], shortcut: Shortcut | None
     ) -> Iterator[Row]:
         held: list[Line] = []
-        for row in rows:
+
+        def outside_quotes(number: int, block: str) -> bool:
+            return shortcut is not None and not held and shortcut(number, block)
+
+        for row in self.rows(outside_quotes):
             if held:
                 # A stray quotation mark must not swallow the rows under it.
                 before_quote = row.line.text.partition('"')[0].split(self.separator)
-                if any(map(is_data, before_quote)) or len(_as_one(held).text) > _LONGEST_NOTE:
+                if any(map(has_event, before_quote)) or len(_as_one(held).text) > _LONGEST_NOTE:
                     yield from map(_unclosed, held)
                     held = []
             whole = self.row(_as_one([*held, row.line])) if held else row
