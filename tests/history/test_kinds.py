@@ -356,6 +356,11 @@ def test_no_option_is_named_where_none_helps(saved, text):
     assert not re.search("(column|form|skip_bad)=", str(refused.value))
 
 
+def test_a_slip_does_not_bring_the_advice_to_read_the_stakes(saved):
+    with pytest.raises(BadValue, match=r"line 3: .*; give skip_bad=True$"):
+        list(read_spins(saved("Number,Stake\n17,5\nx,10\n4,5")))
+
+
 def test_only_whole_words_are_renamed(saved):
     log = read_spins(saved("-1\n1\n37\n-1.0\n17"), rename={"-1": "00", 37: "000", "7": "8"})
     assert list(log) == ["00", "1", "000", "00", "17"]

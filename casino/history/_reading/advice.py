@@ -79,6 +79,8 @@ def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[
             yield {"rename": {**(options.rename or {}), word: "00"}}
         case "skip_bad":
             yield {"skip_bad": True}
+        case _ if way.startswith("column "):
+            yield {"column": way.removeprefix("column ")}
 
 
 def _works(attempt: Attempt, change: Change) -> bool:

@@ -120,7 +120,8 @@ class FileLog(Log[Event]):
                 yield from list(events) if self._options.skip_bad else events
         except BadValue as problem:
             if not self._options.skip_bad:
-                raise refusal_of_line(problem, line) from None
+                column = self._layout.sure_column if texts else ""
+                raise refusal_of_line(problem, line, column) from None
             yield from self._salvaged(line, texts["event"] if list(texts) == ["event"] else "")
 
     def _events_in(self, texts: Texts) -> Iterable[Event]:

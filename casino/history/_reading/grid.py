@@ -49,7 +49,12 @@ class Grid(Layout):
         else:
             self._chosen = chosen_by_header(self._fields[: len(names)], notation)
         self.names = {role: header.cell(at) for role, at in self._chosen.items()}
-        self._numbered = min(self._chosen.values()) > 0 and numbers_rows(self._fields[0].cells[:3])
+        counters = [row.cell(0) for row in sample[:3]]
+        self._numbered = min(self._chosen.values()) > 0 and numbers_rows(counters)
+        if self.names.get("event"):
+            events = [notation.has_event(row.cell(self._chosen["event"])) for row in sample]
+            if 2 * sum(events) > len(events):
+                self.sure_column = str(self._chosen["event"] + 1)
         self._needed = max(at for role, at in self._chosen.items() if role not in CHECKS)
 
     def __str__(self) -> str:
@@ -106,8 +111,9 @@ class Grid(Layout):
         """Whether a row was meant to have none."""
         if texts.get("colour") and not texts["event"] and sum(map(bool, row.cells)) > 1:
             return True  # a spin that was timed or numbered, but not written down
-        if self._numbered and row.cell(0)[:3].isalpha() and len(row.cell(0)) > 2:
-            return True  # "Median", under the row numbers
+        label = row.cell(0) if self._numbered and row.cell(0)[:3].isalpha() else ""
+        if label and (self.notation.is_title(label) or self.notation.is_data(label)):
+            return True  # "Highest" or "Red", under the row numbers
         if any(map(self.notation.is_data, texts.values())):
             return False
         # "Saturday, table 3" begins in the events' own column; "Saturday,1x" is a slip.

@@ -25,6 +25,8 @@ class Layout(ABC):
 
     #: What the columns that are read are called, by role: ``""`` where they are not.
     names: dict[str, str]
+    #: The number of the events' column, if the header and the rows agree on it.
+    sure_column = ""
 
     def __init__(self, sheet: Sheet, notation: Notation, start: int, header_line: int = 0) -> None:
         self.sheet = sheet

@@ -14,7 +14,8 @@ class Refusal(BadValue):
         self.line = line
 
 
-def refusal_of_line(problem: BadValue, line: Line) -> Refusal:
-    """A problem placed at its line, which might be skipped."""
+def refusal_of_line(problem: BadValue, line: Line, column: str = "") -> Refusal:
+    """A problem placed at its line. No other ``column`` is a way out, if the right one is known."""
     cause = problem if isinstance(problem, Refusal) else Refusal(str(problem))
-    return Refusal(str(cause), *cause.ways, "skip_bad", word=cause.word, line=line)
+    ways = [f"column {column}" if way == "column" and column else way for way in cause.ways]
+    return Refusal(str(cause), *ways, "skip_bad", word=cause.word, line=line)

@@ -18,7 +18,7 @@ _STATISTICS = ("mean", "average", "median", "mode", "min", "max")
 _SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n(?!/))\b", re.IGNORECASE)
 # "7: 35", "7 x35", "7 (35)", "(3, 4) = 12" or "7 came up 35 times"; but not the time 7:05.
 _LABELLED = re.compile(
-    r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
+    r"""(\(\d,[ ]?\d\)|(?<!:)-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
         (?:\s*(?::|=>?|->|→)\s*|\s-\s|\sx\s?|\s\((?=\d+\))
             |\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
         (?!0\d)(\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
