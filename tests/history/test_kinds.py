@@ -85,6 +85,8 @@ def book(tmp_path):
         "Sum,Frequency (out of 36),Ours\n" + down("{k},{e},{n}"),
         down("{k} x{n}"),
         down("{k} ({n})"),
+        "Call,Total,Rolls\n" + down("snake eyes,{k},{n}"),
+        "Augen,Rolls\n" + down("{k},{n}"),
         "Augen Number of rolls\n" + down("{k} {n}"),
         "Augen,Wie oft\n" + down('"{k},0","{n},0"'),
         "5 March 2024\n# Sum,n\n" + down("{k},{n}"),

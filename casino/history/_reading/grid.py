@@ -23,6 +23,7 @@ from casino.history._reading.sheet import HEAD_ROWS, UNCALCULATED, Row, Sheet, S
 from casino.history._reading.text import SEPARATORS
 from casino.history.lines import Line
 
+# What a row number, a date or a time is written with.
 _NUMBERS_AND_TIMES = "0123456789./:+-TZAPMapm "
 
 
@@ -36,26 +37,23 @@ class Grid(Layout):
         super().__init__(sheet, notation, number + 1, number if names else 0)
         self._header = header
         self._spellings = list(map(spelling, names))
-        by_number = wanted and all(isinstance(each, int) for each in wanted)
-        # Where a row's cells become too many, if the columns are known by their names.
-        self._overflow = len(names) if names and not by_number else None
-        rows = islice(filterfalse(self._is_aside, self.rows()), HEAD_ROWS)
-        sample = [Row(header.line, [cell[:200] for cell in row.cells[:200]]) for row in rows]
-        if not sample:
-            raise Refusal(f"there are no {notation.noun} under the header")
+        sample = self._sample()
         self._fields = fields_of(names, sample, notation)
         if wanted:
             self._chosen = chosen_by_caller(wanted, names)
         else:
             self._chosen = chosen_by_header(self._fields[: len(names)], notation)
         self.names = {role: header.cell(at) for role, at in self._chosen.items()}
-        counters = [row.cell(0) for row in sample[:3]]
-        self._numbered = min(self._chosen.values()) > 0 and numbers_rows(counters)
-        if self.names.get("event"):
-            events = [notation.has_event(row.cell(self._chosen["event"])) for row in sample]
-            if 2 * sum(events) > len(events):
-                self.sure_column = str(self._chosen["event"] + 1)
-        self._needed = max(at for role, at in self._chosen.items() if role not in CHECKS)
+
+        self._needed = 1 + max(at for role, at in self._chosen.items() if role not in CHECKS)
+        # A row may have too many cells only if the columns are known by their names.
+        by_number = wanted and all(isinstance(each, int) for each in wanted)
+        self._most_cells = len(names) if names and not by_number else None
+        first_cells = [row.cell(0) for row in sample[:3]]
+        self._numbered = 0 not in self._chosen.values() and numbers_rows(first_cells)
+        events = sum(notation.has_event(row.cell(self._needed - 1)) for row in sample)
+        if self.names.get("event") and 2 * events > len(sample):
+            self.sure_column = str(self._needed)
 
     def __str__(self) -> str:
         *most, last = (str(Field(at, self.names[k], k, [])) for k, at in self._chosen.items())
@@ -82,19 +80,23 @@ class Grid(Layout):
                 return f"column {field} runs"
         return None
 
+    def _sample(self) -> list[Row]:
+        """The beginnings of the first rows under the header."""
+        rows = islice(filterfalse(self._is_aside, self.rows()), HEAD_ROWS)
+        sample = [Row(self._header.line, [cell[:200] for cell in row.cells[:200]]) for row in rows]
+        if not sample:
+            raise Refusal(f"there are no {self.notation.noun} under the header")
+        return sample
+
     def _texts(self, row: Row) -> Texts:
         texts = {role: row.cell(at) for role, at in self._chosen.items()}
         texts |= {role: "" for role in CHECKS if texts.get(role) == UNCALCULATED}
         if self._has_no_event(row, texts):
-            # Only text has rows that are cut short.
-            if (
-                self.sheet.separator
-                and len(row.cells) <= self._needed
-                and not self.notation.is_prose_heading(row.line.text)
-            ):
-                raise BadValue(f"the row has no column {self._needed + 1}")
+            cut_short = self.sheet.separator and len(row.cells) < self._needed
+            if cut_short and not self.notation.is_prose_heading(row.line.text):
+                raise BadValue(f"the row has no column {self._needed}")
             return {ASIDE: row.line.text}
-        if self._overflow and any(map(self.notation.is_data, row.cells[self._overflow :])):
+        if self._most_cells and any(map(self.notation.is_data, row.cells[self._most_cells :])):
             raise Refusal(misaligned(row, self._header), "column")
         if UNCALCULATED in texts.values():
             raise BadValue("a formula has no saved value; open the workbook and save it")

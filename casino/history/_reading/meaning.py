@@ -92,8 +92,8 @@ def _first_row(sheet: Sheet, notation: Notation, wanted: Sequence[Column]) -> Ro
     """Where a grid begins that has no header, and whose columns are given by number."""
     rows = _uncommented(sheet)
     for row in rows:
-        # Rows with words in their other columns read like titles, so compare each with the last.
         text = row.line.text
+        # Rows with words in their other columns read like titles, so compare each with the last.
         like_last = row.width == rows[-1].width and _is_title(rows[-1], notation)
         has_event = any(notation.is_data(row.cell(int(column) - 1)) for column in wanted)
         if like_last or not _is_title(row, notation) or (has_event and not is_heading(text)):
@@ -105,19 +105,10 @@ def _listing(
     sheet: Sheet, header: Header | None, notation: Notation, wanted: Sequence[Column]
 ) -> Listing:
     rows = _uncommented(sheet)
-    titles = header.row.line.number if header else 0
-    if len(rows) > 1 and rows[0].line.text in _PANDAS_HEADERS and rows[1].line.text[:2] == "0,":
-        titles = rows[0].line.number
-    for first, row in enumerate(rows):
-        if row.line.number > titles and not _is_title(row, notation):
-            over = rows[max(first - 1, 0)]
-            if first and over.line.number > titles and _is_slip(over, row, notation):
-                first -= 1
-            break
-    else:
+    first = _first_of_list(rows, header.row.line.number if header else 0, notation)
+    if first is None:
         last = quote((rows or sheet.head)[-1].line.text)
         raise Refusal(f"no {notation.noun} were found in lines such as {last}", "column")
-
     # A lone name above the events is the header of their one column.
     name = rows[first - 1].line.text.strip("\t,;\"'") if first else ""
     listing = Listing(sheet, notation, rows[first].line.number, name)
@@ -131,6 +122,17 @@ def _listing(
     if doubt := listing.doubt():
         raise Refusal(doubt, "column", "all")
     return listing
+
+
+def _first_of_list(rows: list[Row], header_line: int, notation: Notation) -> int | None:
+    """The place of the first row that is neither header nor title."""
+    if len(rows) > 1 and rows[0].line.text in _PANDAS_HEADERS and rows[1].line.text[:2] == "0,":
+        header_line = rows[0].line.number
+    for at, row in enumerate(rows):
+        if row.line.number > header_line and not _is_title(row, notation):
+            under_title = at > 0 and rows[at - 1].line.number > header_line
+            return at - 1 if under_title and _is_slip(rows[at - 1], row, notation) else at
+    return None
 
 
 def _uncommented(sheet: Sheet) -> list[Row]:

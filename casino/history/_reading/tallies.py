@@ -100,9 +100,10 @@ def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator
         return
     named = [field for field in free if field.role not in (None, OTHER, "colour")]
     named.sort(key=lambda field: field.role == "event")
-    # With no name to go by, the events come first; or second, after their counts.
-    unnamed = [field for field in free if field.role != OTHER]
-    for field in named[:2] or unnamed[: 2 if as_written and len(filled) == 2 else 1]:
+    # Whatever they are called, the events may come first; or second, after their counts.
+    leading = [field for field in free if field.role != OTHER]
+    leading = leading[: 2 if as_written and len(filled) == 2 else 1]
+    for field in named[:2] + [field for field in leading if field not in named[:2]]:
         texts = field.cells
         if notation.has_dice and set(texts) <= TWO_FACES and not set(texts) <= EITHER:
             texts = list(map("-".join, texts))

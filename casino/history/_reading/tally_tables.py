@@ -18,7 +18,7 @@ _STATISTICS = ("mean", "average", "median", "mode", "min", "max")
 _SUM = re.compile(r"\W*(?:(?:grand )?totals?|sum|all|n(?!/))\b", re.IGNORECASE)
 # "7: 35", "7 x35", "7 (35)", "(3, 4) = 12" or "7 came up 35 times"; but not the time 7:05.
 _LABELLED = re.compile(
-    r"""(\(\d,[ ]?\d\)|(?<!:)-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
+    r"""(\(\d,[ ]?\d\)|-?\b\d{1,3}(?:-\d)?)["']?(?:[ ]?\(?[a-z]{1,9}\)?)?
         (?:\s*(?::|=>?|->|→)\s*|\s-\s|\sx\s?|\s\((?=\d+\))
             |\s[a-z ]{1,30}\s(?=[\d,]{1,15}\stimes))
         (?!0\d)(\d{1,3}(?:,\d{3})+(?![\d:])|-?[\d.]{0,20}\d%?)""",
@@ -58,7 +58,9 @@ def tables(sheet: Sheet, header_line: int, notation: Notation) -> Iterator[Table
     yield from _by_dice(rows, notation)
     yield _beside_a_log(down) or down._replace(as_written=True)
     rows = _without_empty_columns(rows)
-    for turn in (_by_label, _side_by_side, _across):
+    # Under a header that is cut at colons, they part cells and mark no labels.
+    labelled = () if header_line and sheet.separator == ":" else (_by_label,)
+    for turn in (*labelled, _side_by_side, _across):
         yield from (_table(turned, notation) for turned in turn(rows))
     yield from _counts_alone(rows, notation)
 
@@ -119,28 +121,25 @@ def _table(rows: list[Row], notation: Notation) -> Table:
     def is_entry(row: Row) -> bool:
         cells = _filled(row).cells
         keyed = any(notation.event(cell) is not None for cell in cells[:3])
-        counted = _numbers_in(row) > 1 or not notation.is_title(" ".join(cells))
-        return len(cells) > 1 and ((keyed and counted) or sum(map(is_number, cells[:2])) == 2)
+        counted = sum(map(is_number, cells)) > 1 or not notation.is_title(" ".join(cells))
+        return len(cells) > 1 and (keyed or all(map(is_number, cells[:2]))) and counted
 
     first = next((at for at, row in enumerate(rows[:50]) if is_entry(row)), len(rows[:50]))
-    # A title such as "Class 4b, period 3" may pass for an entry, so look a little further.
-    above = [*rows[:first], *(row for row in rows[first : first + 3] if not _numbers_in(row))]
-    headers = [row for row in above if len(_filled(row).cells) > 1]
-    if counted := [row for row in headers if any(map(is_count_name, row.cells))]:
+    headers = [row for row in rows[:first] if len(_filled(row).cells) > 1]
+    counted = [row for row in headers if any(map(is_count_name, row.cells))]
+    header = (counted or headers or [_NO_HEADER])[-1]
+    if counted:
         # What stands under such a header is an entry, even with a slip in it.
-        header = counted[-1]
         first = rows.index(header) + 1
-    else:
-        header = next((row for row in reversed(headers) if row in rows[:first]), _NO_HEADER)
     rest = [row for row in rows[first:] if _numbers_in(row) or row.fault]
     rest = [row for row in rest if _filled(row).cell(0).lower() not in _STATISTICS]
     sums = [row for row in rest if _SUM.match(" ".join(row.cells)) and not is_entry(row)]
-    if len(rest) > 2 and rest[-1] not in sums:
+    if len(rest) > 2 and rest[-1] not in sums and not rest[-1].fault:
+        # The last row may be a sum with no label, or with an empty one.
         margin = next(at for at, cell in enumerate([*rest[0].cells, "-"]) if cell)
-        last, label = rest[-1], rest[-1].cell(margin).lower()
-        if last.width == margin + 1 and not notation.event(label):  # a sum with no label
-            rest[-1] = Row(last.line, ["", *last.cells])
-        if not last.fault and rest[-1].cell(margin).lower() in ("", "total", "sum", "all"):
+        if rest[-1].width == margin + 1 and not notation.event(rest[-1].cell(margin)):
+            rest[-1] = Row(rest[-1].line, ["", *rest[-1].cells])
+        if rest[-1].cell(margin).lower() in ("", "total", "sum", "all"):
             sums.append(rest[-1])
     return Table(header, [row for row in rest if row not in sums], sums)
 
