@@ -270,6 +270,12 @@ def test_as_many_spins_as_pockets_are_no_tally_if_one_is_00(saved, each):
     assert list(read_spins(saved(text))) == spins
 
 
+def test_as_many_spins_as_pockets_are_no_tally_of_their_winnings(saved):
+    spins = [str(n * n % 37) for n in range(36)]
+    rows = (f"{n},{p},{40 + n % 7}" for n, p in enumerate(spins, 1))
+    assert list(read_spins(saved("\n".join(["Trial,Number,Winnings", *rows])))) == spins
+
+
 def test_a_row_with_a_stray_quotation_mark_may_be_skipped(saved):
     log = read_spins(saved('number,note\n17,"hot\n4,\n9,"two\nlines"'), skip_bad=True)
     assert (list(log), log.skipped) == (["4", "9"], [(2, '17,"hot')])

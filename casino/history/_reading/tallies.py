@@ -85,13 +85,10 @@ def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator
     """The columns that may say what was counted, the likeliest first."""
     filled = [field for field in fields if any(field.cells)]
     free = [f for f in filled if not is_count_name(f.name) and not is_share_name(f.name)]
-    if len(free) > 1 and len(filled) > 2 and numbers_rows(free[0].cells):
-        index, next_to_it = free[:2]
-        once = len(set(next_to_it.cells)) == len(next_to_it.cells)
-        if not index.name and next_to_it.name and once:
-            del free[0]  # R and pandas number the rows of a tally too.
-        elif _numbers_events(index, next_to_it):
-            return
+    if len(free) > 1 and len(filled) > 2 and _is_index(*free[:2]):
+        if may_number_rows(free[0].name):
+            return  # Rows that are numbered as spins are spins, whatever else they count.
+        del free[0]
     dice = [field for field in free if field.role in _DICE and set(field.cells) <= SIDES][:2]
     if notation.has_dice and len(dice) == 2 and len(filled) > 2:
         first, second = dice
@@ -100,10 +97,12 @@ def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator
         return
     named = [field for field in free if field.role not in (None, OTHER, "colour")]
     named.sort(key=lambda field: field.role == "event")
-    # Whatever they are called, the events may come first; or second, after their counts.
-    leading = [field for field in free if field.role != OTHER]
-    leading = leading[: 2 if as_written and len(filled) == 2 else 1]
-    for field in named[:2] + [field for field in leading if field not in named[:2]]:
+    unnamed = [field for field in free if field.role is None]
+    if as_written and len(free) == 2:
+        candidates = named + unnamed  # Either of two may be the events, whatever it is called.
+    else:
+        candidates = named[:2] or unnamed[:1]
+    for field in candidates:
         texts = field.cells
         if notation.has_dice and set(texts) <= TWO_FACES and not set(texts) <= EITHER:
             texts = list(map("-".join, texts))
@@ -111,10 +110,18 @@ def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator
             yield _Keys([field], texts, notation)
 
 
-def _numbers_events(counter: Field, field: Field) -> bool:
-    """Whether they are such as "Spin", from 1, and "Number": a log, whatever else it counts."""
-    events = field.role in ("event", "pocket") and spelling(field.name) not in _ALSO_COUNTS
-    return events and may_number_rows(counter.name) and counter.cells[0] == "1"
+def _is_index(first: Field, second: Field) -> bool:
+    """Whether the first only numbers the rows of the second."""
+    if not numbers_rows(first.cells) or first.role in ("total", "pocket"):
+        return False
+    if not second.name or spelling(second.name) in _ALSO_COUNTS:
+        return False
+    events = second.role in ("event", "pocket")
+    if first.name:
+        return events and first.cells[0] == "1"
+    # R and pandas give theirs no name.
+    once = len(set(second.cells)) == len(second.cells)
+    return (events or once) and first.cells[0] in ("0", "1")
 
 
 def _tally(
