@@ -98,11 +98,9 @@ def _keys(fields: list[Field], notation: Notation, as_written: bool) -> Iterator
     named = [field for field in free if field.role not in (None, OTHER, "colour")]
     named.sort(key=lambda field: field.role == "event")
     unnamed = [field for field in free if field.role is None]
-    if as_written and len(free) == 2:
-        candidates = named + unnamed  # Either of two may be the events, whatever it is called.
-    else:
-        candidates = named[:2] or unnamed[:1]
-    for field in candidates:
+    # Of only two columns either may be the events, whatever it is called.
+    either = as_written and len(free) == 2
+    for field in (named + unnamed) if either else (named[:2] or unnamed[:1]):
         texts = field.cells
         if notation.has_dice and set(texts) <= TWO_FACES and not set(texts) <= EITHER:
             texts = list(map("-".join, texts))
