@@ -96,7 +96,7 @@ def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
     if isinstance(events, FileLog):
         events.count_plain_blocks(check, counts)
     if (given := counts_in(events, check)) is None:
-        counts.update(Counter(each_checked(events, check)))
+        counts.update(each_checked(events, check))
     else:
         for key, times in given.items():
             count = whole(_plain(times), f"the count of {quote(key)}")

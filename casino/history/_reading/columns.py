@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from casino.core.errors import no_such, quote
-from casino.history._reading.dice_forms import SIDES
+from casino.history._reading.dice_forms import make_total
 from casino.history._reading.names import OTHER, may_number_rows, role_of, spelling
 from casino.history._reading.notation import Notation, numbers_rows
 from casino.history._reading.options import Column
@@ -40,10 +40,7 @@ def fields_of(names: Sequence[str], rows: Sequence[Row], notation: Notation) -> 
 
 def add_up(first: Field, second: Field, total: Field) -> list[bool]:
     """For each row, whether it has two faces and their total."""
-    return [
-        one in SIDES and two in SIDES and both == str(int(one) + int(two))
-        for one, two, both in zip(first.cells, second.cells, total.cells, strict=True)
-    ]
+    return list(map(make_total, first.cells, second.cells, total.cells))
 
 
 def misaligned(row: Row, header: Row) -> str:

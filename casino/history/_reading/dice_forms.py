@@ -48,6 +48,11 @@ def is_one_roll(found: list[str]) -> bool:
     return SIDES.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
 
 
+def make_total(one: str, two: str, total: str) -> bool:
+    """Whether these are two faces and their total."""
+    return {one, two} <= SIDES and total == str(int(one) + int(two))
+
+
 def detect(texts: Iterable[str], *, faces: bool) -> Form:
     """The form of these rows, read for as long as it takes. ``faces`` rules out totals.
 
@@ -79,7 +84,7 @@ def detect(texts: Iterable[str], *, faces: bool) -> Form:
 def _sum(parts: list[str]) -> Form | None:
     """Where the total stands among three numbers, if two of them are faces that make it."""
     for form, (one, two, total) in ((Form.TOTAL_LAST, parts), (Form.TOTAL_FIRST, parts[::-1])):
-        if {one, two} <= SIDES and total == str(int(one) + int(two)):
+        if make_total(one, two, total):
             return form
     return None
 

@@ -57,19 +57,20 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
         return _KNOWN_NAMES + known
     over_events = bool(below) and any(map(notation.is_data, below[0].cells))
     only_colours = all(map(notation.is_data, filter(None, names)))
-    if not over_events or only_colours or row.is_comment or _is_prose(header, below, notation):
+    if not over_events or only_colours or row.is_comment:
+        return 0
+    if _is_prose(header, below, notation, known):
         return 0
     return _PLAUSIBLE if names_events or as_wide else 0
 
 
-def _is_prose(header: Header, below: list[Row], notation: Notation) -> bool:
+def _is_prose(header: Header, below: list[Row], notation: Notation, known: int) -> bool:
     """Whether its separator is only punctuation, as in "Friday, table 3" or "Name: Ann"."""
     text, gap = header.row.line.text, f"{header.sheet.separator} "
     if not header.sheet.separator or gap not in text:
         return False
     if gap == ": " and len(below[-1].cells) == 1 and notation.is_data(below[-1].cell(0)):
         return True
-    known = any(role_of(name, notation) for name in header.row.cells)
     return gap not in below[0].line.text or (is_heading(text) and not known)
 
 

@@ -66,10 +66,11 @@ def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
 
 
 def _cuts_for_a_tally(sheet: Sheet, header: Header | None) -> list[Sheet]:
-    parting = _parting(sheet)
     if header:
         may_be_a_title = header.sheet.separator == " "
-        return list(dict.fromkeys([header.sheet, *parting])) if may_be_a_title else [header.sheet]
+        others = _parting(sheet) if may_be_a_title else []
+        return list(dict.fromkeys([header.sheet, *others]))
+    parting = _parting(sheet)
     may_mark_thousands = parting[0].separator == ","
     return parting if may_mark_thousands else parting[:1]
 
@@ -91,10 +92,11 @@ def _parting(sheet: Sheet) -> list[Sheet]:
 def _first_row(sheet: Sheet, notation: Notation, wanted: Sequence[Column]) -> Row:
     """Where a grid begins that has no header, and whose columns are given by number."""
     rows = _uncommented(sheet)
+    # Rows with words in their other columns read like titles, so compare each with the last.
+    last_has_words = bool(rows) and _is_title(rows[-1], notation)
     for row in rows:
         text = row.line.text
-        # Rows with words in their other columns read like titles, so compare each with the last.
-        like_last = row.width == rows[-1].width and _is_title(rows[-1], notation)
+        like_last = last_has_words and row.width == rows[-1].width
         has_event = any(notation.is_data(row.cell(int(column) - 1)) for column in wanted)
         if like_last or not _is_title(row, notation) or (has_event and not is_heading(text)):
             return row

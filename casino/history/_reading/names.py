@@ -33,7 +33,10 @@ _COUNTS = (
     | made_of("observed obs actual howmany qty quantity")
     | made_of("anzahl häufigkeit fréquence frecuencia frequenza")
 )
-_IN_SHARES = made_of("% percent pct expect prob theor ways share relative cumul proport")
+_IN_SHARES = {
+    *made_of("% percent pct expect prob theor ways share relative cumul proport"),
+    "out of 36",
+}
 
 
 def spelling(name: str) -> str:
@@ -65,5 +68,4 @@ def is_count_name(name: str) -> bool:
 
 def is_share_name(name: str) -> bool:
     """Whether such a column holds percentages, or the counts that were expected."""
-    words = (*_IN_SHARES, "out of 36")
-    return spelling(name) == "exp" or any(word in name.lower() for word in words)
+    return spelling(name) == "exp" or any(word in name.lower() for word in _IN_SHARES)

@@ -38,8 +38,9 @@ class TallyLog(Log[Any]):
         if not self.count:
             raise Refusal("this is a tally, but it has no count above 0")
         used = {line.number for line in [*(entry.line for entry in tally.entries), *self.skipped]}
+        used |= {0, tally.header_line}
         for row in sheet.rows():
-            if row.line.number not in used | {0, tally.header_line}:
+            if row.line.number not in used:
                 pass_over(self, row.line)
 
     def _add(self, entry: Row, event: object, noun: str, repeats_are_slips: bool) -> None:
