@@ -20,6 +20,15 @@ REPORTS = [
     "replay roulette flat spins.txt --sessions 20",
     "fairness craps rolls.txt",
     "fairness roulette spins.txt",
+    "fairness craps tally.txt",
+    "fairness craps slips.txt --skip-bad",
+    "simulate craps press --events 5 --finish-hand --trailing 50 --sessions 20 --seed 1 --by-bet",
+    "solve roulette flat --events 3 --floor 985 --hard-floor --by-bet",
+    "compare roulette flat paroli --events 5 --sessions 20 --seed 1 --rank p_profit",
+    "long-run craps pass-line",
+    "sweep roulette flat --vary stake=5,10 --events 3 --sessions 20 --seed 1",
+    "sweep roulette flat --vary stake=5,50 --maximum 20 --events 3 --exact",
+    "best roulette --bankroll 30 --target 50 --bet red --unit 10",
 ]
 
 

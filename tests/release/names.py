@@ -12,11 +12,15 @@ import casino
 
 from .records import public_values
 
-MODULES = ["core.progressions", "craps.rounds", "craps.strategies", "roulette.strategies"]
+MODULES = [
+    *("core.money", "core.options", "core.progressions"),
+    *("craps.rounds", "craps.strategies", "roulette.strategies"),
+]
 # Users are handed these and never make them, so their constructors are free to change.
 HANDED_OUT = {
     *("Answer", "BetOdds", "Comparison", "Fairness", "Ledger", "Log", "LongRun", "OddsTable"),
     *("Player", "Replay", "Report", "Results", "Summary"),
+    *("Cost", "Costs", "Plan", "Sweep"),
 }
 BY_POSITION = "positional_only", "positional_or_keyword"
 BY_NAME = "positional_or_keyword", "keyword_only"
@@ -83,6 +87,7 @@ def describe(address, samples):
         if inspect.isroutine(getattr(thing, name, None)) and callable(getattr(thing, name))
     ]
     kinds = [each for each in exported() if each.startswith("casino.core:")]
+    kinds = [each for each in kinds if inspect.isclass(find(each))]
     kinds += ["builtins:Exception", "builtins:ValueError", "builtins:float", "builtins:str"]
     kinds += [f"collections.abc:{each.__name__}" for each in (Mapping, Sequence, Set)]
     found = {
@@ -96,7 +101,7 @@ def describe(address, samples):
     if issubclass(thing, Enum):
         found["values"] = {each.name: each.value for each in thing}
     elif thing.__name__ not in HANDED_OUT and not (
-        issubclass(thing, Exception) and "__init__" not in vars(thing)
+        issubclass(thing, Exception | dict) and "__init__" not in vars(thing)
     ):
         found["parameters"] = parameters(thing)
     return found

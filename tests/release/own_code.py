@@ -1,6 +1,6 @@
 """A user's own classes. Stored pickles name them, so they stay here as they are."""
 
-from casino import core, craps
+from casino import core, craps, roulette
 from casino.core.progressions import Progression
 
 
@@ -29,3 +29,13 @@ def red_after_black(player):
 
 def goes_home(player):
     player.leave()
+
+
+class RichDozens(roulette.BinBuilder):
+    def make_outcome(self, name, odds):
+        return super().make_outcome(name, "5:2" if name.startswith("Dozen") else odds)
+
+
+def gambles(player):
+    bet = "field" if player.game.name == "craps" else "red"
+    player.keep(bet, player.random.randrange(5, 50))

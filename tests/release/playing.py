@@ -3,10 +3,10 @@
 import pickle
 from random import Random
 
-from casino import core, craps, roulette, sim
+from casino import core, craps, exact, history, roulette, sim
 from casino.core.progressions import Flat
 
-from .records import Keys, growing, public_values
+from .records import Keys, Wording, growing, public_values
 from .samples import code_for
 
 
@@ -41,8 +41,30 @@ def _position(player):
     return [player.name, player.bankroll, player.equity, player.left, player.new_hand, bets]
 
 
+def _settled(settlements):
+    return [
+        f"{each.player} {each.bet} {each.result.value} {each.stake} {each.net} {each.becomes}"
+        for each in settlements
+    ]
+
+
+def _outcome(report):
+    return [report.number, report.event, report.hand_ended, _settled(report.settlements)]
+
+
+def seats(table):
+    """Who is here, who has the dice, and what has come lately."""
+    recent = " ".join(event.name for event in table.recent)
+    return [list(table.players), table.shooter and table.shooter.name, recent]
+
+
+def positions(table):
+    return [table.house, *map(_position, table.players.values())]
+
+
 def _player(player, name):
-    seen = Keys(position=_position(player), settled=[str(each) for each in player.settlements[:5]])
+    seen = Keys(position=_position(player), settled=Wording(map(str, player.settlements[:5])))
+    seen["settlements"] = _settled(player.settlements[:5])
     seen["sees"] = [player.game, player.state, player.event, player.strategy]
     seen["undo"] = [[_tried(player.undo), player.bankroll, len(player.bets)] for _ in range(6)]
     seen["repeat"] = [_tried(player.repeat_bets), player.bankroll, len(player.bets)]
@@ -56,16 +78,43 @@ def _is_unpredictable(source, draw):
 
 def _table(table, name):
     seen = Keys(game=table.game, state=table.state, house=table.house)
-    seen["report"] = table.report and str(table.report).splitlines()[:6]
+    seen["report"] = Wording(str(table.report).splitlines()[:6]) if table.report else None
+    seen["last outcome"] = table.report and _outcome(table.report)
+    seen["seats"] = seats(table)
     seen["players"] = [_player(player, name) for player in table.players.values()]
     given = [None] * 30
     if "system rng" in name:
         seen["unpredictable"] = _is_unpredictable(table, lambda each: each.play().event)
         names, stream = sorted(event.name for event in table.game.events), Random(1)
         given = [names[int(stream.random() * len(names))] for _ in given]
-    seen["events"] = [str(table.play(event)).splitlines() for event in given]
-    seen["at the end"] = [table.house, *map(_position, table.players.values())]
+    reports = [table.play(event) for event in given]
+    seen["events"] = Wording(str(report).splitlines() for report in reports)
+    seen["outcomes"] = [_outcome(report) for report in reports]
+    seen["at the end"] = positions(table)
+    seen["seats at the end"] = seats(table)
+    # Those who had cashed out go at once, and the others stay.
+    for player in table.players.values():
+        player.leave()
+    seen["after all have left"] = list(table.players)
     return seen
+
+
+def _returning(pair, name):
+    player, table = pair
+    seen = Keys(position=_position(player), seats=seats(table))
+    player.rejoin()
+    player.buy_chips(100)
+    player.bet("field", 10)
+    seen["outcomes"] = [_outcome(table.play()) for _ in range(5)]
+    seen["at the end"] = [_position(player), seats(table)]
+    return seen
+
+
+def _limits(game):
+    """What a newcomer may bet, for one bet of each family."""
+    legal = core.Table(game).add_player("Ann", 100_000).legal_bets()
+    names = {game.bet(name).family: name for name in legal}.values()
+    return Keys({name: [legal[name].least, legal[name].most, legal[name].unit] for name in names})
 
 
 def _game(game, name):
@@ -76,6 +125,7 @@ def _game(game, name):
         bets=sorted(set(game.bets) & {"big 8", "place 2", "repeater 6", "voisins", "straight 000"}),
         events=" ".join(table.play().event.name for _ in range(30)),
         is_a_key={game: True}.get(again(game)),
+        limits=_limits(game),
     )
 
 
@@ -98,6 +148,15 @@ def _strategy(strategy, name):
     return Keys(before=strategy, money=" ".join(money), after=player.strategy, finals=finals)
 
 
+def _system(strategy, name):
+    table = craps.Table(seed=11) if "/craps" in name else roulette.Table(seed=11)
+    # A Triggered in mid-streak looks at the last event, so there must have been one.
+    table.play()
+    player = table.add_player("Ann", 100_000, strategy)
+    money = [table.play() and f"{player.bankroll}/{player.equity}" for _ in range(40)]
+    return Keys(before=strategy, money=" ".join(money), after=player.strategy)
+
+
 def _draws(source, draw, name):
     if "system rng" in name:
         return _is_unpredictable(source, draw)
@@ -114,6 +173,10 @@ def _wheel(wheel, name):
     return Keys(draws=draws, pockets=wheel.pockets, zero=_event(wheel.get_bin("0"), name))
 
 
+def _randomizer(source, name):
+    return Keys(draws=_draws(source, core.Randomizer.draw, name), ways=len(source.ways))
+
+
 def _event(event, name):
     return Keys(
         {key: getattr(event, key) for key in public_values(event)},
@@ -128,7 +191,11 @@ def _session(session, name):
 
 
 def _error(error, name):
-    return Keys(kind=type(error).__name__, text=str(error), reason=getattr(error, "reason", None))
+    # A private class may be renamed, so long as the same ``except`` catches it.
+    kinds = core.BetRefused, core.BadValue, exact.TooLarge, core.CasinoError
+    kind = next(each for each in kinds if isinstance(error, each))
+    # The text is in the pickle, so it stays the same when the message is reworded.
+    return Keys(kind=kind.__name__, text=str(error), reason=getattr(error, "reason", None))
 
 
 def _value(value, name):
@@ -144,7 +211,23 @@ def _figures(report):
 
 def _summary(summary, name):
     chances = [summary.p_touch(1030), summary.p_touch(960), summary.p_final_at_least(1000)]
-    return Keys(_figures(summary), chances=chances, quantile=summary.quantile(0.3))
+    seen = Keys(_figures(summary), chances=chances, quantile=summary.quantile(0.3))
+    seen["is warned"] = bool(summary.warnings)
+    return seen
+
+
+def _costs(costs, name):
+    # A look-up takes any spelling.
+    by_bet = Keys({bet: costs[bet.upper()] for bet in costs})
+    return Keys(order=list(costs), bets=by_bet, total=costs.total, as_dict=growing(costs.to_dict()))
+
+
+def _by_bet(found, name):
+    try:
+        return _costs(found.by_bet(), name)
+    except core.CasinoError:
+        # An answer of the first release does not hold what is needed.
+        return None
 
 
 def columns(results):
@@ -165,14 +248,23 @@ def _results(results, name):
         touch=results.p_touch(1030),
         columns=None if "summary only" in name else columns(results),
         replay=_replay(results.replay(0), name),
+        by_bet=_by_bet(results, name),
     )
 
 
 def _replay(replay, name):
-    return Keys(
-        end=[replay.events, replay.stop, replay.final, replay.table.house],
-        reports=[str(report) for report in replay],
+    table = replay.table
+    seen = Keys(
+        end=[replay.events, replay.stop, replay.final, table.house],
+        reports=Wording(map(str, replay)),
+        outcomes=[_outcome(report) for report in replay],
+        positions=positions(table),
     )
+    # Its table has no seed, so the event is given, and the player's strategy is taken away.
+    for player in table.players.values():
+        player.strategy = None
+    seen["one more"] = _outcome(table.play(replay[0].event))
+    return seen
 
 
 def _comparison(compared, name):
@@ -181,6 +273,8 @@ def _comparison(compared, name):
         as_dict=growing(compared.to_dict()),
         columns=columns(compared),
         difference=compared.difference(*compared.ranking),
+        ranking=compared.ranking,
+        by_bet=_by_bet(compared[compared.ranking[0]], name),
     )
 
 
@@ -198,6 +292,7 @@ def _answer(answer, name):
         ],
         as_dict=growing(answer.to_dict()),
         lasts=lasts,
+        by_bet=_by_bet(answer, name),
     )
 
 
@@ -208,3 +303,69 @@ def _odds(odds, name):
 def _ledger(ledger, name):
     assert ledger.to_text()
     return Keys(entries=ledger.entries, luck=ledger.luck, as_dict=growing(ledger.to_dict()))
+
+
+def _sweep(sweep, name):
+    assert sweep.to_text()
+    return Keys(
+        asked=[sweep.vary, sweep.by, sweep.lowest, sweep.n, sweep.seed],
+        best=[sweep.best, sweep.value, sweep.again],
+        ranking=sweep.ranking,
+        ties=sweep.ties,
+        failed=[point for point, _ in sweep.failed],
+        # A point that failed has nan, which equals nothing.
+        ranks=str(sweep.grid("rank").tolist()),
+        as_dict=growing(sweep.to_dict()),
+    )
+
+
+def _plan(plan, name):
+    assert plan.card(full=True)
+    table, session = core.Table(plan.game, seed=2), plan.session
+    advice = [
+        plan.advice(table.add_player(f"With {amount}", amount), session.events)
+        for amount in (10, 30, 45)
+    ]
+    results = sim.simulate(plan.game, plan.strategy, session, 10, 1, engine="numpy")
+    return Keys(
+        asked=[plan.game, session, plan.bets, plan.unit, plan.at_once, plan.is_chance],
+        value=plan.value,
+        advice=advice,
+        finals=results.final,
+        as_dict=growing(plan.to_dict()),
+    )
+
+
+def _counts(counts, name):
+    verdict = history.fairness(craps.Game(), counts)
+    totals = [counts[total] for total in range(2, 13)]
+    return Keys(totals=totals, count=counts.total(), p_value=verdict.p_value)
+
+
+def _tally(log, name):
+    return Keys(count=log.count, passed_over=log.passed_over, skipped=log.skipped, left=list(log))
+
+
+def _lines(lines, name):
+    assert all(map(str, lines))
+    return Keys(lines=[[line.number, line.text] for line in lines])
+
+
+def _mapping(mapping, name):
+    # A look-up takes any spelling.
+    found = [mapping[bet.upper()] for bet in mapping]
+    return Keys(names=list(mapping), found=found, has_nonsense="nonsense" in mapping)
+
+
+def _felt(felt, name):
+    areas = list(felt.areas)
+    return Keys(
+        wheel=felt.wheel,
+        bets=[area.bet for area in areas],
+        some_areas=areas[::25],
+        is_whole=felt == again(felt),
+    )
+
+
+def _picture(picture, name):
+    return Keys(length=len(picture), in_a_notebook=picture._repr_svg_() == picture)

@@ -15,10 +15,20 @@ import pytest
 from casino import core
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/names.json"))
+FIRST_RELEASE = Path(__file__).parent / "c3333a7"
+# Keys and attributes that hold sentences. A later release may reword them, so none is recorded.
+SENTENCES = {
+    *("call", "caveat", "come_out_call", "error", "message"),
+    *("notes", "verdict", "warnings", "why_slow"),
+}
 
 
 class Keys(dict):
     """A mapping that may gain keys, as ``to_dict()`` may. Any other mapping must stay the same."""
+
+
+class Wording(list):
+    """Lines of text that the first release pinned. They are left out of new records."""
 
 
 def growing(data):
@@ -66,13 +76,17 @@ def record(value):
     """A value as JSON. An object is written as its public attributes, each with a leading dot."""
     value = _simplify(value)
     if isinstance(value, Keys):
-        return {key: record(each) for key, each in value.items()}
+        return {
+            key: record(each)
+            for key, each in value.items()
+            if key not in SENTENCES and not isinstance(each, Wording)
+        }
     if isinstance(value, list):
         return [record(each) for each in value]
     if value is None or type(value) in (bool, int, float, str):
         return value
     names = ["value", "stderr", "low", "high"] if isinstance(value, float) else public_values(value)
-    return {f".{name}": record(getattr(value, name)) for name in names}
+    return {f".{name}": record(getattr(value, name)) for name in names if name not in SENTENCES}
 
 
 def differences(pinned, value, where=""):
@@ -110,6 +124,9 @@ def each_pinned(file, only=lambda name: True):
     """Run a test with the ``release``, ``name`` and ``pinned`` record of each entry in a file."""
     cases = []
     for release in RELEASES:
+        if release == FIRST_RELEASE and not (release / file).exists():
+            # Some kinds of file were first pinned with the second release.
+            continue
         data = (release / file).read_bytes()
         entries = json.loads(gzip.decompress(data) if file.endswith(".gz") else data)
         for name in filter(only, entries):

@@ -7,20 +7,32 @@ from random import SystemRandom
 from chuck_a_luck import ChuckALuck
 from repeater import Repeater
 
-from casino import core, craps, exact, history, roulette, sim
+from casino import core, craps, exact, history, roulette, search, sim, svg
 from casino.core import progressions
 from casino.craps import strategies as dice
 from casino.roulette import strategies as wheel
 
-from .own_code import Generous, OneMore, goes_home, red_after_black
+from .own_code import Generous, OneMore, RichDozens, gambles, goes_home, red_after_black
 
 # Long enough that fairness needs no simulated logs.
 LOGS = {
     "rolls.txt": "Saturday night\n" + "7 5 10 6 5 8 7 2 9 4 11 6 8 3 12 9 7 7\n" * 101,
     "spins.txt": "Table four\n" + (" ".join(map(str, [*range(37), "00", 17])) + "\n") * 50,
+    "tally.txt": "Total,Count\n" + "".join(f"{n},{600 - 99 * abs(n - 7)}\n" for n in range(2, 13)),
+    "slips.txt": "7 5 10 6 5 8 7 2 9 4 11 6 8 3 12 9 7 7\n" * 101 + "7 13 5\n",
+    "records.txt": '[{"roll": 7}, {"roll": 13}, {"roll": 5}, {"roll": 8}]',
 }
 # The floor is high, so that nobody runs short of money.
 SESSION = {"bankroll": 1000, "events": 25, "target": 1100, "floor": 900}
+STOPS = {
+    "hard floor": {"bankroll": 100, "events": 30, "floor": 55, "hard_floor": True},
+    "trailing": {"bankroll": 500, "events": 30, "trailing": 30},
+    "finish hand": {"bankroll": 500, "events": 5, "finish_hand": True},
+}
+SIDE_BETS = [
+    *("repeater", "different doubles", "sharp shooter", "ride the line", "replay"),
+    *("low dice", "high dice", "under 7", "over 7"),
+]
 
 
 def write_logs(folder):
@@ -49,6 +61,19 @@ def games():
         ),
         "triple zero": roulette.Game(wheel="triple zero"),
         "chuck-a-luck": ChuckALuck(minimum=5),
+        "craps side bets": craps.Game(
+            chip=1, side_bets=SIDE_BETS, place_working=True, win_rounding="up",
+            rolls_per_seven="43/7", limits={"hard": (5, 100), "pass odds": (20, None)},
+            payouts={"field 3": "3:2", "repeater 6": 80},
+        ),
+        "roulette held": roulette.Game(
+            wheel="european", zero_rule="en prison", second_zero="hold", inside_total=15,
+            limits={"straight": (1, 100)}, win_rounding="up",
+        ),
+        "roulette freed": roulette.Game.preset(
+            "strip", minimum=5, zero_rule="en prison", second_zero="win"
+        ),
+        "roulette own builder": roulette.Game(builder=RichDozens()),
     }  # fmt: skip
 
 
@@ -56,6 +81,8 @@ def code_for(name):
     """What ``loads`` must be given again, beside strategies."""
     if "chuck-a-luck" in name:
         return {"game": games()["chuck-a-luck"]}
+    if "own builder" in name:
+        return {"game": games()["roulette own builder"]}
     return {"game": games()["craps own code"]} if "own code" in name else {}
 
 
@@ -103,6 +130,23 @@ def strategies():
         *_progressions("red"),
     ]:
         yield "roulette", each
+
+
+def systems():
+    """Strategies that share a class, and so need names of their own."""
+    martingale = progressions.Martingale("black", 5)
+    return {
+        "craps Press": dice.Press({"across": 96}, ["collect", "unit", "half"], up_to=60),
+        "craps Press together": dice.Press(
+            {6: 12, 8: 12}, ["full", "power", 18], together=True, repeat=True
+        ),
+        "craps Press down": dice.Press({"inside": 44}, ["down"]),
+        "craps Triggered": progressions.Triggered(progressions.Paroli("field", 5), "field", 1),
+        "roulette Triggered": progressions.Triggered(martingale, "red", 2),
+        "roulette two bets": progressions.DAlembert({"dozen 1": 5, "dozen 2": 5}),
+        "roulette all in": progressions.Martingale("red", 5, when_short="all in"),
+        "roulette player.random": progressions.Flat("odd", 5) + gambles,
+    }
 
 
 def _with_memory(game, strategy):
@@ -162,18 +206,58 @@ def busy_table(game, **source):
     return table
 
 
+def crowded_table():
+    """A table that people have come to and gone from. Also returns one who has gone."""
+    table = craps.Table(seed=8)
+    ann, bob, cy, dee, eve = (
+        table.add_player(name, 500) for name in ("Ann", "Bob", "Cy", "Dee", "Eve")
+    )
+    table.add_player("Flo", 5000, systems()["craps Press"] + systems()["craps Triggered"])
+    table.add_player("Gus", 5000, gambles)
+    # More events than a table remembers, and then a seven-out from any state.
+    for event in [None] * 20 + ["2-2", "3-4"]:
+        table.play(event)
+    for player in (ann, bob, cy):
+        player.bet("pass", 10)
+    eve.bet("field", 5)
+    table.play("4-2")
+    eve.cash_out()
+    eve.leave()
+    table.play("5-3")
+    # Contracts keep Bob and Cy here after they have left. Dee has no chips, but has not left.
+    bob.leave()
+    bob.cash_out()
+    cy.leave()
+    dee.cash_out()
+    while table.shooter.name != "Flo":
+        table.pass_dice()
+    ann.say("20 odds")
+    return table, eve
+
+
+def _short_of_the_total():
+    table = roulette.Table(games()["roulette held"], seed=2)
+    ann = table.add_player("Ann", 500)
+    ann.bet("straight 17", 5)
+    table.play("17")
+    ann.bet("split 1-2", 5)
+    return table
+
+
 def tables():
     house = games()
     found = {f"table/{name}": busy_table(game, seed=7) for name, game in house.items()}
     found["table/new"] = craps.Table(seed=1)
+    found["table/crowded"], _ = crowded_table()
+    found["table/short of the total"] = _short_of_the_total()
     for name in ("craps house", "roulette house"):
         found[f"table/{name}, system rng"] = busy_table(house[name], rng=SystemRandom())
     return found
 
 
-def _raised(call, *arguments):
+def _raised(call, *arguments, **options):
     try:
-        call(*arguments)
+        call(*arguments, **options)
     except core.CasinoError as error:
         return error
     raise AssertionError(f"{call} did not raise")
@@ -214,6 +298,127 @@ def _results(folder):
     }
 
 
+def _worked_out_on_demand():
+    """Each of these is pickled both before and after its costs and warnings are asked for."""
+    game, session = craps.Game(), core.Session(**STOPS["hard floor"])
+    line, long_shot = dice.PassLine(10, 2), progressions.Flat("fire", 5)
+    rolls = core.Session(bankroll=100, events=3)
+    return {
+        "results/hard floor": sim.simulate(game, line, session, 8, 4, engine="numpy"),
+        "results/warned": sim.simulate(game, long_shot, rolls, 20, 2, engine="numpy"),
+        "answer/hard floor": exact.solve(
+            game, line, core.Session(bankroll=100, events=4, floor=75, hard_floor=True)
+        ),
+    }
+
+
+def _costs_and_stops():
+    found = _worked_out_on_demand()
+    for name, each in _worked_out_on_demand().items():
+        found[f"costs/{name}"] = each.by_bet()
+        # Printing works out the warnings.
+        str(each)
+        found[f"{name}, after by_bet"] = each
+    game, flat = craps.Game(), progressions.Flat("red", 10)
+    trailing, finish = core.Session(**STOPS["trailing"]), core.Session(**STOPS["finish hand"])
+    rivals = {"flat": flat, "triggered": systems()["roulette Triggered"]}
+    return found | {
+        "value/Cost": found["costs/results/hard floor"]["pass"],
+        "summary/warned": found["results/warned"].summary(),
+        "results/finish hand": sim.simulate(
+            game, systems()["craps Press"], finish, 4, 5, engine="numpy"
+        ),
+        "results/player.random": sim.simulate(game, gambles, trailing, 4, 5, engine="table"),
+        "replay/player.random": sim.replay(game, gambles, finish, seed=1, k=0),
+        "comparison/by p_profit": sim.compare(
+            roulette.Game(), rivals, core.Session(bankroll=50, events=4), 100, 3,
+            engine="numpy", by="p_profit",
+        ),
+        "ledger/hard floor": history.replay(
+            roulette.Game(), flat, ["2", "1", "4", "0", "6"], 50,
+            floor=25, hard_floor=True, trailing=40, n=20, engine="numpy",
+        ),
+    }  # fmt: skip
+
+
+def flat_on_red(stake, events):
+    """A question for a sweep. A stake above the maximum makes a point fail."""
+    session = core.Session(bankroll=100, events=events, target=130)
+    return roulette.Game(maximum=40), progressions.Flat("red", stake), session
+
+
+def sweeps():
+    vary = {"stake": [10, 30, 50], "events": [2, 4]}
+    return {
+        "sweep/simulated": search.sweep(flat_on_red, vary, "p_target", 100, 6, engine="numpy"),
+        "sweep/exact": search.sweep(flat_on_red, vary, "stdev", method="exact"),
+    }
+
+
+def plans():
+    to_target = core.Session(bankroll=30, target=80)
+    timed = core.Session(bankroll=30, target=60, events=4)
+    return {
+        "plan/roulette": search.best_play(roulette.Game(), to_target, ["red", "dozen 1"], 10),
+        "plan/craps": search.best_play(craps.Game(odds=1), timed, ["pass", "pass odds"], 10),
+        "plan/goal": search.best_play(roulette.Game(), timed, "red", 10, goal=lambda x: x**2),
+    }
+
+
+def _logs(folder):
+    counts = history.read_counts(folder / "tally.txt", craps.Game())
+    records = history.read_rolls(folder / "records.txt", skip_bad=True)
+    rolls = list(records)
+    # A log that reads its file as it goes cannot be pickled, but all that it gives can.
+    return {
+        "counts/craps": counts,
+        "tally/craps": counts.log,
+        "value/rolls": rolls,
+        "lines/skipped records": records.skipped,
+    }
+
+
+def _errors(folder):
+    game, flat = roulette.Game(), progressions.Flat("red", 10)
+    short, long = core.Session(bankroll=100, events=2), core.Session(bankroll=10**9, events=10**9)
+    rich = core.Session(bankroll=10**18, events=2)
+    return {
+        "error/CasinoError": _raised(roulette.Table().pass_dice),
+        "error/too large": _raised(exact.solve, game, flat, long),
+        "error/too many choices": _raised(
+            search.best_play, game, core.Session(bankroll=10**8, target=10**9), "red", 1
+        ),
+        "error/needs the table": _raised(exact.solve, game, gambles, short),
+        "error/too rich": _raised(sim.simulate, game, flat, rich, 2, engine="numpy"),
+        "error/bad line": _raised(list, history.read_rolls(folder / "slips.txt")),
+    }
+
+
+def _around_a_table():
+    table, eve = crowded_table()
+    ann, game, european = table.players["Ann"], table.game, games()["roulette held"]
+    cage = core.Randomizer(games()["chuck-a-luck"], seed=4)
+    cage.draw()
+    return {
+        # The player comes first, so that she is unpickled before her table.
+        "returning/gone": (eve, table),
+        "returning/left": (table.players["Cy"], table),
+        "mapping/bets": ann.bets,
+        "mapping/legal bets": ann.legal_bets(),
+        "value/players' settlements": table.players["Gus"].settlements,
+        "value/spread": game.spread("inside", 44),
+        "value/limits of a house": games()["craps side bets"].limits,
+        "value/Decision": game.bet("pass").win(1),
+        "value/refusal": ann.refusal("pass odds", 1000),
+        "felt/craps": game.make_felt(table.state, table.report.event),
+        "felt/roulette": european.make_felt(None, european.event("17")),
+        "picture/wheel": svg.wheel(european, pocket=17),
+        "randomizer/cage": cage,
+        "dice/of a game": craps.Dice(4, game=games()["craps side bets"]),
+        "wheel/of a game": roulette.Wheel(seed=4, game=games()["roulette house"]),
+    }
+
+
 def everything(folder):
     """All that is pickled, by name. ``folder`` holds the logs."""
     house, found = games(), tables()
@@ -221,7 +426,11 @@ def everything(folder):
     for game, strategy in strategies():
         name = f"strategy/{game} {type(strategy).__name__}"
         found[name] = _with_memory(house[game], strategy)
-    for name in ("craps own code", "roulette house"):
+    for name, strategy in systems().items():
+        found[f"system/{name}"] = _with_memory(house[name.split()[0]], strategy)
+    for name, stops in STOPS.items():
+        found[f"session/{name}"] = core.Session(**stops)
+    for name in ("craps own code", "roulette house", "craps side bets"):
         found[f"bets/{name}"] = house[name], list(house[name].bets.values())
         found[f"value/report of {name}"] = found[f"table/{name}"].report
     ann = found["player/Ann"] = found["table/craps house"].players["Ann"]
@@ -244,7 +453,8 @@ def everything(folder):
     }
     found["dice/seeded"].roll()
     found["wheel/seeded"].spin()
-    return found | _results(folder)
+    found |= _results(folder) | _costs_and_stops() | sweeps() | plans()
+    return found | _logs(folder) | _errors(folder) | _around_a_table()
 
 
 def instances(folder):
@@ -258,4 +468,6 @@ def instances(folder):
         *(craps.Throw(1, 2), core.RandomEvent(), *map(game.event, ("1-1", "3-4", "5-6", "3-3"))),
         core.BetRefused(core.Reason.BAD_AMOUNT, "no"),
         exact.odds_table(game, ["field"]),
+        search.sweep(flat_on_red, {"stake": [10], "events": [1]}, method="exact"),
+        search.best_play(roulette.Game(), core.Session(bankroll=1, target=2), "red", 1),
     ]

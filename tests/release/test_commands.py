@@ -1,5 +1,7 @@
 """A script that calls a release's command line still runs, and still finds its keys."""
 
+from functools import cache
+
 import pytest
 
 from . import commands
@@ -9,6 +11,12 @@ from .records import Keys, differences, each_pinned
 @pytest.fixture(scope="module")
 def options():
     return {each["name"]: each["options"] for each in commands.ask("strategies")}
+
+
+# Releases share most of their reports, and each need be made only once.
+@cache
+def keys_of(line):
+    return set(commands.key_paths(commands.ask(line)))
 
 
 @each_pinned("commands.json")
@@ -29,4 +37,4 @@ def test_a_built_in_strategy_keeps_its_options(release, name, pinned, options):
 @each_pinned("json-keys.json")
 def test_json_keeps_its_keys(release, name, pinned, logs, monkeypatch):
     monkeypatch.chdir(logs)
-    assert not set(pinned) - set(commands.key_paths(commands.ask(name)))
+    assert not set(pinned) - keys_of(name)

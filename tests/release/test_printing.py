@@ -12,7 +12,7 @@ import pytest
 from casino import core, craps, exact, history, roulette, search
 
 from . import samples
-from .records import RELEASES, public_values
+from .records import FIRST_RELEASE, public_values
 from .test_saved import stored
 
 sys.path.append(str(Path(__file__).parents[2] / "docs/_ext"))
@@ -22,7 +22,7 @@ LONGEST_LINE = 500
 
 
 def opened(name):
-    return pickle.loads(stored(RELEASES[0], f"{name}.pickle"))
+    return pickle.loads(stored(FIRST_RELEASE, f"{name}.pickle"))
 
 
 def one_spin(stake):
@@ -54,6 +54,8 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
     saved = samples.everything(logs)
     costs, game = saved["answer/counted"].by_bet(), craps.Game()
     (logs / "tally.csv").write_text("".join(f"{total},20\n" for total in range(2, 13)))
+    # A picture is text, and prints as any long string does.
+    del saved["picture/wheel"]
     things = within(
         [
             *saved.values(),

@@ -11,8 +11,8 @@ from .records import differences, each_pinned
 from .samples import code_for, games, table_class
 
 
-def stored(release, name):
-    with ZipFile(release / "saved.zip") as archive:
+def stored(release, name, file="saved.zip"):
+    with ZipFile(release / file) as archive:
         return archive.read(name)
 
 
