@@ -6,8 +6,9 @@ from typing import Any
 
 from casino._chain.probe import Position
 from casino.core import Bet, Game, RandomEvent
-from casino.core.game import events_that_matter, rulebook
+from casino.core.game import events_that_matter
 from casino.core.layout import Layout
+from casino.core.phase import occasion_of
 
 _MOST_KEPT = 1_000_000
 
@@ -48,13 +49,17 @@ class Alike:
     def _all_masks(self, state: Any, layout: Layout) -> list[list[int]]:
         """Those for the game's next state, and then those for each bet."""
         if (known := self._by_state.get(state)) is None:
-            known = self._by_state[state] = {None: self._masks(rulebook(self.game).turn, state)}
+            known = self._by_state[state] = {None: self._masks(self._turn, state)}
         found = [known[None]]
-        for name, (bet, _, _) in layout.items():
-            if (key := (name, bet.progress)) not in known:
-                known[key] = self._masks(partial(_decision, bet), state)
+        for name, wager in layout.items():
+            if (key := (name, wager.bet.progress)) not in known:
+                known[key] = self._masks(partial(_decision, wager.bet), state)
             found.append(known[key])
         return found
+
+    def _turn(self, state: Any, event: RandomEvent) -> Hashable:
+        after, _, hand_ended = occasion_of(self.game, state, event).turn(state)
+        return after, hand_ended
 
     def _masks(self, effect: Callable[[Any, RandomEvent], Hashable], state: Any) -> list[int]:
         """For each event, those that have the same effect."""

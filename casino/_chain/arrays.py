@@ -74,27 +74,48 @@ def new_lanes(count: int) -> Ints:
     return np.zeros((DRAWDOWN + 1, count + -count % 512 + 72), np.int64)[:, :count]
 
 
+def enlarged(array: Ints, least: int) -> Ints:
+    """A copy with zeros after it, half as long again as ``least``. It starts on a cache line."""
+    padded = np.zeros(least + least // 2 + FIELDS, np.int64)
+    larger = padded[-padded.ctypes.data // 8 % FIELDS :]
+    larger[: len(array)] = array
+    return larger
+
+
 class Arrays:
-    def __init__(self, width: int, bounds: Bounds, room: int) -> None:
+    """``slots`` and ``cells`` are replaced as they grow, so look them up again after adding."""
+
+    def __init__(self, width: int, bounds: Bounds) -> None:
         self.bounds = bounds
-        # Zeros cost no memory until they are written, so these need never grow.
-        self.slots = np.zeros(room // 8 + 2 * width, np.int64)
-        cells = np.zeros(FIELDS * (room // 200 + 3), np.int64)
-        self.cells = cells[-cells.ctypes.data // 8 % FIELDS :]
-        #: The same cells as ``moves[field][move]``.
-        self.moves = [self.cells[field:] for field in range(FIELDS)]
+        self._use_slots(np.zeros(2 * width, np.int64))
+        self._use_cells(np.zeros(2 * FIELDS, np.int64))
         # The first choice belongs to no landing, so that every search finds something.
         self.choices = np.array([[-1], [0], [UNKNOWN], [0]], np.int64)
         self._new_choices: list[tuple[int, int, int, int]] = []
-        # Python reads and writes single numbers much faster through a memoryview.
-        self.slot, self.cell = self.slots.data, self.cells.data
         self.cell[MISSING + NEXT] = self.cell[MISSING + OUT] = UNKNOWN
         self.cell[MISSING + LOW] = self.cell[IDLE + HIGH] = NEVER
         #: Whether any move's common case has an upper bound.
         self.has_highs = False
         self.slots[DONE:width] = IDLE
 
+    def make_room_for_slots(self, count: int) -> None:
+        if count > len(self.slots):
+            self._use_slots(enlarged(self.slots, count))
+
+    def _use_slots(self, slots: Ints) -> None:
+        self.slots = slots
+        # Python reads and writes single numbers much faster through a memoryview.
+        self.slot = slots.data
+
+    def _use_cells(self, cells: Ints) -> None:
+        self.cells = cells
+        self.cell = cells.data
+        #: The same cells as ``moves[field][move]``.
+        self.moves = [cells[field:] for field in range(FIELDS)]
+
     def add_move(self, move: int, net: int, wagered: int, hand_ended: bool, landing: int) -> None:
+        if move + FIELDS > len(self.cells):
+            self._use_cells(enlarged(self.cells, move + FIELDS))
         self.cell[move + NET], self.cell[move + WAGER] = net, wagered
         self.cell[move + HAND] = hand_ended
         self.cell[move + LOW], self.cell[move + HIGH], self.cell[move + NEXT] = NEVER, 0, UNKNOWN

@@ -1,10 +1,12 @@
 """Getting the same service from each of joblib's backends."""
 
+import decimal
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
+from functools import partial
 from itertools import islice
 from multiprocessing import resource_tracker
 from typing import Any, TypeVar
@@ -32,6 +34,7 @@ class Crew:
 
     def share(self, work: Callable[..., T], shares: Iterable[tuple[Any, ...]]) -> Iterator[T]:
         """What ``work`` returns for each share's arguments, in order."""
+        work = partial(_in_decimal_context, decimal.getcontext().copy(), work)
         if getattr(self.backend, "supports_sharedmem", False):
             yield from self._run(joblib.delayed(work)(*each) for each in shares)
             return
@@ -66,6 +69,12 @@ class Crew:
                 # A round at a time, so that progress is seen and results do not pile up.
                 while some := list(islice(tasks, self.count)):
                     yield from parallel(some)
+
+
+def _in_decimal_context(context: decimal.Context, work: Callable[..., T], *arguments: Any) -> T:
+    """A new thread or process would otherwise round a strategy's arithmetic in the default way."""
+    with decimal.localcontext(context):
+        return work(*arguments)
 
 
 def _never_local(dask: Any) -> Any:

@@ -6,8 +6,8 @@ if it comes down undecided. Event by event, that is its result less its luck: se
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
-from math import fsum
-from typing import Any, TypeAlias
+from math import fsum, nan, sqrt
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from casino._chain import arrays as a
 from casino._chain.arrays import Arrays, Ints
 from casino._chain.chain import Chain
+from casino._chain.theory import DEFAULT_LIMIT as DEFAULT_LIMIT
 from casino._chain.theory import Floats, theory_of
 from casino._chain.walk import Loop, Walk
 from casino.core import Game, RandomEvent
@@ -29,9 +30,22 @@ Standing: TypeAlias = tuple[Any, str, Hashable, int, bool | None]
 #: and yet a user's bet may tell them apart. The solver's counts are means, and so not whole.
 Census: TypeAlias = Counter[tuple[Standing, RandomEvent, str]]
 
+# The error of an estimated price comes from so many sessions, or so many events.
+_SAMPLED_SESSIONS = 2000
+_SAMPLED_EVENTS = 200_000
+
+
+class Price(NamedTuple):
+    """What a session wagers on a bet, and expects to lose by it, in currency."""
+
+    wagered: float
+    loss: float
+    #: Whether the bet is too large to price, so that some luck is left in the loss.
+    is_estimate: bool
+
 
 def _standing(state: Any, wager: Wager) -> Standing:
-    return state, wager.bet.name, wager.bet.progress, wager.stake, wager.call
+    return state, *wager.key
 
 
 def count(
@@ -47,9 +61,12 @@ def count_steps(census: Census, steps: Iterable[Step]) -> None:
         count(census, state, layout.values(), event)
 
 
-def priced(game: Game, census: Census, sessions: int = 1) -> dict[str, tuple[float, float]]:
-    """What a session wagers on each bet that is made, and expects to lose by it, in currency."""
-    theory = theory_of(game)
+def priced(
+    game: Game, census: Census, sessions: int = 1, limit: int = DEFAULT_LIMIT
+) -> dict[str, Price]:
+    """The price of each bet that is made."""
+    theory = theory_of(game, limit)
+    estimated = set()
     stood: dict[Standing, Floats] = defaultdict(lambda: np.zeros(len(theory.events)))
     for (standing, event, _), times in census.items():
         stood[standing][theory.place_of(event)] += times
@@ -59,13 +76,42 @@ def priced(game: Game, census: Census, sessions: int = 1) -> dict[str, tuple[flo
         prospect = theory.prospect(state, wager)
         wagered[wager.bet.placed_as].append(counts @ prospect.decides * wager.cost)
         lost[wager.bet.placed_as].append(counts @ prospect.loss)
+        if not prospect.is_exact:
+            estimated.add(wager.bet.placed_as)
     # The order of an fsum does not matter, so neither does the engine or the number of workers.
     chip = float(game.chip)
     return {
-        name: (fsum(wagered[name]) / sessions * chip, fsum(lost[name]) / sessions * chip)
+        name: Price(
+            fsum(wagered[name]) / sessions * chip,
+            fsum(lost[name]) / sessions * chip,
+            name in estimated,
+        )
         for name in game.bets
         if name in lost
     }
+
+
+def pricing_errors(
+    game: Game, traces: Iterable[list[Step]], names: list[str], n: int, limit: int
+) -> dict[str, float]:
+    """The standard error of each of these bets' losses in a run of ``n`` sessions, for the amount
+    wagered. It comes from how the prices of the first sessions vary."""
+    sample = []
+    events = 0
+    for trace in traces:
+        census = Census()
+        count_steps(census, trace)
+        sample.append(priced(game, census, 1, limit))
+        events += len(trace)
+        if len(sample) == _SAMPLED_SESSIONS or (events > _SAMPLED_EVENTS and len(sample) > 30):
+            break
+    errors = {}
+    for name in names:
+        wagered, lost = np.array([prices.get(name, (0, 0))[:2] for prices in sample]).T
+        edge = lost.sum() / wagered.sum() if wagered.any() else 0
+        spread = np.std(lost - edge * wagered, ddof=1) if len(sample) > 1 and wagered.any() else nan
+        errors[name] = float(spread) / sqrt(n)
+    return errors
 
 
 def expected(game: Game, visits: Iterable[tuple[Any, Layout, float]]) -> Census:
@@ -90,12 +136,18 @@ def _from_rows(events: list[RandomEvent], rows: Iterable[tuple[Any, Layout, Floa
     return census
 
 
+def _covering(chain: Chain, counts: Ints) -> Ints:
+    """The same counts, with a place for each slot that the chain now has."""
+    used = len(chain.positions) * chain.width
+    return counts if len(counts) >= used else a.enlarged(counts, used)
+
+
 class Footfall:
     """How often the walks along one chain took each of its slots, and what they did off it."""
 
     def __init__(self, chain: Chain) -> None:
         self._chain = chain
-        self._taken = np.zeros(len(chain.arrays.slots), np.int64)
+        self._taken = np.zeros(0, np.int64)
         self._off_chain = Census()
 
     def walk(self, *as_for_a_walk: Any) -> Walk:
@@ -103,14 +155,15 @@ class Footfall:
         return _CountedWalk(self, *as_for_a_walk)
 
     def add(self, taken: Ints, off_chain: Census) -> None:
+        self._taken = _covering(self._chain, self._taken)
         used = len(self._chain.positions) * self._chain.width
-        self._taken[:used] += taken[:used]
+        self._taken[:used] += _covering(self._chain, taken)[:used]
         self._off_chain.update(off_chain)
 
     def census(self) -> Census:
         positions, width = self._chain.positions, self._chain.width
         columns = self._chain.columns
-        taken = self._taken[: len(positions) * width].reshape(-1, width)
+        taken = _covering(self._chain, self._taken)[: len(positions) * width].reshape(-1, width)
         rows = ((at.state, at.layout, row) for at, row in zip(positions, taken, strict=True))
         census = _from_rows([columns.events[index] for index in columns.event_of], rows)
         census.update(self._off_chain)
@@ -123,11 +176,14 @@ class _CountedWalk(Walk):
         self._footfall = footfall
 
     def run(self, advance: Loop) -> None:
-        taken, off_chain = np.zeros(len(self.chain.arrays.slots), np.int64), Census()
+        taken = np.zeros(0, np.int64)
+        off_chain = Census()
 
         def one_event(
             arrays: Arrays, lanes: Ints, columns: NDArray[Any], row: int, played: int
         ) -> tuple[int, Ints]:
+            nonlocal taken
+            taken = _covering(self.chain, taken)
             np.add.at(taken, lanes[a.NODE] + columns[row], 1)
             self._count_off_chain(off_chain, columns[row])
             return advance(arrays, lanes, columns[: row + 1], row, played)

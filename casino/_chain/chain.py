@@ -19,14 +19,13 @@ from casino._chain import arrays
 from casino._chain.alike import Alike
 from casino._chain.arrays import DONE, STOPS, Arrays, Bounds, TooRich
 from casino._chain.memory import Mind
-from casino._chain.probe import Position, Probe, Reads, Settled, impure, is_asked_twice
+from casino._chain.probe import Position, Probe, Reads, Settled, is_asked_twice
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns
 from casino.core import Game, RandomEvent, Session, Stop
-from casino.core.game import rulebook
-from casino.core.layout import run_out, settle
+from casino.core.layout import run_out
+from casino.core.phase import occasion_of
 from casino.core.session import RUIN, Stops
-from casino.core.strategy import AnyStrategy
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
 #: lacks is taken by the table's code each time.
@@ -64,20 +63,29 @@ class Landing:
 
 
 class Chain:
-    def __init__(self, game: Game, strategy: AnyStrategy, session: Session, share: int = 1) -> None:
+    def __init__(
+        self,
+        game: Game,
+        mind: Mind,
+        session: Session,
+        seen: StakesSeen | None = None,
+        share: int = 1,
+    ) -> None:
         """``share`` is the number of chains that are in memory together."""
-        self.game, self.mind, self.session = game, Mind(strategy), session
+        self.game, self.mind, self.session = game, mind, session
         self.stops = Stops.of(game, session)
         self.columns = Columns(game)
         self.width = len(self.columns.event_of)
         self.room = ROOM // share
-        self.arrays = Arrays(self.width, Bounds.of(self.stops), self.room)
+        self.arrays = Arrays(self.width, Bounds.of(self.stops))
         self.probe = Probe(game, self.mind, self.stops)
-        self.seen = StakesSeen()
+        self.seen = seen or StakesSeen()
         self._alike = Alike(game, self.columns.events)
         #: How many steps, before their stops, have needed the table's code.
         self.misses = 0
         self.plays = 0
+        #: About how many bytes of the strategy's memory have been frozen and kept.
+        self.memory_size = 0
         #: A node is its place here, times the width. The second stands for "off the chain".
         self.positions: list[Position] = [Position(None, {}, None)] * 2
         self.off = self.width
@@ -168,8 +176,9 @@ class Chain:
     def _settle(self, place: Place, index: int) -> Settled:
         game, event = self.game, self.columns.events[index]
         state, layout, memory = self.position(place)
-        layout, rulings = settle(game, state, layout, event)
-        after, hand_ended = rulebook(game).turn(state, event)
+        occasion = occasion_of(game, state, event)
+        layout, rulings = occasion.settle(state, layout)
+        after, _, hand_ended = occasion.turn(state)
         playing = memory is not None
         self.misses += playing
         position = Position(after, layout, memory)
@@ -181,9 +190,9 @@ class Chain:
         if is_asked_twice(self.plays):
             again, stop_again = self.probe.answer(settled, equity)
             if (again.shown(), stop_again) != (position.shown(), stop):
-                raise impure(self.mind)
+                raise self.mind.plays_differ()
         if position.layout is not settled.position.layout:
-            self.seen.note(position.layout)
+            self.seen.note(position.layout.values())
         if stop in RUIN:
             self.seen.note_unpaid(self.probe)
         changed = position.memory is not settled.position.memory
@@ -193,7 +202,7 @@ class Chain:
     def _run_out(self, position: Position) -> Place:
         state, layout, memory = position
         if memory is not None:
-            layout = run_out(state, layout) if self.stops.run_out else {}
+            layout = run_out(self.game, state, layout) if self.stops.run_out else {}
         return self._node(Position(state, layout, None)) if layout else DONE
 
     def _node(self, position: Position, *, new_memory: bool = False) -> Place:
@@ -202,11 +211,14 @@ class Chain:
         if node is None:
             size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
             if new_memory and self.room >= 0:
-                size += size_of(position.memory)
+                memory_size = size_of(position.memory)
+                self.memory_size += memory_size
+                size += memory_size
             if not self._spend(size):
                 return position
             node = self._nodes[key] = len(self.positions) * self.width
             self.positions.append(position)
+            self.arrays.make_room_for_slots(node + self.width)
         return node
 
     def _landing(self, settled: Settled) -> Landing:
@@ -214,8 +226,9 @@ class Chain:
         key = (*settled.position.key(), settled.hand_ended)
         runs_out = settled.position.memory is None
         if self.reads and not runs_out:
-            for (bet, stake, _), result, net, becomes in settled.rulings:
-                key += bet.name, stake, result, net, becomes
+            for ruling in settled.rulings:
+                wager = ruling.wager
+                key += wager.bet.name, wager.stake, ruling.result, ruling.net, ruling.becomes
             if self.reads is Reads.EVENT:
                 key += settled.event, settled.event and settled.event.name, settled.before
         landing = self._landings.get(key)

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from importlib.util import find_spec
+from types import FunctionType, ModuleType
 from typing import Any, TypeVar, cast
 
 from casino.core import CasinoError
@@ -51,6 +53,7 @@ def _compile(function: Callable[..., Any], signature: str) -> object:
     try:
         from numba import njit
 
+        function = _named_for_its_constants(function)
         with suppress(Exception):
             return njit(signature, nogil=True, cache=True)(function)
         with suppress(Exception):
@@ -60,6 +63,24 @@ def _compile(function: Callable[..., Any], signature: str) -> object:
         return njit(signature, nogil=True)(function)
     except Exception as error:
         raise _broken(error) from error
+
+
+def _named_for_its_constants(function: Callable[..., Any]) -> FunctionType:
+    """A copy whose name changes with the constants of the modules that it uses.
+
+    numba compiles those constants in, but its cache watches only the function's own file.
+    """
+    modules = [each for each in function.__globals__.values() if isinstance(each, ModuleType)]
+    constants = [
+        (name, value)
+        for module in modules
+        if module.__name__.startswith("casino.")
+        for name, value in vars(module).items()
+        if type(value) is int
+    ]
+    copy = FunctionType(function.__code__, function.__globals__)
+    copy.__qualname__ += "_" + sha256(repr(constants).encode()).hexdigest()[:12]
+    return copy
 
 
 def _broken(error: Exception) -> BrokenNumba:

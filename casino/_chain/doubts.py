@@ -17,7 +17,7 @@ from casino.core.game import coin_of
 from casino.core.sitting import Step
 
 if TYPE_CHECKING:
-    from casino._chain.engines import Record
+    from casino._chain.job import Record
 
 # A variance is far short at this share of the rules'; a mean is far off at so many errors.
 _FAR_SHORT, _FAR_OFF = 1 / 3, 4
@@ -39,8 +39,14 @@ class Expected(NamedTuple):
 class Doubts:
     """It is worked out on demand: pricing a side bet can take a second."""
 
+    # The warnings about the strategy. A pickle of an earlier release has one at most.
+    _warnings: tuple[str, ...] = ()
+    _amiss: str | None = None
+
     def __init__(self, game: Game, record: "Record") -> None:
-        self._game, self._traces, self._amiss = game, record.traces, record.amiss
+        self._game = game
+        self._traces = record.traces
+        self._warnings = tuple(sorted(record.warnings))
         self._stakes = record.seen.ranges
         n, sums = record.tally.n, record.tally.sums
         self._n, self._net = n, (sums["final"] - n * record.tally.bankroll) / n
@@ -49,7 +55,7 @@ class Doubts:
 
     @cached_property
     def sentences(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self._amiss, self._missed())))
+        return tuple(filter(None, (*self._warnings, self._amiss, self._missed())))
 
     def _missed(self) -> str | None:
         n, theory = self._n, theory_of(self._game)

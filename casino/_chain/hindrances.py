@@ -3,6 +3,8 @@
 ASKED_FOR = 'engine="table" was asked for. Leave the engine to be chosen, if it can be tabulated.'
 TOO_RICH = "its amounts outgrow 64 bits. A table maximum or a larger chip would help."
 GAMBLES = "{}, so no play can be looked up. Only more workers would help."
+OUTSIDE = "it changes something outside itself. Keep its memory in self."
+PLAYS_DIFFER = "it does not always play alike in the same situation."
 NO_TREE = (
     'several of its bets vary at once, and the "numpy" engine keeps each combination. '
     "Install the 'fast' extra, and leave the engine to be chosen."

@@ -4,16 +4,21 @@ A frozen value is text, a whole number or ``None``; or else a tuple of the metho
 and that method's arguments. It keeps types, order, and which names share one object.
 """
 
+import gc
+import sys
 import warnings
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from types import BuiltinFunctionType, CellType, FunctionType, MethodType, ModuleType
 from typing import Any, TypeAlias
+from weakref import ReferenceType
 
-from casino._chain.lazy import Lazy
-from casino._chain.outside import Outside, is_random_source, slots_of
-from casino.core import Bet, Game, Player, RandomEvent, Strategy
+from casino._chain import faults
+from casino._chain.faults import NeedsTable, PlaysDiffer
+from casino._chain.outside import Outside, attributes_of, is_random_source, slots_of
+from casino.core import Bet, Game, Player, RandomEvent, Settlement, Strategy
 from casino.core.progressions import Triggered
 from casino.core.strategy import AnyStrategy, checked, describe, parts_of
 
@@ -46,17 +51,45 @@ class Mind:
         self.name = describe(checked(strategy))
         #: Watches whatever else the strategy's code can reach. That is shared, never copied.
         self.outside = Outside(parts_of(strategy))
-        #: Whether it keeps a random source among its attributes.
+        #: Whether it has been seen to keep a random source among its attributes, or a set.
         self.has_dice = False
+        self.has_sets = False
         self.shared: dict[int, object] = {}
         # Freezing it once shows what code it holds, and so what lies outside it.
-        scout = _Freezer(self, scouting=True)
-        scout.freeze(strategy)
-        self.outside.settle()
-        self.start = self.freeze(strategy)
+        _Freezer(self, scouting=True).freeze(strategy)
+        freezer = _Freezer(self)
+        self.start = Memory(freezer.freeze(strategy))
+        self._views = freezer.views()
+
+    def warnings(self) -> list[str]:
+        """What is amiss with any copy of the strategy, whichever engine plays it."""
+        found = [faults.not_copied_whole(self.name, name) for name in self._views]
+        return [*found, faults.own_random_source(self.name)] if self.has_dice else found
+
+    def warnings_after_trials(self) -> list[str]:
+        """The same, once a fast engine or a solver has made its trial plays."""
+        where = self.outside.changed()
+        return self.warnings() + ([faults.changed_by_trials(self.name, where)] if where else [])
+
+    def plays_differ(self) -> PlaysDiffer:
+        return PlaysDiffer(self.name, self.outside.changed(), self.has_sets)
 
     def freeze(self, strategy: AnyStrategy, was: Memory | None = None) -> Memory:
-        frozen = _Freezer(self).freeze(strategy)
+        """The strategy after a play. If it is as it ``was``, that same object.
+
+        :raises NeedsTable: If a copy would not play on as the strategy itself does.
+        """
+        freezer = _Freezer(self)
+        try:
+            frozen = freezer.freeze(strategy)
+        except RecursionError:
+            raise NeedsTable.because(f"{self.name} nests its memory too deeply") from None
+        if self.has_dice:
+            raise NeedsTable.because(f"{self.name} keeps a random source of its own")
+        if freezer.uncopied or freezer.arrays:
+            new = [each for each in freezer.uncopied if id(each) not in self.outside.reached]
+            if names := freezer.names_of(new) + sorted({*freezer.views()} - {*self._views}):
+                raise NeedsTable.because(f"{self.name} keeps {names[0]}, which cannot be copied")
         return was if was is not None and was.frozen == frozen else Memory(frozen)
 
     def thaw(self, memory: Memory) -> AnyStrategy:
@@ -160,8 +193,30 @@ class _Freezer:
     def __init__(self, mind: Mind, *, scouting: bool = False) -> None:
         self._mind, self._scouting = mind, scouting
         self._outside = mind.outside.reached
+        self._is_plain = mind.outside.is_plain
         # The objects are held too, so that no id is used twice.
         self.met: dict[int, tuple[int, object]] = {}
+        #: What could not be copied, and so is shared; and NumPy's arrays, which may be views.
+        self.uncopied: list[object] = []
+        self.arrays: list[Any] = []
+
+    def views(self) -> list[str]:
+        """The attributes that look into other attributes, and that a copy cuts off from them."""
+        views = [each for each in self.uncopied if not self.met.keys().isdisjoint(_seen_by(each))]
+        for array in self.arrays:
+            others = (other for other in self.arrays if other is not array)
+            overlaps = partial(sys.modules["numpy"].may_share_memory, array)
+            if array.base is not None and any(map(overlaps, others)):
+                views.append(array)
+        return self.names_of(views)
+
+    def names_of(self, values: list[object]) -> list[str]:
+        """The attribute that holds each; or its type, if it lies in some container."""
+        if not values:
+            return []
+        owners = (owner for _, owner in self.met.values() if self._is_plain(type(owner)))
+        names = {id(each): name for owner in owners for name, each in attributes_of(owner).items()}
+        return [names.get(id(each), f"of type {type(each).__name__}") for each in values]
 
     def freeze(self, value: Any) -> Frozen:
         kind = type(value)
@@ -176,8 +231,6 @@ class _Freezer:
             return _Thawer.number, kind, str(value)
         if kind in (bool, bytes, Fraction) or _is_built_in(value):
             return _Thawer.value, value, kind
-        if issubclass(kind, Lazy):
-            return self.freeze(value.in_full())
         identity = id(value)
         if identity in self.met:
             return _Thawer.again, self.met[identity][0]
@@ -197,7 +250,8 @@ class _Freezer:
             return _Thawer.cell, place, *self._each(_contents(value))
         if self._scouting:
             self._mind.outside.look_at(kind)
-        if self._mind.outside.is_plain(kind):
+        # A settlement may keep its amounts out of its slots until they are read.
+        if self._is_plain(kind) and kind is not Settlement:
             attributes = dict(getattr(value, "__dict__", ())) | slots_of(value)
             return (
                 _Thawer.instance,
@@ -243,11 +297,16 @@ class _Freezer:
         except Exception:
             recipe = None
         if not isinstance(recipe, tuple):
-            # A file or a lock holds no memory. A generator does, and the watch will say so.
+            # A lock holds no memory. A file or a generator does, and the watch will say so.
             del self.met[id(value)]
-            self._mind.outside.look_at(value, f"a {type(value).__name__} among its attributes")
+            self.uncopied.append(value)
+            if self._scouting:
+                self._mind.outside.look_at(value, f"its attribute {self.names_of([value])[0]}")
             return self._share(value)
         self._mind.has_dice |= is_random_source(value)
+        self._mind.has_sets |= isinstance(value, set | frozenset)
+        if _is_array(value):
+            self.arrays.append(value)
         make, arguments, state, items, pairs = (*recipe, None, None, None)[:5]
         contents = (make, arguments), state, tuple(items or ()), tuple(pairs or ())
         return _Thawer.rebuilt, place, *self._each(contents)
@@ -258,6 +317,17 @@ def _is_built_in(value: object) -> bool:
     kind = type(value.progression if type(value) is Triggered else value)
     ours = kind.__module__.startswith("casino.") and kind.__module__ != Strategy.__module__
     return ours and issubclass(kind, Strategy)
+
+
+def _is_array(value: object) -> bool:
+    # NumPy is slow to import, and nobody can hold an array without it.
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(value, numpy.ndarray)
+
+
+def _seen_by(view: object) -> list[int]:
+    """The ids of the objects that it refers to."""
+    return [id(view())] if isinstance(view, ReferenceType) else [*map(id, gc.get_referents(view))]
 
 
 def _contents(cell: CellType) -> list[object]:

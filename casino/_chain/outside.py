@@ -1,20 +1,27 @@
-"""Memory that a strategy keeps outside itself, where it cannot be copied or reset.
+"""What a strategy's code can reach outside ``self``: globals, closures, class attributes.
 
-Everything that the strategy's code can read is found once, and compared after each play with
-what it was. So a change is seen when it happens, however rare.
+Those cannot be copied or reset for each session. They are found once, and can then be compared
+with what they were. No change is taken to be harmless.
 """
 
+import gc
+import pickle
 import random
 import sys
 import sysconfig
 from array import array
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from copy import copy
-from enum import Enum
+from enum import Enum, EnumType
 from functools import lru_cache, partial
+from hashlib import sha256
+from io import IOBase
+from numbers import Number
+from operator import is_
 from types import (
+    CellType,
+    CodeType,
     FunctionType,
     MemberDescriptorType,
     ModuleType,
@@ -22,17 +29,17 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from casino._chain.bytecode import imports_of, uses_of
-from casino.core import Bet, Game, RandomEvent
+import cloudpickle
 
-#: The most variables and containers that are watched. The nearest to the code come first.
+from casino.core import Bet, Game, Player, RandomEvent
+
+#: The most variables and containers that are watched for one class or function of a strategy.
+#: The nearest to the code come first.
 MOST_WATCHED = 20_000
-# Past this many items in them all, not every play is followed by a look.
-_ITEMS_A_LOOK = 20_000
-_CLOSE_LOOKS = 20
 
 _CONTAINERS = (list, dict, set, deque, bytearray, array)
-_UNCHANGING = (type(None), int, float, str, bytes, Enum, Game, Bet, RandomEvent)
+_VALUES = (type(None), Number, str, bytes)
+_UNCHANGING = (*_VALUES, Enum, EnumType, Game, Bet, RandomEvent, Player, ModuleType)
 # These run before the strategy is given, and what they put in it is its own.
 _MAKERS = frozenset({"__init__", "__new__", "__post_init__", "__attrs_post_init__"})
 # Where a wrapper keeps what it wraps.
@@ -41,22 +48,45 @@ _MISSING = object()
 
 
 class Watch(NamedTuple):
+    """A variable, or the contents of a container."""
+
     name: str
-    read: Callable[[], object]
-    was: object
+    read: Callable[[], list[Any]]
+    was: list[Any]
+
+    def change(self) -> str | None:
+        now = self.read()
+        same = len(now) == len(self.was) and (
+            all(map(is_, now, self.was)) or all(map(_same, now, self.was))
+        )
+        return None if same else self.name
+
+
+class AttributeWatch(NamedTuple):
+    """The attributes of an object, a class or a function."""
+
+    name: str
+    read: Callable[[], Mapping[str, Any]]
+    was: dict[str, Any]
+
+    def change(self) -> str | None:
+        now = self.read()
+        for key in [*now, *self.was]:
+            # Python itself adds some special names to a class as it is used.
+            is_special = str(key).startswith("__")
+            if not is_special and not _same(now.get(key, _MISSING), self.was.get(key, _MISSING)):
+                return f"{self.name}.{key}"
+        return None
 
 
 class Outside:
-    """``found`` names the first outside memory that was seen."""
-
     def __init__(self, strategies: Iterable[object]) -> None:
-        self.found: str | None = None
         #: All that the code can reach without going through ``self``, by id.
         self.reached: dict[int, object] = {}
-        self._watches: list[Watch] = []
+        self._changed: str | None = None
+        self._watches: list[Watch | AttributeWatch] = []
         self._queue: deque[tuple[object, str]] = deque()
         self._plain: dict[type, bool] = {}
-        self.settle()
         code = [each.func if isinstance(each, partial) else each for each in strategies]
         self._own = {str(getattr(each, "__module__", "")).partition(".")[0] for each in code}
         self._own -= {"casino", *sys.stdlib_module_names}
@@ -70,36 +100,14 @@ class Outside:
         self._drain()
 
     def look_at_globals(self, function: FunctionType) -> None:
-        self._variables(function, closure=False)
+        self._globals(function)
         self._drain()
 
-    def settle(self) -> None:
-        """Stop looking for things to watch, and begin to watch them."""
-        self._reads = [watch.read for watch in self._watches]
-        self._were = [watch.was for watch in self._watches]
-        items = sum(len(each) for each in self._were if isinstance(each, (*_CONTAINERS, bytes)))
-        self._stride, self._plays = 1 + (items + 20 * len(self._were)) // _ITEMS_A_LOOK, 0
-
-    def after_play(self, added: Collection[str] = ()) -> str | None:
-        """What has changed, if anything has. ``added`` are attributes set on the player."""
-        if added and self.found is None:
-            self.found = f"player.{min(added)}"
-        self._plays += 1
-        if self._plays <= _CLOSE_LOOKS and self._stride == 1:
-            return self.changed_at_all()
-        return self.found if self._plays % self._stride or not self._reads else self.changed()
-
     def changed(self) -> str | None:
-        if self.found is None and not _same([read() for read in self._reads], self._were):
-            self.found = next(filter(None, map(_difference, self._watches)), None)
-        return self.found
-
-    def changed_at_all(self) -> str | None:
-        """A slower look, which tells 1 from True, and one order of a dict from another."""
-        self.found = self.changed() or next(
-            filter(None, (_difference(watch, _just_the_same) for watch in self._watches)), None
-        )
-        return self.found
+        """The name of the first thing that has been seen to change, if any has."""
+        if self._changed is None:
+            self._changed = next(filter(None, (watch.change() for watch in self._watches)), None)
+        return self._changed
 
     def is_users(self, thing: Any) -> bool:
         """Whether a function, a class or a module is the user's code, rather than a library's."""
@@ -121,7 +129,8 @@ class Outside:
         return self._plain[kind]
 
     def _drain(self) -> None:
-        while self._queue and len(self._watches) < MOST_WATCHED:
+        most = len(self._watches) + MOST_WATCHED
+        while self._queue and len(self._watches) < most:
             value, name = self._queue.popleft()
             if not isinstance(value, _UNCHANGING) and id(value) not in self.reached:
                 self.reached[id(value)] = value
@@ -134,33 +143,39 @@ class Outside:
             self._function(value)
         elif isinstance(value, type):
             self._class(value)
-        elif isinstance(value, random.SystemRandom) or (
-            isinstance(value, Iterator) and kind.__module__ in ("builtins", "itertools")
-        ):
-            # It cannot be looked into, and is of no use unless it changes.
-            self.found = self.found or name
-        elif is_random_source(value):
-            self._watch(name, partial(_state_of, value))
-        elif kind.__module__ == "numpy" and kind.__name__ == "ndarray":
-            self._watch(name, value.tobytes)
         elif isinstance(value, (*_CONTAINERS, tuple, frozenset)):
             if isinstance(value, _CONTAINERS):
-                self._watches.append(Watch(name, lambda: value, copy(value)))
-            items = value.values() if isinstance(value, dict) else value
-            self._queue.extend((each, name) for each in items if type(each) not in _UNCHANGING)
-        elif kind is SimpleNamespace or self.is_users(kind):
-            read = partial(attributes_of, value)
-            self._watch(f"{name}.", read)
-            self._queue.extend((each, f"{name}.{key}") for key, each in read().items())
+                self._watch(name, partial(_contents, value))
+            self._queue.extend((each, name) for each in _contents(value))
+        elif kind is SimpleNamespace or (self.is_users(kind) and not is_random_source(value)):
+            self._watch_attributes(name, partial(attributes_of, value))
+            self._queue.extend(
+                (each, f"{name}.{key}") for key, each in attributes_of(value).items()
+            )
             self._queue.append((kind, kind.__name__))
-        elif callable(value) or isinstance(value, property | classmethod):
+        elif callable(value) or hasattr(value, "__get__"):
             self._queue.extend((getattr(value, inner, None), name) for inner in _WRAPPED)
+        else:
+            self._library_object(value, name)
+
+    def _library_object(self, value: Any, name: str) -> None:
+        """An array, a data frame, a random source, a file, a queue."""
+        if isinstance(value, IOBase):
+            self._watch(name, partial(_position_in, value))
+        elif isinstance(value, Iterator | random.SystemRandom):
+            # It cannot be looked into, and is of no use unless it changes.
+            self._changed = self._changed or name
+        elif _digest_of(value):
+            self._watch(name, partial(_digest_of, value))
+        else:
+            self._queue.extend((each, name) for each in gc.get_referents(value))
 
     def _function(self, function: FunctionType) -> None:
         name = function.__name__
         if self.is_users(function):
-            self._variables(function, closure=True)
-            self._watch(f"{name}.", lambda: vars(function), copied=True)
+            self._globals(function)
+            self._closure(function)
+            self._watch_attributes(name, partial(vars, function))
             code, defaults = function.__code__, function.__defaults__ or ()
             with_defaults = code.co_varnames[code.co_argcount - len(defaults) : code.co_argcount]
             by_name = dict(zip(with_defaults, defaults, strict=False)) | (
@@ -171,71 +186,101 @@ class Outside:
 
     def _class(self, kind: type) -> None:
         for base in filter(self.is_users, kind.__mro__):
-            self._watch(f"the class attribute {base.__name__}.", partial(vars, base), copied=True)
+            name = f"the class attribute {base.__name__}"
+            self._watch_attributes(name, partial(vars, base))
             for key, each in vars(base).items():
-                if key not in _MAKERS and (not key.startswith("__") or callable(each)):
-                    self._queue.append((each, f"the class attribute {base.__name__}.{key}"))
+                is_special = key.startswith(("__", "_abc_")) and not callable(each)
+                if key not in _MAKERS and not is_special:
+                    self._queue.append((each, f"{name}.{key}"))
 
-    def _variables(self, function: FunctionType, *, closure: bool) -> None:
+    def _globals(self, function: FunctionType) -> None:
+        names = _names_in(function.__code__)
+        for name in _globals_of(function.__code__):
+            self._variable(f"the global {name}", partial(function.__globals__.get, name), names)
+        # These may be imported inside the function.
+        for name in sorted(names & sys.modules.keys()):
+            self._follow(sys.modules[name], name, names)
+
+    def _closure(self, function: FunctionType) -> None:
         code = function.__code__
-        cells = dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
-        uses, attributes = uses_of(code)
-        for (name, is_global), written_only in uses.items():
-            if is_global:
-                read = partial(function.__globals__.get, name, _MISSING)
+        for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             # From Python 3.14, annotations close over their class's dict, which Python adds to.
-            elif closure and name in cells and name != "__classdict__":
-                self.reached[id(cells[name])] = cells[name]
-                read = partial(_in_cell, cells[name])
-            else:
-                continue
-            if not (written_only and type(read()) in (list, set, deque, int)):
-                where = f"the {'global' if is_global else 'closure variable'} {name}"
-                self._watch(where, read)
-                self._follow(read(), where, attributes)
-        for name in imports_of(code) & sys.modules.keys():
-            self._follow(sys.modules[name], name, attributes)
+            if name != "__classdict__":
+                self.reached[id(cell)] = cell
+                read = partial(_in_cell, cell)
+                self._variable(f"the closure variable {name}", read, _names_in(code))
 
-    def _follow(self, value: object, name: str, attributes: frozenset[str]) -> None:
-        """Of a module, only the names that the code mentions."""
+    def _variable(self, name: str, read: Callable[[], object], names: frozenset[str]) -> None:
+        self._watch(name, lambda: [read()])
+        self._follow(read(), name, names)
+
+    def _follow(self, value: object, name: str, names: frozenset[str]) -> None:
+        """Of a module, follow only the ``names`` that the code mentions."""
         if not isinstance(value, ModuleType):
             self._queue.append((value, name))
             return
-        users = self.is_users(value)
-        for key in sorted(attributes):
-            inner, where = vars(value).get(key), f"{value.__name__}.{key}"
-            if users:
-                self._watch(where, partial(vars(value).get, key))
-            if users or callable(inner) or isinstance(inner, ModuleType):
-                self._follow(inner, where, attributes - {key})
+        for key in sorted(names):
+            inner = vars(value).get(key)
+            where = f"{value.__name__}.{key}"
+            if self.is_users(value):
+                self._variable(where, partial(vars(value).get, key), names - {key})
+            elif callable(inner) or isinstance(inner, ModuleType):
+                self._follow(inner, where, names - {key})
 
-    def _watch(self, name: str, read: Callable[[], Any], *, copied: bool = False) -> None:
-        self._watches.append(Watch(name, read, dict(read()) if copied else read()))
+    def _watch(self, name: str, read: Callable[[], list[Any]]) -> None:
+        self._watches.append(Watch(name, read, read()))
+
+    def _watch_attributes(self, name: str, read: Callable[[], Mapping[str, Any]]) -> None:
+        self._watches.append(AttributeWatch(name, read, dict(read())))
+
+
+@lru_cache(1024)
+def _names_in(code: CodeType) -> frozenset[str]:
+    """The globals, attributes and modules that some code mentions, all mixed together."""
+    nested = (each for each in code.co_consts if isinstance(each, CodeType))
+    return frozenset(code.co_names).union(*map(_names_in, nested))
+
+
+@lru_cache(1024)
+def _globals_of(code: CodeType) -> list[str]:
+    """Which of those names are globals. cloudpickle knows, since it sends no others.
+
+    ``inspect.getclosurevars`` would take ``self.line`` for a global called ``line``.
+    """
+    candidates = dict.fromkeys(_names_in(code)) | {"__name__": "__main__"}
+    empty_cells = tuple(CellType() for _ in code.co_freevars)
+    sent = pickle.loads(cloudpickle.dumps(FunctionType(code, candidates, closure=empty_cells)))
+    return sorted(name for name in sent.__globals__ if not name.startswith("__"))
 
 
 def _same(one: object, other: object) -> bool:
-    try:
-        # In a list, a thing is equal to itself without being asked.
-        return [one] == [other]
-    except Exception:
+    """A container that was replaced has changed, even if by an equal one that is not watched."""
+    if one is other:
+        return True
+    if type(one) is not type(other):
         return False
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return isinstance(one, _VALUES) and str(one) == str(other)
 
 
-def _just_the_same(one: object, other: object) -> bool:
-    return _same(one, other) and (one is other or repr(one) == repr(other))
+def _contents(container: Any) -> list[Any]:
+    return [*container, *container.values()] if isinstance(container, dict) else list(container)
 
 
-def _difference(watch: Watch, same: Callable[[object, object], bool] = _same) -> str | None:
-    """The name of what has changed. A name that ends in a dot is that of some attributes."""
-    now: Any = watch.read()
-    was: Any = watch.was
-    if not watch.name.endswith("."):
-        return None if same(now, was) else watch.name
-    for key in map(str, [*now, *was]):
-        # Python itself adds some special names to a class as it is used.
-        if not key.startswith("__") and not same(now.get(key, _MISSING), was.get(key, _MISSING)):
-            return watch.name + key
-    return None
+def _position_in(file: IOBase) -> list[int]:
+    try:
+        return [file.tell()]
+    except (OSError, ValueError):
+        return []
+
+
+def _digest_of(value: object) -> list[str]:
+    """What it pickles to, if it can be pickled."""
+    try:
+        return [sha256(pickle.dumps(value)).hexdigest()]
+    except Exception:
+        return []
 
 
 def _is_library(package: str) -> bool:
@@ -253,15 +298,6 @@ def _site_folders() -> tuple[str, ...]:
 def is_random_source(value: object) -> bool:
     numpy = type(value).__module__.startswith("numpy.random")
     return isinstance(value, random.Random) or (numpy and hasattr(value, "random"))
-
-
-def _state_of(source: Any) -> object:
-    if isinstance(source, random.Random):
-        return source.getstate()
-    if hasattr(source, "bit_generator"):
-        return repr(source.bit_generator.state)
-    _, words, *rest = source.get_state()
-    return words.tobytes(), rest
 
 
 def _in_cell(cell: Any) -> object:

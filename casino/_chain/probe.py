@@ -1,11 +1,13 @@
 """A place at the table that notes what a strategy asks, so that its answer can be used again."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 from math import inf
 from typing import Any, NamedTuple, NoReturn
 
+from casino._chain.faults import NeedsTable
 from casino._chain.memory import Memory, Mind
-from casino.core import Bet, CasinoError, Game, Player, RandomEvent, Settlement, Stop
+from casino.core import Game, Player, RandomEvent, Stop
 from casino.core.account import Account
 from casino.core.layout import Layout, Ruling
 from casino.core.rail import Rail, Scene
@@ -13,7 +15,6 @@ from casino.core.session import Stops
 from casino.core.sitting import PLAYER, take_session_turn
 
 _HERS = frozenset({"_rail", "_scene", "_game", "_shown"})
-_AT_TABLE = 'it cannot be tabulated or solved, so simulate it with engine="table"'
 
 
 class Position(NamedTuple):
@@ -25,10 +26,7 @@ class Position(NamedTuple):
 
     def key(self) -> tuple[Any, ...]:
         """The position as a value that is quick to hash."""
-        key = [self.state, self.memory]
-        for bet, stake, call in self.layout.values():
-            key += bet.name, bet.progress, stake, call
-        return tuple(key)
+        return self.state, self.memory, *[wager.key for wager in self.layout.values()]
 
     def shown(self) -> tuple[Any, ...]:
         """What anyone at the table can see of it."""
@@ -40,7 +38,7 @@ class Settled(NamedTuple):
 
     position: Position
     hand_ended: bool = True
-    rulings: list[Ruling] | tuple[()] = ()
+    rulings: Sequence[Ruling] = ()
     event: RandomEvent | None = None
     before: Any = None
 
@@ -53,29 +51,14 @@ class Reads(IntEnum):
     EVENT = 2
 
 
-class NeedsTable(CasinoError):
-    """The strategy is sound, but only the table can play it."""
-
-
 def is_asked_twice(plays: int) -> bool:
     """Whether to make this play again, as a check. Sampled sessions seldom reach a rare one."""
     return plays <= 200 or not plays % 50
 
 
-def impure(mind: Mind) -> CasinoError:
-    where = mind.outside.changed_at_all()
-    cause = f"changes {where}, so it may have" if where else "has"
-    return CasinoError(
-        f"{mind.name} {cause} played differently in the same situation. A strategy that is "
-        "tabulated must depend only on its own attributes and the player: not on a global, a "
-        "counter, random or the clock. Keep its memory in self, and gamble with player.random; "
-        'or simulate with engine="table"'
-    )
-
-
-def added_to(player: Player) -> set[str]:
-    """The attributes that a strategy has set on its player."""
-    return vars(player).keys() - _HERS if len(vars(player)) > len(_HERS) else set()
+def added_to(player: Player) -> str | None:
+    """An attribute that a strategy has set on its player, if it has set any."""
+    return min(vars(player).keys() - _HERS, default=None)
 
 
 class Probe(Rail):
@@ -83,16 +66,17 @@ class Probe(Rail):
     but not including, ``high``."""
 
     def __init__(self, game: Game, mind: Mind, stops: Stops) -> None:
-        super().__init__(Scene.opening(game), PLAYER, Account(0), reserve=stops.reserve)
+        super().__init__(Scene.opening(game), PLAYER, 0, reserve=stops.reserve)
         self.mind, self.stops, self.player = mind, stops, Player(self)
-        self.reads = Reads.NOTHING
         self.counted = False
+        self._gambled = False
 
     def sit(self, settled: Settled, equity: int) -> None:
         """Be in this situation, having asked nothing yet."""
         scene = self.scene
         position, scene.hand_ended, self.rulings, scene.event, scene.before = settled
-        scene.state, self.account = position.state, Account.of(equity, position.layout)
+        scene.move_to(position.state)
+        self.account = Account.of(equity, position.layout)
         self.undo_stack, self.unpaid, self.left, self.written_up = [], {}, False, None
         self.low: int = 0
         self.high: int | float = inf
@@ -104,23 +88,25 @@ class Probe(Rail):
         self.sit(settled, equity)
         self.strategy = mind.thaw(memory)
         stop = take_session_turn(self, self.player, self.stops)
-        if mind.outside.after_play(added_to(self.player)):
-            raise impure(mind)
-        try:
-            memory = mind.freeze(self.strategy, memory)
-        except RecursionError:
-            raise NeedsTable(f"{mind.name} nests its memory too deeply: {_AT_TABLE}") from None
-        if mind.has_dice:
-            raise NeedsTable(f"{mind.name} keeps a random source of its own: {_AT_TABLE}")
-        return Position(self.scene.state, self.account.layout, memory), stop
+        if self._gambled:
+            # The strategy has caught the error.
+            self.random()
+        if name := added_to(self.player):
+            raise NeedsTable.because(f"{mind.name} keeps memory in player.{name}")
+        memory = mind.freeze(self.strategy, memory)
+        layout = settled.position.layout
+        if self.wagers is not layout:
+            layout = self.account.layout
+        return Position(self.scene.state, layout, memory), stop
 
     def random(self) -> NoReturn:
-        raise NeedsTable(f"{self.mind.name} uses player.random: {_AT_TABLE}")
+        self._gambled = True
+        raise NeedsTable.because(f"{self.mind.name} uses player.random")
 
     def covers(self, chips: int) -> bool:
         if chips <= 0:
             return True
-        needed = chips + self.account.held + self.reserve
+        needed = chips + self.held + self.reserve
         if enough := super().covers(chips):
             self.low = max(self.low, needed)
         else:
@@ -128,17 +114,13 @@ class Probe(Rail):
         return enough
 
     def count_cash(self) -> int:
-        self.low, self.high, self.counted = self.account.equity, self.account.equity + 1, True
+        self.low = self.cash + self.held
+        self.high = self.low + 1
+        self.counted = True
         return super().count_cash()
 
-    def last_event(self) -> RandomEvent | None:
-        self.reads = Reads.EVENT
-        return super().last_event()
-
-    def would_have_won(self, bet: Bet) -> bool:
-        self.reads = Reads.EVENT
-        return super().would_have_won(bet)
-
-    def settlements(self) -> tuple[Settlement, ...]:
-        self.reads = max(self.reads, Reads.SETTLEMENTS)
-        return super().settlements()
+    @property
+    def reads(self) -> Reads:
+        if self.saw_event or self.asked_about:
+            return Reads.EVENT
+        return Reads.SETTLEMENTS if self.saw_settlements else Reads.NOTHING

@@ -8,7 +8,7 @@ import attrs
 
 from casino._chain.chain import Chain
 from casino._chain.memory import Mind
-from casino._chain.probe import Position, impure
+from casino._chain.probe import Position
 from casino._chain.tally import Batch
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.sitting import Sitting, Step
@@ -17,17 +17,17 @@ Events: TypeAlias = Iterable[RandomEvent]
 
 #: The most events that a check plays.
 SAMPLE = 1000
+#: A copy of a set may come out in another order. That seldom matters, so it takes more to see.
+SAMPLE_WITH_SETS = 30_000
 SETTING_UP = 2
 
 
-def check(
-    chain: Chain, sessions: Iterable[Iterable[RandomEvent]], most: int = SAMPLE
-) -> list[list[Step]]:
+def check(chain: Chain, sessions: Iterable[Events], most: int = SAMPLE) -> list[list[Step]]:
     """Play up to ``most`` events of these sessions at a table, and along the chain.
 
     Returns the steps of each.
     """
-    return _sample(chain.mind, sessions, partial(_check_session, chain), most)
+    return _sample(sessions, partial(_check_session, chain), most)
 
 
 def check_figures(
@@ -40,16 +40,15 @@ def check_figures(
         sitting = Sitting(game, mind.fresh(), session, events)
         trace: list[Step] = []
         sitting.trace = trace
-        sitting.finish(most)
-        if (*sitting.figures(), sitting.stop) != next(rows) and len(trace) < most:
-            raise impure(mind)
+        sitting.play_on(most)
+        if (*sitting.figures(), sitting.stop) != next(rows) and sitting.is_over:
+            raise mind.plays_differ()
         return trace
 
-    return _sample(mind, sessions, check_one, SAMPLE)
+    return _sample(sessions, check_one, SAMPLE_WITH_SETS if mind.has_sets else SAMPLE)
 
 
 def _sample(
-    mind: Mind,
     sessions: Iterable[Events],
     check_one: Callable[[Events, int], list[Step]],
     most: int,
@@ -61,8 +60,6 @@ def _sample(
         most -= len(traces[-1]) + SETTING_UP
         if most <= 0:
             break
-    if mind.outside.changed():
-        raise impure(mind)
     return traces
 
 
@@ -77,10 +74,10 @@ def _check_session(chain: Chain, events: Iterable[RandomEvent], most: int) -> li
     sitting = Sitting(chain.game, chain.mind.fresh(), session, events, watch)
     trace: list[Step] = []
     sitting.trace = trace
-    sitting.finish(most)
+    sitting.play_on(most)
     for real, kept in zip(at_table, _follow(chain, [step.event for step in trace]), strict=False):
         if real != kept:
-            raise impure(chain.mind)
+            raise chain.mind.plays_differ()
     return trace
 
 

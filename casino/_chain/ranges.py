@@ -1,17 +1,23 @@
 """Playing a range of sessions in this process, and adding them up."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
+from casino._chain.at_table import AtTable
 from casino._chain.changeover import Quickest
 from casino._chain.compiled import BrokenNumba, NoNumba
-from casino._chain.engines import AtTable, Contender, Job, Record, loop_for
+from casino._chain.job import Contender, Job, Record
+from casino._chain.on_chain import loop_for
 from casino._chain.stream import BLOCK, spans
 from casino._chain.tally import Batch, Tally, dot
-from casino._chain.tree.engine import OnTree
+from casino.core.notices import gathering
 from casino.core.session import Stops
+
+Progress: TypeAlias = Callable[[int], object]
+# Where engines differ, between contenders or between workers, the first of these is reported.
+_SLOWEST_FIRST = "table", "numpy", "numba"
 
 
 class Played(NamedTuple):
@@ -27,11 +33,15 @@ class Played(NamedTuple):
     numba_fault: str | None
 
 
+def slowest(*engines: str) -> str:
+    return min(engines, key=_SLOWEST_FIRST.index)
+
+
 def play_range(
     job: Job,
     first: int,
     last: int,
-    progress: Callable[[int], object] | None = None,
+    progress: Progress | None = None,
     quickest: Callable[[Job, Contender, int], Quickest] = Quickest,
 ) -> Played:
     """Play the sessions from ``first`` up to ``last``, for every contender."""
@@ -40,29 +50,45 @@ def play_range(
         AtTable(job, contender) if job.engine == "table" else quickest(job, contender, last - first)
         for contender in job.contenders
     ]
+    return play_on(engines, job, first, last, progress)._replace(numba_fault=numba_fault)
+
+
+def play_on(
+    engines: Sequence[AtTable | Quickest],
+    job: Job,
+    first: int,
+    last: int,
+    progress: Progress | None,
+) -> Played:
+    """The same, with an engine for each contender."""
     records = [
         Record(Tally(Stops.of(job.game, contender.session)), engine.seen)
         for contender, engine in zip(job.contenders, engines, strict=True)
     ]
     products: Counter[tuple[int, int]] = Counter()
     for start, count in spans(first, last, BLOCK):
-        pieces = []
+        pieces: list[list[Batch]] = [[] for _ in engines]
         for span in spans(start, start + count, engines[0].width):
-            pieces.append([engine.play(*span) for engine in engines])
+            for engine, record, its_pieces in zip(engines, records, pieces, strict=True):
+                with gathering() as notices:
+                    its_pieces.append(engine.play(*span))
+                record.warnings.update(notices)
             if progress is not None:
                 progress(span[1])
-        batches = [Batch.join(list(each)) for each in zip(*pieces, strict=True)]
-        for engine, record, batch in zip(engines, records, batches, strict=True):
+        batches = [Batch.join(each) for each in pieces]
+        for record, batch in zip(records, batches, strict=True):
             record.tally.add(batch)
-            record.misses = engine.misses
             if job.per_session:
                 record.batches.append(batch.packed())
         for one, other in combinations(range(len(batches)), 2):
             products[one, other] += dot(batches[one].final, batches[other].final)
     for engine, record in zip(engines, records, strict=True):
-        engine.wind_up(record, first, last)
-    on_tree = any(isinstance(getattr(each, "engine", None), OnTree) for each in engines)
-    return Played(records, products, "numba" if on_tree else job.engine, numba_fault)
+        record.misses = engine.misses
+        with gathering():
+            engine.wind_up(record)
+        record.changed = engine.mind.outside.changed()
+        record.warnings.update(engine.mind.warnings())
+    return Played(records, products, slowest(*(engine.name for engine in engines)), None)
 
 
 def _as_playable_here(job: Job) -> tuple[Job, str | None]:

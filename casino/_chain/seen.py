@@ -1,10 +1,11 @@
 """The bets that a strategy was seen to make, since strategies of one name differ between books."""
 
+from collections.abc import Iterable
 from decimal import Decimal
 
 from casino.core import Game
 from casino.core.game import ByBet, coin_of
-from casino.core.layout import Layout
+from casino.core.layout import Wager
 from casino.core.rail import Rail
 from casino.core.sitting import unpaid_bets
 
@@ -18,8 +19,10 @@ class StakesSeen:
         self.ranges: Ranges = {}
         self.unpaid: Ranges = {}
 
-    def note(self, layout: Layout) -> None:
-        for name, (_, stake, _) in layout.items():
+    def note(self, wagers: Iterable[Wager]) -> None:
+        for wager in wagers:
+            name = wager.bet.name
+            stake = wager.stake
             least, most = self.ranges.get(name) or (stake + 1, 0)
             if not least <= stake <= most:
                 _widen(self.ranges, name, stake, stake)

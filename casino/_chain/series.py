@@ -4,10 +4,11 @@ import gc
 from functools import partial
 
 from casino._chain.changeover import Quickest
-from casino._chain.engines import Contender, Job, OnChain
+from casino._chain.fallback import with_fallback
+from casino._chain.job import Contender, Job
 from casino._chain.parcel import likeness
 from casino._chain.ranges import Played, play_range
-from casino._chain.workers import with_fallback
+from casino._chain.tree.engine import OnTree
 from casino.core import Game
 from casino.core.session import Stops
 
@@ -27,34 +28,36 @@ class Series:
 
     def play(self, job: Job, n: int, runs: int) -> Played:
         """Play a job of one contender. ``runs`` is how many of its kind are expected in all."""
+        (contender,) = job.contenders
+        kind = kind_of(job.game, contender)
+        # A global that the strategy reads may have been set for this run.
+        if self._kept is not None and (kind != self._kind or self._kept.mind.outside.changed()):
+            self.forget()
+        self._kind = kind
 
         def quickest(job: Job, contender: Contender, sessions: int) -> Quickest:
-            return self._engine(job, contender, sessions * runs)
+            if self._kept is None:
+                self._kept = Quickest(job, contender, sessions * runs)
+            else:
+                self._kept.turn_to(job, contender)
+            return self._kept
 
+        play = partial(play_range, first=0, last=n, quickest=quickest)
         try:
-            played = with_fallback(job, partial(play_range, first=0, last=n, quickest=quickest))
+            played = with_fallback(job, n, play, is_known=self._kept is not None)
         except Exception:
             self.forget()
             raise
-        if played.engine == "table":
+        if played.engine == "table" and self._kept is not None and self._kept.fast is not None:
+            # Its engine has failed, perhaps in the middle of a step.
             self.forget()
         return played
 
     def forget(self) -> None:
         """An engine refers to itself, so its memory would not be given back for a long time."""
         if self._kept is not None:
-            on_chain = isinstance(self._kept.engine, OnChain)
-            del self._kept.engine
+            on_tree = isinstance(self._kept.fast, OnTree)
+            self._kept.fast = None
             self._kept = None
-            if not on_chain:
+            if on_tree:
                 gc.collect()
-
-    def _engine(self, job: Job, contender: Contender, sessions: int) -> Quickest:
-        kind = kind_of(job.game, contender)
-        # A global that the strategy reads may have been set for this run.
-        if self._kept and kind == self._kind and not self._kept.engine.mind.outside.changed():
-            self._kept.turn_to(job, contender)
-        else:
-            self.forget()
-            self._kept, self._kind = Quickest(job, contender, sessions), kind
-        return self._kept

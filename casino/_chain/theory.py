@@ -25,8 +25,12 @@ Node: TypeAlias = tuple[int, str, Hashable]
 #: A way for a bet to end: the name that it then has, and the decision.
 End: TypeAlias = tuple[str, Decision]
 
-# Past these a bet is followed no further. Its luck then has more noise, but no bias.
-_MOST_NODES, _MOST_EVENTS = 30_000, 3000
+#: A bet is followed through so many nodes, and so many events. Past either, its luck has more
+#: noise, but no bias.
+DEFAULT_LIMIT = 30_000
+_MOST_EVENTS = 3000
+# A price is exact if the ends that were not followed are less likely than this.
+_NEGLIGIBLE = 1e-6
 # A mean that is a smaller share than this of its own terms is only the rounding of floats.
 _ROUNDING = 1e-14
 
@@ -42,20 +46,23 @@ class Prospect(NamedTuple):
     loss: Floats
     #: 1 for an event that makes it win, lose or push, and otherwise 0.
     decides: Floats
+    #: Whether the bet was followed to all of its ends.
+    is_exact: bool
 
 
-def theory_of(game: Game) -> "Theory":
+def theory_of(game: Game, limit: int = DEFAULT_LIMIT) -> "Theory":
     """Pricing a side bet takes a second, so the last few games' prices are kept."""
-    return _theory(rulebook(game))
+    return _theory(rulebook(game), limit)
 
 
 @lru_cache(4)
-def _theory(book: Rulebook) -> "Theory":
-    return Theory(book.game)
+def _theory(book: Rulebook, limit: int) -> "Theory":
+    return Theory(book.game, limit)
 
 
 class Theory:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, limit: int) -> None:
+        self._limit = limit
         self.game, self._bet = game, rulebook(game).advanced
         pairs = events_that_matter(game)
         self.events = [event for event, _ in pairs]
@@ -110,7 +117,9 @@ class Theory:
         move = net + worth
         mean = _sum((move * self.chances).tolist())
         loss = np.where(abs(worth - mean) > _ROUNDING * abs(mean), worth - mean, 0)
-        return Prospect(net, move - mean, self._worth(node, stake)[1], loss, decides)
+        variance = self._worth(node, stake)[1]
+        is_exact = sum(self._ends[node].values()) > 1 - _NEGLIGIBLE
+        return Prospect(net, move - mean, variance, loss, decides, is_exact)
 
     def _net(self, end: End, stake: int) -> float:
         return float(pay(self.game, Wager(self.game.bets[end[0]], stake), end[1]).net)
@@ -136,7 +145,7 @@ class Theory:
                     known = {(node[1], decision): 1.0} if after is None else self._ends[after]
                     for end, share in known.items():
                         exits[number, ends.setdefault(end, len(ends))] += chance * share
-                elif after in numbers or len(nodes) < _MOST_NODES:
+                elif after in numbers or len(nodes) < self._limit:
                     if numbers.setdefault(after, len(nodes)) == len(nodes):
                         nodes.append(after)
                     links[number, numbers[after]] += chance

@@ -16,26 +16,21 @@ from casino._chain.stream import Stream
 from casino.core import Stop
 
 Loop: TypeAlias = Callable[[Arrays, Ints, NDArray[Any], int, int], tuple[int, Ints]]
-#: Told of the chain as it learns, and of about how many steps these sessions have taken.
-Review: TypeAlias = Callable[[Chain, int], None]
+#: Called as an engine learns, with about how many steps the present sessions have taken.
+Review: TypeAlias = Callable[[int], None]
 
 #: How many sessions go side by side: enough to keep a loop busy, few enough to stay in cache.
 WIDTH = 16384
 _EVENTS_AT_ONCE = 1 << 18
 
 
-class NothingRepeats(Exception):
-    """Each session is in a situation of its own, so a table would be quicker than a chain."""
-
-
 class Walk:
     """``count`` sessions from ``first`` on. After :meth:`run`, ``ended`` has their lanes."""
 
-    def __init__(
-        self, chain: Chain, seed: int, first: int, count: int, may_give_up: bool, review: Review
-    ) -> None:
-        self.chain, self.first, self.may_give_up = chain, first, may_give_up
-        self._fruitless, self._review = 0, review
+    def __init__(self, chain: Chain, seed: int, first: int, count: int, review: Review) -> None:
+        self.chain = chain
+        self.first = first
+        self._review = review
         self.stream = Stream(chain.columns, seed, first, count)
         self.lanes = a.new_lanes(count)
         self.ended = self.lanes
@@ -102,7 +97,7 @@ class Walk:
     def _work_out(self, stalled: Ints, columns: NDArray[Any], events: int) -> None:
         """Take one step for each of these lanes by way of the chain, which learns from it."""
         chain, lanes, sessions = self.chain, self.lanes.data, self.sessions.data
-        event_of, column, misses = chain.columns.event_of, columns.data, chain.misses
+        event_of, column = chain.columns.event_of, columns.data
         for k in stalled.tolist():
             session, node, equity = sessions[k], lanes[a.NODE, k], lanes[a.EQUITY, k]
             self.current = self.first + session
@@ -119,12 +114,7 @@ class Walk:
             if stop:
                 close(self.lanes, k, a.STOPS.index(stop), events + 1)
         chain.arrays.sort_in_choices()
-
-        self._review(chain, self.stream.count * (events + 1))
-        all_new = chain.misses - misses >= max(0.98 * len(sessions), 200)
-        self._fruitless = self._fruitless + 1 if all_new else 0
-        if self.may_give_up and self._fruitless == 4:
-            raise NothingRepeats
+        self._review(self.stream.count * (events + 1))
 
     def _node(self, session: int, place: Place) -> int:
         if isinstance(place, int):

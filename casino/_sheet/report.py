@@ -41,6 +41,8 @@ class Question(Protocol):
     @property
     def strategy(self) -> str: ...
     @property
+    def starts_with(self) -> str: ...
+    @property
     def bets(self) -> Mapping[str, tuple[Decimal, Decimal]]: ...
 
 
@@ -189,6 +191,7 @@ def question_rows(asked: Question) -> Rows:
     return [
         ("Game", str(asked.game)),
         ("Strategy", asked.strategy),
+        *([("Starts with", asked.starts_with)] if asked.starts_with else []),
         ("Bets made", bets_made(asked)),
         ("Session", session_text(asked.session)),
     ]
@@ -203,6 +206,7 @@ def question_dict(asked: Question) -> dict[str, Any]:
         "game": asked.game.name,
         "rules": rules_of(asked.game),
         "strategy": asked.strategy,
+        "starts_with": asked.starts_with,
         "bets": _ranges_dict(asked.bets),
         "session": jsonable(asked.session),
     }

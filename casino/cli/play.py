@@ -99,8 +99,9 @@ class Croupier:
     def down(self, text: str) -> None:
         name, _, amount = text.rpartition(" ")
         # "come 10" is that bet if she has it; "1 18" is always 18 off the 1.
-        whole = text in self.player.bets and not name.isdigit()
-        known = isinstance(rulebook(self.table.game).meaning(name), str)
+        book = rulebook(self.table.game)
+        whole = book.canonical(text) in self.player.bets and not name.isdigit()
+        known = isinstance(book.meaning(name), str)
         if known and not whole and _is_amount(amount):
             self.player.take_down(name, amount)
         else:

@@ -6,7 +6,6 @@ import re
 import sys
 import sysconfig
 import traceback
-import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout, suppress
 from pathlib import Path
@@ -87,9 +86,7 @@ def _run(arguments: Sequence[str] | None) -> int:
         context = casino.make_context("casino", words, obj=sys.stdout)
         # What a user's strategy prints must not get into the JSON.
         printed = sys.stderr if "--json" in words else sys.stdout
-        with context, redirect_stdout(printed), warnings.catch_warnings():
-            # The report gives these itself.
-            warnings.filterwarnings("ignore", r".*(player\.random|use self)\.$", RuntimeWarning)
+        with context, redirect_stdout(printed):
             casino.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code

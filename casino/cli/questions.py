@@ -14,6 +14,7 @@ from casino.cli.output import Delivery
 from casino.core import Game, Session
 from casino.core.frozen import FrozenDict
 from casino.core.money import positive
+from casino.core.notices import gathering as _warnings_in_report
 from casino.core.options import as_data
 
 _COUNT = click.IntRange(min=1)
@@ -141,7 +142,7 @@ def simulate(
     from casino import sim
 
     player = catalogue.strategy(strategy, game)
-    with output.progress_bar(sample["n"]) as progress:
+    with output.progress_bar(sample["n"]) as progress, _warnings_in_report():
         results = sim.simulate(
             game, player, session, per_session=bool(delivery.out), progress=progress, **sample
         )
@@ -166,7 +167,7 @@ def compare(
     # For any figure but the net, it takes each session to see what luck the strategies shared.
     paired = sample["by"] != "net" and sample["n"] * len(players) <= MOST_KEPT
     kept = paired or bool(delivery.out)
-    with output.progress_bar(sample["n"]) as progress:
+    with output.progress_bar(sample["n"]) as progress, _warnings_in_report():
         compared = sim.compare(
             game, players, session, per_session=kept, progress=progress, **sample
         )
@@ -184,7 +185,9 @@ def compare(
 def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any) -> None:
     from casino import exact
 
-    answer = exact.solve(game, catalogue.strategy(strategy, game), session)
+    player = catalogue.strategy(strategy, game)
+    with _warnings_in_report():
+        answer = exact.solve(game, player, session)
     delivery.send(answer, "finals", "survival")
 
 
@@ -201,7 +204,9 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
 def long_run(game: Game, strategy: str, as_json: bool, pace: float | None) -> None:
     from casino import exact
 
-    found = exact.long_run(game, catalogue.strategy(strategy, game))
+    player = catalogue.strategy(strategy, game)
+    with _warnings_in_report():
+        found = exact.long_run(game, player)
     Delivery(as_json, None, None, pace).send(found)
 
 

@@ -1,12 +1,9 @@
 """All that one player has: chips in hand, and chips on the felt. A frozen value."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from casino.core.bet import Result
-from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
-from casino.core.game import Game, rulebook
-from casino.core.layout import Layout, Ruling, settle, short_of, without, worth
+from casino.core.layout import Layout, worth
 
 
 class Account(NamedTuple):
@@ -30,21 +27,3 @@ class Account(NamedTuple):
     def with_layout(self, layout: Layout) -> "Account":
         """The same equity, with other chips on the felt."""
         return Account.of(self.cash + self.held, layout)
-
-    def settled(self, game: Game, state: Any, event: RandomEvent) -> tuple["Account", list[Ruling]]:
-        """The account after an event, and the rulings that made it so."""
-        standing = self.layout
-        for total in rulebook(game).totals:
-            standing = without(standing, short_of(total, state, standing))
-        layout, rulings = settle(game, state, standing, event)
-        if standing is not self.layout:
-            short = (wager for name, wager in self.layout.items() if name not in standing)
-            rulings = [*(Ruling(wager, Result.RETURNED) for wager in short), *rulings]
-        if not rulings:
-            return self if layout is self.layout else self._replace(layout=layout), rulings
-        equity = self.cash + self.held
-        for ruling in rulings:
-            equity += ruling.net
-        if layout is self.layout:
-            return Account(equity - self.held, layout, self.held), rulings
-        return Account.of(equity, layout), rulings

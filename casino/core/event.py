@@ -1,12 +1,14 @@
 """One roll or spin."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, NoReturn, Self
+from numbers import Integral
+from typing import Any, ClassVar, NoReturn, Self
 
 from typing_extensions import TypeVar
 
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
+from casino.core.notices import notify
 from casino.core.outcome import Outcome
 
 
@@ -17,6 +19,8 @@ class RandomEvent(frozenset[Outcome]):
     event_id: int
     #: What tells events apart in reports. By default, the ``event_id``.
     name: str
+
+    _how_to_ask: ClassVar[str] = "use its .name, or player.would_have_won(bet)"
 
     def __new__(
         cls, outcomes: Iterable[Outcome] = (), event_id: int = 0, name: str | None = None
@@ -37,11 +41,19 @@ class RandomEvent(frozenset[Outcome]):
         return self.event_id, self.name
 
     def __eq__(self, other: object) -> bool:
-        return (
-            type(other) is type(self)
-            and self.equality_key() == other.equality_key()
-            and frozenset.__eq__(self, other)
-        )
+        if type(other) is type(self):
+            return self.equality_key() == other.equality_key() and frozenset.__eq__(self, other)
+        if _could_name_an_event(other):
+            notify(f"An event is never equal to a number or to text: {self._how_to_ask}.")
+        return False
+
+    def __contains__(self, outcome: object) -> bool:
+        if _could_name_an_event(outcome):
+            notify(
+                "An event holds outcomes, so a name or a number is never in it: "
+                f"{self._how_to_ask}."
+            )
+        return frozenset.__contains__(self, outcome)
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -71,6 +83,17 @@ class RandomEvent(frozenset[Outcome]):
 # Where an annotation gives no types, anything goes.
 StateT = TypeVar("StateT", default=Any)
 EventT = TypeVar("EventT", bound=RandomEvent, default=Any)
+
+
+def _could_name_an_event(value: object) -> bool:
+    """Whether it is like 17, "17" or (3, 4). Not -1, "" or None, which mean "none yet"."""
+    if isinstance(value, Outcome | bool | None):
+        return False
+    if isinstance(value, tuple | list):
+        return bool(value) and all(isinstance(each, Integral) for each in value)
+    return (
+        bool(value) if isinstance(value, str) else isinstance(value, Integral) and int(value) >= 0
+    )
 
 
 def _rebuild(kind: type[RandomEvent], outcomes: Iterable[Outcome]) -> RandomEvent:

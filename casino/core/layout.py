@@ -1,11 +1,10 @@
-"""One player's chips on the felt, and what an event does to them. Pure functions."""
+"""One player's chips on the felt, and what an event does to one wager. Pure functions."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Self, TypeAlias
 
 from casino.core.bet import Bet, Decision, Result
 from casino.core.errors import BadValue
-from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
 from casino.core.limits import Total
 
@@ -13,40 +12,126 @@ from casino.core.limits import Total
 DECIDED = frozenset({Result.WIN, Result.LOSE, Result.PUSH})
 
 
-class Wager(NamedTuple):
-    """A stake, in chips, on a bet. ``call`` is the player's "on" or "off", if any."""
+class Wager:
+    """A stake, in chips, on a bet. It never changes.
+
+    Wagers are compared by identity, which makes them quick cache keys. :func:`shared_wager` gives
+    the same object for equal wagers. To compare by value, use :attr:`key`.
+    """
+
+    __slots__ = ("base", "bet", "call", "cost", "key", "stake")
 
     bet: Bet
     stake: int
-    call: bool | None = None
+    #: The player's "on" or "off", if she has called it.
+    call: bool | None
+    #: The stake, with any commission paid in advance.
+    cost: int
+    #: The name of the bet that it stands behind, if any.
+    base: str | None
+    #: The bet's name and progress, the stake and the call.
+    key: tuple[str, Hashable, int, bool | None]
 
-    @property
-    def cost(self) -> int:
-        """The stake, with any commission paid in advance."""
-        return self.stake + self.bet.commission(self.stake) if self.bet.prepaid else self.stake
+    # Not __init__, which pickle does not call.
+    def __new__(cls, bet: Bet, stake: int, call: bool | None = None) -> Self:
+        wager = object.__new__(cls)
+        wager.bet = bet
+        wager.stake = stake
+        wager.call = call
+        wager.cost = stake + bet.commission(stake) if bet.prepaid else stake
+        wager.base = bet.base
+        wager.key = (bet.name, bet.progress, stake, call)
+        return wager
 
     def is_working(self, state: Any) -> bool:
         return self.bet.works(state) if self.call is None else self.call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Wager, (self.bet, self.stake, self.call)
+
+    def __repr__(self) -> str:
+        return f"Wager{self.key}"
 
 
 #: Wagers by the name of their bet, in canonical order. A layout is replaced, never changed.
 Layout: TypeAlias = Mapping[str, Wager]
 
 
-class Ruling(NamedTuple):
-    """What became of one wager: ``net`` is the change in equity, in chips."""
+class Ruling:
+    """What became of one wager. Amounts are in chips."""
+
+    __slots__ = (
+        "becomes",
+        "bet",
+        "freed",
+        "net",
+        "placed_as",
+        "result",
+        "settlement",
+        "wager",
+        "wagered",
+    )
 
     wager: Wager
+    #: The name of the wager's bet, and the name that it was made under.
+    bet: str
+    placed_as: str
     result: Result
-    net: int = 0
-    becomes: str | None = None
+    #: The change in equity.
+    net: int
+    #: The name under which the stake is still on the layout, if it is.
+    becomes: str | None
+    #: What comes off the layout, at face value.
+    freed: int
+    #: What it adds to the amount wagered.
+    wagered: int
+    #: The same ruling in money, once some player has asked for it.
+    settlement: Any
 
-    @property
-    def wagered(self) -> int:
-        return self.wager.cost if self.result in DECIDED else 0
+    def __new__(
+        cls, wager: Wager, result: Result, net: int = 0, becomes: str | None = None
+    ) -> Self:
+        ruling = object.__new__(cls)
+        ruling.wager = wager
+        ruling.bet = wager.bet.name
+        ruling.placed_as = wager.bet.placed_as
+        ruling.result = result
+        ruling.net = net
+        ruling.becomes = becomes
+        ruling.freed = wager.cost
+        if becomes is not None:
+            # A stake that travels leaves behind any commission that was paid in advance.
+            ruling.freed = 0 if becomes == ruling.bet else wager.cost - wager.stake
+        ruling.wagered = wager.cost if result in DECIDED else 0
+        ruling.settlement = None
+        return ruling
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ruling, (self.wager, self.result, self.net, self.becomes)
+
+
+#: What an event does to a wager: what is left where it stood, and any ruling on it.
+Fate: TypeAlias = tuple[Wager | None, Ruling | None]
+
+
+def shared_wager(game: Game, bet: Bet, stake: int, call: bool | None = None) -> Wager:
+    """The one object for this wager. A user's own bet gets a new one each time."""
+    book = rulebook(game)
+    if bet.name not in book.library_bets:
+        return Wager(bet, stake, call)
+    wagers = book.memo.wagers
+    key = (bet.name, bet.progress, stake, call)
+    return wagers.get(key) or book.memo.store(wagers, key, Wager(bet, stake, call))
+
+
+def wager_keys(layout: Layout) -> list[Hashable]:
+    """A layout as a value, for comparing."""
+    return [wager.key for wager in layout.values()]
 
 
 def in_order(game: Game, wagers: Mapping[str, Wager]) -> Layout:
+    if len(wagers) < 2:
+        return wagers
     return {name: wagers[name] for name in sorted(wagers, key=rulebook(game).order.__getitem__)}
 
 
@@ -60,77 +145,38 @@ def worth(layout: Layout) -> int:
 
 def pay(game: Game, wager: Wager, decision: Decision) -> Ruling:
     """Turn a decision into chips. This is the one place where a win is rounded."""
-    (bet, stake, _), result, odds = wager, decision.result, decision.odds
+    bet = wager.bet
+    result = decision.result
     assert result is not None
-    if odds.numerator < -odds.denominator:
+    numerator, denominator = decision.odds.as_integer_ratio()
+    if numerator < -denominator:
         raise BadValue(f"{bet.name} cannot lose more than its stake")
-    net, fraction = divmod(stake * odds.numerator, odds.denominator)
+    net, fraction = divmod(wager.stake * numerator, denominator)
     if fraction and net >= 0 and rulebook(game).rounds_up:
         net += 1
     if bet.prepaid:
-        net -= bet.commission(stake) if result in (Result.WIN, Result.LOSE) else 0
+        net -= bet.commission(wager.stake) if result in (Result.WIN, Result.LOSE) else 0
     elif net > 0:
-        net -= min(bet.commission(stake), net)
+        net -= min(bet.commission(wager.stake), net)
     # A win too small to pay the next commission cannot keep the bet up.
     return Ruling(wager, result, net, decision.becomes if net >= 0 else None)
 
 
-def settle(
-    game: Game, state: Any, layout: Layout, event: RandomEvent
-) -> tuple[Layout, list[Ruling]]:
-    """The layout after an event, and a ruling on each wager that it decided or moved."""
-    kept, rulings, travellers = decide(game, state, layout, event)
-    # Settle before travelling: the bet already on that spot must be paid first.
-    if travellers:
-        return arrive(game, kept, travellers), rulings
-    return layout if kept == layout else kept, rulings
-
-
-def decide(
-    game: Game, state: Any, layout: Layout, event: RandomEvent
-) -> tuple[Layout, list[Ruling], list[Wager]]:
-    """The wagers that stay where they are, the rulings, and the wagers that are on their way."""
-    kept: dict[str, Wager] = {}
-    rulings: list[Ruling] = []
-    travellers: list[Wager] = []
-    book = rulebook(game)
-    recall = book.recall
-    # Something that is quicker to hash than a state and an event.
-    occasion = recall.get((state, event.name)) or book.remember((state, event.name), object())
-    for name, wager in layout.items():
-        bet, stake, call = wager
-        if bet.progress is not None:
-            stays, ruling = _fate(game, state, wager, event)
-        elif fate := recall.get(question := (occasion, name, stake, call)):
-            stays, ruling = fate
-        else:
-            stays, ruling = book.remember(question, _fate(game, state, wager, event))
-        if ruling is not None:
-            rulings.append(ruling)
-        if stays is None:
-            if ruling is not None and ruling.becomes:
-                travellers.append(_travel(game, wager, ruling.becomes))
-        elif rulings and bet.base is not None and bet.base not in kept:
-            rulings.append(Ruling(stays, Result.RETURNED))
-        else:
-            kept[name] = stays
-    return kept, rulings, travellers
-
-
-def _fate(
-    game: Game, state: Any, wager: Wager, event: RandomEvent
-) -> tuple[Wager | None, Ruling | None]:
-    """What is left of one wager where it stood, and any ruling on it."""
-    bet, stake, call = wager
-    decision = bet.settle(event, state)
+def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> Fate:
+    """What becomes of a wager whose bet has made this decision."""
+    bet = wager.bet
     if decision is None or not wager.is_working(state):
         return wager, None
     if decision.result is None:
-        return Wager(rulebook(game).advanced(bet.name, decision.progress), stake, call), None
+        advanced = rulebook(game).advanced(bet.name, decision.progress)
+        return shared_wager(game, advanced, wager.stake, wager.call), None
     ruling = pay(game, wager, decision)
     if ruling.becomes != bet.name:
         return None, ruling
-    return wager if bet.progress is None else Wager(game.bets[bet.name], stake, call), ruling
+    if bet.progress is None:
+        return wager, ruling
+    # It has won and stays up, so it starts again.
+    return shared_wager(game, game.bets[bet.name], wager.stake, wager.call), ruling
 
 
 def short_of(total: Total, state: Any, layout: Layout) -> Layout:
@@ -145,42 +191,52 @@ def without(layout: Layout, gone: Layout) -> Layout:
     """A layout less some of its wagers, and any that stood behind them."""
     kept: dict[str, Wager] = {}
     for name, wager in layout.items():
-        if name not in gone and (wager.bet.base is None or wager.bet.base in kept):
+        if name not in gone and (wager.base is None or wager.base in kept):
             kept[name] = wager
     return kept
 
 
-def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
-    """Set these wagers down, on top of any that are there."""
-    wagers = dict(layout)
-    for wager in travellers:
-        there = wagers.get(wager.bet.name)
-        wagers[wager.bet.name] = there._replace(stake=there.stake + wager.stake) if there else wager
-    return in_order(game, wagers)
+def hand_back(
+    game: Game, totals: Iterable[Total], state: Any, layout: Layout
+) -> tuple[Layout, list[Ruling]]:
+    """A layout less the wagers that fall short of a total, and the rulings that return them."""
+    standing = layout = in_order(game, layout)
+    for total in totals:
+        standing = without(standing, short_of(total, state, standing))
+    gone = [wager for name, wager in layout.items() if name not in standing]
+    return standing, [Ruling(wager, Result.RETURNED) for wager in gone]
 
 
-def would_win(bet: Bet, event: RandomEvent, state: Any) -> bool:
-    """Whether a new, working bet wins this event."""
-    if bet.base is not None and bet.refusal(state, 0):
-        return False
-    decision = bet.settle(event, state)
-    return decision is not None and decision.result is Result.WIN
-
-
-def _travel(game: Game, wager: Wager, name: str) -> Wager:
-    if name not in rulebook(game).bets or game.bets[name].prepaid:
+def travel(game: Game, wager: Wager, name: str) -> Wager:
+    """A wager's stake, moved to the bet of this name."""
+    bet = rulebook(game).bets.get(name)
+    if bet is None or bet.prepaid:
         raise BadValue(
             f"{wager.bet.name} cannot travel to {name!r}: that must be the canonical name of a bet "
             "that this house offers, with no commission in advance"
         )
-    return Wager(game.bets[name], wager.stake)
+    return shared_wager(game, bet, wager.stake)
 
 
-def run_out(state: Any, layout: Layout) -> Layout:
+def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
+    """Set these wagers down, on top of any that are there. Those must be settled first."""
+    wagers = dict(layout)
+    for wager in travellers:
+        if there := wagers.get(wager.bet.name):
+            wager = shared_wager(game, there.bet, there.stake + wager.stake, there.call)
+        wagers[wager.bet.name] = wager
+    return in_order(game, wagers)
+
+
+def called_on(game: Game, wager: Wager) -> Wager:
+    """The same wager, called on if its bet can be."""
+    return shared_wager(game, wager.bet, wager.stake, True) if wager.bet.can_be_called else wager
+
+
+def run_out(game: Game, state: Any, layout: Layout) -> Layout:
     """What plays on after a session has stopped: the bets that are part-way, all working."""
     kept: dict[str, Wager] = {}
     for name, wager in layout.items():
-        bet = wager.bet
-        if bet.under_way(state) and (bet.base is None or bet.base in kept):
-            kept[name] = wager._replace(call=True) if bet.can_be_called else wager
+        if wager.bet.under_way(state) and (wager.base is None or wager.base in kept):
+            kept[name] = called_on(game, wager)
     return kept

@@ -40,6 +40,8 @@ def exact(amount: object, what: str = "an amount") -> Number:
     """
     if type(amount) is int and -_TOO_LARGE < amount < _TOO_LARGE:
         return amount
+    if type(amount) is Decimal and 0 <= amount.adjusted() < 18 and str(amount).isdigit():
+        return int(amount)
     terms = _terms(amount)
     if terms is None:
         raise BadValue(f"{what} must be a finite number, not {quote(amount)}")
@@ -84,6 +86,8 @@ def positive(amount: object, what: str) -> Decimal:
 
 def whole(number: object, what: str, least: int = 0) -> int:
     """A count: a whole number, and no less than ``least``."""
+    if type(number) is int and number >= least:
+        return number
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < least:
         raise BadValue(f"{what} must be a whole number, {least} or more, not {quote(number)}")
     return int(number)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from inspect import isfunction, signature
 from typing import Any, NamedTuple, TypeVar
 
@@ -67,14 +67,20 @@ def built_in(game: Any, name: str) -> Any:
     Where the class of the ``game`` declares it again, or has a method of that name, it has a
     meaning of its own there, and this gives the first default.
     """
+    is_ours, first_default = _declared(type(game), name)  # type: ignore[arg-type]
+    return getattr(game, name) if is_ours else first_default
+
+
+@lru_cache(256)
+def _declared(game_class: type, name: str) -> tuple[bool, Any]:
+    """Whether only one class declares an option; and the default that the first gave it."""
     declared = [
         field
-        for kind in type(game).__mro__
+        for kind in game_class.__mro__
         for field in vars(kind).get("__attrs_attrs__", ())
         if field.name == name and not field.inherited
     ]
-    is_ours = len(declared) == 1 and not is_own(type(game), name)
-    return getattr(game, name) if is_ours else declared[-1].default
+    return len(declared) == 1 and not is_own(game_class, name), declared[-1].default
 
 
 def words(name: str) -> str:
@@ -85,6 +91,9 @@ def words(name: str) -> str:
 
 def choice(value: object, what: str, known: Iterable[str]) -> str:
     """The ``known`` name that ``value`` spells, in any case. ``what`` names it in an error."""
+    known = tuple(known)
+    if type(value) is str and value in known:
+        return value
     spellings = {words(name): name for name in known}
     if not isinstance(value, str) or words(value) not in spellings:
         raise BadValue(no_such(what, value, spellings.values()))

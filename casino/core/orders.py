@@ -1,78 +1,141 @@
 """What a player's names and amounts ask of the dealer. Pure functions, in whole chips."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from decimal import Decimal
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import ceil, gcd, lcm
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
-from casino.core import dealer
+from casino.core import dealer, pressing
 from casino.core.account import Account
 from casino.core.bet import Bet
 from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.game import Game, coin_of, rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.money import largest
+from casino.core.rulebook import Rulebook
 from casino.core.spread import Spread
 
 Stakes: TypeAlias = list[tuple[Bet, int]]
 #: An account, and the names of the bets that were changed to reach it.
 Kept: TypeAlias = tuple[Account, list[str]]
-
-# Amounts that are the same order whenever they are equal.
-_USUAL = frozenset({int, Decimal, Fraction, str})
-
-
-def to_add(game: Game, bets: object, amount: object) -> Stakes:
-    """What ``bet`` is to put on each bet. Where two names share a bet, it gets both amounts."""
-    added: dict[str, int] = {}
-    for name, total in _pairs(bets, amount, "bet"):
-        for bet, chips in rulebook(game).spread(name).split(coin_of(game), total):
-            added[bet.name] = added.get(bet.name, 0) + chips
-    return _in_order(game, [(game.bets[name], chips) for name, chips in added.items()])
+#: Says whether she can spend so many chips.
+Covers: TypeAlias = Callable[[int], bool]
+#: How far to press, up to what, the wins for a power press, and the types of the first two.
+Terms: TypeAlias = tuple[object, object, pressing.Wins, tuple[type, type]]
 
 
-def to_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spread]]:
-    """The stakes that ``keep`` was given, and what it is to bring to the maximum."""
-    book = rulebook(game)
-    if type(bets) is str and type(amount) in _USUAL:
-        order: Hashable = "keep", bets, amount
-    elif type(bets) is dict and amount is None and _USUAL.issuperset(map(type, bets.values())):
-        order = "keep", *bets.items()
-    else:
-        return _read_keep(game, bets, amount)
+class Order:
+    """One call of a player's, with its names and amounts read. Equal calls share one object."""
+
+    __slots__ = ("depends_on", "may_be_remembered")
+
+    def __init__(self, book: Rulebook, names: list[str]) -> None:
+        #: The bets whose wagers bear on the dealer's answer.
+        self.depends_on = book.stacks_of(names)
+        self.may_be_remembered = book.library_limits.issuperset(self.depends_on)
+
+    def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
+        """What the dealer makes of it: ``None`` if it is not the time. He may also refuse it."""
+        raise NotImplementedError
+
+
+class Add(Order):
+    """``player.bet``. Where two names share a bet, that bet gets both amounts."""
+
+    __slots__ = ("_added",)
+
+    def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
+        added: dict[str, int] = {}
+        for name, total in _pairs(bets, amount, "bet"):
+            for bet, chips in book.spread(name).split(book.coin, total):
+                added[bet.name] = added.get(bet.name, 0) + chips
+        self._added = _in_order(book, [(book.bets[name], added[name]) for name in added])
+        super().__init__(book, list(added))
+
+    def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept:
+        for bet, chips in self._added:
+            stake = dealer.stake_on(account.layout, bet.name) + chips
+            account = dealer.restake(game, state, account, bet, stake)
+        return account, [bet.name for bet, _ in self._added]
+
+
+class Keep(Order):
+    """``player.keep``."""
+
+    __slots__ = ("at_most", "stakes", "wanted")
+
+    def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
+        self.stakes: Stakes = []
+        #: What is to be brought to its maximum.
+        self.at_most: list[Spread] = []
+        named: list[str] = []
+        for name, total in _pairs(bets, amount, "keep"):
+            spread = book.spread(name)
+            for member in spread.members:
+                if member in named:
+                    raise BadValue(f"{quote(bets)} names one bet twice: {member}")
+            named += spread.members
+            if isinstance(total, str) and total.lower() == "max":
+                self.at_most.append(spread)
+            else:
+                self.stakes += spread.split(book.coin, total, 0)
+        if len(named) > 1:
+            self.at_most.sort(key=lambda spread: book.order[spread.members[0]])
+            self.stakes = _in_order(book, self.stakes)
+        #: The stake for each bet, by name; ``None`` where it depends on the limits and her cash.
+        self.wanted: list[tuple[str, int | None]] = [(bet.name, n) for bet, n in self.stakes]
+        for spread in self.at_most:
+            self.wanted += [(name, None) for name in spread.members]
+        super().__init__(book, named)
+
+    def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
+        kept = dealer.keep(game, state, account, self.stakes)
+        for spread in self.at_most:
+            kept = kept and _keep_most(game, state, account, kept, spread, covers)
+        return kept
+
+
+class Press(Order):
+    """``player.press``."""
+
+    __slots__ = ("_by", "_spread", "_up_to", "_wins")
+
+    def __init__(self, book: Rulebook, name: object, terms: Terms) -> None:
+        self._spread = book.spread(name)
+        self._by, self._up_to, self._wins, _ = terms
+        super().__init__(book, list(self._spread.members))
+
+    def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
+        stakes = pressing.pressed(
+            game, state, account.layout, self._spread, self._by, self._up_to, self._wins
+        )
+        return dealer.keep(game, state, account, stakes) if stakes else None
+
+
+OrderT = TypeVar("OrderT", bound=Order)
+
+
+def read(book: Rulebook, kind: type[OrderT], name: Any, amount: Any) -> OrderT:
+    """The order that a name and an amount make, or a mapping alone."""
+    # The types are part of the key, since 1 == True and only one of them is an amount.
+    key: tuple[Any, ...] = (kind, name, amount, type(amount))
+    if amount is None and isinstance(name, dict):
+        key = (kind, *name, *name.values(), *map(type, name.values()))
     try:
-        return book.recall[order]  # type: ignore[no-any-return]
-    except (KeyError, TypeError):
-        # A signalling NaN cannot be hashed, and is refused here.
-        pass
-    return book.remember(order, _read_keep(game, bets, amount))
-
-
-def _read_keep(game: Game, bets: object, amount: object) -> tuple[Stakes, list[Spread]]:
-    stakes: Stakes = []
-    at_most: list[Spread] = []
-    named: set[str] = set()
-    for name, total in _pairs(bets, amount, "keep"):
-        spread = rulebook(game).spread(name)
-        if not named.isdisjoint(spread.members):
-            twice = next(each for each in spread.members if each in named)
-            raise BadValue(f"{quote(bets)} names one bet twice: {twice}")
-        named.update(spread.members)
-        if isinstance(total, str) and total.lower() == "max":
-            at_most.append(spread)
-        else:
-            stakes += spread.split(coin_of(game), total, 0)
-    if len(at_most) > 1:
-        at_most.sort(key=lambda spread: rulebook(game).order[spread.members[0]])
-    return _in_order(game, stakes), at_most
+        return book.memo.orders[key]  # type: ignore[no-any-return]
+    except KeyError:
+        can_be_kept = True
+    except TypeError:
+        can_be_kept = False
+    order = kind(book, name, amount)  # type: ignore[call-arg]
+    return book.memo.store(book.memo.orders, key, order) if can_be_kept else order
 
 
 def to_leave(game: Game, layout: Layout, name: str, amount: object) -> Stakes:
     """What is left on each bet once an amount has come down, with odds before their base."""
     coin, left = coin_of(game), []
     for bet, chips in reversed(rulebook(game).spread(name).split(coin, amount)):
-        stake = dealer.wager_on(layout, bet).stake
+        stake = dealer.stake_on(layout, bet.name)
         if chips > stake:
             message = f"{bet.name} holds {coin.show(stake)}, so {coin.show(chips)} cannot come down"
             raise BetRefused(Reason.BAD_AMOUNT, message)
@@ -80,13 +143,8 @@ def to_leave(game: Game, layout: Layout, name: str, amount: object) -> Stakes:
     return left
 
 
-def keep_most(
-    game: Game,
-    state: Any,
-    before: Account,
-    kept: Kept,
-    spread: Spread,
-    covers: Callable[[int], bool],
+def _keep_most(
+    game: Game, state: Any, before: Account, kept: Kept, spread: Spread, covers: Covers
 ) -> Kept | None:
     """Go on from what ``dealer.keep`` has ``kept``, and bring a spread to its maximum."""
     account, changed = kept
@@ -97,12 +155,9 @@ def keep_most(
 
 
 def _maximum(
-    game: Game, state: Any, layout: Layout, spread: Spread, covers: Callable[[int], bool]
+    game: Game, state: Any, layout: Layout, spread: Spread, covers: Covers
 ) -> Stakes | None:
-    """The largest stakes that the limits allow and she can pay for; ``None`` if it is too soon.
-
-    ``covers`` says whether she can spend so many chips more.
-    """
+    """The largest stakes that the limits allow and she can pay for; ``None`` if it is too soon."""
     least, mosts = 1, []
     for bet, share in spread.shares:
         if bet.name not in layout and dealer.too_soon(state, layout, bet):
@@ -124,7 +179,7 @@ def _maximum(
         return spread.at(most)
     unit = _share_for(spread, lambda bet: _even_stake(game, state, layout, bet))
     units = largest(lambda count: affordable(count * unit), None if most is None else most // unit)
-    has = min(dealer.wager_on(layout, bet).stake // share for bet, share in spread.shares)
+    has = min(dealer.stake_on(layout, bet.name) // share for bet, share in spread.shares)
     chips = max(units * unit, has - has % step)
     if chips < least:
         # The fewest whole units that the house takes, which she will be found short of.
@@ -157,9 +212,6 @@ def _pairs(bets: object, amount: object, action: str) -> Iterable[tuple[object, 
     return bets.items()
 
 
-def _in_order(game: Game, stakes: Stakes) -> Stakes:
+def _in_order(book: Rulebook, stakes: Stakes) -> Stakes:
     """With base bets before their odds."""
-    if len(stakes) > 1:
-        order = rulebook(game).order
-        stakes.sort(key=lambda pair: order[pair[0].name])
-    return stakes
+    return sorted(stakes, key=lambda pair: book.order[pair[0].name])

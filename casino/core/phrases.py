@@ -92,12 +92,12 @@ def read(book: Rulebook, phrase: object) -> tuple[Order, ...]:
     if not isinstance(phrase, str) or len(phrase) > LONGEST_PHRASE:
         message = f"a phrase is text of at most {LONGEST_PHRASE} characters, not {quote(phrase)}"
         raise BetRefused(Reason.UNKNOWN_BET, message)
-    if (orders := book.recall.get(("say", phrase))) is None:
+    if (orders := book.memo.phrases.get(phrase)) is None:
         words = tuple(_WORD.findall(phrase.casefold().strip().rstrip(".!")))
         if sum(word in _AND | _THEN for word in words) > MOST_JOINS:
             message = f"a phrase may have at most {MOST_JOINS} commas, ands and thens"
             raise BetRefused(Reason.UNKNOWN_BET, message)
-        orders = book.remember(("say", phrase), _Reader(book).orders(words))
+        orders = book.memo.store(book.memo.phrases, phrase, _Reader(book).orders(words))
     return orders
 
 

@@ -1,16 +1,13 @@
 """What a player can see and do. The dealer decides; this turns money into chips, and back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from fractions import Fraction
-from math import ceil
 from random import Random
-from typing import Any, Generic, overload
+from typing import Any, Generic, TypeVar, overload
 
 from casino.core import dealer, orders, pressing, talk
 from casino.core._saving import pickles
 from casino.core._saving.values import jsonable
-from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
@@ -18,10 +15,17 @@ from casino.core.frozen import listed, yielding_property
 from casino.core.game import ByBet, GameT, coin_of, rulebook
 from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
+from casino.core.phase import question_about
 from casino.core.rail import SOME_BET, Rail
 from casino.core.report import Limits, Settlement
 from casino.core.spread import Spread
+from casino.core.stakes import stakes_of
 from casino.core.strategy import AnyStrategy, checked
+
+T = TypeVar("T")
+# A member of an enum is slow to look up.
+_WIN = Result.WIN
+_LOSE = Result.LOSE
 
 
 class Player(Generic[StateT, EventT, GameT]):
@@ -53,7 +57,8 @@ class Player(Generic[StateT, EventT, GameT]):
     @property
     def event(self) -> EventT | None:
         """The last event, or ``None`` before the first."""
-        return self._rail.last_event()  # type: ignore[return-value]
+        self._rail.saw_event = True
+        return self._scene.event  # type: ignore[return-value]
 
     @property
     def new_hand(self) -> bool:
@@ -73,26 +78,24 @@ class Player(Generic[StateT, EventT, GameT]):
     @property
     def bankroll(self) -> Decimal:
         """Chips in hand."""
-        return coin_of(self._game).money(self._rail.count_cash())
+        return self._scene.phase.book.money(self._rail.count_cash())
 
     @yielding_property
     def spendable(self) -> Decimal:
         """Chips in hand that she may stake: her :attr:`bankroll`, less a session's hard floor."""
-        return coin_of(self._game).money(self._rail.spendable())
+        return self._scene.phase.book.money(self._rail.spendable())
 
     @property
     def equity(self) -> Decimal:
         """Chips in hand, stakes, and commission paid in advance."""
-        return coin_of(self._game).money(self._rail.count_cash() + self._rail.account.held)
+        return self._scene.phase.book.money(self._rail.count_cash() + self._rail.held)
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
         """Her stakes, by canonical name; a look-up takes any spelling. Read-only."""
-        layout = self._rail.account.layout
-        if self._shown[0] is not layout:
-            money = coin_of(self._game).money
-            stakes = {name: money(wager.stake) for name, wager in layout.items()}
-            self._shown = layout, ByBet(stakes, self._game)
+        wagers = self._rail.wagers
+        if self._shown[0] is not wagers:
+            self._shown = wagers, stakes_of(self._scene.phase.book, wagers)
         return self._shown[1]
 
     @property
@@ -119,7 +122,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :raises BadValue: If the amount is below 0.
         """
-        return self._rail.covers(self._chips_for(amount))
+        return self._rail.has(self._chips_for(amount))
 
     def can_afford(self, amount: Amount) -> bool:
         """As :meth:`has`, for an ``amount`` that she must have to go on: if she lacks it, and
@@ -134,11 +137,11 @@ class Player(Generic[StateT, EventT, GameT]):
 
         A bet also answers to the name that it was placed as: ``come 6`` to ``come``.
         """
-        return self._had(Result.WIN, name)
+        return self._rail.had(_WIN, self._scene.phase.book.spread(name).members)
 
     def lost(self, name: str) -> bool:
         """As :meth:`won`: whether the last event took her bet of this ``name``, or part of it."""
-        return self._had(Result.LOSE, name)
+        return self._rail.had(_LOSE, self._scene.phase.book.spread(name).members)
 
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
@@ -153,19 +156,13 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def can_take_down(self, name: str) -> bool:
         """Whether she has a bet of this ``name``, and may take it down now."""
-        state, layout = self._scene.state, self._rail.account.layout
+        state, layout = self._scene.state, self._rail.wagers
         up = [each for each in self._spread(name).members if each in layout]
         return bool(up) and all(dealer.may_come_down(state, layout, each) for each in up)
 
     def can_change(self, name: str) -> bool:
         """Whether :meth:`keep` could change the bet of this ``name`` now, given the money."""
-        state, layout = self._scene.state, self._rail.account.layout
-        return all(
-            dealer.may_keep(state, layout, bet, 0)
-            if bet.name in layout
-            else not self._too_soon(bet)
-            for bet, _ in self._spread(name).shares
-        )
+        return self._remembered(Player._can_change, name)
 
     def limits(self, name: str) -> Limits:
         """The limits of the whole stake on a bet, by the rules alone.
@@ -173,13 +170,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :param name: One bet. If she has it but may not raise it, the most is what she has.
         :raises BetRefused: As :meth:`bet` would, if she neither has it nor may make it now.
         """
-        layout = self._rail.account.layout
-        bet, stake, _ = dealer.wager_on(layout, self._game.bet(name))
-        refusal = self._too_soon(bet)
-        if refusal and not stake:
-            raise refusal
-        least, most = dealer.limits(self._game, self._scene.state, layout, bet)
-        return self._in_money(bet, least, stake if refusal else most)
+        return self._remembered(Player._limits, name)
 
     def legal_bets(self) -> Mapping[str, Limits]:
         """What :meth:`bet` would now accept and she can pay for.
@@ -199,7 +190,7 @@ class Player(Generic[StateT, EventT, GameT]):
     ) -> BetRefused | None:
         """The refusal that :meth:`bet` would raise for this ``name`` and ``amount``, if any."""
         try:
-            self._with_bet(name, amount)
+            self._checked_bet(name, amount)
         except BetRefused as refusal:
             return refusal.with_traceback(None)
         return None
@@ -221,8 +212,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If it is not the time, the stake would be outside the limits, or she
             cannot pay.
         """
-        if (account := self._with_bet(name, amount)) is not self._rail.account:
-            self._rail.put(account)
+        self._rail.carry_out(self._checked_bet(name, amount))
 
     def take_down(self, name: str, amount: Amount | None = None) -> None:
         """Take back a bet, with any odds that it no longer carries.
@@ -251,7 +241,7 @@ class Player(Generic[StateT, EventT, GameT]):
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
         for wager in wagers:
-            account = dealer.call(account, wager, working)
+            account = dealer.call(self._game, account, wager, working)
         self._rail.put(account)
 
     @overload
@@ -271,13 +261,19 @@ class Player(Generic[StateT, EventT, GameT]):
             bet is missing, a bet is under way, or she cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        stakes, at_most = orders.to_keep(self._game, name, amount)
-        layout = self._rail.account.layout
-        for bet, stake in stakes:
-            if bet.name not in layout or layout[bet.name].stake != stake:
-                return self._keep(stakes, at_most)
+        book = self._scene.phase.book
+        order = None
+        if type(amount) is int and type(name) is str:
+            # The commonest order of all is looked up here, to save a call.
+            order = book.memo.orders.get((orders.Keep, name, amount, int))
+        order = order or orders.read(book, orders.Keep, name, amount)
+        rail = self._rail
+        wagers = rail.wagers
         # Nearly always, all is as asked already.
-        return not at_most or self._keep(stakes, at_most)
+        for bet, stake in order.wanted:
+            if stake != (wagers[bet].stake if bet in wagers else 0):
+                return not rail.left and rail.carry_out(order)
+        return True
 
     def press(self, name: str, by: Amount = "full", *, up_to: Amount | None = None) -> bool:
         """Raise a bet that is up. The stake is held to ``up_to`` and the limits, then rounded
@@ -293,11 +289,10 @@ class Player(Generic[StateT, EventT, GameT]):
         :returns: As :meth:`keep` does for the new stake; ``False`` if the bet is not up.
         :raises BetRefused: For an unknown bet, or a press that is none of those.
         """
-        game, rail, spread = self._game, self._rail, self._spread(name)
-        stakes = pressing.pressed(
-            game, self._scene.state, rail.account.layout, spread, by, up_to, rail.settlements
-        )
-        return bool(stakes) and self._keep(stakes, [])
+        rail = self._rail
+        wins = pressing.wins_for(by, rail.wagers, self._spread(name), rail.settlements)
+        terms = by, up_to, wins, (type(by), type(up_to))
+        return rail.carry_out(orders.read(self._scene.phase.book, orders.Press, name, terms))
 
     def say(self, phrase: str) -> None:
         """Do what a player would ask a dealer for: see :doc:`/reference/talk`. It is all or
@@ -344,7 +339,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises CasinoError: If it is not whole chips above 0, she lacks it, or a strategy asks.
         """
         self._by_hand("cash out", anyones=True)
-        coin, chips = coin_of(self._game), self._rail.account.cash
+        coin, chips = coin_of(self._game), self._rail.cash
         if amount is not None:
             chips = coin.chips(positive(amount, "a cash-out"), "a cash-out")
         self._rail.cash_out(chips)
@@ -362,16 +357,18 @@ class Player(Generic[StateT, EventT, GameT]):
         if not rail.last_bets:
             raise BetRefused(Reason.NO_SUCH_BET, f"{self.name} has no bets to repeat")
         self._check_present()
-        account, waiting = rail.account, {}
+        before = account = rail.account
+        waiting = {}
         for name in sorted(rail.last_bets, key=rulebook(game).order.__getitem__):
             bet, stake = game.bets[name], rail.last_bets[name]
             try:
-                if stake > dealer.wager_on(account.layout, bet).stake:
+                if stake > dealer.stake_on(account.layout, name):
                     account = dealer.restake(game, self._scene.state, account, bet, stake)
             except BetRefused as refusal:
                 waiting[name] = refusal
-        if account is not rail.account:
-            rail.put(self._paid_for(account, "repeating the last bets"))
+        if account is not before:
+            self._check_cost(before.cash - account.cash, "repeating the last bets")
+            rail.put(account)
         elif waiting:
             raise next(iter(waiting.values()))
         return waiting
@@ -393,7 +390,7 @@ class Player(Generic[StateT, EventT, GameT]):
         if rail.in_strategy:
             return ()
         settlements = rail.clear(forfeit=forfeit)
-        rail.gone = not rail.account.layout
+        rail.gone = not rail.wagers
         return settlements
 
     def rejoin(self) -> None:
@@ -430,61 +427,67 @@ class Player(Generic[StateT, EventT, GameT]):
     def __repr__(self) -> str:
         return f"<Player {listed(str(self).split(', '))}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_shown"}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(pickles.player(self, state), _shown=(None, {}))
 
     def _chips_for(self, amount: Amount) -> int:
-        coin = coin_of(self._game)
+        coin = self._scene.phase.book.coin
         if (number := exact(amount)) < 0:
             raise BadValue(f"an amount must be 0 or more, not {amount}")
-        return ceil(Fraction(number * coin.scale, coin.digits))
+        # Rounded up.
+        return -(-number * coin.scale // coin.digits)
 
     def _spread(self, name: str) -> Spread:
-        return rulebook(self._game).spread(name)
+        return self._scene.phase.book.spread(name)
 
-    def _had(self, result: Result, name: str) -> bool:
-        names = self._spread(name).members
-        return any(
-            done.result is result and (done.bet in names or done.placed_as in names)
-            for done in self._rail.settlements()
+    def _remembered(self, work_out: Callable[["Player", str], T], name: str) -> T:
+        """The answer to a question that depends only on the state, and on the bets it names."""
+        phase = self._scene.phase
+        spread = phase.book.spread(name)
+        if self._rail.left or not spread.may_be_remembered:
+            return work_out(self, name)
+        question = question_about((work_out, name), spread.depends_on, self._rail.wagers)
+        answer: T | None = phase.answers.get(question)
+        if answer is None:
+            answer = phase.book.memo.store(phase.answers, question, work_out(self, name))
+        return answer
+
+    def _can_change(self, name: str) -> bool:
+        state, layout = self._scene.state, self._rail.wagers
+        return all(
+            dealer.may_keep(state, layout, bet, 0)
+            if bet.name in layout
+            else not self._too_soon(bet)
+            for bet, _ in self._spread(name).shares
         )
 
-    def _keep(self, stakes: orders.Stakes, at_most: list[Spread]) -> bool:
-        game, state, rail = self._game, self._scene.state, self._rail
-        before = rail.account
-        if rail.left:
-            as_asked = (dealer.wager_on(before.layout, bet).stake == each for bet, each in stakes)
-            return all(as_asked) and not at_most
-        kept = dealer.keep(game, state, before, stakes)
-        for spread in at_most:
-            kept = kept and orders.keep_most(game, state, before, kept, spread, rail.covers)
-        if kept is None:
-            return False
-        account, changed = kept
-        if changed:
-            if not rail.can_pay(before.cash - account.cash, " + ".join(changed)):
-                return False
-            rail.put(account)
-        return True
+    def _limits(self, name: str) -> Limits:
+        layout = self._rail.wagers
+        wager = dealer.wager_on(layout, self._game.bet(name))
+        refusal = self._too_soon(wager.bet)
+        if refusal and not wager.stake:
+            raise refusal
+        least, most = dealer.limits(self._game, self._scene.state, layout, wager.bet)
+        return self._in_money(wager.bet, least, wager.stake if refusal else most)
 
-    def _with_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> Account:
-        game, account = self._game, self._rail.account
-        added = orders.to_add(game, name, amount)
+    def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
+        """The order to make a bet, once it is known that the dealer takes it and she can pay."""
+        order = orders.read(self._scene.phase.book, orders.Add, name, amount)
         self._check_present()
-        for bet, chips in added:
-            stake = dealer.wager_on(account.layout, bet).stake + chips
-            account = dealer.restake(game, self._scene.state, account, bet, stake)
-        return self._paid_for(account, " + ".join(bet.name for bet, _ in added))
+        change = self._rail.change_for(order)
+        self._check_cost(change.cost, change.what)
+        return order
 
-    def _paid_for(self, account: Account, what: str) -> Account:
-        cost = self._rail.account.cash - account.cash
+    def _check_cost(self, cost: int, what: str) -> None:
         if not self._rail.can_pay(cost, what):
             show, cash = coin_of(self._game).show, self._rail.spendable()
             message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
             if self._rail.reserve:
                 message += f" above the hard floor of {show(self._rail.reserve)}"
             raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
-        return account
 
     def _by_hand(self, action: str, *, anyones: bool = False) -> None:
         if self._rail.in_strategy or (anyones and self._scene.seats.in_strategy()):
@@ -500,7 +503,7 @@ class Player(Generic[StateT, EventT, GameT]):
     def _too_soon(self, bet: Bet) -> BetRefused | None:
         if self._rail.left:
             return self._has_left()
-        return dealer.too_soon(self._scene.state, self._rail.account.layout, bet)
+        return dealer.too_soon(self._scene.state, self._rail.wagers, bet)
 
     def _wagers(self, name: str) -> list[Wager]:
         spread, layout = self._spread(name), self._rail.account.layout

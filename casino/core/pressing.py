@@ -1,7 +1,8 @@
 """The arithmetic of a press: how far it raises each stake. Pure functions, in whole chips."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from decimal import Decimal
+from typing import Any, TypeAlias
 
 from casino.core import dealer
 from casino.core.bet import Bet, Result
@@ -11,6 +12,9 @@ from casino.core.layout import Layout
 from casino.core.money import exact, positive, round_down
 from casino.core.report import Settlement
 from casino.core.spread import Spread
+
+#: Pairs of a bet's name and what the last event paid on it, in money.
+Wins: TypeAlias = tuple[tuple[str, Decimal], ...]
 
 #: What each word adds, given the stake, the bet's unit and its last win.
 WORDS: dict[str, Callable[[int, int, int], int]] = {
@@ -28,7 +32,7 @@ def pressed(
     spread: Spread,
     by: object,
     up_to: object,
-    settlements: Callable[[], Iterable[Settlement]],
+    wins: Wins,
 ) -> list[tuple[Bet, int]]:
     """The stakes after a press, for those of these bets that are up. None is lowered."""
     coin = coin_of(game)
@@ -37,11 +41,11 @@ def pressed(
     cap = None if up_to is None else coin.chips_in(positive(up_to, "up_to"))
     stakes = []
     for name in filter(layout.__contains__, spread.members):
-        bet, stake, _ = layout[name]
+        bet = layout[name].bet
+        stake = layout[name].stake
         # Paid in whole money: 6 on the 6, even where the chip is a cent.
         unit = rulebook(game).unit(name, state) * coin.least_whole
-        # A strategy that never reads its settlements is the faster to simulate.
-        win = coin.chips(_win(name, settlements())) if word == "power" else 0
+        win = coin.chips(dict(wins).get(name, 0))
         wanted = stake + (WORDS[word](stake, unit, win) if word else amounts[name])
         _, most = dealer.limits(game, state, layout, bet)
         held = min(each for each in (wanted, cap, most) if each is not None)
@@ -49,9 +53,19 @@ def pressed(
     return stakes
 
 
-def _win(name: str, settlements: Iterable[Settlement]) -> object:
-    wins = (done.net for done in settlements if done.bet == name and done.result is Result.WIN)
-    return next(wins, 0)
+def wins_for(
+    by: object, layout: Layout, spread: Spread, settlements: Callable[[], Iterable[Settlement]]
+) -> Wins:
+    """The wins that a press depends on. Only a power press of a bet that is up has any."""
+    is_power = isinstance(by, str) and by.lower() == "power"
+    # A strategy that never reads its settlements is the faster to simulate.
+    if not is_power or layout.keys().isdisjoint(spread.members):
+        return ()
+    return tuple(
+        (done.bet, done.net)
+        for done in settlements()
+        if done.result is Result.WIN and done.bet in spread.members
+    )
 
 
 def _amounts(game: Game, spread: Spread, by: object) -> dict[str, int]:

@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil, floor
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 import attrs
 
@@ -41,6 +41,10 @@ __all__ = [
     "Triggered",
 ]
 
+#: The amount on each bet, by name.
+Stakes: TypeAlias = dict[str, Number]
+_WON_OR_LOST = Result.WIN, Result.LOSE
+
 
 def _at_maximum(way: str) -> str:
     return options.choice(way, "at_maximum", ("hold", "restart", "leave"))
@@ -70,11 +74,16 @@ def _name_or_stakes(bets: object) -> str | FrozenDict[str, Stake]:
     return bets if isinstance(bets, str) else options.stakes_by_bet(bets)
 
 
-def _times(player: Player, name: str, stake: Number, units: Number) -> Number:
-    """A multiple of a stake, rounded down to whole chips if the multiple is a fraction."""
-    if units.denominator == 1:
-        return stake * units
-    return round_down(stake * units, exact(player.game.chip) * player.game.bet(name).parts)
+def _due(player: Player, first: Stakes, units: Number) -> Stakes:
+    """So many times the first stake, on each of the bets that can be changed now."""
+    due = {}
+    for name, stake in first.items():
+        if player.can_change(name):
+            due[name] = stake * units.numerator
+            if units.denominator != 1:
+                step = exact(player.game.chip) * player.game.bet(name).parts
+                due[name] = round_down(stake * units, step)
+    return due
 
 
 @attrs.frozen(repr=False)
@@ -96,25 +105,21 @@ class _Staked(Strategy):
     if not TYPE_CHECKING:
         __getattr__ = default_if_unset
 
-    def _first_stakes(self, game: Game) -> Mapping[str, Any]:
-        """By bet, with each spread divided among its own."""
+    def _first_stakes(self, game: Game) -> Stakes:
+        """By the bet's canonical name, with each spread divided among its own."""
         given: Mapping[str, Any] = {self.bet: self.stake} if isinstance(self.bet, str) else self.bet
-        stakes: dict[str, Any] = {}
+        stakes: Stakes = {}
         for name, stake in given.items():
-            # Not game.spread, which may be an option of a user's game.
-            more = {name: stake} if name in game.bets else Game.spread(game, name, stake)
-            if twice := sorted(stakes.keys() & more.keys()):
-                raise BadValue(f"{quote(list(given))} names one bet twice: {twice[0]}")
-            stakes |= more
+            if name in game.bets:
+                more = {game.bet(name).name: stake}
+            else:
+                # Not game.spread, which may be an option of a user's game.
+                more = Game.spread(game, name, stake)
+            for bet, part in more.items():
+                if bet in stakes:
+                    raise BadValue(f"{quote(list(given))} names one bet twice: {bet}")
+                stakes[bet] = exact(part)
         return stakes
-
-    def _due(self, player: Player, units: Number) -> dict[str, Number]:
-        """So many times the first stake, on each of the bets that can be changed now."""
-        return {
-            name: _times(player, name, exact(first), units)
-            for name, first in self._first_stakes(player.game).items()
-            if player.can_change(name)
-        }
 
     def _put_down(self, player: Player, due: Mapping[str, Number]) -> bool:
         """Stake what is due. Returns whether she was short of it, and went all in."""
@@ -163,7 +168,7 @@ class Flat(_Staked):
     """The same stake every time."""
 
     def play(self, player: Player) -> None:
-        self._put_down(player, self._due(player, 1))
+        self._put_down(player, _due(player, self._first_stakes(player.game), 1))
 
 
 @attrs.frozen(repr=False)
@@ -192,19 +197,21 @@ class Progression(_Staked):
         """What follows ``step`` after a win or a loss of ``net`` units. ``None`` starts again."""
 
     def play(self, player: Player) -> Self | None:
-        net = self._net(player)
+        first = self._first_stakes(player.game)
+        net = _net_in_units(player, first)
         step = self.after(self.step, net) if net else self.step
-        due = self._due(player, self.units(step))
+        due = _due(player, first, self.units(step))
         held = _held_to_maximum(player, due)
         # A first stake that is over the maximum is a mistake, which keep reports.
-        if held != due and _held_to_maximum(player, first := self._due(player, 1)) == first:
+        if held != due and _held_to_maximum(player, least := _due(player, first, 1)) == least:
             if self.at_maximum == "leave":
                 player.leave()
                 return None
             if self.at_maximum == "restart":
-                step, held = None, _held_to_maximum(player, self._due(player, self.units(None)))
+                step = None
+                held = _held_to_maximum(player, _due(player, first, self.units(None)))
             elif self.is_ladder and net < 0:
-                last = self._due(player, self.units(self.step))
+                last = _due(player, first, self.units(self.step))
                 step = self.step if _held_to_maximum(player, last) == held else step
             due = held
         all_in = self._put_down(player, due) if due else self.went_all_in
@@ -212,24 +219,23 @@ class Progression(_Staked):
             return attrs.evolve(self, step=step, went_all_in=all_in)
         return None if step == self.step else attrs.evolve(self, step=step)
 
-    def _net(self, player: Player) -> Number:
-        """What the last event won or lost on these bets, in units."""
-        first = self._first_stakes(player.game)
-        mine = {player.game.bet(name).name for name in first}
-        net = sum(
-            exact(done.net)
-            for done in player.settlements
-            if mine & {done.placed_as, done.bet} and done.result in (Result.WIN, Result.LOSE)
-        )
-        return exact(Fraction(net, sum(map(exact, first.values())))) if net else 0
+
+def _net_in_units(player: Player, first: Stakes) -> Number:
+    """What the last event won or lost on these bets, as a multiple of their first stakes."""
+    net: Number = 0
+    for done in player.settlements:
+        if (done.bet in first or done.placed_as in first) and done.result in _WON_OR_LOST:
+            net += exact(done.net)
+    unit = sum(first.values())
+    return Fraction(net, unit) if net % unit else net // unit
 
 
-def _held_to_maximum(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
-    mosts = {name: player.limits(name).most for name in due}
-    return {
-        name: amount if mosts[name] is None else min(amount, exact(mosts[name]))
-        for name, amount in due.items()
-    }
+def _held_to_maximum(player: Player, due: Stakes) -> Stakes:
+    held = {}
+    for name, amount in due.items():
+        most = player.limits(name).most
+        held[name] = amount if most is None else min(amount, exact(most))
+    return held
 
 
 @attrs.frozen(repr=False)
@@ -242,7 +248,7 @@ class Martingale(Progression):
     is_ladder: ClassVar[bool] = True
 
     def units(self, losses: int | None) -> Number:
-        return Fraction(self.factor) ** losses if losses else 1
+        return self.factor**losses if losses else 1
 
     def after(self, losses: int | None, net: Number) -> int | None:
         return None if net > 0 else (losses or 0) + 1
@@ -313,7 +319,7 @@ class Fibonacci(Progression):
 def _line(numbers: object) -> tuple[int, ...]:
     if not (isinstance(numbers, tuple | list) and numbers):
         raise BadValue(f"line must be some whole numbers, such as (1, 2, 3), not {quote(numbers)}")
-    return tuple(options.count(number, "a number in the line") for number in numbers)
+    return tuple([options.count(number, "a number in the line") for number in numbers])
 
 
 @attrs.frozen(repr=False)
@@ -377,17 +383,27 @@ class ShareOfBankroll(Strategy):
     share: Fraction = attrs.field(default=Fraction(1, 20), converter=_share)
 
     def play(self, player: Player) -> None:
-        if player.can_change(self.bet):
-            limits = player.limits(self.bet)
-            staked = player.bets.get(player.game.bet(self.bet).name, 0)
-            amount: Number = (exact(player.bankroll) + exact(staked)) * self.share
-            amount = min(amount, exact(player.spendable) + exact(staked))
-            amount = max(round_down(amount, exact(limits.unit)), exact(limits.least))
-            if lacking := _shortfall(player, {self.bet: amount}):
-                amount += lacking + -lacking % exact(limits.unit)
-            player.keep(
-                self.bet, amount if limits.most is None else min(amount, exact(limits.most))
-            )
+        if not player.can_change(self.bet):
+            return
+        limits = player.limits(self.bet)
+        chip = player.game.chip.as_integer_ratio()
+        # The sums are in chips, since fractions are slow.
+        staked = _in_chips(player.bets.get(player.game.bet(self.bet).name, 0), chip)
+        unit = _in_chips(limits.unit, chip)
+        top, bottom = self.share.as_integer_ratio()
+        chips = (_in_chips(player.bankroll, chip) + staked) * top // bottom
+        chips = min(chips, _in_chips(player.spendable, chip) + staked)
+        chips = max(chips - chips % unit, _in_chips(limits.least, chip))
+        amount: Number = Fraction(chips * chip[0], chip[1])
+        if lacking := _shortfall(player, {self.bet: amount}):
+            amount += lacking + -lacking % exact(limits.unit)
+        player.keep(self.bet, amount if limits.most is None else min(amount, exact(limits.most)))
+
+
+def _in_chips(amount: Stake, chip: tuple[int, int]) -> int:
+    """The number of chips in an amount. The value of a ``chip`` is given as a ratio."""
+    top, bottom = amount.as_integer_ratio()
+    return top * chip[1] // (bottom * chip[0])
 
 
 def _progression(given: object) -> Progression | Flat:
@@ -441,7 +457,8 @@ class Triggered(Strategy):
         bet = player.game.bet(self.watch)
         if player.would_have_won(self.watch):
             return min(self.streak + 1, self.length)
-        if not self.streak:
-            return 0
+        # A strategy may be brought to a new table in the middle of a streak.
+        if not self.streak or player.event is None:
+            return self.streak
         decision = bet.settle(player.event, self.before)
         return self.streak if decision is None or decision.result in (None, Result.PUSH) else 0

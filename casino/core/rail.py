@@ -4,20 +4,23 @@
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from random import Random, SystemRandom
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 
 from casino.core import dealer
 from casino.core.account import Account
 from casino.core.bet import Bet, Result
+from casino.core.changes import NOT_NOW, Change, work_out
 from casino.core.errors import BetRefused, Reason
 from casino.core.event import RandomEvent
-from casino.core.game import Game, coin_of, rulebook
-from casino.core.layout import Ruling, would_win
+from casino.core.game import Game, coin_of
+from casino.core.layout import Layout, Ruling, Wager, arrive, in_order
+from casino.core.orders import Order
+from casino.core.phase import Phase, Turn, occasion_of, phase_of, question_about
 from casino.core.report import Report, Settlement, write_up
 from casino.core.seats import Seats
 
@@ -26,8 +29,11 @@ SOME_BET = "a bet"
 #: How many of its last events a table remembers.
 MOST_RECENT = 20
 
+#: A player's cash, her wagers, and what those are worth: an ``Account``, but quicker to make.
+Holdings: TypeAlias = tuple[int, Layout, int]
 
-@attrs.define(eq=False)
+
+@attrs.define(eq=False, getstate_setstate=False)
 class Scene:
     """How the game stands: the same for everyone at the table."""
 
@@ -44,6 +50,23 @@ class Scene:
     luck: Any = ""
     recent: deque[RandomEvent] = attrs.Factory(lambda: deque(maxlen=MOST_RECENT))
     seats: Seats = attrs.Factory(Seats)
+    #: What the rules have said before in this state. It changes with ``state``.
+    phase: Phase = attrs.field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.move_to(self.state)
+
+    def move_to(self, state: Any) -> None:
+        self.state = state
+        self.phase = phase_of(self.game, state)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            field.name: getattr(self, field.name) for field in attrs.fields(Scene) if field.init
+        }
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        Scene.__init__(self, **fields)
 
     @classmethod
     def opening(cls, game: Game) -> "Scene":
@@ -60,17 +83,23 @@ class Scene:
 
     def deal(self, event: RandomEvent, rails: Iterable["Rail"]) -> None:
         """Settle an event for these players, and move the game on."""
-        game, state = self.game, self.state
-        after, hand_ended = rulebook(game).turn(state, event)
+        occasion = self.phase.occasion(event)
+        turn = occasion.turn(self.state)
         # A user's bet may raise, so nobody is paid until all is worked out.
-        settled = [(rail, *rail.account.settled(game, state, event)) for rail in rails]
-        for rail, account, rulings in settled:
-            for ruling in rulings:
-                self.house -= ruling.net
-            rail.collect(account, rulings)
-        self.event, self.before, self.state, self.hand_ended = event, state, after, hand_ended
-        self.number += 1
+        totals = self.phase.book.totals
+        decided = [(rail, occasion.decide(self.state, rail.wagers, totals)) for rail in rails]
+        for rail, (kept, rulings, travellers) in decided:
+            self.house -= rail.collect(kept, rulings, travellers)
+            rail.note_cleared_bets()
+        self.move_on(event, turn)
         self.recent.append(event)
+
+    def move_on(self, event: RandomEvent, turn: Turn) -> None:
+        """Go to the state after an event."""
+        self.event = event
+        self.before = self.state
+        self.state, self.phase, self.hand_ended = turn
+        self.number += 1
 
     def report(self, rails: Iterable["Rail"]) -> Report:
         """The report of the event that was just dealt to these players."""
@@ -81,20 +110,24 @@ class Scene:
         return Report(self.number, *last, settlements, self.game)
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, getstate_setstate=False)
 class Rail:
     """One player's place at the table, named for the rail that holds her chips."""
 
     scene: Scene
     name: str
-    account: Account
+    #: Her chips in hand, her wagers, and what those are worth. The wagers are in the order that
+    #: they came, since sorting is slow: :attr:`account` has them in canonical order.
+    cash: int
+    wagers: Layout = attrs.Factory(dict)
+    held: int = 0
     strategy: Any = None
-    #: Her account before each action since the last event.
-    undo_stack: list[Account] = attrs.Factory(list)
+    #: What she had before each action since the last event.
+    undo_stack: list[Holdings] = attrs.Factory(list)
     #: The stakes that the last event to clear any took off the layout.
     last_bets: dict[str, int] = attrs.Factory(dict)
     #: What the last event did to her wagers; and the same in money, once that is asked for.
-    rulings: Iterable[Ruling] = ()
+    rulings: Sequence[Ruling] = ()
     written_up: tuple[Settlement, ...] | None = ()
     #: What she could not pay for since her strategy last began to play, with the costs.
     unpaid: dict[str, int] = attrs.Factory(dict)
@@ -110,33 +143,84 @@ class Rail:
     #: Whether she has ever looked at an event, and the bets that she has asked about one.
     saw_event: bool = False
     asked_about: set[str] = attrs.Factory(set)
+    #: Whether she has ever asked what an event did to her bets.
+    saw_settlements: bool = False
     #: The part of her cash that she may not stake: a session's hard floor.
     reserve: int = 0
+    #: Whether she has ever asked about her money, other than by trying to spend it.
+    looked_at_money: bool = False
+    #: What her wagers have cost, each time that they won, lost or pushed.
+    wagered: int = 0
 
-    # All that a strategy can learn of its cash and of the last event passes through these.
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        if "account" in fields:
+            fields = dict(fields)
+            fields["cash"], fields["wagers"], fields["held"] = fields.pop("account")
+        # A field that an earlier release lacked gets its default.
+        Rail.__init__(self, **fields)
+
+    @property
+    def account(self) -> Account:
+        return Account(self.cash, in_order(self.scene.game, self.wagers), self.held)
+
+    @account.setter
+    def account(self, account: Holdings) -> None:
+        self.cash, self.wagers, self.held = account
+
+    def earlier_accounts(self) -> Iterator[Account]:
+        """Her account before each action that can be undone, the latest first."""
+        for cash, wagers, held in reversed(self.undo_stack):
+            yield Account(cash, in_order(self.scene.game, wagers), held)
+
+    # These note what a strategy asks about its cash and the last event.
 
     def covers(self, chips: int) -> bool:
         """Whether she may spend this much. What costs nothing, as lowering a bet, she may."""
-        return chips <= 0 or self.account.cash - self.reserve >= chips
+        return chips <= 0 or self.cash - self.reserve >= chips
+
+    def has(self, chips: int) -> bool:
+        self.looked_at_money = True
+        return self.covers(chips)
 
     def count_cash(self) -> int:
-        return self.account.cash
+        self.looked_at_money = True
+        return self.cash
 
     def spendable(self) -> int:
         return max(self.count_cash() - self.reserve, 0)
 
-    def last_event(self) -> RandomEvent | None:
-        self.saw_event = True
-        return self.scene.event
-
     def would_have_won(self, bet: Bet) -> bool:
         self.asked_about.add(bet.name)
-        return self.scene.event is not None and would_win(bet, self.scene.event, self.scene.before)
+        scene = self.scene
+        if scene.event is None:
+            return False
+        return occasion_of(scene.game, scene.before, scene.event).would_win(scene.before, bet)
+
+    def had(self, result: Result, names: tuple[str, ...]) -> bool:
+        """Whether the last event had this result for a bet with one of these names."""
+        self.saw_settlements = True
+        # A table that has just been loaded has only the settlements.
+        for done in self.rulings or self.written_up or ():
+            if done.result is result and (done.bet in names or done.placed_as in names):
+                return True
+        return False
 
     def settlements(self) -> tuple[Settlement, ...]:
+        self.saw_settlements = True
         if self.written_up is None:
-            self.written_up = write_up(self.scene.game, self.name, self.rulings)
+            rulings = self.rulings if len(self.rulings) == 1 else self._rulings_in_order()
+            self.written_up = write_up(self.scene.game, self.name, rulings)
         return self.written_up
+
+    def _rulings_in_order(self) -> Sequence[Ruling]:
+        book = self.scene.phase.book
+        # With totals they are in order already, after those that were handed back.
+        if book.totals:
+            return self.rulings
+        return sorted(self.rulings, key=lambda ruling: book.order[ruling.bet])
 
     def random(self) -> Random:
         if self.own_random is None:
@@ -153,19 +237,68 @@ class Rail:
             self.unpaid[what] = cost
         return enough
 
-    def put(self, account: Account) -> None:
-        """Take an action's result."""
-        self.undo_stack.append(self.account)
-        self.account = account
+    def change_for(self, order: Order) -> Change:
+        """What an order would do, or the dealer's refusal."""
+        question = question_about(order, order.depends_on, self.wagers)
+        scene = self.scene
+        change: Change | None = scene.phase.answers.get(question)
+        if change is None or (change.needs and not self.covers(change.needs)):
+            change, holds_again = work_out(scene.game, scene.state, self.wagers, order, self.covers)
+            if holds_again:
+                scene.phase.book.memo.store(scene.phase.answers, question, change)
+        return change
 
-    def collect(self, account: Account, rulings: list[Ruling]) -> None:
-        """Take an event's result."""
-        self.account, self.rulings, self.undo_stack = account, rulings, []
-        self.written_up = None if rulings else ()
+    def carry_out(self, order: Order) -> bool:
+        """Do as an order asks, if she can. Returns whether her bets are now as it asks."""
+        wagers = self.wagers
+        question = question_about(order, order.depends_on, wagers) if wagers else order
+        change = self.scene.phase.answers.get(question)
+        if change is None or change.needs:
+            change = self.change_for(order)
+        if not change.what:
+            return change is not NOT_NOW
+        if self.left:
+            return False
+        cost = change.cost
+        if not self.covers(cost):
+            self.unpaid[change.what] = cost
+            return False
+        self.undo_stack.append((self.cash, wagers, self.held))
+        self.wagers = {**wagers, **change.wagers} if wagers else change.wagers
+        if change.removed:
+            self.wagers = {n: each for n, each in self.wagers.items() if n not in change.removed}
+        self.cash -= cost
+        self.held += cost
+        return True
+
+    def put(self, account: Account) -> None:
+        """Take the result of any other action."""
+        self.undo_stack.append((self.cash, self.wagers, self.held))
+        self.cash, self.wagers, self.held = account
+
+    def collect(self, kept: Layout, rulings: Sequence[Ruling], travellers: Sequence[Wager]) -> int:
+        """Take an event's result. Returns what she has won by it."""
+        self.wagers = arrive(self.scene.game, kept, travellers) if travellers else kept
+        self.rulings = rulings
+        if self.undo_stack:
+            self.undo_stack = []
+        self.written_up = None
+        net = 0
+        freed = 0
+        for ruling in rulings:
+            net += ruling.net
+            freed += ruling.freed
+            self.wagered += ruling.wagered
+        self.cash += net + freed
+        self.held -= freed
+        return net
+
+    def note_cleared_bets(self) -> None:
+        """Remember what the last event took off the layout, if it took anything."""
         cleared: dict[str, int] = {}
-        for (bet, stake, _), _, _, becomes in rulings:
-            if becomes != bet.name:
-                cleared.setdefault(bet.placed_as, stake)
+        for ruling in self._rulings_in_order():
+            if ruling.becomes != ruling.bet:
+                cleared.setdefault(ruling.placed_as, ruling.wager.stake)
         self.last_bets = cleared or self.last_bets
 
     def clear(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
@@ -186,16 +319,16 @@ class Rail:
 
     def cash_out(self, chips: int) -> None:
         """Take chips off the table. Every account that undo could bring back holds them."""
-        if chips > self.account.cash:
+        if chips > self.cash:
             show = coin_of(self.scene.game).show
-            message = f"{self.name} has {show(self.account.cash)} in hand, not {show(chips)}"
+            message = f"{self.name} has {show(self.cash)} in hand, not {show(chips)}"
             raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
-        self.account = self.account._replace(cash=self.account.cash - chips)
+        self.cash -= chips
         self.undo_stack, self.cashed_out = [], True
 
     def bookmark(self) -> tuple[Any, ...]:
         """All that a strategy's turn can change, for :meth:`go_back`."""
-        return self.account, self.undo_stack, self.strategy, self.left
+        return (self.cash, self.wagers, self.held), self.undo_stack, self.strategy, self.left
 
     def go_back(self, bookmark: tuple[Any, ...]) -> None:
         self.account, self.undo_stack, self.strategy, self.left = bookmark

@@ -1,8 +1,9 @@
 """Frozen records of what happened, and of what is allowed."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import copy
 from decimal import Decimal
-from typing import Any, Generic
+from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 
@@ -10,7 +11,7 @@ from casino.core._saving.values import jsonable
 from casino.core.bet import Result
 from casino.core.event import EventT, StateT
 from casino.core.frozen import listed
-from casino.core.game import Game, coin_of
+from casino.core.game import Game, rulebook
 from casino.core.layout import Ruling
 
 _VERBS = {
@@ -43,8 +44,22 @@ class Limits:
         return f"{self.least:f} {most}, best in units of {self.unit:f}"
 
 
+class _AmountsOnDemand:
+    """Lets an engine make a settlement without its amounts, and so learn whether they are read."""
+
+    __slots__ = ("_read_amounts",)
+
+    if not TYPE_CHECKING:
+        # Python calls this only for a slot that is empty.
+        def __getattr__(self, name):
+            if name in ("stake", "net"):
+                return self._read_amounts()[name]
+            message = f"{type(self).__name__!r} object has no attribute {name!r}"
+            raise AttributeError(message, name=name, obj=self)
+
+
 @attrs.frozen(repr=False)
-class Settlement:
+class Settlement(_AmountsOnDemand):
     """What an event did to one bet of one player."""
 
     #: The player's name.
@@ -78,12 +93,36 @@ class Settlement:
 
 def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settlement, ...]:
     """Rulings in chips as settlements in money."""
-    money = coin_of(game).money
-    settlements = [
-        Settlement(player, bet.name, bet.placed_as, result, money(stake), money(net), becomes)
-        for (bet, stake, _), result, net, becomes in rulings
-    ]
+    settlements = []
+    for ruling in rulings:
+        settlement = ruling.settlement
+        if settlement is None or settlement.player != player:
+            settlement = ruling.settlement = _in_money(game, player, ruling)
+        settlements.append(settlement)
     return tuple(settlements)
+
+
+def _in_money(game: Game, player: str, ruling: Ruling) -> Settlement:
+    money = rulebook(game).money
+    stake = money(ruling.wager.stake)
+    net = money(ruling.net)
+    return Settlement(
+        player, ruling.bet, ruling.placed_as, ruling.result, stake, net, ruling.becomes
+    )
+
+
+def watched(settlement: Settlement, on_read: Callable[[], object]) -> Settlement:
+    """An equal settlement, which calls ``on_read`` whenever its stake or its net is taken."""
+
+    def read_amounts() -> dict[str, Decimal]:
+        on_read()
+        return {"stake": settlement.stake, "net": settlement.net}
+
+    twin = copy(settlement)
+    object.__delattr__(twin, "stake")
+    object.__delattr__(twin, "net")
+    object.__setattr__(twin, "_read_amounts", read_amounts)
+    return twin
 
 
 @attrs.frozen

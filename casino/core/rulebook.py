@@ -1,8 +1,9 @@
 """A house's bets and events, indexed so that the dealer finds them at once."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
@@ -10,16 +11,17 @@ from casino.core import limits
 from casino.core.bet import Bet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.event import RandomEvent
+from casino.core.memo import Memo
 from casino.core.money import Coin, whole
 from casino.core.nicknames import Nicknames
 from casino.core.options import built_in, changed
+from casino.core.own_code import is_library_class, is_library_value, overridden
 from casino.core.spread import Spread
 from casino.core.ways import Ways
 
-T = TypeVar("T")
-
-# Some thirty megabytes. With much less, Three Point Molly forgets what it soon needs again.
-_MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 100
+# The methods of a game that have no part in whether a stake is allowed.
+_NOT_ABOUT_LIMITS = frozenset({"announce", "call_out", "ends_hand", "next_state"})
 
 
 class Rulebook:
@@ -45,7 +47,8 @@ class Rulebook:
         self.weights = weights
         self.game, self._spell = game, spell
         self._spellings: dict[str, Bet] = {}
-        self._spreads: dict[str, Spread] = {}
+        self.memo = Memo()
+        self.coin = Coin.worth(game.chip)
         every = list(bets)
         for bet in every:
             self._enter(bet)
@@ -68,28 +71,41 @@ class Rulebook:
             return attrs.evolve(self.bets[name], progress=progress)
 
         self.unit, self.advanced = unit, advanced
-        #: What the rules have said before. A user's own code is asked every time: at a live
-        #: table it is free to look at a jackpot meter, say.
-        self.recall: dict[Hashable, Any] = {}
         self.has_own_code = bool(changed(game).keys() & game.code_options) or (
-            not type(game).__module__.startswith("casino.")
+            not is_library_class(type(game))
         )
+        hooks = overridden(type(game))
+        #: Whether the library's code alone says what state follows an event.
+        self.has_library_turns = not hooks & {"next_state", "ends_hand"}
+        #: The bets that the library's code alone settles; and those that it alone limits too.
+        self.library_bets = frozenset(
+            name for name, bet in self.bets.items() if is_library_value(bet)
+        )
+        self.library_limits = self.library_bets
+        if any(not name.startswith("make_") for name in hooks - _NOT_ABOUT_LIMITS):
+            self.library_limits = frozenset()
 
-    def turn(self, state: Any, event: RandomEvent) -> tuple[Any, bool]:
-        """The state after an event, and whether it ends a hand."""
-        if (known := self.recall.get(question := ("turn", state, event.name))) is None:
-            after = self.game.next_state(state, event)
-            # One object for each state, which spares every later look-up a comparison.
-            after = self.remember(("state", after), self.recall.get(("state", after), after))
-            known = self.remember(question, (after, self.game.ends_hand(state, event)))
-        return known
+    def money(self, chips: int) -> Decimal:
+        """As ``Coin.money``, for the amounts that come again and again."""
+        amounts = self.memo.amounts
+        if chips in amounts:
+            return amounts[chips]  # type: ignore[no-any-return]
+        return self.memo.store(amounts, chips, self.coin.money(chips))
 
-    def remember(self, question: Hashable, answer: T) -> T:
-        if not self.has_own_code:
-            if len(self.recall) > _MOST_REMEMBERED:
-                self.recall.clear()
-            self.recall[question] = answer
-        return answer
+    def stacks_of(self, names: list[str]) -> tuple[str, ...]:
+        """These bets, with their bases and all that stands behind those, in canonical order."""
+        if len(names) == 1:
+            return self._stacks[names[0]]
+        members = {member for name in names for member in self._stacks[name]}
+        return tuple(sorted(members, key=self.order.__getitem__))
+
+    @cached_property
+    def _stacks(self) -> dict[str, tuple[str, ...]]:
+        stacks: dict[str, list[str]] = {}
+        for name, bet in self.bets.items():
+            stacks[name] = [] if bet.base is None else stacks[bet.base]
+            stacks[name].append(name)
+        return {name: tuple(stack) for name, stack in stacks.items()}
 
     @cached_property
     def in_full(self) -> list[tuple[RandomEvent, int]]:
@@ -153,7 +169,14 @@ class Rulebook:
         """The name of the bet that answers to this one, if any does."""
         if name in self.bets:
             return name
-        return self._bet_called(name) if isinstance(name, str) else None
+        if not isinstance(name, str):
+            return None
+        if len(name) > _LONGEST_REMEMBERED:
+            return self._bet_called(name)
+        names = self.memo.names
+        if name in names:
+            return names[name]  # type: ignore[no-any-return]
+        return self.memo.store(names, name, self._bet_called(name))
 
     def meaning(self, name: object) -> str | tuple[str, ...]:
         """The name of the bet or else the spread that answers to this one, offered or not.
@@ -185,16 +208,14 @@ class Rulebook:
 
     def spread(self, name: object) -> Spread:
         """What a name stands for, or the refusal if this house offers no such thing."""
-        if isinstance(name, str) and (known := self._spreads.get(name)):
-            return known
+        try:
+            return self.memo.spreads[name]  # type: ignore[no-any-return]
+        except (KeyError, TypeError):
+            spreads = self.memo.spreads
         if called := self.spread_called(name):
-            if called not in self._spreads:
-                self._spreads[called] = self._make_spread(called)
-            return self._spreads[called]
+            return self.memo.store(spreads, name, self._make_spread(called))
         bet = self.game.bet(name)
-        if bet.name not in self._spreads:
-            self._spreads[bet.name] = Spread(bet.name, ((bet, 1),))
-        return self._spreads[bet.name]
+        return self.memo.store(spreads, name, self._spread_of(bet.name, [(bet, 1)]))
 
     def spread_called(self, name: object) -> str | None:
         """The name of the spread that answers to this one. A bet that does comes first."""
@@ -247,7 +268,11 @@ class Rulebook:
                 raise BetRefused(Reason.UNKNOWN_BET, message)
             shares[bet] = shares.get(bet, 0) + whole(share, f"the share of {bet} in {name}", 1)
         in_order = sorted(shares, key=self.order.__getitem__)
-        return Spread(name, tuple((self.bets[bet], shares[bet]) for bet in in_order))
+        return self._spread_of(name, [(self.bets[bet], shares[bet]) for bet in in_order])
+
+    def _spread_of(self, name: str, shares: list[tuple[Bet, int]]) -> Spread:
+        depends_on = self.stacks_of([bet.name for bet, _ in shares])
+        return Spread(name, tuple(shares), depends_on, self.library_limits.issuperset(depends_on))
 
     def _enter(self, bet: Bet) -> None:
         if bet.base is not None:

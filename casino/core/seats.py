@@ -24,7 +24,7 @@ class Seats:
         # The dice go first, while it is still known who stood next to her.
         self._find_shooter()
         for rail, _ in list(self.places.values()):
-            if rail.gone or (rail.left and rail.cashed_out and not rail.account.equity):
+            if rail.gone or (rail.left and rail.cashed_out and not rail.cash + rail.held):
                 rail.gone_at = rail.scene.number
                 del self.places[rail.name]
         return [rail for rail, _ in self.places.values()]
@@ -49,7 +49,7 @@ class Seats:
             self.places[rail.name] = rail, player
             if rail.gone_at != rail.scene.number:
                 # What she remembers is no longer the last event.
-                rail.collect(rail.account, [])
+                rail.collect(rail.wagers, [], [])
         rail.left = rail.gone = rail.cashed_out = False
 
     def in_strategy(self) -> bool:

@@ -143,6 +143,10 @@ class Stops(NamedTuple):
         return self.broke if self.bankroll else 0
 
     @property
+    def only_counts_events(self) -> bool:
+        return (self.target, self.floor, self.trailing, self.hands) == (None,) * 4
+
+    @property
     def terms(self) -> tuple[bool, int, int]:
         """All of the session that bears on a play. The rest only says when to stop."""
         return self.run_out, self.reserve, self.least_to_play

@@ -16,6 +16,10 @@ class Spread:
     name: str
     #: Each bet, in canonical order, with its share of the total.
     shares: tuple[tuple[Bet, int], ...]
+    #: The bets whose wagers bear on what the dealer says of these: they, their bases and odds.
+    depends_on: tuple[str, ...] = ()
+    #: Whether what he says comes from the library's code alone.
+    may_be_remembered: bool = False
     #: Their names, and the number of chips that a total must be a multiple of.
     members: tuple[str, ...] = attrs.field(init=False)
     parts: int = attrs.field(init=False)

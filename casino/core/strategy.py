@@ -5,17 +5,25 @@ from collections.abc import Callable
 from functools import partial
 from inspect import iscoroutinefunction, isgeneratorfunction
 from operator import is_
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import attrs
 
 from casino.core.errors import BadValue, BetRefused, Reason, quote
+from casino.core.frozen import FrozenDict
 from casino.core.game import coin_of, rulebook
-from casino.core.layout import Layout, short_of, without
+from casino.core.layout import Layout, short_of, wager_keys, without
 from casino.core.rail import Rail
 
 if TYPE_CHECKING:
     from casino.core.player import Player
+
+_NO_BETS: Layout = FrozenDict()
+_DECIMAL_WITH_FLOAT = (
+    "A player's amounts are Decimals, which do not mix with floats: in place of amount * 0.05, "
+    'write amount // 20, or amount * Decimal("0.05")'
+)
 
 
 class Strategy(ABC):
@@ -124,41 +132,70 @@ def _never_runs(function: object) -> bool:
 
 def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
     """Let a strategy play, and give back what it has become."""
-    after = None
-    if _by_play(strategy):
-        after = strategy.play(player)
-    else:
+    # The test for a function comes first, since that for an abstract class is slow.
+    if callable(strategy) and (type(strategy) is FunctionType or not _by_play(strategy)):
         strategy(player)
-    if after is not None and (isinstance(after, Strategy) or hasattr(after, "play")):
-        return after if type(after) is type(strategy) else checked(after)
-    if after is not None and isinstance(strategy, Strategy):
+        return strategy  # type: ignore[no-any-return]
+    after = strategy.play(player)
+    if after is None:
+        return strategy  # type: ignore[no-any-return]
+    if type(after) is type(strategy):
+        return after  # type: ignore[no-any-return]
+    if hasattr(after, "play"):
+        return checked(after)
+    if isinstance(strategy, Strategy):
         name = type(strategy).__name__
         raise BadValue(f"{name}.play must return a Strategy or None, not {quote(after)}")
     return strategy  # type: ignore[no-any-return]
 
 
-def let_play(rail: Rail, player: "Player") -> None:
-    """Let her strategy act. It can undo its own actions, but not those that came before."""
-    earlier, rail.undo_stack, rail.unpaid, rail.in_strategy = rail.undo_stack, [], {}, True
-    by_hand = rail.account.layout if earlier else None
+def let_play(rail: Rail, player: "Player", by_hand: Layout = _NO_BETS) -> None:
+    """Let her strategy act. ``by_hand`` is the layout, if she has just made bets herself."""
+    rail.unpaid = {}
+    rail.in_strategy = True
     try:
         rail.strategy = take_turn(rail.strategy, player)
-        if rulebook(rail.scene.game).totals and not rail.left:
-            _check_totals(rail, by_hand or {})
-    except BetRefused as refusal:
-        if refusal.reason is Reason.INSUFFICIENT_FUNDS:
-            refusal.add_note("In a strategy, player.keep returns False where player.bet raises")
+        check_totals(rail, by_hand)
+    except Exception as error:
+        add_advice(error)
         raise
     finally:
-        rail.undo_stack, rail.in_strategy = earlier + rail.undo_stack, False
+        rail.in_strategy = False
 
 
-def _check_totals(rail: Rail, by_hand: Layout) -> None:
-    """Refuse bets that fall short of a total, unless she made them herself."""
-    game, layout = rail.scene.game, rail.account.layout
-    for total in rulebook(game).totals:
+def add_advice(error: Exception) -> None:
+    """Add a note to an error from a strategy, if it is one of the usual mistakes."""
+    if isinstance(error, BetRefused) and error.reason is Reason.INSUFFICIENT_FUNDS:
+        error.add_note("In a strategy, player.keep returns False where player.bet raises")
+    # Python gives the types of the operands only in its message.
+    if (
+        isinstance(error, TypeError)
+        and "'decimal.Decimal'" in str(error)
+        and "'float'" in str(error)
+    ):
+        error.add_note(_DECIMAL_WITH_FLOAT)
+
+
+def let_play_after_her(rail: Rail, player: "Player") -> None:
+    """As :func:`let_play`, at a live table. A strategy cannot undo what she did by hand."""
+    earlier = rail.undo_stack
+    rail.undo_stack = []
+    try:
+        let_play(rail, player, rail.wagers if earlier else {})
+    finally:
+        rail.undo_stack = earlier + rail.undo_stack
+
+
+def check_totals(rail: Rail, by_hand: Layout = _NO_BETS) -> None:
+    """Refuse bets that fall short of a total, unless she made them herself or is leaving."""
+    game = rail.scene.game
+    totals = rulebook(game).totals
+    if not totals or rail.left:
+        return
+    layout = rail.account.layout
+    for total in totals:
         short = short_of(total, rail.scene.state, layout)
-        if any(by_hand.get(name) != wager for name, wager in short.items()):
+        if not set(wager_keys(by_hand)).issuperset(wager_keys(short)):
             # As after any refusal, the chips are hers again.
             rail.account = rail.account.with_layout(without(layout, short))
             show, staked = coin_of(game).show, sum(wager.stake for wager in short.values())

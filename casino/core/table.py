@@ -9,7 +9,6 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from casino.core._saving import pickles, snapshot
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import jsonable
-from casino.core.account import Account
 from casino.core.errors import BadValue, CasinoError, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict, yielding_property
@@ -20,7 +19,7 @@ from casino.core.rail import Rail, Scene
 from casino.core.randomizer import Randomizer
 from casino.core.report import Report
 from casino.core.seats import Seats
-from casino.core.strategy import AnyStrategy, checked, let_play
+from casino.core.strategy import AnyStrategy, checked, let_play_after_her
 
 LONGEST_NAME = 100
 
@@ -132,7 +131,7 @@ class Table(Generic[StateT, EventT, GameT]):
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
         strategy = None if strategy is None else checked(strategy)
-        rail = Rail(self._scene, name, Account(cash), strategy)
+        rail = Rail(self._scene, name, cash, strategy=strategy)
         player: Player[StateT, EventT, GameT] = Player(rail)
         self._scene.seats.places[name] = rail, player
         return player
@@ -157,7 +156,7 @@ class Table(Generic[StateT, EventT, GameT]):
         try:
             for rail in rails:
                 if rail.strategy is not None and not rail.left:
-                    let_play(rail, seats.places[rail.name][1])
+                    let_play_after_her(rail, seats.places[rail.name][1])
                     if rail.left:
                         rail.clear()
             scene.deal(self.draw_event() if given is None else given, rails)
@@ -225,7 +224,7 @@ class Table(Generic[StateT, EventT, GameT]):
         self._scene.luck, self._scene.seats = self._randomizer, Seats()
         for rail in saved.rails:
             # Come in by the door, where the name is checked and a subclass may be watching.
-            self.add_player(rail.name, coin_of(self._scene.game).money(rail.account.cash))
+            self.add_player(rail.name, coin_of(self._scene.game).money(rail.cash))
             self._scene.seats.places[rail.name][0].take_over(rail)
         self._scene.seats.shooter = shooter
 

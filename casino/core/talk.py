@@ -82,9 +82,8 @@ class _Errand:
         for name in self._to_change() or self._winners():
             self._check_up(name)
             spread, by = self.book.spread(name), by or self.order.amount
-            stakes = pressing.pressed(
-                self.game, self.state, self.layout, spread, by, None, self.rail.settlements
-            )
+            wins = pressing.wins_for(by, self.layout, spread, self.rail.settlements)
+            stakes = pressing.pressed(self.game, self.state, self.layout, spread, by, None, wins)
             # One bet of a spread may be at its limit, or may not have won.
             rising = [(bet, stake) for bet, stake in stakes if stake > self._stake(bet)]
             for bet, stake in rising or stakes:
@@ -186,7 +185,7 @@ class _Errand:
     # Stakes, in chips.
 
     def _stake(self, bet: Bet) -> int:
-        return dealer.wager_on(self.layout, bet).stake
+        return dealer.stake_on(self.layout, bet.name)
 
     def _bring(self, bet: Bet, stake: int) -> None:
         if (more := stake - self._stake(bet)) > 0:

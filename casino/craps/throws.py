@@ -34,6 +34,8 @@ class Throw(RandomEvent):
     #: What the dealer calls it on a come-out.
     come_out_call: ClassVar[str] = ""
 
+    _how_to_ask = "use its .total, or its faces .d1 and .d2, or player.would_have_won(bet)"
+
     def __new__(cls, d1: int, d2: int, outcomes: Iterable[Outcome] = ()) -> Self:
         d1, d2 = face(d1), face(d2)
         throw = super().__new__(cls, outcomes, d1 + d2, f"{d1}-{d2}")

@@ -95,6 +95,10 @@ class Answer:
     # The chance of ending with too little for any bet, having stopped for another reason.
     _broke: float = 0.0
     _visits: Visits | None = attrs.field(default=None, eq=False)
+    #: The attributes with which the strategy starts, unless its name shows them.
+    starts_with: str = attrs.field(default="", eq=False)
+    #: Why these figures may mislead, in plain sentences. As a rule there are none.
+    warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
 
     __getattr__ = default_if_unset
 
@@ -210,6 +214,7 @@ class Answer:
             "p_kept_target": self.p_kept_target,
             "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
             **report.finals_dict(self),
+            "warnings": list(self.warnings),
             **report.pace_dict(self, self.mean_events, pace),
             "pmf": {f"{final:f}": chance for final, chance in self.pmf.items()},
         }
@@ -245,7 +250,7 @@ class Answer:
             show_mean=format,
             show_chance=percent,
         )
-        return report.session_rows(self, own, pace)
+        return report.session_rows(self, own, pace) + [("Warning", each) for each in self.warnings]
 
     def __repr__(self) -> str:
         return self.to_text()

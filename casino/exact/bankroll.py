@@ -6,14 +6,17 @@ from decimal import Decimal
 import numpy as np
 
 from casino._chain.arrays import DONE, STOPS, Ints
+from casino._chain.memory import Mind
 from casino.core import Game, Session, Stop
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, require_game
 from casino.core.money import Amount, exact, positive, ratio, whole
+from casino.core.notices import gathering
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 from casino.exact.advice import SIMPLER, shorter
 from casino.exact.flow import Flow
+from casino.exact.sessions import warn
 from casino.exact.states import Floats, States, explored
 
 
@@ -25,6 +28,8 @@ def bankroll_needed(
     unit: Amount | None = None,
 ) -> Decimal:
     """The least bankroll with which the chance of running short is at most ``risk``.
+
+    It warns if the strategy's own guard hides ruin, which makes the answer too low.
 
     >>> from casino import exact, roulette
     >>> def on_red(player):
@@ -53,10 +58,11 @@ def bankroll_needed(
 
     work, most = limits.Work(), chance * (1 + 1e-12)
     situations: list[int] = []
+    mind = Mind(strategy)
 
     def enough(bankrolls: Sequence[int]) -> Floats:
         session = Session(bankroll=coin.money(bankrolls[-1]), events=events)
-        with limits.advising(lambda: SIMPLER), explored(game, strategy, session) as space:
+        with limits.advising(lambda: SIMPLER), explored(game, mind, session) as space:
             starts = space.first(bankrolls)
             flow = Flow(space, starts, np.ones(len(starts)), space.stopped, chance * 1e-16, work)
             # If more money has twice changed nothing, and she never leaves, then the bankroll
@@ -74,12 +80,15 @@ def bankroll_needed(
             return risks <= most
 
     plenty = step
-    while not enough([plenty])[0]:
-        plenty *= 2
-        with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
-            limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
-    # More money can add to the risk, by paying for bigger bets, so every amount is tried.
-    return coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
+    with gathering() as notices:
+        while not enough([plenty])[0]:
+            plenty *= 2
+            with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
+                limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
+        # More money can add to the risk, by paying for bigger bets, so every amount is tried.
+        needed = coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
+    warn(game, mind, Session(bankroll=needed, events=events), events, notices, has_guard=True)
+    return needed
 
 
 def _never_leaves(flow: Flow) -> bool:

@@ -13,8 +13,9 @@ from casino._chain.probe import Position
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game, rulebook
-from casino.core.layout import DECIDED, Layout, Wager, settle
+from casino.core.layout import DECIDED, Layout, Wager
 from casino.core.money import Amount, show_odds
+from casino.core.phase import occasion_of
 from casino.exact import limits, visits
 
 Node = TypeVar("Node")
@@ -201,14 +202,15 @@ def _decide(
 
     def step(node: tuple[Position, str], event: RandomEvent) -> tuple[Any, bool]:
         (state, layout, _), name = node
-        layout, rulings = settle(game, state, layout, event)
-        for wager, result, net, becomes in rulings:
-            if wager.bet.name == name:
-                if result in DECIDED or becomes is None:
-                    return (result, net), True
-                name = becomes
+        occasion = occasion_of(game, state, event)
+        layout, rulings = occasion.settle(state, layout)
+        for ruling in rulings:
+            if ruling.wager.bet.name == name:
+                if ruling.result in DECIDED or ruling.becomes is None:
+                    return (ruling.result, ruling.net), True
+                name = ruling.becomes
                 break
-        after, _ = rulebook(game).turn(state, event)
+        after, _, _ = occasion.turn(state)
         return (Position(after, layout, None), name), False
 
     starts = [((Position(state, layout, None), bet.name), p) for state, p in openings.items()]

@@ -28,6 +28,8 @@ class LongRun:
     # What was asked, which the pickles of the first release do not say.
     _game: Game | None = attrs.field(default=None, eq=False)
     _strategy: str | None = attrs.field(default=None, eq=False)
+    #: Why these figures may mislead, in plain sentences. As a rule there are none.
+    warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
 
     __getattr__ = default_if_unset
 
@@ -48,6 +50,7 @@ class LongRun:
             "per_event": self.per_event,
             "per_hand": self.per_hand,
             "wagered_per_event": self.wagered_per_event,
+            "warnings": list(self.warnings),
             "pace": pace,
             "loss_per_hour": self.per_event * pace,
         }
@@ -78,7 +81,7 @@ class LongRun:
         if self.per_hand is not None and self.per_hand != self.per_event:
             rows.append(("Loss per hand", f"{self.per_hand:z,.4f}"))
         hourly = f"{self.per_event * pace:z,.2f} at {pace:g} {noun}s an hour"
-        return [*rows, ("Loss per hour", hourly)]
+        return [*rows, ("Loss per hour", hourly), *(("Warning", each) for each in self.warnings)]
 
     def __repr__(self) -> str:
         return self.to_text()

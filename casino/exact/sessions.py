@@ -1,6 +1,7 @@
 """Solving a session: the question that the simulator answers by sampling."""
 
 from collections import deque
+from collections.abc import Iterable
 from math import inf
 
 import attrs
@@ -8,7 +9,11 @@ import numpy as np
 
 from casino._chain import arrays
 from casino._chain.arrays import Ints
+from casino._chain.guards import MOST_SESSIONS, hidden_ruin
+from casino._chain.memory import Mind
+from casino._chain.starting import starting_attributes
 from casino.core import Game, Session, Stop
+from casino.core.notices import gathering, notify_all
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
@@ -47,7 +52,12 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         played = attrs.evolve(session, events=events, hands=None, finish_hand=False)
         renamed = {} if events == stops.events else {Stop.EVENTS: Stop.HANDS}
 
-    with limits.advising(lambda: SIMPLER), explored(game, strategy, played) as space:
+    mind = Mind(strategy)
+    with (
+        gathering() as notices,
+        limits.advising(lambda: SIMPLER),
+        explored(game, mind, played) as space,
+    ):
         play, survival, (states, mass) = _play(space, "hands" if renamed else "events")
         mean_events, wagered, dropped = play.events, play.wagered, play.dropped
         bets = space.chain.seen.in_money(game)
@@ -61,11 +71,15 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     for code, stop in enumerate(arrays.STOPS):
         if stop and (these := (space.tag(states) == code) & (mass > 0)).any():
             ends[renamed.get(stop, stop)] = space.equity(states[these]), mass[these]
+    has_guard = space.chain.probe.looked_at_money or Stop.LEFT in ends
+    warnings = warn(game, mind, session, mean_events, notices, has_guard=has_guard)
     return answer_from(
         ends,
         game=game,
         session=session,
         strategy=describe(strategy),
+        starts_with=starting_attributes(strategy),
+        warnings=warnings,
         bets=bets,
         unpaid=space.chain.seen.unpaid_in_money(game),
         mean_events=mean_events,
@@ -74,6 +88,26 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         survival=survival,
         visits=Visits(space.chain, visits + run_out.visits()),
     )
+
+
+def warn(
+    game: Game,
+    mind: Mind,
+    session: Session,
+    mean_events: float,
+    notices: Iterable[str],
+    *,
+    has_guard: bool,
+) -> tuple[str, ...]:
+    """Give the warnings about a strategy that has been solved, and return them."""
+    warnings = [*notices, *mind.warnings_after_trials()]
+    if has_guard:
+        with gathering():
+            if hidden := hidden_ruin(game, mind, session, 0, MOST_SESSIONS, mean_events):
+                warnings.append(hidden)
+    warnings.sort()
+    notify_all(warnings)
+    return tuple(warnings)
 
 
 def _play(space: States, counted: str) -> tuple[Flow, Survival, tuple[Ints, Floats]]:

@@ -11,12 +11,12 @@ from casino._chain import arrays as a
 from casino._chain import purity
 from casino._chain.arrays import Ints
 from casino._chain.chain import Chain
+from casino._chain.memory import Mind
 from casino._chain.numpy_loop import look_up
 from casino._chain.probe import Reads
 from casino._chain.stream import sessions
 from casino.core import CasinoError, Game, Session
 from casino.core.layout import worth
-from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 
 Floats = NDArray[Any]
@@ -177,9 +177,9 @@ class States:
 
 
 @contextmanager
-def explored(game: Game, strategy: AnyStrategy, session: Session) -> Iterator[States]:
+def explored(game: Game, mind: Mind, session: Session) -> Iterator[States]:
     """The states of a session. Afterwards, what was learnt is checked against a real table."""
-    chain = Chain(game, strategy, session)
+    chain = Chain(game, mind, session)
     try:
         try:
             yield States(chain)

@@ -12,8 +12,8 @@ from casino._chain.memory import Mind
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
-from casino.core.layout import would_win
 from casino.core.money import Amount
+from casino.core.phase import occasion_of
 from casino.core.sitting import Sitting, unpaid_bets
 from casino.core.strategy import AnyStrategy, describe
 from casino.history._reading.file_log import FileLog
@@ -152,7 +152,8 @@ def _play(
         number, before = sitting.scene.number, sitting.scene.before
         while sitting.rail.asked_about:
             bet = game.bets[sitting.rail.asked_about.pop()]
-            if number and len({would_win(bet, way, before) for way in log[number - 1].events}) > 1:
+            ways = log[number - 1].events if number else ()
+            if len({occasion_of(game, before, way).would_win(before, bet) for way in ways}) > 1:
                 raise BadValue(
                     f"{describe(strategy)} asks whether {bet.name} would have won roll "
                     f"{number:,}: that needs the faces of the dice, and this log has only totals"

@@ -21,6 +21,8 @@ class Bin(RandomEvent):
     Its ``name`` is the pocket's. Its ``event_id`` is the number, or 37 and 38 for 00 and 000.
     """
 
+    _how_to_ask = 'use its .name, such as "17", or its .colour, or player.would_have_won(bet)'
+
     def __new__(cls, pocket: str | int, outcomes: Iterable[Outcome] = ()) -> Self:
         if str(pocket) not in EVENT_IDS:
             raise BadValue(f"no wheel has a pocket {quote(pocket)}")

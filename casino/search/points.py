@@ -11,16 +11,17 @@ import numpy as np
 
 from casino import exact
 from casino._chain.changeover import likely_length
-from casino._chain.engines import Contender, Job
+from casino._chain.job import Contender, Job
 from casino._chain.series import Series, kind_of
 from casino.core import CasinoError, Game, Session
 from casino.core.errors import BadValue, quote
+from casino.core.notices import gathering
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim import Results
 from casino.sim.figures import FIGURES
 from casino.sim.ranking import Rule, Score
-from casino.sim.run import choose_engine
+from casino.sim.run import check_guards, choose_engine
 
 #: A value for each of the names that vary.
 Point: TypeAlias = dict[str, Any]
@@ -117,7 +118,9 @@ class Survey(NamedTuple):
     def measure_all(self, *turns: tuple[int, int]) -> list[tuple[int, Row | str]]:
         return list(self.measure(turns))
 
-    def play(self, place: int, series: Series, runs: int) -> tuple[Results, str | None]:
+    def play(
+        self, place: int, series: Series, runs: int, *, is_winner: bool = False
+    ) -> tuple[Results, str | None]:
         """A point's results, with anything that was amiss."""
         assert self.n is not None
         game, contender = self.ask(place)
@@ -126,14 +129,18 @@ class Survey(NamedTuple):
         per_session = callable(self.rule.by) or self.n <= _MOST_PAIRED
         job = Job(game, (contender,), self.seed, engine, self.engine == "auto", per_session)
         (record,), _, engine, fault = series.play(job, self.n, runs)
-        amiss = record.amiss or (fault and f"{fault}, so the numpy engine ran.")
+        if is_winner:
+            check_guards(job, contender, record)
+        amiss = min(record.warnings, default=fault and f"{fault}, so the numpy engine ran.")
         return Results(job._replace(engine=engine), contender, record), amiss
 
     def _row(self, place: int, series: Series, runs: int) -> Row:
         found: Any
         if self.n is None:
             game, contender = self.ask(place)
-            found, amiss = exact.solve(game, *contender), None
+            with gathering():
+                found = exact.solve(game, *contender)
+            amiss = min(found.warnings, default=None)
         else:
             found, amiss = self.play(place, series, runs)
         score = self.rule.score(found)

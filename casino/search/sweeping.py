@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from casino._chain.ranges import Progress
 from casino._chain.series import Series
-from casino._chain.workers import Progress, crew_of
+from casino._chain.workers import crew_of
 from casino._sheet.report import session_text
 from casino.core import CasinoError
 from casino.core.errors import BadValue, quote
@@ -120,13 +121,13 @@ def _recount(survey: Survey, winner: int) -> Recount:
     seeds = np.random.SeedSequence(survey.seed).generate_state(_REPEATS).tolist()
     series, again, stderr = Series(), nan, nan
 
-    def play(seed: int) -> Results:
-        return survey._replace(seed=seed).play(winner, series, 1)[0]
+    def play(seed: int, *, is_winner: bool = False) -> Results:
+        return survey._replace(seed=seed).play(winner, series, 1, is_winner=is_winner)[0]
 
     warnings: tuple[str, ...] = ()
     try:
         # Only a run that starts from nothing can tell whether it has missed rare results.
-        warnings = play(survey.seed).summary().warnings
+        warnings = play(survey.seed, is_winner=True).summary().warnings
         series.forget()
         fresh = play(seeds[0])
         warnings = warnings or fresh.summary().warnings

@@ -10,13 +10,15 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.census import Census, priced
+from casino._chain import faults
+from casino._chain.census import DEFAULT_LIMIT, Census, priced, pricing_errors
 from casino._chain.changeover import likely_length
-from casino._chain.engines import Contender, Job, Record, sit
+from casino._chain.job import Contender, Job, Record
 from casino._chain.memory import Mind
+from casino._chain.ranges import Progress
 from casino._chain.stream import sessions
 from casino._chain.tally import Batch, stop_names
-from casino._chain.workers import Progress, play_all
+from casino._chain.workers import play_all
 from casino._sheet import render
 from casino._sheet.costs import Costs
 from casino.core import CasinoError, Game, Report, Session, Stop, Table
@@ -24,8 +26,9 @@ from casino.core._saving import files
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, events_that_matter
 from casino.core.money import Amount, whole
+from casino.core.notices import gathering, notify_all
 from casino.core.session import Stops
-from casino.core.sitting import Sitting
+from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
 from casino.sim.estimate import Estimate
 from casino.sim.summary import Summary, report_rows, summarise, tally_of
@@ -77,7 +80,8 @@ class Replay(Sequence[Report]):
 
 
 def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k: int) -> Replay:
-    """Play one session of a run again, at a real table.
+    """Play one session of a run again, at a real table. It warns if the strategy changes
+    something outside itself, since the replay may then differ from the run.
 
     >>> from casino import sim, roulette
     >>> from casino.core import Session
@@ -93,22 +97,19 @@ def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k:
     :param k: The session's number, from 0.
     :returns: A report for each event.
     :raises BadValue: If ``seed`` or ``k`` is not a whole number from 0.
-    :raises CasinoError: If the strategy keeps memory outside itself, and so cannot be repeated.
     """
     return _replay(game, Mind(strategy), session, seed, k)[0]
 
 
-def _replay(
-    game: Game, mind: Mind, session: Session, seed: int, k: int, *, checked: bool = False
-) -> tuple[Replay, Sitting]:
-    """``checked`` is whether the caller has the run's own figures to hold it to."""
+def _replay(game: Game, mind: Mind, session: Session, seed: int, k: int) -> tuple[Replay, Sitting]:
     seed, k = whole(seed, "seed"), whole(k, "a session's number")
     (events,) = sessions(game, seed, k, 1)
-    sitting = sit(game, mind, session, events, (seed, k))
-    reports = tuple(sitting)
-    where = mind.outside.changed()
-    if where is not None and not where.startswith("player.") and not checked:
-        raise CasinoError(f"{mind.name} changes {where}, so {_NO_REPLAY}")
+    sitting = Sitting(game, mind.fresh(), session, events, luck=str((seed, k)))
+    with gathering() as notices:
+        reports = tuple(sitting)
+    notify_all(notices)
+    if where := mind.outside.changed():
+        notify_all([faults.changed_in_replay(mind.name, where)])
     assert sitting.stop is not None
     final = sitting.player.equity
     if not sitting.rail.saw_event:
@@ -137,6 +138,7 @@ class Results:
     _as_given: AnyStrategy | None = None
     _workers: int | None = None
     _costs: Costs | None = None
+    _limit = DEFAULT_LIMIT
 
     def __init__(
         self, job: Job, contender: Contender, record: Record, workers: int | None = None
@@ -229,7 +231,7 @@ class Results:
         """
         return self._summary.p_final_at_least(amount)
 
-    def by_bet(self, *, progress: Progress | None = None) -> Costs:
+    def by_bet(self, *, progress: Progress | None = None, limit: int = DEFAULT_LIMIT) -> Costs:
         """What each bet costs in a session, by the rules rather than by the luck of this run.
 
         The first call plays the run again, with as many workers, to count its wagers.
@@ -242,12 +244,33 @@ class Results:
         (7.0, 0.0)
 
         :param progress: Called with the number of sessions just finished, now and then.
+        :param limit: The most situations through which one bet is followed. The loss on a side
+            bet that has more is an estimate, and has a ``stderr``.
         :returns: The amount wagered, the expected loss and the edge of each bet that was made.
+        :raises BadValue: If ``limit`` is not a whole number above 0.
         :raises CasinoError: If the strategy does not play again as it did in the run.
         """
-        if self._costs is None:
-            self._costs = Costs(self.game, priced(self.game, self._census(progress), self.n))
+        limit = whole(limit, "limit", 1)
+        if self._costs is None or limit != self._limit:
+            prices = priced(self.game, self._census(progress), self.n, limit)
+            errors = {}
+            if estimated := [name for name, price in prices.items() if price.is_estimate]:
+                with gathering():
+                    errors = pricing_errors(self.game, self._traces(), estimated, self.n, limit)
+            self._costs = Costs(self.game, prices, errors)
+            self._limit = limit
         return self._costs
+
+    def _traces(self) -> Iterator[list[Step]]:
+        """The steps of each session in turn."""
+        mind = self._mind()
+        for k, events in enumerate(sessions(self.game, self.seed, 0, self.n)):
+            sitting = Sitting(
+                self.game, mind.fresh(), self.session, events, luck=str((self.seed, k))
+            )
+            sitting.trace = []
+            sitting.play_on()
+            yield sitting.trace
 
     def _census(self, progress: Progress | None) -> Census:
         mind = self._mind()
@@ -264,6 +287,8 @@ class Results:
         )
         length = likely_length(Stops.of(self.game, self.session))
         (record,) = play_all(job, self.n, length, self._workers, progress).records
+        if record.changed:
+            notify_all([faults.changed_in_replay(mind.name, record.changed)])
         first, again = tally_of(self._summary).sums, record.tally.sums
         if any(first[key] != again[key] for key in _FINGERPRINT):
             raise _unrepeatable(mind)
@@ -283,7 +308,7 @@ class Results:
         if whole(k, "a session's number") >= self.n:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
         mind, kept = self._mind(), self._figures_of(k)
-        again, sitting = _replay(self.game, mind, self.session, self.seed, k, checked=bool(kept))
+        again, sitting = _replay(self.game, mind, self.session, self.seed, k)
         if kept and sitting.figures() != kept:
             raise _unrepeatable(mind)
         return again

@@ -6,11 +6,15 @@ from collections import Counter
 from collections.abc import Mapping
 
 from casino._chain.changeover import likely_length
-from casino._chain.engines import Contender, Job
-from casino._chain.workers import Progress, play_all
+from casino._chain.guards import hidden_ruin
+from casino._chain.job import Contender, Job, Record
+from casino._chain.memory import Mind
+from casino._chain.ranges import Progress
+from casino._chain.workers import play_all
 from casino.core import Game, Session
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
+from casino.core.notices import gathering, notify_all
 from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
@@ -55,14 +59,15 @@ def simulate(
     :param engine: ``"table"`` plays every event at a real table. ``"numpy"`` and ``"numba"`` call
         the strategy once for each situation, so its memory must be in its attributes. ``"auto"`` is
         numba where that is installed and the run is long or varied enough to repay loading it, else
-        NumPy (with a ``RuntimeWarning`` if numba is installed but does not work); and the table if
-        the amounts outgrow 64 bits, no situation ever comes twice, or the strategy uses
-        ``player.random``. Only numba is quick for a strategy that presses several bets.
+        NumPy (with a ``RuntimeWarning`` if numba is installed but does not work). It goes to the
+        table if situations seldom repeat, the amounts outgrow 64 bits, or the strategy uses
+        ``player.random``; and, with a warning, if the strategy changes something outside itself.
+        Only numba is quick for a strategy that presses several bets.
     :param per_session: ``False`` keeps the summary alone, in constant memory.
     :param progress: Called with the number of sessions just finished, now and then.
     :returns: Each session's figures, and their summary.
     :raises BadValue: If an argument is out of range, or over 20 million sessions would be kept.
-    :raises CasinoError: If a fast engine finds that a strategy keeps memory elsewhere, a session
+    :raises CasinoError: If a fast engine is asked for and cannot tabulate the strategy, a session
         passes its ``max_events``, or numba is asked for and unusable. A strategy's own error is
         passed on, with a note of its session.
     """
@@ -174,10 +179,27 @@ def _run(
     job = job._replace(engine=engine)
     if numba_fault:
         warnings.warn(f"{numba_fault}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
-    for amiss in dict.fromkeys(record.amiss for record in records if record.amiss):
-        warnings.warn(amiss, RuntimeWarning, stacklevel=3)
+    for contender, record in zip(contenders, records, strict=True):
+        check_guards(job, contender, record)
+    notify_all(sentence for record in records for sentence in sorted(record.warnings))
     results = [Results(job, *each, workers) for each in zip(contenders, records, strict=True)]
     return results, products
+
+
+def check_guards(job: Job, contender: Contender, record: Record) -> None:
+    """Add a warning to the record, if the strategy's own guard hides ruin."""
+    # Asking again would add to whatever the strategy keeps outside itself.
+    if record.changed or record.idle == {}:
+        return
+    n = record.tally.n
+    mean_events = record.tally.sums["events"] / n
+    mind = Mind(contender.strategy)
+    with gathering():
+        warning = hidden_ruin(
+            job.game, mind, contender.session, job.seed, n, mean_events, record.idle
+        )
+    if warning:
+        record.warnings.add(warning)
 
 
 def choose_engine(engine: str, n: int, length: int) -> str:

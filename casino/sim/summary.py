@@ -9,7 +9,8 @@ from typing import Any
 import attrs
 
 from casino._chain.doubts import Doubts
-from casino._chain.engines import Contender, Job, Record
+from casino._chain.job import Contender, Job, Record
+from casino._chain.starting import starting_attributes
 from casino._chain.tally import Tally
 from casino._sheet import render, report
 from casino._sheet.report import percent
@@ -69,6 +70,8 @@ class Summary:
     )
     _tally: Tally = attrs.field(eq=False)
     _doubts: Doubts | None = attrs.field(default=None, eq=False)
+    #: The attributes with which the strategy started each session, unless its name shows them.
+    starts_with: str = attrs.field(default="", eq=False)
 
     __getattr__ = default_if_unset
 
@@ -217,6 +220,7 @@ def summarise(job: Job, contender: Contender, record: Record) -> Summary:
         game=job.game,
         session=contender.session,
         strategy=describe(contender.strategy),
+        starts_with=starting_attributes(contender.strategy),
         bets=record.seen.in_money(job.game),
         n=n,
         seed=job.seed,

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import strategies as st
 
 from casino import craps, roulette, sim
-from casino._chain.changeover import Outgrown
-from casino._chain.engines import OnChain
+from casino._chain.job import ChangeEngine
+from casino._chain.on_chain import OnChain
 from casino.core import BetRefused, Session, Strategy, progressions
 from casino.core.strategy import Together
 from casino.craps import strategies as dice
@@ -232,7 +232,7 @@ def problems():
 
 def trees_only():
     """Every chain is outgrown before its first step."""
-    return patch.object(OnChain, "play", side_effect=Outgrown)
+    return patch.object(OnChain, "play", side_effect=ChangeEngine(to_a_tree=True))
 
 
 @pytest.fixture(scope="session")

@@ -49,7 +49,7 @@ def peak_bytes(strategy, session, n):
 @pytest.fixture(autouse=True)
 def small_room(monkeypatch):
     monkeypatch.setattr("casino._chain.chain.ROOM", ROOM)
-    monkeypatch.setattr("casino.core.rulebook._MOST_REMEMBERED", 100)
+    monkeypatch.setattr("casino.core.memo._MOST_REMEMBERED", 100)
 
 
 @pytest.mark.parametrize("strategy", [Historian(), Labouchere("red", 1), ShareOfBankroll("red")])

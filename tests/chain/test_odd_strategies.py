@@ -30,8 +30,9 @@ def test_chance_in_a_rare_situation_is_caught():
         if player.can_afford(100):
             player.keep("field", whim.choice([1, 2, 3]))
 
-    with pytest.raises(CasinoError, match="played differently"):
-        sim.simulate(GAME, when_ahead, Session(bankroll=30, events=20), 3000, seed=3)
+    question = GAME, when_ahead, Session(bankroll=30, events=20), 3000, 3
+    with pytest.warns(RuntimeWarning, match="whim"):
+        assert sim.simulate(*question).engine == "table"
 
 
 def test_a_bet_that_cannot_be_paid_for_raises_and_points_to_keep():

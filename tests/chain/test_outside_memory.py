@@ -1,7 +1,7 @@
-"""Memory kept outside the strategy is refused by name. Luck comes from ``player.random``."""
+"""Memory kept outside the strategy is named in a warning. Luck comes from ``player.random``."""
 
 import random
-from contextlib import suppress
+import warnings
 
 import pytest
 
@@ -205,16 +205,30 @@ TABULATED = {
 }
 
 
-@pytest.mark.parametrize("way", TABULATED)
+@pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("make", NAMES)
-def test_outside_memory_is_refused_by_name(make, way):
-    with pytest.raises(CasinoError, match=NAMES[make]):
+def test_the_default_engine_plays_it_at_the_table_and_names_it(make, workers):
+    with pytest.warns(RuntimeWarning, match=NAMES[make]):
+        results = sim.simulate(GAME, make(), SESSION, 100, 1, workers=workers)
+    assert results.engine == "table"
+    assert any(NAMES[make] in sentence for sentence in results.summary().warnings)
+
+
+@pytest.mark.parametrize("way", [way for way in TABULATED if way != "auto"])
+@pytest.mark.parametrize("make", NAMES)
+def test_what_must_tabulate_names_it_in_a_warning_or_a_refusal(make, way):
+    # Memory that goes round may be back where it began, and then only its effect is seen.
+    goes_round = make in (changed_and_changed_back, in_a_closures_list)
+    cause = "played differently" if goes_round else NAMES[make]
+    with pytest.raises((CasinoError, RuntimeWarning), match=cause):
         TABULATED[way](make())
 
 
-def test_outside_memory_is_refused_by_name_in_a_worker():
-    with pytest.raises(CasinoError, match="closed_over"):
-        sim.simulate(GAME, in_a_closure(), SESSION, 100, 1, workers=2)
+def test_a_counter_outside_goes_on_from_one_session_to_the_next():
+    with pytest.warns(RuntimeWarning, match="closed_over"):
+        results = sim.simulate(GAME, in_a_closure(), SESSION, 500, 1, workers=2)
+    stakes = [1 + play % 5 for play in range(1, 500 * 12 + 1)]
+    assert results.wagered.tolist() == [sum(stakes[12 * k : 12 * k + 12]) for k in range(500)]
 
 
 @pytest.mark.parametrize("make", NAMES)
@@ -227,28 +241,71 @@ def test_the_table_engine_runs_it_with_a_warning(make):
     assert make is on_the_player or "not reset between sessions" in sentence
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 @pytest.mark.parametrize("make", NAMES)
-def test_a_replay_matches_its_run_or_raises(make):
-    results = sim.simulate(GAME, make(), SESSION, 6, seed=1, engine="table")
+def test_a_replay_matches_its_run_or_names_what_may_differ(make):
+    with pytest.warns(RuntimeWarning):
+        results = sim.simulate(GAME, make(), SESSION, 6, seed=1, engine="table")
     for k in range(results.n):
-        with suppress(CasinoError):
-            replay = results.replay(k)
-            staked = sum(done.stake for report in replay for done in report.settlements)
-            assert (replay.final, staked) == (results.final[k], results.wagered[k])
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            try:
+                replay = results.replay(k)
+                staked = sum(done.stake for report in replay for done in report.settlements)
+                matches = (replay.final, staked) == (results.final[k], results.wagered[k])
+                said = [str(each.message) for each in caught]
+            except CasinoError as error:
+                matches = False
+                said = [str(error)]
+        assert matches or any(NAMES[make] in sentence for sentence in said)
 
 
-def test_a_list_that_is_only_appended_to_is_a_log_and_not_memory():
+def logger():
     log = []
 
     def logs(player):
         log.append(player.bets)
         player.keep("red", 2)
 
-    for engine in "auto", "numpy", "numba", "table":
-        assert set(sim.simulate(GAME, logs, SESSION, 20, 1, engine=engine).wagered) == {24}
-    assert exact.solve(GAME, logs, SESSION).mean == pytest.approx(500 - 24 / 19)
-    assert log
+    return logs, log
+
+
+def test_a_log_outside_holds_each_play_of_each_session_once():
+    logs, log = logger()
+    with pytest.warns(RuntimeWarning, match="closure variable log"):
+        results = sim.simulate(GAME, logs, SESSION, 2000, 1)
+    assert set(results.wagered) == {24}
+    assert len(log) == 2000 * 12
+
+
+@pytest.mark.parametrize("engine", ["numpy", "numba"])
+def test_a_fast_engine_by_name_says_that_a_log_holds_trial_plays(engine):
+    with pytest.warns(RuntimeWarning, match="log, which now holds trial plays"):
+        results = sim.simulate(GAME, logger()[0], SESSION, 20, 1, engine=engine)
+    assert set(results.wagered) == {24}
+    assert "trial plays" in " ".join(str(results.summary()).split())
+
+
+def test_a_solver_says_that_a_log_holds_trial_plays():
+    with pytest.warns(RuntimeWarning, match="log, which now holds trial plays"):
+        answer = exact.solve(GAME, logger()[0], SESSION)
+    assert answer.mean == pytest.approx(500 - 24 / 19)
+    assert "trial plays" in " ".join(str(answer).split())
+
+
+def test_a_change_that_shows_only_late_has_the_run_played_again():
+    def make():
+        seen = set()
+
+        def notes_long_runs(player):
+            if player.bankroll >= 511:
+                seen.add(player.bankroll)
+            player.keep("red", 2 if seen else 1)
+
+        return notes_long_runs
+
+    with pytest.warns(RuntimeWarning, match="seen.*showed only late"):
+        results = sim.simulate(GAME, make(), SESSION, 20_000, 1)
+    assert results.engine == "table"
 
 
 @pytest.mark.parametrize("way", TABULATED)

@@ -53,10 +53,6 @@ IMPURE = [
 WAYS = {
     "numpy": lambda strategy: sim.simulate(GAME, strategy, SESSION, 200, 1, engine="numpy"),
     "numba": lambda strategy: sim.simulate(GAME, strategy, SESSION, 200, 1, engine="numba"),
-    "one session": lambda strategy: sim.simulate(GAME, strategy, SESSION, 1, 1),
-    "compare": lambda strategy: sim.compare(
-        GAME, {"a": Flat("odd", 1), "b": strategy}, SESSION, 9, 1
-    ),
     "solve": lambda strategy: exact.solve(GAME, strategy, SESSION),
     "long_run": lambda strategy: exact.long_run(GAME, strategy),
 }
@@ -67,6 +63,15 @@ WAYS = {
 def test_an_impure_strategy_is_caught_with_the_cause_and_the_way_out(impure, way):
     with pytest.raises(CasinoError, match=r'a global, a counter, random.*engine="table"'):
         WAYS[way](impure())
+
+
+@pytest.mark.parametrize("n", [1, 200])
+@pytest.mark.parametrize("impure", IMPURE)
+def test_the_default_engine_plays_an_impure_strategy_at_the_table(impure, n):
+    with pytest.warns(RuntimeWarning, match="Keep its memory in self"):
+        assert sim.simulate(GAME, impure(), SESSION, n, 1).engine == "table"
+    with pytest.warns(RuntimeWarning, match="Keep its memory in self"):
+        sim.compare(GAME, {"a": Flat("odd", 1), "b": impure()}, SESSION, n + 1, 1)
 
 
 @pytest.mark.parametrize("impure", IMPURE)
@@ -100,8 +105,10 @@ def test_the_table_engine_calls_an_impure_strategy_once_before_each_event():
     assert results.wagered.tolist() == [1 + 2 + 3, 4 + 5 + 6]
 
 
-def test_a_pure_strategy_is_called_for_each_situation_and_not_for_each_event():
-    plays = []
-    results = sim.simulate(GAME, lambda it: plays.append(it.keep("red", 1)), SESSION, 10_000, 1)
-    assert len(plays) < results.events.sum() / 100
+def test_a_pure_strategy_is_called_for_each_situation_and_not_for_each_event(capsys):
+    def prints(player):
+        print(player.keep("red", 1))  # noqa: T201
+
+    results = sim.simulate(GAME, prints, SESSION, 10_000, 1)
+    assert capsys.readouterr().out.count("True") < results.events.sum() / 100
     assert results.chain_share > 0.99

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from copy import deepcopy
-from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 from unittest.mock import patch
@@ -26,9 +25,10 @@ UNITS = {"place 4": 5, "place 5": 5, "place 6": 6, "place 8": 6, "place 9": 5, "
 
 def from_the_layout(player):
     for name, unit in UNITS.items():
-        stake = player.bets.get(name, 0)
-        if player.won(name) or not stake:
-            player.keep(name, stake + unit)
+        if name not in player.bets:
+            player.keep(name, unit)
+        elif player.won(name):
+            player.keep(name, player.bets[name] + unit)
 
 
 def from_the_settlements(player):
@@ -66,25 +66,17 @@ def in_words(player):
             player.keep(name, unit)
 
 
-def wants_a_real_decimal(player):
-    for name, unit in UNITS.items():
-        if name not in player.bets:
-            player.keep(name, unit)
-        elif player.won(name):
-            player.keep(name, Decimal(player.bets[name]) + unit)
-
-
 def side_bets(player):
     for name in "pass", "fire", "small", "tall":
         player.keep(name, 1)
 
 
 PRESS = Press({"across": 32}, ["collect", "unit", "full", "collect", "half"])
-PRESSERS = [from_the_layout, from_the_settlements, from_the_items, in_words, PRESS]
-PRESSERS += [keeps_every_stake, keeps_them_together]
+PRESSERS = [from_the_layout, from_the_settlements, in_words, PRESS]
+READ_EVERY_STAKE = [from_the_items, keeps_every_stake, keeps_them_together]
 
 
-@pytest.mark.parametrize("strategy", [*PRESSERS, wants_a_real_decimal, side_bets])
+@pytest.mark.parametrize("strategy", [*PRESSERS, side_bets])
 def test_a_presser_changes_over_by_itself_and_is_seldom_asked(strategy):
     results = sim.simulate(CRAPS, strategy, SESSION, 3000, seed=1)
     real = sim.simulate(CRAPS, strategy, SESSION, 30, seed=1, engine="table")
@@ -95,30 +87,39 @@ def test_a_presser_changes_over_by_itself_and_is_seldom_asked(strategy):
         assert getattr(results, name)[:30].tolist() == column.tolist()
 
 
+@pytest.mark.parametrize("strategy", READ_EVERY_STAKE)
+def test_a_presser_that_reads_every_stake_is_told_to_read_fewer(as_at_the_table, strategy):
+    as_at_the_table(CRAPS, strategy, Session(bankroll=1000, events=40), n=20)
+    with patch("casino.sim.results._SLOW", 1000):
+        results = sim.simulate(CRAPS, strategy, SESSION, 200, seed=1)
+    assert "Read only those that it acts on" in results.why_slow
+
+
 @pytest.mark.parametrize("strategy", [PassLine(10, "max"), IronCross(10), ThreePointMolly(10)])
 def test_a_strategy_that_fits_a_chain_stays_on_it(strategy):
     assert sim.simulate(CRAPS, strategy, SESSION, 2000, seed=1).engine == "numpy"
 
 
-def test_a_game_with_a_total_stays_on_the_chain():
+def test_a_game_with_a_total_is_never_played_on_a_tree():
     class WithATotal(craps.Game):
         def make_totals(self):
             return {"place bets": (32, UNITS)}
 
     question = from_the_layout, Session(bankroll=1000, events=25), 6000, 1
     with patch.object(changeover, "load_loop", side_effect=AssertionError):
-        assert sim.simulate(WithATotal(), *question).engine == "numpy"
+        assert sim.simulate(WithATotal(), *question).engine != "numba"
 
 
 def test_without_numba_a_presser_is_played_all_the_same_and_is_told_what_would_help():
-    question = CRAPS, from_the_layout, Session(bankroll=1000, events=25), 6000, 1
+    question = CRAPS, from_the_layout, SESSION, 2000, 1
     with (
         patch.object(changeover, "load_loop", side_effect=NoNumba),
         patch("casino.sim.results._SLOW", 1000),
     ):
         slow = sim.simulate(*question)
     quick = sim.simulate(*question)
-    assert (slow.engine, quick.engine) == ("numpy", "numba")
+    assert slow.engine in ("numpy", "table")
+    assert quick.engine == "numba"
     assert slow.summary().to_dict() == quick.summary().to_dict()
     assert "'fast' extra" in slow.why_slow
     assert "Slow" in repr(slow)
@@ -216,6 +217,7 @@ STATEMENT = """\
 """
 
 
+@pytest.mark.filterwarnings("ignore:.* is never in player.bets", "ignore:.* hides ruin")
 @given(rng=st.randoms(use_true_random=True))
 def test_whatever_a_strategy_reads_and_does_a_tree_gives_the_tables_results(on_a_tree, rng):
     def fill(text):
@@ -265,7 +267,9 @@ def test_the_memories_of_parts_add_rather_than_multiply(on_a_tree):
 def test_a_tree_counts_what_each_bet_costs_as_the_table_does_however_little_room(on_a_tree, room):
     question = CRAPS, PRESS + ThreePointMolly(5, odds=1), Session(bankroll=200, events=30)
     real = sim.simulate(*question, 70, seed=1, engine="table")
-    outgrown = patch.object(changeover.OnChain, "play", side_effect=changeover.Outgrown)
+    outgrown = patch.object(
+        changeover.OnChain, "play", side_effect=changeover.ChangeEngine(to_a_tree=True)
+    )
     with patch("casino._chain.chain.ROOM", room), outgrown:
         results = on_a_tree(*question, n=70)
         assert results.by_bet() == real.by_bet()

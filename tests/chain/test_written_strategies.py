@@ -1,5 +1,6 @@
 """Hypothesis writes strategies, as people do. Every engine and the solver must match a table."""
 
+import warnings
 from collections import Counter
 from itertools import product
 from math import prod
@@ -12,12 +13,16 @@ from hypothesis import strategies as st
 from casino import craps, exact, roulette, sim
 from casino.core import CasinoError, Session
 
+# These strategies ask ``has`` before they bet.
+pytestmark = pytest.mark.filterwarnings("ignore:.* hides ruin")
+
 IMPORTS = """\
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
+from decimal import Decimal
 from types import SimpleNamespace
 import attrs
-from casino.core import Strategy
+from casino.core import BetRefused, Strategy
 """
 # Ways to keep a number from 0 to 3 in ``{m}``: how it starts, is read, and is set to ``n``.
 MEMORIES = [
@@ -170,14 +175,89 @@ def test_the_solver_finds_what_a_live_table_gives_for_every_sequence(house, rng)
 
 
 @given(rng=shuffles)
-def test_the_same_memory_kept_outside_is_refused_by_name(on_a_tree, rng):
+def test_the_same_memory_kept_outside_is_named(on_a_tree, rng):
     _, game, bets = rng.choice(HOUSES)
     code = write(rng, bets, *rng.choice(OUTSIDE), must_change=True)
     session = Session(bankroll=20, events=6)
-    for engine in "auto", "numpy", "numba":
-        with pytest.raises(CasinoError, match="stash"):
+    with pytest.warns(RuntimeWarning, match="stash"):
+        assert sim.simulate(game, made_by(code), session, 8, seed=1).engine == "table"
+    # The count goes round, so it may be back where it began when it is looked at.
+    caught = {"expected_exception": (CasinoError, RuntimeWarning), "match": "stash|differently"}
+    for engine in "numpy", "numba":
+        with pytest.raises(**caught):
             sim.simulate(game, made_by(code), session, 8, seed=1, engine=engine)
-    with pytest.raises(CasinoError, match="stash"):
+    with pytest.raises(**caught):
         on_a_tree(game, made_by(code), session, n=8)
-    with pytest.raises(CasinoError, match="stash"):
+    with pytest.raises(**caught):
         exact.solve(game, made_by(code), session)
+
+
+ORDINARY = """\
+log = []
+class S:
+    def __init__(self):
+        self.hot, self.book, self.n = set(), {{"n": 0}}, 0
+    def play(self, player):
+        bets = player.bets
+{body}
+strategy = S()
+"""
+CONDITIONS = [
+    "True",
+    "player.new_hand",
+    "player.won({bet!r})",
+    "bets.keys() == {{{bet!r}}}",
+    "bets.keys() & {{{bet!r}, 'field'}}",
+    "({bet!r}, 6) in bets.items()",
+    "6 in bets.values()",
+    "list(reversed(bets))[:1] == [{bet!r}]",
+    "type(bets.get({bet!r})) is Decimal",
+    "any(type(done.net) is Decimal and done.net > 0 for done in player.settlements)",
+    "isinstance(bets, dict) and len(bets.keys()) > 1",
+    "len(self.hot) > 1",
+    "self.book['n'] == 2",
+    "len(log) % 3 == 1",
+    # These are rare.
+    "player.event and player.event.total == 12 and self.n == 2",
+    "player.equity > 330",
+]
+STATEMENTS = [
+    "player.keep({bet!r}, 6)",
+    "player.keep({bet!r}, min(bets.get({bet!r}, 0) + 6, 24))",
+    "try:\n    player.keep({bet!r}, bets[{bet!r}] % 18 + 6)\nexcept KeyError:\n    self.n = 1",
+    "try:\n    bets.get({bet!r}, 1) * 0.5\nexcept Exception:\n    player.keep('field', 2)",
+    "try:\n    player.take_down({bet!r})\nexcept BetRefused:\n    self.n = 2",
+    "self.n = (self.n + 1) % 3",
+    "self.book['n'] = sum(bets.values()) // 6 % 3",
+    "self.hot.add({bet!r})",
+    "self.hot ^= {{{bet!r}}}",
+    "self.hot = set(bets.keys() - {{'pass'}})",
+    "for name in sorted(self.hot)[:1]:\n    player.keep(name, 12)",
+    "for name in list(self.hot)[:1]:\n    player.keep(name, 12)",
+    "log.append(player.equity)",
+]
+
+
+@given(rng=shuffles)
+def test_for_ordinary_python_the_default_engine_equals_the_table_or_warns(rng):
+    def fill(texts):
+        return rng.choice(texts).format(bet=rng.choice(["pass", "field", "place 6", "place 8"]))
+
+    branches = [f"if {fill(CONDITIONS)}:\n" + indent(fill(STATEMENTS), "    ") for _ in range(5)]
+    body = "\n".join([*branches, "player.keep('pass', 6)"])
+    source = IMPORTS + ORDINARY.format(body=indent(body, " " * 8))
+    note(source)
+
+    def run(engine):
+        question = craps.Game(), made_by(source), Session(bankroll=300, events=25), 150, 1
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            results = sim.simulate(*question, engine=engine)
+        sessions = {name: column.tolist() for name, column in results.columns().items()}
+        return sessions, " ".join(str(each.message) for each in caught)
+
+    sessions, said = run("auto")
+    # Only a run that was played again may differ, since its log holds trial plays.
+    assert sessions == run("table")[0] or "showed only late" in said
+    if "log.append" not in source and "list(self.hot)" not in source:
+        assert not said

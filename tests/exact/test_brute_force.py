@@ -98,7 +98,7 @@ def test_the_solver_finds_what_trying_every_sequence_finds(game, strategy, stops
         p_stop[sitting.stop] += chance
         held[sitting.stop] += chance * sitting.equity
         lengths[sitting.events] += chance
-        wagered += chance * sitting.wagered
+        wagered += chance * sitting.rail.wagered
 
     def close(expected):
         return pytest.approx(expected, rel=1e-12, abs=0)

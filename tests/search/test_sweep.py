@@ -13,8 +13,9 @@ import pandas as pd
 import pytest
 
 from casino import craps, roulette, search, sim
-from casino._chain import changeover, purity
-from casino._chain.engines import OnChain
+from casino._chain import purity
+from casino._chain.job import ChangeEngine
+from casino._chain.on_chain import OnChain
 from casino.core import CasinoError, Session
 from casino.core.progressions import Flat, Martingale
 from casino.craps.strategies import IronCross, Press
@@ -81,7 +82,7 @@ def test_a_shared_tree_gives_each_point_its_own_sessions(on_chain):
 
     def outgrow(self, *span):
         if self.job.engine == "numba" and next(calls) >= on_chain:
-            raise changeover.Outgrown
+            raise ChangeEngine(to_a_tree=True)
         return play(self, *span)
 
     with patch.object(OnChain, "play", outgrow):

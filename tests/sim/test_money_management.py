@@ -18,7 +18,7 @@ NO_SEVENS = craps.Game(weights={(face, 7 - face): 0 for face in range(1, 7)})
 
 def played(game, strategy, log, **session):
     sitting = Sitting(game, strategy, Session(run_out=False, **session), map(game.event, log))
-    sitting.finish()
+    sitting.play_on()
     return sitting
 
 

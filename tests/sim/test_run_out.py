@@ -20,7 +20,7 @@ def sit(game, strategy, before, after, **settings):
     reports = list(sitting)
     assert len(reports) == session.events + len(after.split())
     assert sitting.events == session.events
-    return sitting.equity - 1000, sitting.wagered
+    return sitting.equity - 1000, sitting.rail.wagered
 
 
 @pytest.mark.parametrize(

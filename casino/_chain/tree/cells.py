@@ -6,12 +6,14 @@ no chips, no ruling and no answer.
 
 import numpy as np
 
+from casino._chain.arrays import enlarged
+
 #: The most changes to the layout, and the most failures to pay, in one play.
 MOST_CHANGES, MOST_FAILURES = 1000, 40
 
 # What the loop is told to do; and what it comes back for.
 RUN, STEP, REWIND = range(3)
-NOTHING, PLAY, RESULT, STATE_ROW, STACK_ROW, ARRIVAL, TOO_LONG, TOO_MUCH = range(8)
+NOTHING, PLAY, RESULT, STATE_ROW, STACK_ROW, ARRIVAL, TOO_LONG, TOO_MUCH, ROOM = range(9)
 
 # The heading: first the session's settings, then where the loop has got to.
 TARGET, FLOOR, LAST_EVENT, LAST_HAND, TRAILING, FINISH_HAND = range(8, 14)
@@ -19,6 +21,8 @@ TARGET, FLOOR, LAST_EVENT, LAST_HAND, TRAILING, FINISH_HAND = range(8, 14)
 LONGEST = 16
 WIDTH, PARTS, FIRST_SPOT, LAST_SPOT, VERDICT, COUNTING, DRAWN = range(18, 25)
 FREE, LANE, NODE, CALLS, CHANGES, FAILED_BEFORE, ANSWER, WANTED = range(25, 33)
+#: Once ``FREE`` is past this, the loop comes back for more room.
+FULL = 33
 # Each change to the layout in this play, so that it can be seen as it was.
 TRAIL = 40
 REGISTER, WAS, WHEN, CHANGE = range(4)
@@ -29,7 +33,7 @@ ONWARD, VALUE, ENTRY = 3, 4, 5
 
 # A session's registers. Its memories follow, one for each part, and then its spots.
 ZERO, PHASE, PART, EQUITY, CASH, PEAK, DRAWDOWN, WAGERED, EVENTS, HANDS, STOP, DEALT = range(12)
-STATE, BEFORE, LAST_STEP, COLUMN, HAND_ENDED, FAILURES, FAILED = range(12, 19)
+STATE, BEFORE, LAST_STEP, COLUMN, HAND_ENDED, ANY_UP, FAILURES, FAILED = range(12, 20)
 MEMORIES = FAILED + MOST_FAILURES
 PLAYING, DEALING, CLEARING, OVER = range(4)
 # A spot is a bet with any odds behind it. It has a stack of chips, and the last event's move.
@@ -51,18 +55,30 @@ IS_CALL, AS_OF, CONTEXT, LOOKS_AT, GLANCE, VIEW = range(6)
 # What a call comes to, for a range of cash. It goes on with (register, stack), up to a 0.
 LOW, HIGH, OTHERWISE, RETURNS, UNPAID, PUTS = range(6)
 
-# The loop adds a few records of its own before it comes back to be told that there is no room.
-_MARGIN = 1 << 22
+# Enough cells for all that one play or one row can add.
+_HEADROOM = 1 << 19
 
 
 class Cells:
-    def __init__(self, room: int) -> None:
-        # Zeros cost no memory until they are written, so this need never grow.
-        self.array = np.zeros(room // 8 + _MARGIN, np.int64)
+    """``margin`` is the most cells that the loop can add between two looks at ``FULL``."""
+
+    def __init__(self, room: int, margin: int) -> None:
+        self.array = np.zeros(BUCKETS, np.int64)
         # Python reads and writes single numbers much faster through a memoryview.
         self.at = self.array.data
         self.at[FREE] = BUCKETS + (1 << BUCKET_BITS)
-        self._room, self._beside = max(room, 1), -8 * self.at[FREE]
+        self._room = max(room, 1)
+        self._beside = -8 * self.at[FREE]
+        self._margin = margin
+        self.make_room()
+
+    def make_room(self) -> None:
+        """Grow, if room is short. That replaces ``array`` and ``at``, so nobody may hold them."""
+        wanted = self.at[FREE] + _HEADROOM
+        if wanted > self.at[FULL]:
+            self.array = enlarged(self.array, wanted + self._margin)
+            self.at = self.array.data
+            self.at[FULL] = len(self.array) - self._margin
 
     @property
     def used(self) -> float:
@@ -72,6 +88,8 @@ class Cells:
     def add(self, *fields: int, spare: int = 0, beside: int = 0) -> int:
         """A new record. ``beside`` is about how many bytes Python keeps along with it."""
         at, record = self.at, self.at[FREE]
+        if record + len(fields) + spare > at[FULL]:
+            raise MemoryError("one play is too large to tabulate")
         at[FREE] += len(fields) + spare
         self._beside += beside
         for place, field in enumerate(fields, record):

@@ -1,6 +1,6 @@
 """The table's side of a tree: what each event does to one stack, learnt from the table's code."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,8 @@ from casino._chain.tree import cells as c
 from casino._chain.tree.cells import Cells
 from casino.core import Game
 from casino.core.game import rulebook
-from casino.core.layout import Layout, Ruling, Wager, arrive, decide, in_order, run_out, worth
+from casino.core.layout import Layout, Ruling, Wager, arrive, in_order, run_out, worth
+from casino.core.phase import occasion_of
 from casino.core.session import Stops
 
 
@@ -74,7 +75,7 @@ class Felt:
     def stack(self, wagers: Layout, kind: str = "stack") -> int:
         if not wagers:
             return 0
-        key = kind, *((bet.name, bet.progress, stake, call) for bet, stake, call in wagers.values())
+        key = kind, *[wager.key for wager in wagers.values()]
         if (stack := self._numbers.get(key)) is None:
             if (chips := worth(wagers)) > MOST_PER_STEP:
                 raise TooRich
@@ -94,18 +95,22 @@ class Felt:
 
     def learn_state(self, number: int) -> None:
         game, state, at = self.game, self.states[number], self.cells.at
-        steps = [(game.next_state(state, e), game.ends_hand(state, e)) for e in self.events]
+        turns = [occasion_of(game, state, event).turn(state) for event in self.events]
+        steps = [(self.state(after), bool(hand_ended)) for after, _, hand_ended in turns]
         for column, (after, hand_ended) in enumerate(steps):
-            at[number + 2 * column] = self.state(after)
-            at[number + 2 * column + 1] = bool(hand_ended)
+            at[number + 2 * column] = after
+            at[number + 2 * column + 1] = hand_ended
 
     def learn_row(self, number: int, stack: int) -> int:
         """A stack's move for each event in this state, and for the start of a run-out."""
         state, wagers = self.states[number], self.stacks[stack]
         kinds, moves = self._alike.kinds(state, wagers), {}
         for kind, event in dict(zip(kinds, self.events, strict=True)).items():
-            moves[kind] = self._move(stack, *decide(self.game, state, wagers, event))
-        last = self._move(stack, run_out(state, wagers) if self.stops.run_out else {}, [], [])
+            moves[kind] = self._move(
+                stack, *occasion_of(self.game, state, event).decide(state, wagers)
+            )
+        playing_on = run_out(self.game, state, wagers) if self.stops.run_out else {}
+        last = self._move(stack, playing_on, [], [])
         counts = (len(kinds) + 1) * self.cells.at[c.COUNTING]
         row = self.cells.add(*map(moves.__getitem__, kinds), last, spare=counts, beside=100)
         if counts:
@@ -115,7 +120,9 @@ class Felt:
     def learn_arrival(self, traveller: int, stack: int) -> int:
         return self.stack(arrive(self.game, self.stacks[stack], self.stacks[traveller].values()))
 
-    def _move(self, stack: int, kept: Layout, rulings: list[Ruling], moving: list[Wager]) -> int:
+    def _move(
+        self, stack: int, kept: Layout, rulings: Sequence[Ruling], moving: Sequence[Wager]
+    ) -> int:
         if not rulings and kept == self.stacks[stack]:
             return 0
         net = staked = in_full = outline = 0
@@ -123,10 +130,7 @@ class Felt:
             net, staked = sum(each.net for each in rulings), sum(each.wagered for each in rulings)
             if max(net, -net, staked) > MOST_PER_STEP:
                 raise TooRich
-            shapes = tuple(
-                (wager.bet.name, result, becomes, gain > 0, gain < 0)
-                for wager, result, gain, becomes in rulings
-            )
+            shapes = tuple((each.wager.bet.name, each.result, each.becomes) for each in rulings)
             outline = self.number(shapes)
             in_full = self.number((outline, *((each.wager.stake, each.net) for each in rulings)))
             self.rulings.setdefault(in_full, rulings)
@@ -154,7 +158,7 @@ class Felt:
         """Add the stakes that plays have left up, and the counts that were kept."""
         for stack, wagers in self.stacks.items():
             if self.cells.at[stack + c.SEEN]:
-                seen.note(wagers)
+                seen.note(wagers.values())
         for (_, state, stack), counts in zip(self._rows, self._counts.tolist(), strict=False):
             for event, times in zip(self.events, counts, strict=True):
                 if times:

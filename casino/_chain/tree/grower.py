@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from casino._chain import arrays as a
 from casino._chain import chain
 from casino._chain.arrays import Bounds, Ints
 from casino._chain.compiled import compiled, require_numba
+from casino._chain.faults import NeedsTable
 from casino._chain.memory import Memory, Mind
-from casino._chain.probe import Probe, impure, is_asked_twice
+from casino._chain.probe import Probe, added_to, is_asked_twice
 from casino._chain.seen import StakesSeen
 from casino._chain.stream import Columns, Stream
 from casino._chain.tree import cells as c
@@ -19,6 +22,7 @@ from casino._chain.tree.felt import Felt
 from casino._chain.tree.play import Inconsistent, OffTheTree, Play
 from casino._chain.tree.questions import Questions
 from casino._chain.tree.recorder import Recorder
+from casino._chain.walk import Review
 from casino.core import Game
 from casino.core.session import Stops
 from casino.core.strategy import take_turn
@@ -35,36 +39,30 @@ def load_loop() -> Callable[..., int]:
     return compiled(loop.walk, loop.SIGNATURE)
 
 
-class TooLazy(Exception):
-    """A strategy may have handed a stand-in to code that wants a real ``Decimal``."""
-
-
 class Tree:
     def __init__(
-        self,
-        game: Game,
-        mind: Mind,
-        stops: Stops,
-        seen: StakesSeen,
-        share: int,
-        counting: bool,
-        *,
-        lazy: bool,
+        self, game: Game, mind: Mind, stops: Stops, seen: StakesSeen, share: int, counting: bool
     ) -> None:
-        self.mind, self.lazy = mind, lazy
-        self.cells, self.columns = Cells(chain.ROOM // share), Columns(game)
+        self.mind = mind
+        # In one step, the loop adds a few entries for each bet and for each failure to pay.
+        margin = 10 * c.ENTRY * (len(game.bets) + c.MOST_FAILURES)
+        self.cells = Cells(chain.ROOM // share, margin)
+        self.columns = Columns(game)
+        #: About how many bytes of the strategy's memory have been frozen and kept.
+        self.memory_size = 0
         #: How many plays have needed the strategy's own code; and why any session left the tree.
         self.plays, self.fault = 0, ""
         #: The session that last needed anything, and so the one to blame for an exception.
         self.current = 0
-        self._loop, self._player = load_loop(), Recorder()
+        self._loop = load_loop()
         self._roots: dict[Memory, int] = {}
         self.memories: dict[int, Memory] = {}
         parts, at = mind.parts(), self.cells.at
         at[c.WIDTH], at[c.PARTS], at[c.COUNTING] = len(self.columns.event_of), len(parts), counting
         at[c.FIRST_SPOT] = at[c.LAST_SPOT] = c.MEMORIES + len(parts)
         self.felt = Felt(game, stops, self.cells)
-        self.questions = Questions(self.felt, Probe(game, mind, stops), seen)
+        self.probe = Probe(game, mind, stops)
+        self.questions = Questions(self.felt, self.probe, seen)
         at[c.VERDICT] = self.questions.verdict
 
         self._lanes = np.zeros((WIDTH, at[c.FIRST_SPOT] + c.SPOT * len(game.bets)), np.int64)
@@ -82,25 +80,37 @@ class Tree:
             at[c.LONGEST + stopped] = min(stops.room_after(0, stopped=stopped), a.NEVER)
         self._start[[c.EQUITY, c.CASH, c.PEAK]] = stops.bankroll
 
-    def walk(self, seed: int, first: int, count: int) -> Ints:
+    def walk(self, seed: int, first: int, count: int, review: Review) -> Ints:
         """The registers of these sessions at their ends. One that has no stop needs a table."""
-        stream, at = Stream(self.columns, seed, first, count), self.cells.at
-        lanes, sessions = self._lanes[:count], np.arange(count)
-        lanes[:, : at[c.LAST_SPOT]] = self._start[: at[c.LAST_SPOT]]
-        ended, at[c.DRAWN] = np.empty((count, c.DEALT), np.int64), 0
+        cells = self.cells
+        stream = Stream(self.columns, seed, first, count)
+        lanes = self._lanes[:count]
+        lanes[:, : cells.at[c.LAST_SPOT]] = self._start[: cells.at[c.LAST_SPOT]]
+        sessions = np.arange(count)
+        ended = np.empty((count, c.DEALT), np.int64)
+        drawn = 0
         while len(sessions):
-            wanted = max(at[c.DRAWN], 32) + (0 if at[c.DRAWN] else self.stops.events or 32)
+            wanted = max(drawn, 32) + (0 if drawn else self.stops.events or 32)
             rows = -(-min(wanted, 1024) // self.columns.per_word)
-            columns = stream.draw(rows, sessions if at[c.DRAWN] else None)
+            columns = stream.draw(rows, sessions if drawn else None)
             columns = columns.T.astype(np.uint16, order="C")
-            run, at[c.LANE] = partial(self._loop, self.cells.array, lanes, columns), 0
+            run = partial(self._run, lanes, columns)
+            cells.at[c.DRAWN] = drawn
+            cells.at[c.LANE] = 0
             while lack := run(c.RUN):
-                self.current = first + int(sessions[at[c.LANE]])
-                self._fill(lack, lanes[at[c.LANE]].data, run)
+                lane = cells.at[c.LANE]
+                self.current = first + int(sessions[lane])
+                cells.make_room()
+                if lack != c.ROOM:
+                    self._fill(lack, lanes[lane].data, run)
+                review(count * drawn + lane * columns.shape[1])
             ended[sessions], going = lanes[:, : c.DEALT], lanes[:, c.PHASE] != c.OVER
             lanes, sessions = lanes[going], sessions[going]
-            at[c.DRAWN] += columns.shape[1]
+            drawn += columns.shape[1]
         return ended
+
+    def _run(self, lanes: Ints, columns: NDArray[Any], order: int) -> int:
+        return self._loop(self.cells.array, lanes, columns, order)
 
     def _fill(self, lack: int, lane: memoryview, run: Callable[[int], int]) -> None:
         if lack == c.TOO_LONG:
@@ -113,20 +123,16 @@ class Tree:
             else:
                 self._learn(lack, lane)
         except Inconsistent:
-            raise impure(self.mind) from None
+            raise self.mind.plays_differ() from None
         except (OffTheTree, Exception) as error:
-            if isinstance(error, TypeError) and self.lazy:
-                raise TooLazy from None
             # If the error is the strategy's own, it will be raised again at the table.
             self.fault = str(error) if isinstance(error, OffTheTree) else f"it raises {error!r}"
             lane[c.PHASE], lane[c.STOP], self.cells.at[c.NODE] = c.OVER, 0, 0
-        if self.mind.outside.found:
-            raise impure(self.mind)
 
     def _learn(self, lack: int, lane: memoryview) -> None:
         felt, at = self.felt, self.cells.at
         wanted = at[c.WANTED]
-        if lack == c.TOO_MUCH or self.cells.used > 1:
+        if lack in (c.TOO_MUCH, c.ROOM) or self.cells.used > 1:
             raise OffTheTree("one session makes too many bets, or too large ones, to tabulate")
         if lack == c.STATE_ROW:
             felt.learn_state(lane[c.STATE])
@@ -149,21 +155,26 @@ class Tree:
             raise OffTheTree("its plays fill the memory allowed for them")
         run(c.REWIND)
         self.plays += 1
-        mind, player, root = self.mind, self._player, self.cells.at[c.NODE]
-        play = player.play = Play(self.questions, lane, step, lazy=self.lazy)
+        root = self.cells.at[c.NODE]
+        was = self.memories[root]
+        play = Play(self.questions, lane, step)
+        player = Recorder(play)
         try:
-            after = take_turn(mind.thaw(was := self.memories[root]), player)
+            after = take_turn(self.mind.thaw(was), player)
             # Whatever it keeps of its bets is read now, and so becomes part of the play.
-            memory = mind.freeze(after, was)
-            if mind.has_dice:
-                play.give_up("it keeps a random source")
+            memory = self.mind.freeze(after, was)
+            if name := added_to(player):
+                play.give_up(f"it keeps memory in player.{name}")
             play.end(root if memory is was else self._root(memory))
+        except NeedsTable as error:
+            play.give_up(error.cause)
         finally:
             play.over = True
-        mind.outside.after_play(vars(player))
 
     def _root(self, memory: Memory) -> int:
         if (root := self._roots.get(memory)) is None:
-            root = self.cells.add(spare=c.NODE_SIZE, beside=200 + chain.size_of(memory))
+            size = chain.size_of(memory)
+            self.memory_size += size
+            root = self.cells.add(spare=c.NODE_SIZE, beside=200 + size)
             self._roots[memory], self.memories[root] = root, memory
         return root

@@ -33,6 +33,8 @@ def walk(cells: Ints, lanes: Ints, columns: NDArray[Any], order: int) -> int:
             cells[c.NODE], cells[c.CALLS] = lane[c.MEMORIES + lane[c.PART]], 0
             break
         while lane[c.PHASE] != c.OVER:
+            if cells[c.FREE] > cells[c.FULL]:
+                return c.ROOM
             if lane[c.PHASE] == c.PLAYING:
                 lack = _play(cells, lane, order) if lane[c.PART] < cells[c.PARTS] else c.NOTHING
                 if lack or order == c.STEP:
@@ -94,6 +96,7 @@ def _put(cells: Ints, lane: Ints, register: int, stack: int) -> None:
     cells[_at(change + c.WHEN)] = cells[c.CALLS]
     cells[c.CHANGES] += 1
     lane[c.CASH] += cells[_at(lane[_at(register)] + c.WORTH)] - cells[_at(stack + c.WORTH)]
+    lane[c.ANY_UP] = lane[c.CASH] != lane[c.EQUITY]
     lane[_at(register)] = stack
 
 
@@ -104,6 +107,7 @@ def _take_back(cells: Ints, lane: Ints) -> None:
         register, stack = cells[_at(change + c.REGISTER)], cells[_at(change + c.WAS)]
         lane[c.CASH] += cells[_at(lane[register] + c.WORTH)] - cells[_at(stack + c.WORTH)]
         lane[register] = stack
+    lane[c.ANY_UP] = lane[c.CASH] != lane[c.EQUITY]
     cells[c.CHANGES] = 0
 
 
@@ -174,6 +178,11 @@ def _play(cells: Ints, lane: Ints, order: int) -> int:
             answer = answer if view == c.RAW else cells[_at(answer + view)]
             node = _branch(cells, node, answer)
             question = cells[_at(node + c.QUESTION)]
+            if cells[c.FREE] > cells[c.FULL]:
+                break
+        if cells[c.FREE] > cells[c.FULL]:
+            cells[c.NODE] = node
+            return c.ROOM
         if question == c.LEAF:
             lane[_at(c.MEMORIES + lane[c.PART])] = cells[_at(node + c.LAST_BRANCH)]
             lane[c.PART] += 1

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 from copy import copy
-from decimal import Decimal
 from typing import Any, NoReturn
 
 from casino._chain.arrays import NEVER
-from casino._chain.lazy import LazyAmount
 from casino._chain.tree import cells as c
 from casino._chain.tree.questions import Questions, Raised
 from casino.core import BetRefused, Reason
@@ -23,20 +21,23 @@ class Inconsistent(OffTheTree):
 class Play:
     """``step`` has the loop answer the question at the present node, and move to its branch."""
 
-    def __init__(
-        self, questions: Questions, lane: memoryview, step: Callable[[], None], *, lazy: bool
-    ) -> None:
+    def __init__(self, questions: Questions, lane: memoryview, step: Callable[[], None]) -> None:
         self.felt, self.lane, self._questions = questions.felt, lane, questions
-        self._at, self._step, self._lazy = questions.felt.cells.at, step, lazy
+        self._at, self._step = questions.felt.cells.at, step
         self.calls, self.left, self.over = 0, False, False
+        #: How many of the calls may have changed her bets.
+        self.actions = 0
+        self._read: set[tuple[int, int]] = set()
         #: Why it must not be kept, in case the strategy has caught the exception.
         self.fault: OffTheTree | None = None
-        self._called: list[int] = []
         self._noted: set[tuple[int, int, int, bool]] = set()
 
     def read(self, register: int) -> int:
-        """One of the session's own registers. Only its cash changes during a play."""
-        self.note(register, c.RAW, self.calls if register == c.CASH else NEVER)
+        """One of the session's own registers. Only an action can change one during a play."""
+        actions = self.actions if register in (c.CASH, c.ANY_UP) else 0
+        if (register, actions) not in self._read and not self.over:
+            self._read.add((register, actions))
+            self._ask(self._questions.reading, register, c.RAW, NEVER, False)
         return self.lane[register]
 
     def note(self, register: int, view: int, as_of: int = NEVER, every: bool = False) -> None:
@@ -44,22 +45,7 @@ class Play:
         if (seen := (register, view, as_of, every)) not in self._noted and not self.over:
             self._noted.add(seen)
             now = as_of == self.calls
-            self._ask(self._questions.reading(register, view, NEVER if now else as_of, every))
-
-    def amount(self, amount: Decimal, tell: Callable[[], None]) -> Any:
-        if self._lazy:
-            return LazyAmount(amount, tell)
-        tell()
-        return amount
-
-    def still_stands(self, name: object, amount: Any) -> bool:
-        """Whether an amount is that bet's own stake, which no call since can have changed."""
-        if type(amount) is not LazyAmount or not amount.stake_of or amount.stake_of[0] != name:
-            return False
-        spot, calls = self.felt.spot_of(name), self._called[amount.stake_of[1] :]
-        return not any(
-            spots is None or spot in spots for spots in map(self._questions.spots, calls)
-        )
+            self._ask(self._questions.reading, register, view, NEVER if now else as_of, every)
 
     def call(self, method: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         """What the real player's method does."""
@@ -81,25 +67,28 @@ class Play:
         at[node + c.QUESTION], at[node + c.LAST_ANSWER] = c.LEAF, self.left
         at[node + c.LAST_BRANCH] = memory
 
-    def give_up(self, why: str, kind: type[OffTheTree] = OffTheTree) -> NoReturn:
-        self.fault = kind(why)
+    def give_up(self, why: str) -> NoReturn:
+        self.fault = OffTheTree(why)
         raise self.fault
 
     def _answer(self, method: str, arguments: Any, named: dict[str, Any], every: bool) -> Any:
-        try:
-            self._ask(question := self._questions.call(method, arguments, named, self.left, every))
-        except Exception as error:
-            self.give_up(str(error))
+        self._ask(self._questions.call, method, arguments, named, self.left, every)
         self.calls += 1
-        self._called.append(question)
         return self._questions.answers[self._at[c.ANSWER]]
 
-    def _ask(self, question: int) -> None:
-        at, node = self._at, self._at[c.NODE]
+    def _ask(self, question_for: Callable[..., int], *details: object) -> None:
         if self.fault is not None:
             raise self.fault
-        if not at[node + c.QUESTION]:
-            at[node + c.QUESTION] = question
-        elif at[node + c.QUESTION] != question:
-            self.give_up("", Inconsistent)
-        self._step()
+        try:
+            question = question_for(*details)
+            node = self._at[c.NODE]
+            if self._at[node + c.QUESTION] not in (0, question):
+                raise Inconsistent
+            self._at[node + c.QUESTION] = question
+            self._step()
+        except OffTheTree as fault:
+            self.fault = fault
+            raise
+        except Exception as error:
+            # The error is the tree's, so the strategy must not be able to handle it.
+            self.give_up(str(error))

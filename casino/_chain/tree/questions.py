@@ -11,7 +11,6 @@ from operator import methodcaller
 from typing import Any, NamedTuple
 
 from casino._chain.arrays import NEVER, STOPS
-from casino._chain.lazy import in_full
 from casino._chain.probe import Position, Probe, Settled
 from casino._chain.seen import StakesSeen
 from casino._chain.tree import cells as c
@@ -44,7 +43,6 @@ class Call(NamedTuple):
     #: ``None`` is every spot.
     spots: list[int] | None
     left: bool
-    may_change: bool
 
 
 class Questions:
@@ -52,6 +50,8 @@ class Questions:
         self.felt, self._probe, self._seen = felt, probe, seen
         self.answers: dict[int, Any] = {}
         self.reads_cash = False
+        #: How many results have been worked out.
+        self.learnt = 0
         self.reading = cache(self._reading)
         self._numbers: dict[tuple[Any, ...], int] = {}
         self._calls: dict[int, Call] = {}
@@ -93,14 +93,8 @@ class Questions:
                 looks_at = self._list([(s + part, view) for s in spots for part, view in views])
             question = self.felt.cells.add(True, NEVER, context, looks_at, 0, beside=900)
             self._numbers[key] = question
-            self._calls[question] = Call(
-                methodcaller(method, *given, **named), spots, left, _STACK in views
-            )
+            self._calls[question] = Call(methodcaller(method, *given, **named), spots, left)
         return self._numbers[key]
-
-    def spots(self, question: int) -> list[int] | None:
-        """Those whose stacks a call may change. ``None`` is all of them."""
-        return self._calls[question].spots if self._calls[question].may_change else []
 
     def _spots(self, about: Any, views: tuple[Any, ...]) -> list[int]:
         """Those of the bets that a call names. One that it names wrongly is refused anyway."""
@@ -128,10 +122,10 @@ class Questions:
     def learn(self, question: int, lane: memoryview) -> int:
         """The result of a call, for a session that stands as this lane does."""
         felt, probe = self.felt, self._probe
-        make, some, left, _ = self._calls[question]
+        make, some, left = self._calls[question]
         spots = felt.spots if some is None else some
         held = self._sit(lane, spots)
-        probe.left, before = left, probe.account.layout
+        probe.left, before = left, probe.wagers
         try:
             answer = make(probe.player)
             key = probe.mind.freeze(answer) if answer not in (True, False, None) else answer
@@ -139,9 +133,9 @@ class Questions:
             answer, key = Raised(error.with_traceback(None)), (type(error), str(error))
         self.answers.setdefault(returns := felt.number(("answer", key)), answer)
         puts = []
-        if (after := probe.account.layout) is not before:
+        if probe.wagers is not before:
             stacks: dict[int, dict[str, Any]] = {spot: {} for spot in spots}
-            for name, wager in after.items():
+            for name, wager in probe.account.layout.items():
                 stacks[felt.spot_of(name)][name] = wager
             for spot, wagers in stacks.items():
                 if (stack := felt.stack(wagers)) != lane[spot + c.STACK]:
@@ -174,15 +168,14 @@ class Questions:
         return held
 
     def _result(self, held: int, *rest: int) -> int:
+        self.learnt += 1
         low, high = self._probe.low - held, min(self._probe.high - held, NEVER)
         return self.felt.cells.add(low, int(high), 0, *rest, 0)
 
 
 def _plain(argument: Any) -> Any:
-    """With no stand-ins, and safe from the strategy's later changes."""
-    if isinstance(argument := in_full(argument), Mapping):
-        return {name: in_full(each) for name, each in argument.items()}
-    return argument
+    """Safe from the strategy's later changes."""
+    return dict(argument.items()) if isinstance(argument, Mapping) else argument
 
 
 def _hashable(argument: Any) -> Any:

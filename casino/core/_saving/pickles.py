@@ -8,11 +8,9 @@ from collections.abc import Callable, Iterable
 from random import SystemRandom
 from typing import Any, TypeVar
 
-import attrs
-
 from casino.core.account import Account
 from casino.core.layout import Layout, worth
-from casino.core.rail import Rail, Scene
+from casino.core.rail import Holdings, Rail, Scene
 
 T = TypeVar("T")
 
@@ -29,7 +27,7 @@ def table(owner: object, state: dict[str, Any], randomizer: Callable[..., Any]) 
     scene.luck = state["_randomizer"]
     for name, each in players.items():
         scene.seats.places[name] = _shared(each, "_rail", Rail), each
-    Scene.__init__(_shared(owner, "_scene", Scene), *attrs.astuple(scene, recurse=False))
+    _shared(owner, "_scene", Scene).__setstate__(scene.__getstate__())
     return state
 
 
@@ -43,7 +41,7 @@ def player(owner: object, state: dict[str, Any]) -> dict[str, Any]:
     rail = Rail(
         state["_scene"],
         state.pop("_name"),
-        account,
+        *account,
         undo_stack=undo_stack(account, state.pop("_slips")),
         written_up=state.pop("_settlements"),
         **{name: state.pop(f"_{name}") for name in ("strategy", "last_bets", "left")},
@@ -53,12 +51,13 @@ def player(owner: object, state: dict[str, Any]) -> dict[str, Any]:
     return state
 
 
-def undo_stack(now: Account, actions: Iterable[tuple[Layout, int]]) -> list[Account]:
+def undo_stack(now: Account, actions: Iterable[tuple[Layout, int]]) -> list[Holdings]:
     """The accounts before some actions, from the layout before each and what each cost."""
-    stack, cash = [], now.cash
+    stack: list[Holdings] = []
+    cash = now.cash
     for layout, cost in reversed(list(actions)):
         cash += cost
-        stack.append(Account(cash, layout, worth(layout)))
+        stack.append((cash, layout, worth(layout)))
     return stack[::-1]
 
 

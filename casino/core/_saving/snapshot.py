@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from hashlib import sha256
-from itertools import pairwise
+from itertools import chain, pairwise
 from numbers import Number
 from random import Random, SystemRandom
 from typing import Any, NamedTuple
@@ -305,8 +305,8 @@ def _save_player(rail: Rail) -> dict[str, Any]:
 def _save_layout(game: Game, layout: Layout) -> dict[str, Any]:
     show = coin_of(game).show
     return {
-        name: {"stake": show(stake), "call": call, "progress": encode(bet.progress)}
-        for name, (bet, stake, call) in layout.items()
+        name: {"stake": show(each.stake), "call": each.call, "progress": encode(each.bet.progress)}
+        for name, each in layout.items()
     }
 
 
@@ -327,7 +327,7 @@ def _latest_actions(rails: list[Rail], room: int) -> list[list[dict[str, Any]]]:
 
 def _actions_back(rail: Rail) -> Iterator[dict[str, Any]]:
     game = rail.scene.game
-    for after, before in pairwise([rail.account, *reversed(rail.undo_stack)]):
+    for after, before in pairwise(chain([rail.account], rail.earlier_accounts())):
         cost = coin_of(game).show(before.cash - after.cash)
         yield {"bets": _save_layout(game, before.layout), "cost": cost}
 
@@ -364,7 +364,7 @@ def _load_player(
     return Rail(
         scene,
         name,
-        account,
+        *account,
         strategy=None if strategy is None else checked(strategy),
         undo_stack=pickles.undo_stack(account, actions),
         last_bets={game.bet(bet).name: chips(each) for bet, each in saved["last_bets"].items()},

@@ -1,6 +1,7 @@
 """Line bets, with odds."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import TypeAlias
 
 import attrs
@@ -43,32 +44,41 @@ def keep_line(player: Player, name: str, stake: Stake, odds: Multiple) -> None:
 def keep_coming(player: Player, name: str, stake: Stake, odds: Multiple, most: int) -> None:
     """Come or don't come, until ``most`` are on numbers, with their odds."""
     bets = player.bets
-    numbers = [number for number in player.game.points if f"{name} {number}" in bets]
-    for number in numbers:
-        if odds and f"{name} odds {number}" not in bets:
-            _back(player, f"{name} odds {number}", number, stake, odds)
-    if len(numbers) < most and player.state.point is not None:
+    on_numbers = 0
+    for number, flat, behind in _names_on_numbers(name, player.game.points):
+        if flat in bets:
+            on_numbers += 1
+            if odds and behind not in bets:
+                _back(player, behind, number, stake, odds)
+    if on_numbers < most and player.state.point is not None:
         player.keep(name, stake)
+
+
+@cache
+def _names_on_numbers(name: str, points: tuple[int, ...]) -> list[tuple[int, str, str]]:
+    """For each point: its number, the name of the flat bet there, and that of its odds."""
+    return [(number, f"{name} {number}", f"{name} odds {number}") for number in points]
 
 
 def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -> None:
     """Take or lay the odds of this name, behind a flat bet that has none."""
-    limits, bet = player.limits(name), player.game.bet(name)
-    least, most = exact(limits.least), exact(limits.most)
-    if most < least:
+    limits = player.limits(name)
+    assert limits.most is not None
+    if limits.most < limits.least:
         return
     if not isinstance(odds, str):
+        bet = player.game.bet(name)
         times = multiple_on(point, odds) if isinstance(odds, tuple) else odds
         if isinstance(bet, Odds) and bet.flat.dont:
             times *= TRUE_ODDS[point]
         wanted = round_down(exact(player.bets[bet.base]) * times, exact(player.game.chip))
-        player.keep(name, min(wanted, most))
-    elif not player.keep(name, most):
+        player.keep(name, min(wanted, exact(limits.most)))
+    elif not player.keep(name, limits.most):
         unit = exact(limits.unit)
         unit = unit.numerator if isinstance(stake, int) else unit
-        affordable = unit * largest(lambda n: player.can_afford(n * unit), most // unit)
-        if affordable >= least:
-            player.keep(name, affordable)
+        units = largest(lambda n: player.can_afford(n * unit), exact(limits.most) // unit)
+        if unit * units >= exact(limits.least):
+            player.keep(name, unit * units)
 
 
 @attrs.frozen(repr=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from math import ceil
 from typing import Self
 
 import attrs
@@ -21,13 +20,18 @@ def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
     A whole unit gives whole stakes, rounded up.
     """
     first = options.stake(unit)
-    more = exact(first) * Fraction(6, 5)
-    six = ceil(more) if isinstance(first, int) else options.stake(more)
+    if isinstance(first, int):
+        six: Stake = first + (first + 4) // 5
+    else:
+        six = options.stake(exact(first) * Fraction(6, 5))
     return {number: six if number in (6, 8) else first for number in numbers}
 
 
 def by_number(given: object) -> FrozenDict[int, Stake]:
     """Stakes on numbers, from ``{6: 12}``, ``{"place 6": 12}`` or ``{"inside": 44}``."""
+    if isinstance(given, FrozenDict) and _is_by_number(given):
+        # A strategy passes here again each time that its memory changes.
+        return given
     if not (isinstance(given, Mapping) and all(_name(key) in _SHARES for key in given)):
         raise BadValue(
             f"give stakes by number, as in {{6: 12, 8: 12}} or {{'inside': 44}}, not {quote(given)}"
@@ -43,6 +47,12 @@ def by_number(given: object) -> FrozenDict[int, Stake]:
             raise BadValue(f"{quote(given)} names the {twice[0]} twice")
         stakes |= {number: options.stake(each * share) for number, share in shares.items()}
     return FrozenDict(sorted(stakes.items()))
+
+
+def _is_by_number(stakes: Mapping[object, object]) -> bool:
+    numbers = [number for number in CRAPLESS_POINTS if number in stakes]
+    are_whole = all(type(stake) is int and stake > 0 for stake in stakes.values())
+    return are_whole and numbers == list(stakes)
 
 
 def _name(key: object) -> str:

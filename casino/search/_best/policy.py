@@ -25,8 +25,8 @@ Stakes: TypeAlias = tuple[Chips, ...]
 
 def _stakes_of(layout: Layout) -> Stakes:
     return tuple(
-        Chips(name, stake, repr(None if bet.progress is None else jsonable(bet.progress)))
-        for name, (bet, stake, _) in layout.items()
+        Chips(name, wager.stake, repr(jsonable(wager.bet.progress)))
+        for name, wager in layout.items()
     )
 
 

@@ -12,7 +12,8 @@ import numpy as np
 from casino.core import Bet, BetRefused, CasinoError, RandomEvent, dealer
 from casino.core.account import Account
 from casino.core.game import events_that_matter, rulebook
-from casino.core.layout import Layout, run_out
+from casino.core.layout import Layout, called_on, run_out
+from casino.core.phase import occasion_of
 from casino.search._best.menu import Menu
 
 # A run-out with more ways than this to stand is taken to go on winning for ever.
@@ -76,7 +77,7 @@ class Positions:
         """The chance of each gain from the bets that play on, if the session stops here."""
         if number not in self._run_outs:
             state, layout, _ = self.all[number]
-            left = {name: layout[name] for name in run_out(state, layout)}
+            left = {name: layout[name] for name in run_out(self.game, state, layout)}
             self._run_outs[number] = (
                 self._gains(self._number(state, Account.of(0, left))) if left else {0: 1.0}
             )
@@ -116,8 +117,8 @@ class Positions:
 
     def _number(self, state: Any, account: Account) -> int:
         key = [state]
-        for bet, stake, _ in account.layout.values():
-            key += bet.name, bet.progress, stake
+        for wager in account.layout.values():
+            key += wager.bet.name, wager.bet.progress, wager.stake
         number = self._numbers.setdefault(tuple(key), len(self.all))
         if number == len(self.all):
             if number >= self._most:
@@ -146,7 +147,7 @@ class Positions:
 
     def _restakes(self, state: Any, account: Account, bet: Bet) -> Iterator[Account]:
         layout = account.layout
-        stake = dealer.wager_on(layout, bet).stake
+        stake = dealer.stake_on(layout, bet.name)
         base = layout[bet.base].stake if bet.base else 0
         stakes = self.menu.stakes(state, bet, base, account.cash + stake)
         may_fall = stake and dealer.may_come_down(state, layout, bet.name)
@@ -160,22 +161,22 @@ class Positions:
                 continue
             # Odds that the dealer trims may not be in units. She can lower them first.
             trimmed = 0 < to < stake and any(
-                wager != layout[name] for name, wager in after.layout.items() if name != bet.name
+                wager.key != layout[name].key
+                for name, wager in after.layout.items()
+                if name != bet.name
             )
             if after.cash >= 0 and not trimmed:
                 yield after
 
     def _outcomes(self, position: Position) -> list[Outcome]:
-        state, layout, held = position
+        state, layout, _ = position
         # A bet that is off does what no bet does, so those that she has up are all called on.
-        working = {
-            name: wager._replace(call=True) if wager.bet.can_be_called else wager
-            for name, wager in layout.items()
-        }
-        account = Account(-held, working, held)
+        working = {name: called_on(self.game, wager) for name, wager in layout.items()}
         chances: dict[tuple[int, int], float] = defaultdict(float)
         for event, next_state, chance in self._events(state, layout):
-            after, _ = account.settled(self.game, state, event)
+            occasion = occasion_of(self.game, state, event)
+            standing, rulings = occasion.settle(state, working, rulebook(self.game).totals)
+            after = Account.of(sum(ruling.net for ruling in rulings), standing)
             chances[self._number(next_state, after), after.equity] += chance
         return [Outcome(chance, *result) for result, chance in chances.items()]
 
@@ -187,7 +188,7 @@ class Positions:
             for event, weight in events_that_matter(self.game):
                 if weight:
                     decisions = tuple(wager.bet.settle(event, state) for wager in layout.values())
-                    after, _ = rulebook(self.game).turn(state, event)
+                    after, _, _ = occasion_of(self.game, state, event).turn(state)
                     kinds[after, decisions].append((event, weight))
             total = sum(self.game.events.values())
             self._alike[key] = [

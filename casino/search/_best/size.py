@@ -87,7 +87,8 @@ class Sketch(Positions):
 
     def _most_won(self, state: Any, layout: Layout, equity: int) -> int:
         stakes, won = dict[str | None, int](), 0
-        for name, (bet, _, _) in layout.items():
+        for name, wager in layout.items():
+            bet = wager.bet
             _, most = self.game.bet_range(bet, state, stakes.get(bet.base, 0))
             # Bets that travel can pile up past any limit.
             stakes[name] = equity if most is None or bet.placed_as != name else min(most, equity)
