@@ -9,6 +9,7 @@ import math
 import os
 import platform
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import attrs
+import release
 import workloads
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
@@ -89,11 +91,29 @@ def engines():
             partial(crapssim_sessions, theirs, 100),
             partial(rolls_of, ours, MILLION, engine="numba"),
             partial(rolls_of, ours, MILLION, engine="numpy"),
-            partial(rolls_of, ours, 100, engine="table"),
+            partial(rolls_of, ours, 500, engine="table"),
             partial(workloads.live_sessions, ours, 100),
         )
         ratios = (each / peer for each in mine)
         yield name, f"{peer:,.0f}", *(f"{x:,.0f}x" if x > 50 else f"{x:.2f}x" for x in ratios)
+
+
+def table():
+    yield "System", "Table, to the release", "Live, to the release", "Default, to the table"
+    ratios = []
+    with release.timers() as (then, now):
+        # Compiling is left out.
+        now("simulated", "Press, six numbers", 3000, "auto")
+        for name in release.EVERY_SYSTEM:
+            jobs = ("simulated", name, 500, "table"), ("live", name, 10_000)
+            row = [release.times_as_fast(partial(then, *job), partial(now, *job)) for job in jobs]
+            engines = (partial(now, "simulated", name, 3000, each) for each in ("table", "auto"))
+            row.append(release.times_as_fast(*engines, rounds=2))
+            ratios.append(row)
+            yield name, *(f"{ratio:.1f}x" for ratio in row)
+        yield "Median", *(f"{statistics.median(each):.1f}x" for each in zip(*ratios, strict=True))
+        houses = (partial(now, "house", is_subclass, 1000) for is_subclass in (False, True))
+        yield "An empty subclass of Game, to Game", f"{release.times_as_fast(*houses):.2f}x", "", ""
 
 
 def _pressing_case(name, n):
@@ -107,7 +127,7 @@ def pressing():
     for name, ours in PRESSING.items():
         peer, table = speeds(
             partial(crapssim_sessions, workloads.TheirPresser, 100),
-            partial(rolls_of, ours, 100, engine="table"),
+            partial(rolls_of, ours, 500, engine="table"),
         )
         seconds, (rolls, share), peak = alone(_pressing_case, name, 100_000)
         ratios = f"{rolls / seconds / peer:,.0f}x", f"{table / peer:.1f}x"
@@ -270,7 +290,7 @@ def logs():
 
 PARTS = {
     part.__name__: part
-    for part in (engines, pressing, compiled, hard, scale, sweep, solver, best, logs)
+    for part in (engines, table, pressing, compiled, hard, scale, sweep, solver, best, logs)
 }
 
 if __name__ == "__main__":

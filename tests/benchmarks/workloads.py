@@ -98,6 +98,15 @@ def press_the_win(player):
     place_what_is_down(player)
 
 
+def press_only_the_win(player):
+    """The same bets as ``press_the_win``, but it takes no amount from a bet that lost."""
+    for done in player.settlements:
+        if done.result == "win":
+            unit = UNITS[done.bet] // 2
+            player.keep(done.bet, done.stake + done.net // unit * unit)
+    place_what_is_down(player)
+
+
 def side_bettor(player):
     player.keep("pass", 10)
     for name in ("fire", "small", "tall", "all"):
@@ -123,6 +132,7 @@ PRESSING = {
     "A unit a hit, from the layout": press_a_unit,
     "Half press, with won and press": press_half,
     "All of each win, from its settlement": press_the_win,
+    "The same, asking for the result first": press_only_the_win,
     "Pass, fire, small, tall and all": side_bettor,
     "Press, six numbers": Press({"across": 64}, ["collect", "full", "collect", "half"]),
     "Six counters of three levels": Counters(3),

@@ -1,0 +1,106 @@
+"""Timing this source beside an earlier release, which is taken from the git history.
+
+Each plays in a process of its own, which runs this file and is sent the names of ``JOBS``.
+"""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+import zlib
+from contextlib import contextmanager
+from pathlib import Path
+
+import attrs
+from systems import SYSTEMS
+from workloads import COMMON, HARD, PRESSING, SESSION
+
+from casino import craps, roulette, sim
+
+RELEASE = "2bd47fc"
+ROOT = Path(__file__).parents[2]
+
+EVERY_SYSTEM = {
+    **SYSTEMS,
+    **{name: (craps.Game(), ours, SESSION) for name, (ours, _) in COMMON.items()},
+    **{name: (craps.Game(), ours, SESSION) for name, ours in PRESSING.items()},
+    **{name: (game, ours, SESSION) for name, (game, ours) in HARD.items()},
+}
+
+
+class MyGame(craps.Game):
+    pass
+
+
+def simulated(name, n, engine):
+    """Returns a checksum of the sessions. The game is new, so that it has learnt nothing."""
+    game, strategy, session = EVERY_SYSTEM[name]
+    results = sim.simulate(attrs.evolve(game), strategy, session, n, seed=1, engine=engine)
+    return zlib.crc32(repr([results.final.tolist(), results.events.tolist()]).encode())
+
+
+def live(name, n):
+    game, strategy, _ = EVERY_SYSTEM[name]
+    table = (craps if isinstance(game, craps.Game) else roulette).Table(attrs.evolve(game), 1)
+    ann = table.add_player("Ann", 10**6, strategy)
+    for _ in range(n):
+        table.play()
+    return str(ann.equity)
+
+
+def house(is_subclass, n):
+    game = MyGame() if is_subclass else craps.Game()
+    results = sim.simulate(game, COMMON["Iron Cross"][0], SESSION, n, seed=1, engine="table")
+    return results.final.tolist()
+
+
+JOBS = {job.__name__: job for job in (simulated, live, house)}
+
+
+class Timer:
+    """A process that has imported ``casino`` from one folder."""
+
+    def __init__(self, process):
+        self.process = process
+
+    def __call__(self, job, *arguments):
+        """The seconds that a job takes there, and its answer."""
+        print(json.dumps([job, *arguments]), file=self.process.stdin, flush=True)
+        return json.loads(self.process.stdout.readline())
+
+
+@contextmanager
+def timer_in(folder):
+    environment = {**os.environ, "PYTHONPATH": str(folder)}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-Wignore", __file__], env=environment, **pipes) as run:
+        yield Timer(run)
+
+
+@contextmanager
+def timers():
+    """One for the release, and one for this source."""
+    archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASE], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        with timer_in(folder) as then, timer_in(ROOT) as now:
+            yield then, now
+
+
+def times_as_fast(slow, quick, rounds=3):
+    """Each takes turns and keeps its best. Both must give the same answer."""
+    runs = [(slow(), quick()) for _ in range(rounds)]
+    assert all(one[1] == other[1] for one, other in runs)
+    return min(one[0] for one, _ in runs) / min(other[0] for _, other in runs)
+
+
+if __name__ == "__main__":
+    for line in sys.stdin:
+        name, *arguments = json.loads(line)
+        start = time.process_time()
+        answer = JOBS[name](*arguments)
+        print(json.dumps([time.process_time() - start, answer]), flush=True)
