@@ -5,7 +5,7 @@ import attrs
 import pytest
 
 from casino import core, craps, exact, sim
-from casino.core import BetRefused, CasinoError, Session, Strategy
+from casino.core import BetRefused, Session, Strategy
 
 GAME = craps.Game()
 

@@ -182,13 +182,14 @@ def test_the_same_memory_kept_outside_is_named(on_a_tree, rng):
     with pytest.warns(RuntimeWarning, match="stash"):
         assert sim.simulate(game, made_by(code), session, 8, seed=1).engine == "table"
     # The count goes round, so it may be back where it began when it is looked at.
-    caught = {"expected_exception": (CasinoError, RuntimeWarning), "match": "stash|differently"}
+    told = (CasinoError, RuntimeWarning)
+    cause = "stash|differently"
     for engine in "numpy", "numba":
-        with pytest.raises(**caught):
+        with pytest.raises(told, match=cause):
             sim.simulate(game, made_by(code), session, 8, seed=1, engine=engine)
-    with pytest.raises(**caught):
+    with pytest.raises(told, match=cause):
         on_a_tree(game, made_by(code), session, n=8)
-    with pytest.raises(**caught):
+    with pytest.raises(told, match=cause):
         exact.solve(game, made_by(code), session)
 
 
