@@ -12,7 +12,8 @@ import tempfile
 import time
 import zipfile
 import zlib
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
 
 import attrs
@@ -20,6 +21,7 @@ from systems import SYSTEMS
 from workloads import COMMON, HARD, PRESSING, SESSION
 
 from casino import craps, roulette, sim
+from casino.core import BetRefused
 
 RELEASE = "2bd47fc"
 ROOT = Path(__file__).parents[2]
@@ -44,12 +46,20 @@ def simulated(name, n, engine):
 
 
 def live(name, n):
-    game, strategy, _ = EVERY_SYSTEM[name]
-    table = (craps if isinstance(game, craps.Game) else roulette).Table(attrs.evolve(game), 1)
-    ann = table.add_player("Ann", 10**6, strategy)
-    for _ in range(n):
-        table.play()
-    return str(ann.equity)
+    """So many sessions, each at a live table of its own."""
+    game, strategy, session = EVERY_SYSTEM[name]
+    game = attrs.evolve(game)
+    kind = craps.Table if isinstance(game, craps.Game) else roulette.Table
+    total = 0
+    for seed in range(n):
+        table = kind(game, seed)
+        ann = table.add_player("Ann", session.bankroll, deepcopy(strategy))
+        # A system may outgrow the table's limits, where a session would have stopped it.
+        with suppress(BetRefused):
+            for _ in range(session.events):
+                table.play()
+        total += ann.equity
+    return str(total)
 
 
 def house(is_subclass, n):

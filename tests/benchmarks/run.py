@@ -105,7 +105,7 @@ def table():
         # Compiling is left out.
         now("simulated", "Press, six numbers", 3000, "auto")
         for name in release.EVERY_SYSTEM:
-            jobs = ("simulated", name, 500, "table"), ("live", name, 10_000)
+            jobs = ("simulated", name, 500, "table"), ("live", name, 100)
             row = [release.times_as_fast(partial(then, *job), partial(now, *job)) for job in jobs]
             engines = (partial(now, "simulated", name, 3000, each) for each in ("table", "auto"))
             row.append(release.times_as_fast(*engines, rounds=2))

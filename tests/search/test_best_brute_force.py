@@ -188,6 +188,7 @@ class ButForOne(core.Strategy):
     ("game", "bets", "unit", "bankroll"),
     [(TOSS, ["streak", "tails"], 1, 3), (craps.Game(chip=1), ["pass", "pass odds"], 10, 20)],
 )
+@pytest.mark.filterwarnings("ignore:.* hides ruin")
 def test_no_single_change_of_play_raises_the_value(game, bets, unit, bankroll):
     session = Session(bankroll=bankroll, target=2 * bankroll)
     plan = search.best_play(game, session, bets, unit, at_once=2)

@@ -292,7 +292,8 @@ def test_a_bet_is_looked_up_as_it_was_spelt(table, spelling):
     assert spelling in ann.bets
     assert ann.bets[spelling] == ann.bets.get(spelling) == 12
     assert list(ann.bets) == [ann.game.bet(spelling).name]
-    assert "no such bet" not in ann.bets
+    with pytest.warns(RuntimeWarning, match="never in player.bets"):
+        assert "no such bet" not in ann.bets
 
 
 # Logs of totals.

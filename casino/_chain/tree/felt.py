@@ -30,7 +30,7 @@ class Felt:
         self._alike = Alike(game, self.events)
         self.states: dict[int, Any] = {}
         self.stacks: dict[int, Layout] = {0: {}}
-        self.rulings: dict[int, list[Ruling]] = {0: []}
+        self.rulings: dict[int, Sequence[Ruling]] = {0: []}
         self._rows: list[tuple[int, int, int]] = []
         self._counts = np.zeros((0, len(self.events)), np.int64)
         self._numbers: dict[Hashable, int] = {}
