@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from casino._sheet.render import printable
+from casino._report.render import printable
 from casino.cli import output, questions
 from casino.cli.house import Command, game_argument, rules_options
 from casino.core import Amount, CasinoError, Game, Player, Session, money

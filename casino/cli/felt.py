@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import click
 
-from casino._sheet.render import printable
+from casino._report.render import printable
 from casino.core import Area, Player
 from casino.core.felt import felt_of
 

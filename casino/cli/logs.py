@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from casino import roulette
-from casino._sheet import render
+from casino._report import render
 from casino.cli import catalogue, output, questions
 from casino.cli.games import family_of
 from casino.cli.house import Command, game_argument, rules_options, wheel_is_open

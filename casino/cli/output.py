@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from casino._sheet import render, report
+from casino._report import render, report
 from casino.cli.house import Command
 from casino.core._saving import files
 from casino.core.money import positive

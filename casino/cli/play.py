@@ -12,7 +12,7 @@ import click
 from click.core import ParameterSource
 
 from casino import craps, roulette
-from casino._sheet.render import printable
+from casino._report.render import printable
 from casino.cli import best, felt, house, output, questions
 from casino.cli.games import family_of
 from casino.cli.save_file import SaveFile, claim

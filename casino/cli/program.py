@@ -14,7 +14,7 @@ from typing import NoReturn
 import click
 
 from casino import __version__
-from casino._sheet.render import printable
+from casino._report.render import printable
 from casino.cli import best, logs, play, questions, sweeping
 from casino.core import CasinoError
 from casino.craps import rounds as classic

@@ -12,9 +12,9 @@ from casino.cli.games import GAMES, GameName, House, family_of
 from casino.cli.house import Command, game_argument, rules_options
 from casino.cli.output import Delivery
 from casino.core import Game, Session
+from casino.core._notices import gathering as _warnings_in_report
 from casino.core.frozen import FrozenDict
 from casino.core.money import positive
-from casino.core.notices import gathering as _warnings_in_report
 from casino.core.options import as_data
 
 _COUNT = click.IntRange(min=1)

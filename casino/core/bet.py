@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Generic, TypeAlias
 
 import attrs
 
-from casino.core import wording
+from casino.core._rules import wording
 from casino.core.errors import BadValue, BetRefused, Reason
 from casino.core.event import EventT, StateT
 from casino.core.frozen import yielding_property
@@ -268,7 +268,7 @@ class CompoundBet(Bet[StateT, EventT]):
         return max(leasts) * self.parts, min(mosts) * self.parts if mosts else None
 
 
-def following_the_house(bets: tuple[Bet, ...], extra: tuple[Bet, ...]) -> Iterator[Bet]:
+def rebind_compound_pieces(bets: tuple[Bet, ...], extra: tuple[Bet, ...]) -> Iterator[Bet]:
     """These bets, with each compound told of the pieces that a subclass has replaced."""
     called = {name: bet for bet in (*bets, *extra) for name in (bet.name, *bet.aliases)}
 

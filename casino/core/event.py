@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NoReturn, Self
 
 from typing_extensions import TypeVar
 
+from casino.core._notices import notify
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
-from casino.core.notices import notify
 from casino.core.outcome import Outcome
 
 

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self
 import attrs
 from typing_extensions import TypeVar
 
-from casino.core import options, own_names
+from casino.core import options
+from casino.core._compat import own_names
+from casino.core._rules.event_weights import EventWeights
+from casino.core._rules.rulebook import Rulebook
 from casino.core._saving import rules_file
-from casino.core.bet import Bet, CompoundBet, OutcomeBet, Range, following_the_house
+from casino.core.bet import Bet, CompoundBet, OutcomeBet, Range, rebind_compound_pieces
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.felt import Felt
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.money import Amount, Coin
-from casino.core.rulebook import Rulebook
-from casino.core.ways import Ways
 
 #: The most that the weights of a game's events may add up to.
 MOST_WEIGHT = 10**12
@@ -361,8 +362,8 @@ class Game(ABC, Generic[StateT, EventT]):
         return lru_cache(self._coin.range)
 
     @cached_property
-    def _ways(self) -> Ways:
-        return Ways.read(self.make_events())
+    def _ways(self) -> EventWeights:
+        return EventWeights.read(self.make_events())
 
     @cached_property
     def _way_weights(self) -> Mapping[str, int]:
@@ -371,7 +372,7 @@ class Game(ABC, Generic[StateT, EventT]):
     @cached_property
     def _rulebook(self) -> Rulebook:
         made: tuple[Bet, ...] = options.list_of(self.make_bets(), "make_bets()", Bet)
-        bets = (*following_the_house(made, self.extra_bets), *self.extra_bets)
+        bets = (*rebind_compound_pieces(made, self.extra_bets), *self.extra_bets)
         return Rulebook(self, self._ways, self._way_weights, bets, self.excluded, self.spell_bet)
 
     def _rules(self) -> Hashable:

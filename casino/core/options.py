@@ -14,11 +14,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
+from casino.core._compat.own_names import is_own
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Stake, exact, positive, ratio, show_odds, whole
-from casino.core.own_names import is_own
 
 __all__ = [
     "built_in",

@@ -5,21 +5,22 @@ from decimal import Decimal
 from random import Random
 from typing import Any, Generic, TypeVar, overload
 
-from casino.core import dealer, orders, pressing, talk
-from casino.core._saving import pickles
+from casino.core._compat import pickles
+from casino.core._dealer import dealer, orders, pressing
+from casino.core._dealer.layout import Layout, Wager
+from casino.core._dealer.phase import question_about
+from casino.core._dealer.stakes import stakes_of
+from casino.core._dealer.state import SOME_BET, PlayerState
+from casino.core._rules.spread import Spread
 from casino.core._saving.values import jsonable
+from casino.core._talk import talk
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
 from casino.core.frozen import listed, yielding_property
 from casino.core.game import ByBet, GameT, coin_of, rulebook
-from casino.core.layout import Layout, Wager
 from casino.core.money import Amount, exact, positive
-from casino.core.phase import question_about
-from casino.core.rail import SOME_BET, Rail
 from casino.core.report import Limits, Settlement
-from casino.core.spread import Spread
-from casino.core.stakes import stakes_of
 from casino.core.strategy import AnyStrategy, checked
 
 T = TypeVar("T")
@@ -35,14 +36,18 @@ class Player(Generic[StateT, EventT, GameT]):
     bet's or a spread's, such as ``inside``; what is done to a spread is all or nothing.
     """
 
-    def __init__(self, rail: Rail) -> None:
-        self._rail, self._scene, self._game = rail, rail.scene, rail.scene.game
+    def __init__(self, player_state: PlayerState) -> None:
+        self._player_state, self._table_state, self._game = (
+            player_state,
+            player_state.table_state,
+            player_state.table_state.game,
+        )
         self._shown: tuple[Layout | None, Mapping[str, Decimal]] = None, {}
 
     @property
     def name(self) -> str:
         """Unique at the table."""
-        return self._rail.name
+        return self._player_state.name
 
     @property
     def game(self) -> GameT:
@@ -52,67 +57,69 @@ class Player(Generic[StateT, EventT, GameT]):
     @property
     def state(self) -> StateT:
         """The game's state. In craps, ``state.point`` is the point."""
-        return self._scene.state  # type: ignore[no-any-return]
+        return self._table_state.state  # type: ignore[no-any-return]
 
     @property
     def event(self) -> EventT | None:
         """The last event, or ``None`` before the first."""
-        self._rail.saw_event = True
-        return self._scene.event  # type: ignore[return-value]
+        self._player_state.saw_event = True
+        return self._table_state.event  # type: ignore[return-value]
 
     @property
     def new_hand(self) -> bool:
         """Whether the last event ended a hand, or there was none."""
-        return self._scene.hand_ended
+        return self._table_state.hand_ended
 
     @property
     def settlements(self) -> tuple[Settlement, ...]:
         """What the last event did to her bets."""
-        return self._rail.settlements()
+        return self._player_state.settlements()
 
     @property
     def left(self) -> bool:
         """Whether she has left, and so makes no more bets."""
-        return self._rail.left
+        return self._player_state.left
 
     @property
     def bankroll(self) -> Decimal:
         """Chips in hand."""
-        return self._scene.phase.book.money(self._rail.count_cash())
+        return self._table_state.phase.book.money(self._player_state.count_cash())
 
     @yielding_property
     def spendable(self) -> Decimal:
         """Chips in hand that she may stake: her :attr:`bankroll`, less a session's hard floor."""
-        return self._scene.phase.book.money(self._rail.spendable())
+        return self._table_state.phase.book.money(self._player_state.spendable())
 
     @property
     def equity(self) -> Decimal:
         """Chips in hand, stakes, and commission paid in advance."""
-        return self._scene.phase.book.money(self._rail.count_cash() + self._rail.held)
+        return self._table_state.phase.book.money(
+            self._player_state.count_cash() + self._player_state.held
+        )
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
         """Her stakes, by canonical name; a look-up takes any spelling. Read-only."""
-        wagers = self._rail.wagers
+        wagers = self._player_state.wagers
         if self._shown[0] is not wagers:
-            self._shown = wagers, stakes_of(self._scene.phase.book, wagers)
+            self._shown = wagers, stakes_of(self._table_state.phase.book, wagers)
         return self._shown[1]
 
     @property
     def strategy(self) -> AnyStrategy | None:
         """What bets for her, with what it now remembers. It can be set."""
-        return self._rail.strategy  # type: ignore[no-any-return]
+        return self._player_state.strategy  # type: ignore[no-any-return]
 
     @strategy.setter
     def strategy(self, strategy: AnyStrategy | None) -> None:
         self._by_hand("set player.strategy")
-        self._rail.strategy = None if strategy is None else checked(strategy)
+        self._player_state.strategy = None if strategy is None else checked(strategy)
 
     @property
     def random(self) -> Random:
         """For a strategy that gambles on purpose. It is fixed by the seed and the session, and
         leaves the dice alone. Such a strategy is simulated at the table, and cannot be solved."""
-        return self._rail.random()
+        return self._player_state.random()
 
     # What she may ask.
 
@@ -122,7 +129,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :raises BadValue: If the amount is below 0.
         """
-        return self._rail.has(self._chips_for(amount))
+        return self._player_state.has(self._chips_for(amount))
 
     def can_afford(self, amount: Amount) -> bool:
         """As :meth:`has`, for an ``amount`` that she must have to go on: if she lacks it, and
@@ -130,33 +137,33 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :raises BadValue: If the amount is below 0.
         """
-        return self._rail.can_pay(self._chips_for(amount), SOME_BET)
+        return self._player_state.can_pay(self._chips_for(amount), SOME_BET)
 
     def won(self, name: str) -> bool:
         """Whether the last event paid her bet of this ``name``, or any of a spread's.
 
         A bet also answers to the name that it was placed as: ``come 6`` to ``come``.
         """
-        return self._rail.had(_WIN, self._scene.phase.book.spread(name).members)
+        return self._player_state.had(_WIN, self._table_state.phase.book.spread(name).members)
 
     def lost(self, name: str) -> bool:
         """As :meth:`won`: whether the last event took her bet of this ``name``, or part of it."""
-        return self._rail.had(_LOSE, self._scene.phase.book.spread(name).members)
+        return self._player_state.had(_LOSE, self._table_state.phase.book.spread(name).members)
 
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
-        return any(self._rail.would_have_won(bet) for bet, _ in self._spread(name).shares)
+        return any(self._player_state.would_have_won(bet) for bet, _ in self._spread(name).shares)
 
     def is_working(self, name: str) -> bool:
         """Whether the next event can win or lose her bet of this ``name``.
 
         :raises BetRefused: If she has no such bet.
         """
-        return any(wager.is_working(self._scene.state) for wager in self._wagers(name))
+        return any(wager.is_working(self._table_state.state) for wager in self._wagers(name))
 
     def can_take_down(self, name: str) -> bool:
         """Whether she has a bet of this ``name``, and may take it down now."""
-        state, layout = self._scene.state, self._rail.wagers
+        state, layout = self._table_state.state, self._player_state.wagers
         up = [each for each in self._spread(name).members if each in layout]
         return bool(up) and all(dealer.may_come_down(state, layout, each) for each in up)
 
@@ -177,10 +184,13 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :returns: For each such bet, by name, the amounts that she may *add*.
         """
-        account, legal = self._rail.account._replace(cash=self._rail.spendable()), {}
+        account, legal = (
+            self._player_state.account._replace(cash=self._player_state.spendable()),
+            {},
+        )
         for name, bet in self._game.bets.items():
             if not self._too_soon(bet):
-                least, most = dealer.room(self._game, self._scene.state, account, bet)
+                least, most = dealer.room(self._game, self._table_state.state, account, bet)
                 if least <= most:
                     legal[name] = self._in_money(bet, least, most)
         return ByBet(legal, self._game)
@@ -212,7 +222,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If it is not the time, the stake would be outside the limits, or she
             cannot pay.
         """
-        self._rail.carry_out(self._checked_bet(name, amount))
+        self._player_state.carry_out(self._checked_bet(name, amount))
 
     def take_down(self, name: str, amount: Amount | None = None) -> None:
         """Take back a bet, with any odds that it no longer carries.
@@ -222,13 +232,13 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If she has no such bet, it is a contract, or what is left is below the
             minimum.
         """
-        account = self._rail.account
+        account = self._player_state.account
         left = [(wager.bet, 0) for wager in reversed(self._wagers(name))]
         if amount is not None:
             left = orders.to_leave(self._game, account.layout, name, amount)
         for bet, stake in left:
-            account = dealer.restake(self._game, self._scene.state, account, bet, stake)
-        self._rail.put(account)
+            account = dealer.restake(self._game, self._table_state.state, account, bet, stake)
+        self._player_state.put(account)
 
     def set_working(self, name: str, working: bool | None) -> None:
         """Call a bet on or off, until it is called again.
@@ -237,12 +247,12 @@ class Player(Generic[StateT, EventT, GameT]):
         :param working: ``True`` for on, ``False`` for off, or ``None`` to leave it to the house.
         :raises BetRefused: If she has no such bet, or it always works.
         """
-        account, wagers = self._rail.account, self._wagers(name)
+        account, wagers = self._player_state.account, self._wagers(name)
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
         for wager in wagers:
             account = dealer.call(self._game, account, wager, working)
-        self._rail.put(account)
+        self._player_state.put(account)
 
     @overload
     def keep(self, name: str, amount: Amount) -> bool: ...
@@ -261,18 +271,18 @@ class Player(Generic[StateT, EventT, GameT]):
             bet is missing, a bet is under way, or she cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        book = self._scene.phase.book
+        book = self._table_state.phase.book
         order = None
         if type(amount) is int and type(name) is str:
             # The commonest order of all is looked up here, to save a call.
             order = book.memo.orders.get((orders.Keep, name, amount, int))
         order = order or orders.read(book, orders.Keep, name, amount)
-        rail = self._rail
-        wagers = rail.wagers
+        player_state = self._player_state
+        wagers = player_state.wagers
         # Nearly always, all is as asked already.
         for bet, stake in order.wanted:
             if stake != (wagers[bet].stake if bet in wagers else 0):
-                return not rail.left and rail.carry_out(order)
+                return not player_state.left and player_state.carry_out(order)
         return True
 
     def press(self, name: str, by: Amount = "full", *, up_to: Amount | None = None) -> bool:
@@ -289,10 +299,14 @@ class Player(Generic[StateT, EventT, GameT]):
         :returns: As :meth:`keep` does for the new stake; ``False`` if the bet is not up.
         :raises BetRefused: For an unknown bet, or a press that is none of those.
         """
-        rail = self._rail
-        wins = pressing.wins_for(by, rail.wagers, self._spread(name), rail.settlements)
+        player_state = self._player_state
+        wins = pressing.wins_for(
+            by, player_state.wagers, self._spread(name), player_state.settlements
+        )
         terms = by, up_to, wins, (type(by), type(up_to))
-        return rail.carry_out(orders.read(self._scene.phase.book, orders.Press, name, terms))
+        return player_state.carry_out(
+            orders.read(self._table_state.phase.book, orders.Press, name, terms)
+        )
 
     def say(self, phrase: str) -> None:
         """Do what a player would ask a dealer for: see :doc:`/reference/talk`. It is all or
@@ -303,7 +317,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :param phrase: Up to 200 characters.
         :raises BetRefused: If any of it cannot be done; or is not clear, and then with the choices.
         """
-        talk.say(self, self._rail, phrase)
+        talk.say(self, self._player_state, phrase)
 
     def undo(self) -> None:
         """Take back her last action since the last event, even a contract bet.
@@ -311,10 +325,10 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If there is none, or she has left.
         """
         self._check_present()
-        if not self._rail.undo_stack:
+        if not self._player_state.undo_stack:
             message = f"{self.name} has done nothing since the last {self._game.event_noun}"
             raise BetRefused(Reason.NO_SUCH_BET, f"{message} that can be undone")
-        self._rail.account = self._rail.undo_stack.pop()
+        self._player_state.account = self._player_state.undo_stack.pop()
 
     def buy_chips(self, amount: Amount) -> None:
         """Add this ``amount`` to her bankroll.
@@ -324,8 +338,8 @@ class Player(Generic[StateT, EventT, GameT]):
         self._by_hand("buy chips")
         chips = coin_of(self._game).chips(positive(amount, "a buy-in"), "a buy-in")
         self._check_present()
-        account = self._rail.account
-        self._rail.put(account._replace(cash=account.cash + chips))
+        account = self._player_state.account
+        self._player_state.put(account._replace(cash=account.cash + chips))
 
     def cash_out(self, amount: Amount | None = None) -> Decimal:
         """Take chips in hand off the table, even after she has left. Her bets stay up, and
@@ -339,10 +353,10 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises CasinoError: If it is not whole chips above 0, she lacks it, or a strategy asks.
         """
         self._by_hand("cash out", anyones=True)
-        coin, chips = coin_of(self._game), self._rail.cash
+        coin, chips = coin_of(self._game), self._player_state.cash
         if amount is not None:
             chips = coin.chips(positive(amount, "a cash-out"), "a cash-out")
-        self._rail.cash_out(chips)
+        self._player_state.cash_out(chips)
         return coin.money(chips)
 
     def repeat_bets(self) -> dict[str, BetRefused]:
@@ -353,22 +367,22 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If none can be made, or she cannot pay for all that can.
         """
         self._by_hand("repeat bets")
-        game, rail = self._game, self._rail
-        if not rail.last_bets:
+        game, player_state = self._game, self._player_state
+        if not player_state.last_bets:
             raise BetRefused(Reason.NO_SUCH_BET, f"{self.name} has no bets to repeat")
         self._check_present()
-        before = account = rail.account
+        before = account = player_state.account
         waiting = {}
-        for name in sorted(rail.last_bets, key=rulebook(game).order.__getitem__):
-            bet, stake = game.bets[name], rail.last_bets[name]
+        for name in sorted(player_state.last_bets, key=rulebook(game).order.__getitem__):
+            bet, stake = game.bets[name], player_state.last_bets[name]
             try:
                 if stake > dealer.stake_on(account.layout, name):
-                    account = dealer.restake(game, self._scene.state, account, bet, stake)
+                    account = dealer.restake(game, self._table_state.state, account, bet, stake)
             except BetRefused as refusal:
                 waiting[name] = refusal
         if account is not before:
             self._check_cost(before.cash - account.cash, "repeating the last bets")
-            rail.put(account)
+            player_state.put(account)
         elif waiting:
             raise next(iter(waiting.values()))
         return waiting
@@ -383,14 +397,14 @@ class Player(Generic[StateT, EventT, GameT]):
         :param forfeit: Lose those bets instead, and go at once.
         :returns: What came down, or was lost.
         """
-        rail = self._rail
+        player_state = self._player_state
         if forfeit:
             self._by_hand("forfeit bets")
-        rail.left = True
-        if rail.in_strategy:
+        player_state.left = True
+        if player_state.in_strategy:
             return ()
-        settlements = rail.clear(forfeit=forfeit)
-        rail.gone = not rail.wagers
+        settlements = player_state.clear(forfeit=forfeit)
+        player_state.gone = not player_state.wagers
         return settlements
 
     def rejoin(self) -> None:
@@ -400,7 +414,7 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises CasinoError: If another player has since taken her name, or a strategy asks.
         """
         self._by_hand("rejoin", anyones=True)
-        self._scene.seats.take_back(self._rail, self)
+        self._table_state.seats.take_back(self._player_state, self)
 
     def to_dict(self) -> dict[str, Any]:
         """Her money and her bets, ready for ``json.dumps``."""
@@ -411,7 +425,7 @@ class Player(Generic[StateT, EventT, GameT]):
                 "can_take_down": self.can_take_down(name),
                 "progress": wager.bet.progress,
             }
-            for name, wager in self._rail.account.layout.items()
+            for name, wager in self._player_state.account.layout.items()
         }
         money = {"bankroll": self.bankroll, "equity": self.equity}
         return dict(jsonable({"name": self.name, **money, "left": self.left, "bets": bets}))
@@ -434,29 +448,29 @@ class Player(Generic[StateT, EventT, GameT]):
         vars(self).update(pickles.player(self, state), _shown=(None, {}))
 
     def _chips_for(self, amount: Amount) -> int:
-        coin = self._scene.phase.book.coin
+        coin = self._table_state.phase.book.coin
         if (number := exact(amount)) < 0:
             raise BadValue(f"an amount must be 0 or more, not {amount}")
         # Rounded up.
         return -(-number * coin.scale // coin.digits)
 
     def _spread(self, name: str) -> Spread:
-        return self._scene.phase.book.spread(name)
+        return self._table_state.phase.book.spread(name)
 
     def _remembered(self, work_out: Callable[["Player", str], T], name: str) -> T:
         """The answer to a question that depends only on the state, and on the bets it names."""
-        phase = self._scene.phase
+        phase = self._table_state.phase
         spread = phase.book.spread(name)
-        if self._rail.left or not spread.may_be_remembered:
+        if self._player_state.left or not spread.may_be_remembered:
             return work_out(self, name)
-        question = question_about((work_out, name), spread.depends_on, self._rail.wagers)
+        question = question_about((work_out, name), spread.depends_on, self._player_state.wagers)
         answer: T | None = phase.answers.get(question)
         if answer is None:
             answer = phase.book.memo.store(phase.answers, question, work_out(self, name))
         return answer
 
     def _can_change(self, name: str) -> bool:
-        state, layout = self._scene.state, self._rail.wagers
+        state, layout = self._table_state.state, self._player_state.wagers
         return all(
             dealer.may_keep(state, layout, bet, 0)
             if bet.name in layout
@@ -465,48 +479,48 @@ class Player(Generic[StateT, EventT, GameT]):
         )
 
     def _limits(self, name: str) -> Limits:
-        layout = self._rail.wagers
+        layout = self._player_state.wagers
         wager = dealer.wager_on(layout, self._game.bet(name))
         refusal = self._too_soon(wager.bet)
         if refusal and not wager.stake:
             raise refusal
-        least, most = dealer.limits(self._game, self._scene.state, layout, wager.bet)
+        least, most = dealer.limits(self._game, self._table_state.state, layout, wager.bet)
         return self._in_money(wager.bet, least, wager.stake if refusal else most)
 
     def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
         """The order to make a bet, once it is known that the dealer takes it and she can pay."""
-        order = orders.read(self._scene.phase.book, orders.Add, name, amount)
+        order = orders.read(self._table_state.phase.book, orders.Add, name, amount)
         self._check_present()
-        change = self._rail.change_for(order)
+        change = self._player_state.change_for(order)
         self._check_cost(change.cost, change.what)
         return order
 
     def _check_cost(self, cost: int, what: str) -> None:
-        if not self._rail.can_pay(cost, what):
-            show, cash = coin_of(self._game).show, self._rail.spendable()
+        if not self._player_state.can_pay(cost, what):
+            show, cash = coin_of(self._game).show, self._player_state.spendable()
             message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
-            if self._rail.reserve:
-                message += f" above the hard floor of {show(self._rail.reserve)}"
+            if self._player_state.reserve:
+                message += f" above the hard floor of {show(self._player_state.reserve)}"
             raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
 
     def _by_hand(self, action: str, *, anyones: bool = False) -> None:
-        if self._rail.in_strategy or (anyones and self._scene.seats.in_strategy()):
+        if self._player_state.in_strategy or (anyones and self._table_state.seats.in_strategy()):
             raise CasinoError(f"a strategy cannot {action}")
 
     def _check_present(self) -> None:
-        if self._rail.left:
+        if self._player_state.left:
             raise self._has_left()
 
     def _has_left(self) -> BetRefused:
         return BetRefused(Reason.WRONG_TIME, f"{self.name} has left the table")
 
     def _too_soon(self, bet: Bet) -> BetRefused | None:
-        if self._rail.left:
+        if self._player_state.left:
             return self._has_left()
-        return dealer.too_soon(self._scene.state, self._rail.wagers, bet)
+        return dealer.too_soon(self._table_state.state, self._player_state.wagers, bet)
 
     def _wagers(self, name: str) -> list[Wager]:
-        spread, layout = self._spread(name), self._rail.account.layout
+        spread, layout = self._spread(name), self._player_state.account.layout
         if wagers := [layout[each] for each in spread.members if each in layout]:
             return wagers
         has = ", ".join(layout) or "no bets"
@@ -515,5 +529,5 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def _in_money(self, bet: Bet, least: int, most: int | None) -> Limits:
         money = coin_of(self._game).money
-        unit = rulebook(self._game).unit(bet.name, self._scene.state)
+        unit = rulebook(self._game).unit(bet.name, self._table_state.state)
         return Limits(money(least), None if most is None else money(most), money(unit))

@@ -6,11 +6,11 @@ from itertools import accumulate
 from random import Random, SystemRandom
 from typing import Any, Generic
 
+from casino.core._rules.event_weights import EventWeights
 from casino.core.errors import BadValue, quote
 from casino.core.event import EventT
 from casino.core.game import Game, require_game, rulebook
 from casino.core.money import whole
-from casino.core.ways import Ways
 
 
 class Randomizer(Generic[EventT]):
@@ -36,7 +36,7 @@ class Randomizer(Generic[EventT]):
         self._rng = rng or Random(None if seed is None else whole(seed, "seed"))
         self._ways: tuple[Any, ...] = ()
         self._weights: Mapping[str, int] = {}
-        self._as_made = Ways((), {})
+        self._as_made = EventWeights((), {})
         if game is not None:
             require_game(game)
             self._as_made, self._weights = rulebook(game).ways, rulebook(game).weights
@@ -76,5 +76,5 @@ class Randomizer(Generic[EventT]):
         return vars(self) | ({"_rng": None} if type(self._rng) is SystemRandom else {})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        unweighted = {"_weights": {}, "_as_made": Ways((), {})}
+        unweighted = {"_weights": {}, "_as_made": EventWeights((), {})}
         vars(self).update(unweighted | state, _rng=state["_rng"] or SystemRandom())

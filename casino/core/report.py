@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, Generic
 
 import attrs
 
+from casino.core._dealer.layout import Ruling
 from casino.core._saving.values import jsonable
 from casino.core.bet import Result
 from casino.core.event import EventT, StateT
 from casino.core.frozen import listed
 from casino.core.game import Game, rulebook
-from casino.core.layout import Ruling
 
 _VERBS = {
     Result.WIN: "wins {net}",

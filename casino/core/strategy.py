@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 import attrs
 
+from casino.core._dealer.layout import Layout, short_of, wager_keys, without
+from casino.core._dealer.state import PlayerState
 from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.frozen import FrozenDict
 from casino.core.game import coin_of, rulebook
-from casino.core.layout import Layout, short_of, wager_keys, without
-from casino.core.rail import Rail
 
 if TYPE_CHECKING:
     from casino.core.player import Player
@@ -149,18 +149,18 @@ def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
     return strategy  # type: ignore[no-any-return]
 
 
-def let_play(rail: Rail, player: "Player", by_hand: Layout = _NO_BETS) -> None:
+def let_play(player_state: PlayerState, player: "Player", by_hand: Layout = _NO_BETS) -> None:
     """Let her strategy act. ``by_hand`` is the layout, if she has just made bets herself."""
-    rail.unpaid = {}
-    rail.in_strategy = True
+    player_state.unpaid = {}
+    player_state.in_strategy = True
     try:
-        rail.strategy = take_turn(rail.strategy, player)
-        check_totals(rail, by_hand)
+        player_state.strategy = take_turn(player_state.strategy, player)
+        check_totals(player_state, by_hand)
     except Exception as error:
         add_advice(error)
         raise
     finally:
-        rail.in_strategy = False
+        player_state.in_strategy = False
 
 
 def add_advice(error: Exception) -> None:
@@ -176,28 +176,28 @@ def add_advice(error: Exception) -> None:
         error.add_note(_DECIMAL_WITH_FLOAT)
 
 
-def let_play_after_her(rail: Rail, player: "Player") -> None:
+def let_play_after_her(player_state: PlayerState, player: "Player") -> None:
     """As :func:`let_play`, at a live table. A strategy cannot undo what she did by hand."""
-    earlier = rail.undo_stack
-    rail.undo_stack = []
+    earlier = player_state.undo_stack
+    player_state.undo_stack = []
     try:
-        let_play(rail, player, rail.wagers if earlier else {})
+        let_play(player_state, player, player_state.wagers if earlier else {})
     finally:
-        rail.undo_stack = earlier + rail.undo_stack
+        player_state.undo_stack = earlier + player_state.undo_stack
 
 
-def check_totals(rail: Rail, by_hand: Layout = _NO_BETS) -> None:
+def check_totals(player_state: PlayerState, by_hand: Layout = _NO_BETS) -> None:
     """Refuse bets that fall short of a total, unless she made them herself or is leaving."""
-    game = rail.scene.game
+    game = player_state.table_state.game
     totals = rulebook(game).totals
-    if not totals or rail.left:
+    if not totals or player_state.left:
         return
-    layout = rail.account.layout
+    layout = player_state.account.layout
     for total in totals:
-        short = short_of(total, rail.scene.state, layout)
+        short = short_of(total, player_state.table_state.state, layout)
         if not set(wager_keys(by_hand)).issuperset(wager_keys(short)):
             # As after any refusal, the chips are hers again.
-            rail.account = rail.account.with_layout(without(layout, short))
+            player_state.account = player_state.account.with_layout(without(layout, short))
             show, staked = coin_of(game).show, sum(wager.stake for wager in short.values())
             raise BetRefused(
                 Reason.BELOW_MINIMUM,

@@ -6,7 +6,10 @@ from decimal import Decimal
 from random import Random
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from casino.core._saving import pickles, snapshot
+from casino.core._compat import pickles
+from casino.core._dealer.seats import Seats
+from casino.core._dealer.state import PlayerState, TableState
+from casino.core._saving import snapshot
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import jsonable
 from casino.core.errors import BadValue, CasinoError, quote
@@ -15,10 +18,8 @@ from casino.core.frozen import FrozenDict, yielding_property
 from casino.core.game import Game, GameT, coin_of
 from casino.core.money import Amount
 from casino.core.player import Player
-from casino.core.rail import Rail, Scene
 from casino.core.randomizer import Randomizer
 from casino.core.report import Report
-from casino.core.seats import Seats
 from casino.core.strategy import AnyStrategy, checked, let_play_after_her
 
 LONGEST_NAME = 100
@@ -49,13 +50,13 @@ class Table(Generic[StateT, EventT, GameT]):
             wanted = f"{kind.name}.Game" if kind else "Game"
             raise BadValue(f"this table needs a {wanted}, not {quote(house)}")
         self._randomizer = self.randomizer_class(game=house, seed=seed, rng=rng)
-        self._scene = Scene(house, house.first_state, luck=self._randomizer)
+        self._table_state = TableState(house, house.first_state, luck=self._randomizer)
         self._report: Report | None = None
 
     @property
     def game(self) -> GameT:
         """The house rules."""
-        return self._scene.game  # type: ignore[return-value]
+        return self._table_state.game  # type: ignore[return-value]
 
     @property
     def randomizer(self) -> Randomizer[EventT]:
@@ -65,7 +66,7 @@ class Table(Generic[StateT, EventT, GameT]):
     @property
     def state(self) -> StateT:
         """The game's state, before the next event."""
-        return self._scene.state  # type: ignore[no-any-return]
+        return self._table_state.state  # type: ignore[no-any-return]
 
     @property
     def report(self) -> Report[StateT, EventT] | None:
@@ -75,13 +76,18 @@ class Table(Generic[StateT, EventT, GameT]):
     @yielding_property
     def recent(self) -> tuple[EventT, ...]:
         """The last 20 events, or as many as there have been, oldest first."""
-        return tuple(self._scene.recent)  # type: ignore[arg-type]
+        return tuple(self._table_state.recent)  # type: ignore[arg-type]
 
     @property
     def players(self) -> Mapping[str, Player[StateT, EventT, GameT]]:
         """The players by name, in the order that they came. Read-only."""
-        places = self._scene.seats.places
-        return FrozenDict({rail.name: places[rail.name][1] for rail in self._rails()})
+        places = self._table_state.seats.places
+        return FrozenDict(
+            {
+                player_state.name: places[player_state.name][1]
+                for player_state in self._player_states()
+            }
+        )
 
     @yielding_property
     def shooter(self) -> Player[StateT, EventT, GameT] | None:
@@ -90,8 +96,8 @@ class Table(Generic[StateT, EventT, GameT]):
         The first to sit takes them. When a hand ends, or she leaves, they go to the next in
         :attr:`players` who has not left. She needs no bet: :meth:`pass_dice` declines them.
         """
-        players, name = self.players, self._scene.seats.shooter
-        return players[name] if name is not None and self._scene.game.has_shooter else None
+        players, name = self.players, self._table_state.seats.shooter
+        return players[name] if name is not None and self._table_state.game.has_shooter else None
 
     def pass_dice(self) -> None:
         """Give the dice to the next player who has not left. One who is alone keeps them.
@@ -100,14 +106,14 @@ class Table(Generic[StateT, EventT, GameT]):
 
         :raises CasinoError: If the game has no shooter.
         """
-        if not self._scene.game.has_shooter:
-            raise CasinoError(f"{self._scene.game.name} has no shooter, so no dice to pass")
-        self._scene.seats.pass_dice()
+        if not self._table_state.game.has_shooter:
+            raise CasinoError(f"{self._table_state.game.name} has no shooter, so no dice to pass")
+        self._table_state.seats.pass_dice()
 
     @property
     def house(self) -> Decimal:
         """What the house has won so far; below 0 if it is losing."""
-        return coin_of(self._scene.game).money(self._scene.house)
+        return coin_of(self._table_state.game).money(self._table_state.house)
 
     def add_player(
         self, name: str, bankroll: Amount, strategy: AnyStrategy | None = None
@@ -126,14 +132,14 @@ class Table(Generic[StateT, EventT, GameT]):
             raise BadValue(f"a player's name must be printable text, not {quote(name)}")
         if len(name) > LONGEST_NAME:
             raise BadValue(f"a player's name may have at most {LONGEST_NAME} characters")
-        self._scene.seats.check_free(name)
-        cash = coin_of(self._scene.game).chips(bankroll, "a bankroll")
+        self._table_state.seats.check_free(name)
+        cash = coin_of(self._table_state.game).chips(bankroll, "a bankroll")
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
         strategy = None if strategy is None else checked(strategy)
-        rail = Rail(self._scene, name, cash, strategy=strategy)
-        player: Player[StateT, EventT, GameT] = Player(rail)
-        self._scene.seats.places[name] = rail, player
+        player_state = PlayerState(self._table_state, name, cash, strategy=strategy)
+        player: Player[StateT, EventT, GameT] = Player(player_state)
+        self._table_state.seats.places[name] = player_state, player
         return player
 
     def draw_event(self) -> EventT:
@@ -149,28 +155,28 @@ class Table(Generic[StateT, EventT, GameT]):
         :returns: What came, and what it did to every bet.
         :raises BadValue: If the game has no such event.
         """
-        scene, rails = self._scene, self._rails()
-        given = None if event is None else scene.game.event(event)
-        before = [(rail, rail.bookmark()) for rail in rails]
-        seats, shooter = scene.seats, scene.seats.shooter
+        table_state, player_states = self._table_state, self._player_states()
+        given = None if event is None else table_state.game.event(event)
+        before = [(player_state, player_state.bookmark()) for player_state in player_states]
+        seats, shooter = table_state.seats, table_state.seats.shooter
         try:
-            for rail in rails:
-                if rail.strategy is not None and not rail.left:
-                    let_play_after_her(rail, seats.places[rail.name][1])
-                    if rail.left:
-                        rail.clear()
-            scene.deal(self.draw_event() if given is None else given, rails)
+            for player_state in player_states:
+                if player_state.strategy is not None and not player_state.left:
+                    let_play_after_her(player_state, seats.places[player_state.name][1])
+                    if player_state.left:
+                        player_state.clear()
+            table_state.deal(self.draw_event() if given is None else given, player_states)
         except BaseException:
-            for rail, bookmark in before:
-                rail.go_back(bookmark)
+            for player_state, bookmark in before:
+                player_state.go_back(bookmark)
             seats.shooter = shooter if shooter in seats.places else seats.shooter
             raise
         finally:
-            for rail in rails:
+            for player_state in player_states:
                 # Made anew for each event, a player's own source need not be saved.
-                rail.own_random = None
-        self._report = scene.report(rails)
-        if scene.hand_ended and scene.game.has_shooter:
+                player_state.own_random = None
+        self._report = table_state.report(player_states)
+        if table_state.hand_ended and table_state.game.has_shooter:
             seats.pass_dice()
         return self._report
 
@@ -193,7 +199,9 @@ class Table(Generic[StateT, EventT, GameT]):
         :returns: A snapshot, as JSON. It holds the random stream: keep it from the players.
         :raises CasinoError: If a state or a bet's progress is of a type that it cannot hold.
         """
-        saved = snapshot.Saved(self._scene, self._report, self._rails(), self._randomizer.rng)
+        saved = snapshot.Saved(
+            self._table_state, self._report, self._player_states(), self._randomizer.rng
+        )
         return snapshot.dumps(saved)
 
     @classmethod
@@ -219,17 +227,19 @@ class Table(Generic[StateT, EventT, GameT]):
         return table_from(cls, snapshot.loads(cls.game_class, text, game, strategies or {}, rng))
 
     def _restore(self, saved: snapshot.Saved) -> None:
-        self._scene, self._report = saved.scene, saved.report
-        shooter = saved.scene.seats.shooter
-        self._scene.luck, self._scene.seats = self._randomizer, Seats()
-        for rail in saved.rails:
+        self._table_state, self._report = saved.table_state, saved.report
+        shooter = saved.table_state.seats.shooter
+        self._table_state.luck, self._table_state.seats = self._randomizer, Seats()
+        for player_state in saved.player_states:
             # Come in by the door, where the name is checked and a subclass may be watching.
-            self.add_player(rail.name, coin_of(self._scene.game).money(rail.cash))
-            self._scene.seats.places[rail.name][0].take_over(rail)
-        self._scene.seats.shooter = shooter
+            self.add_player(
+                player_state.name, coin_of(self._table_state.game).money(player_state.cash)
+            )
+            self._table_state.seats.places[player_state.name][0].take_over(player_state)
+        self._table_state.seats.shooter = shooter
 
-    def _rails(self) -> list[Rail]:
-        return self._scene.seats.rails()
+    def _player_states(self) -> list[PlayerState]:
+        return self._table_state.seats.player_states()
 
     def __copy__(self) -> Self:
         # Two tables cannot share their players.
@@ -239,7 +249,7 @@ class Table(Generic[StateT, EventT, GameT]):
         vars(self).update(pickles.table(self, state, self.randomizer_class))
 
     def _heading(self) -> str:
-        game, played = self._scene.game, self._scene.number
+        game, played = self._table_state.game, self._table_state.number
         state = "" if self.state is None else f", {self.state}"
         return f"{game} after {played} {game.event_noun}{'s' * (played != 1)}{state}"
 
@@ -252,6 +262,6 @@ class Table(Generic[StateT, EventT, GameT]):
 
 def table_from(kind: type[TableT], saved: snapshot.Saved) -> TableT:
     """A table of this class, as it stands in a snapshot or at the end of a session."""
-    table = kind(saved.scene.game, rng=saved.rng)
+    table = kind(saved.table_state.game, rng=saved.rng)
     table._restore(saved)  # noqa: SLF001 - a second constructor, which users have no need of
     return table

@@ -12,12 +12,12 @@ from typing import Any
 import attrs
 import numpy as np
 
-from casino._chain import census
-from casino._chain.arrays import Ints
-from casino._chain.chain import Chain
-from casino._sheet import render, report
-from casino._sheet.costs import Costs
-from casino._sheet.report import percent
+from casino._engine.chain.arrays import Ints
+from casino._engine.chain.chain import Chain
+from casino._report import render, report
+from casino._report.costs import Costs
+from casino._report.report import percent
+from casino._stats import census
 from casino.core import CasinoError, Game, Session, Stop
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict, default_if_unset, read_only

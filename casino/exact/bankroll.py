@@ -5,13 +5,14 @@ from decimal import Decimal
 
 import numpy as np
 
-from casino._chain.arrays import DONE, STOPS, Ints
-from casino._chain.memory import Mind
+from casino._engine.chain.arrays import DONE, Ints
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._stats.aggregate import STOPS
 from casino.core import Game, Session, Stop
+from casino.core._notices import gathering
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, require_game
 from casino.core.money import Amount, exact, positive, ratio, whole
-from casino.core.notices import gathering
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 from casino.exact.advice import SIMPLER, shorter
@@ -58,11 +59,11 @@ def bankroll_needed(
 
     work, most = limits.Work(), chance * (1 + 1e-12)
     situations: list[int] = []
-    mind = Mind(strategy)
+    freezer = StrategyFreezer(strategy)
 
     def enough(bankrolls: Sequence[int]) -> Floats:
         session = Session(bankroll=coin.money(bankrolls[-1]), events=events)
-        with limits.advising(lambda: SIMPLER), explored(game, mind, session) as space:
+        with limits.advising(lambda: SIMPLER), explored(game, freezer, session) as space:
             starts = space.first(bankrolls)
             flow = Flow(space, starts, np.ones(len(starts)), space.stopped, chance * 1e-16, work)
             # If more money has twice changed nothing, and she never leaves, then the bankroll
@@ -87,7 +88,7 @@ def bankroll_needed(
                 limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
         # More money can add to the risk, by paying for bigger bets, so every amount is tried.
         needed = coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
-    warn(game, mind, Session(bankroll=needed, events=events), events, notices, has_guard=True)
+    warn(game, freezer, Session(bankroll=needed, events=events), events, notices, has_guard=True)
     return needed
 
 

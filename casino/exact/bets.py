@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 
 import attrs
 
-from casino._chain.probe import Position
-from casino.core import Bet, CasinoError, Game, RandomEvent, Result, dealer
+from casino._engine.probe import Position
+from casino.core import Bet, CasinoError, Game, RandomEvent, Result
+from casino.core._dealer import dealer
+from casino.core._dealer.layout import DECIDED, Layout, Wager
+from casino.core._dealer.phase import occasion_of
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game, rulebook
-from casino.core.layout import DECIDED, Layout, Wager
 from casino.core.money import Amount, show_odds
-from casino.core.phase import occasion_of
 from casino.exact import limits, visits
 
 Node = TypeVar("Node")

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.arrays import STOPS, Ints
+from casino._engine.chain.arrays import Ints
+from casino._stats.aggregate import STOPS
 from casino.core import CasinoError, Stop
 from casino.exact import limits, visits
 from casino.exact.forecast import Walk

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from casino._chain import arrays as a
-from casino._chain.arrays import Ints
-from casino._chain.chain import Chain, Place
+from casino._engine.chain import arrays as a
+from casino._engine.chain.arrays import Ints
+from casino._engine.chain.chain import Chain, Place
 from casino.exact import limits
 from casino.exact.states import Floats, States
 

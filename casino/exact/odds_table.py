@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from casino._sheet import render
-from casino._sheet.report import joined
+from casino._report import render
+from casino._report.report import joined
 from casino.core import Bet, Game, Result
 from casino.core._saving.rules_file import rules_of
 from casino.core.game import ByBet, require_game

@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from casino._sheet import render, report
+from casino._report import render, report
 from casino.core import Game
 from casino.core._saving.rules_file import rules_of
 from casino.core.frozen import default_if_unset

@@ -7,13 +7,14 @@ from math import inf
 import attrs
 import numpy as np
 
-from casino._chain import arrays
-from casino._chain.arrays import Ints
-from casino._chain.guards import MOST_SESSIONS, hidden_ruin
-from casino._chain.memory import Mind
-from casino._chain.starting import starting_attributes
+from casino._engine.chain import arrays
+from casino._engine.chain.arrays import Ints
+from casino._engine.guards import MOST_SESSIONS, hidden_ruin
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.memory.starting import starting_attributes
+from casino._stats.aggregate import STOPS
 from casino.core import Game, Session, Stop
-from casino.core.notices import gathering, notify_all
+from casino.core._notices import gathering, notify_all
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
@@ -52,11 +53,11 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         played = attrs.evolve(session, events=events, hands=None, finish_hand=False)
         renamed = {} if events == stops.events else {Stop.EVENTS: Stop.HANDS}
 
-    mind = Mind(strategy)
+    freezer = StrategyFreezer(strategy)
     with (
         gathering() as notices,
         limits.advising(lambda: SIMPLER),
-        explored(game, mind, played) as space,
+        explored(game, freezer, played) as space,
     ):
         play, survival, (states, mass) = _play(space, "hands" if renamed else "events")
         mean_events, wagered, dropped = play.events, play.wagered, play.dropped
@@ -68,11 +69,11 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
 
     states, mass = run_out.at_rest()
     ends = {}
-    for code, stop in enumerate(arrays.STOPS):
+    for code, stop in enumerate(STOPS):
         if stop and (these := (space.tag(states) == code) & (mass > 0)).any():
             ends[renamed.get(stop, stop)] = space.equity(states[these]), mass[these]
     has_guard = space.chain.probe.looked_at_money or Stop.LEFT in ends
-    warnings = warn(game, mind, session, mean_events, notices, has_guard=has_guard)
+    warnings = warn(game, freezer, session, mean_events, notices, has_guard=has_guard)
     return answer_from(
         ends,
         game=game,
@@ -92,7 +93,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
 
 def warn(
     game: Game,
-    mind: Mind,
+    freezer: StrategyFreezer,
     session: Session,
     mean_events: float,
     notices: Iterable[str],
@@ -100,10 +101,10 @@ def warn(
     has_guard: bool,
 ) -> tuple[str, ...]:
     """Give the warnings about a strategy that has been solved, and return them."""
-    warnings = [*notices, *mind.warnings_after_trials()]
+    warnings = [*notices, *freezer.warnings_after_trials()]
     if has_guard:
         with gathering():
-            if hidden := hidden_ruin(game, mind, session, 0, MOST_SESSIONS, mean_events):
+            if hidden := hidden_ruin(game, freezer, session, 0, MOST_SESSIONS, mean_events):
                 warnings.append(hidden)
     warnings.sort()
     notify_all(warnings)

@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain import arrays as a
-from casino._chain import purity
-from casino._chain.arrays import Ints
-from casino._chain.chain import Chain
-from casino._chain.memory import Mind
-from casino._chain.numpy_loop import look_up
-from casino._chain.probe import Reads
-from casino._chain.stream import sessions
+from casino._engine import checks
+from casino._engine.chain import arrays as a
+from casino._engine.chain.arrays import Ints
+from casino._engine.chain.chain import Chain
+from casino._engine.chain.numpy_loop import look_up
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.probe import Reads
+from casino._engine.stream import sessions
+from casino._stats.aggregate import STOPS
 from casino.core import CasinoError, Game, Session
-from casino.core.layout import worth
+from casino.core._dealer.layout import worth
 from casino.exact import limits
 
 Floats = NDArray[Any]
@@ -26,10 +27,10 @@ _MOST_HANDS = 4000
 _MOST_FALL = 1 << 20
 # A state's tag is its stop's code once it has stopped. Before that it is this or more, and holds
 # the count of hands and the fall from the peak, each if the session has a stop that needs it.
-PLAYING = len(a.STOPS)
+PLAYING = len(STOPS)
 
 
-class Ways(NamedTuple):
+class EventWeights(NamedTuple):
     """The ways on from some states, in order of ``source``, which is an index into them."""
 
     source: Ints
@@ -39,14 +40,14 @@ class Ways(NamedTuple):
     #: For each state, the mean number of events that a step from it stands for.
     events: Floats | float = 1.0
 
-    def without_waiting(self, states: Ints) -> "Ways":
+    def without_waiting(self, states: Ints) -> "EventWeights":
         """A run-out counts no time, so an event that changes nothing need not be followed."""
         moves = (self.target != states[self.source]) | (self.wagered > 0)
         source, target, chance, wagered = (each[moves] for each in self[:4])
         leaving = np.bincount(source, chance, len(states))
         if not leaving.all():
             raise CasinoError("a run-out may never end: use run_out=False")
-        return Ways(source, target, chance / leaving[source], wagered, 1 / leaving)
+        return EventWeights(source, target, chance / leaving[source], wagered, 1 / leaving)
 
 
 class States:
@@ -69,7 +70,7 @@ class States:
         starts = []
         for bankroll in bankrolls:
             place, stop = self.chain.begin(bankroll)
-            starts.append((a.STOPS.index(stop) or PLAYING, limits.on_chain(place), bankroll))
+            starts.append((STOPS.index(stop) or PLAYING, limits.on_chain(place), bankroll))
             self._check_steps()
         self._forget()
         return self._pack(*np.array(starts).T)
@@ -94,7 +95,7 @@ class States:
         held = np.array([worth(position.layout) for position in self.chain.positions])
         return self.equity(states) - held[self.node(states) // self.chain.width]  # type: ignore[no-any-return]
 
-    def ways(self, states: Ints, *, last: bool = False) -> Ways:
+    def ways(self, states: Ints, *, last: bool = False) -> EventWeights:
         """What the next event can do. It is the ``last`` of the count, or it is not.
 
         In a session that finishes its hand, every event from then on is taken for the last.
@@ -127,7 +128,7 @@ class States:
             for index in asked.tolist():
                 at = int(node[index]), int(event[index]), int(before[index])
                 *_, place, stop = chain.step(*at, played, int(hands[index]), int(peak[index]))
-                then[index], why[index] = limits.on_chain(place), a.STOPS.index(stop)
+                then[index], why[index] = limits.on_chain(place), STOPS.index(stop)
                 self._check_steps()
                 if chain.reads != self._reads:
                     self._forget()
@@ -141,7 +142,7 @@ class States:
             limits.within(int(fall.max()), _MOST_FALL - 1, "chips of fall from a peak")
         tag = np.where(over, tag, PLAYING + (hands + hand) * self._falls + fall)
         target = self._pack(np.where(why > 0, why, tag), then, equity)
-        ways = Ways(source, target, chances[source, event], moves[a.WAGER][move])
+        ways = EventWeights(source, target, chances[source, event], moves[a.WAGER][move])
         return ways.without_waiting(states) if over.all() else ways
 
     def _pack(self, tag: Ints, node: Ints, equity: Ints) -> Ints:
@@ -177,16 +178,16 @@ class States:
 
 
 @contextmanager
-def explored(game: Game, mind: Mind, session: Session) -> Iterator[States]:
+def explored(game: Game, freezer: StrategyFreezer, session: Session) -> Iterator[States]:
     """The states of a session. Afterwards, what was learnt is checked against a real table."""
-    chain = Chain(game, mind, session)
+    chain = Chain(game, freezer, session)
     try:
         try:
             yield States(chain)
         except limits.TooLarge:
             # A strategy that bets at random looks large, and this is the better thing to say.
-            purity.check(chain, sessions(game, 0, 0, 256))
+            checks.check(chain, sessions(game, 0, 0, 256))
             raise
-        purity.check(chain, sessions(game, 0, 0, 256))
+        checks.check(chain, sessions(game, 0, 0, 256))
     except a.TooRich:
         raise limits.TooLarge("its stakes do not fit 64-bit integers") from None

@@ -9,15 +9,15 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from casino._chain import purity
-from casino._chain.arrays import TooRich
-from casino._chain.chain import Chain, Place
-from casino._chain.memory import Mind
-from casino._chain.stream import sessions
+from casino._engine import checks
+from casino._engine.chain.arrays import TooRich
+from casino._engine.chain.chain import Chain, Place
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.stream import sessions
 from casino.core import CasinoError, Game, Session, Stop
+from casino.core._notices import gathering, notify_all
 from casino.core.game import require_game
 from casino.core.money import exact
-from casino.core.notices import gathering, notify_all
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits, visits
 from casino.exact.advice import ENDLESS
@@ -47,15 +47,17 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
     :raises CasinoError: If it reads its bankroll, leaves, or has no bet decided.
     """
     require_game(game)
-    chain = Chain(game, Mind(strategy), Session(bankroll=exact(game.chip) * 10**40, events=10**9))
+    chain = Chain(
+        game, StrategyFreezer(strategy), Session(bankroll=exact(game.chip) * 10**40, events=10**9)
+    )
     try:
         with gathering() as notices:
             with limits.advising(lambda: ENDLESS):
                 links, gains = _explore(chain)
-            purity.check(chain, sessions(game, 0, 0, 1), purity.SAMPLE // 4)
+            checks.check(chain, sessions(game, 0, 0, 1), checks.SAMPLE // 4)
     except TooRich:
         raise limits.TooLarge("its stakes grow without end", ENDLESS) from None
-    warnings = tuple(sorted([*notices, *chain.mind.warnings_after_trials()]))
+    warnings = tuple(sorted([*notices, *chain.freezer.warnings_after_trials()]))
     notify_all(warnings)
 
     total, exact_edge = chain.columns.total, None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from casino._sheet import render, report
+from casino._report import render, report
 from casino.core import Settlement, Stop
 from casino.core._saving import files
 from casino.core._saving.values import jsonable
@@ -52,9 +52,9 @@ class Ledger:
     def luck(self) -> tuple[float, float, float]:
         """The shares of the random logs that ended worse, the same, and better."""
         # Reading a log needs no NumPy, so the simulator is imported on use.
-        from casino.sim.summary import tally_of
+        from casino.sim.summary import aggregate_of
 
-        finals = tally_of(self.random).histograms["final"]
+        finals = aggregate_of(self.random).histograms["final"]
         worse, same, better = finals.around(coin_of(self.random.game).chips(self.final))
         return worse / self.random.n, same / self.random.n, better / self.random.n
 

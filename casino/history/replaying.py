@@ -8,13 +8,13 @@ from random import Random
 from typing import NamedTuple
 
 from casino import craps
-from casino._chain.memory import Mind
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.session_run import SessionRun, unpaid_bets
 from casino.core import Game, RandomEvent, Session, Stop
+from casino.core._dealer.phase import occasion_of
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
-from casino.core.phase import occasion_of
-from casino.core.sitting import Sitting, unpaid_bets
 from casino.core.strategy import AnyStrategy, describe
 from casino.history._reading.file_log import FileLog
 from casino.history.counts import counts_in, each_checked
@@ -86,8 +86,8 @@ def replay(
         trailing=trailing,
         run_out=False,
     )
-    sitting, entries = _play(game, strategy, session, log, seed, repeat(0))
-    if sitting.rail.saw_event and any(len(each.events) > 1 for each in log):
+    session_run, entries = _play(game, strategy, session, log, seed, repeat(0))
+    if session_run.player_state.saw_event and any(len(each.events) > 1 for each in log):
         # Each way to throw each total, and then some mixtures of them.
         mixed = [iter(partial(Random(mix).randrange, 60), None) for mix in range(4)]
         for guesses in [*map(repeat, range(1, 6)), *mixed]:
@@ -98,11 +98,15 @@ def replay(
                 )
     n = min(max(4_000_000 // len(log), 100), 10_000) if n is None else n
     random = sim.simulate(game, strategy, session, n, seed, engine=engine, per_session=False)
-    assert sitting.stop is not None
-    held_back = sitting.stop is Stop.FLOOR and hard_floor and sitting.equity > sitting.stops.reserve
-    unpaid = _unpaid(sitting) if sitting.stop is Stop.SHORT or held_back else {}
-    final = sitting.player.equity
-    return Ledger(tuple(entries), sitting.stop, final, unpaid, random.summary())
+    assert session_run.stop is not None
+    held_back = (
+        session_run.stop is Stop.FLOOR
+        and hard_floor
+        and session_run.equity > session_run.stops.reserve
+    )
+    unpaid = _unpaid(session_run) if session_run.stop is Stop.SHORT or held_back else {}
+    final = session_run.player.equity
+    return Ledger(tuple(entries), session_run.stop, final, unpaid, random.summary())
 
 
 def _read(game: Game, events: Iterable[Roll | int | str]) -> list[Logged]:
@@ -137,21 +141,21 @@ def _play(
     log: Sequence[Logged],
     seed: int,
     guesses: Iterator[int],
-) -> tuple[Sitting, list[Entry]]:
+) -> tuple[SessionRun, list[Entry]]:
     """Each of the ``guesses`` picks among the events that a total could have been."""
 
     def refuse_bets_on_faces(number: int, events: Sequence[RandomEvent]) -> None:
-        for name, wager in sitting.rail.account.layout.items():
+        for name, wager in session_run.player_state.account.layout.items():
             decisions = {wager.bet.settle(event, player.state) for event in events}
             if len(decisions) > 1 and player.is_working(name):
                 raise BadValue(
                     f"{name} needs the faces of the dice, and roll {number:,} has only a total"
                 )
 
-    def refuse_questions_on_faces(sitting: Sitting) -> None:
-        number, before = sitting.scene.number, sitting.scene.before
-        while sitting.rail.asked_about:
-            bet = game.bets[sitting.rail.asked_about.pop()]
+    def refuse_questions_on_faces(session_run: SessionRun) -> None:
+        number, before = session_run.table_state.number, session_run.table_state.before
+        while session_run.player_state.asked_about:
+            bet = game.bets[session_run.player_state.asked_about.pop()]
             ways = log[number - 1].events if number else ()
             if len({occasion_of(game, before, way).would_win(before, bet) for way in ways}) > 1:
                 raise BadValue(
@@ -165,15 +169,15 @@ def _play(
                 refuse_bets_on_faces(number, events)
             yield events[next(guesses) % len(events)]
 
-    copy = Mind(strategy).fresh()
-    sitting = Sitting(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
-    player = sitting.player
-    return sitting, [
-        Entry(report.number, logged.label, report.settlements, _unpaid(sitting), player.equity)
-        for report, logged in zip(sitting, log, strict=False)
+    copy = StrategyFreezer(strategy).fresh()
+    session_run = SessionRun(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
+    player = session_run.player
+    return session_run, [
+        Entry(report.number, logged.label, report.settlements, _unpaid(session_run), player.equity)
+        for report, logged in zip(session_run, log, strict=False)
     ]
 
 
-def _unpaid(sitting: Sitting) -> dict[str, Decimal]:
-    money = coin_of(sitting.scene.game).money
-    return {name: money(cost) for name, cost in unpaid_bets(sitting.rail).items()}
+def _unpaid(session_run: SessionRun) -> dict[str, Decimal]:
+    money = coin_of(session_run.table_state.game).money
+    return {name: money(cost) for name, cost in unpaid_bets(session_run.player_state).items()}

@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from casino._sheet.render import printable
+from casino._report.render import printable
 from casino.core import CasinoError
 
 if TYPE_CHECKING:

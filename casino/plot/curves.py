@@ -10,7 +10,7 @@ from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of
 from casino.exact import Answer
 from casino.sim import Results, Summary
-from casino.sim.summary import tally_of
+from casino.sim.summary import aggregate_of
 
 #: What ``simulate`` or ``solve`` found.
 Findings: TypeAlias = Results | Summary | Answer
@@ -39,7 +39,7 @@ def final_bars(findings: Summary | Answer, most: int) -> Bars:
         chips = np.array([*map(coin.chips, findings.pmf)])
         chances = np.array([*findings.pmf.values()])
     else:
-        histogram = tally_of(findings).histograms["final"]
+        histogram = aggregate_of(findings).histograms["final"]
         chips, chances = histogram.values, histogram.counts / findings.n
     chip, bankroll = float(findings.game.chip), float(findings.session.bankroll)
     if len(chips) <= most:
@@ -73,7 +73,7 @@ def still_playing(findings: Summary | Answer) -> tuple[Floats, Floats]:
         chances = np.array([findings.p_lasts(k) for k in events.tolist()])
         shown = np.count_nonzero(chances > 0.002) + 1
         return events[:shown], chances[:shown]
-    lengths = tally_of(findings).histograms["events"]
+    lengths = aggregate_of(findings).histograms["events"]
     longest = min(lengths.quantile(0.995) + 1, most or inf)
     events = np.unique(np.linspace(0, longest, 400).astype(int))
     ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._sheet import render
+from casino._report import render
 from casino.core import BadValue, Bet, FrozenDict, Game, Player, Session, Strategy, quote
 from casino.core._saving import files
 from casino.core.game import ByBet, coin_of, rulebook

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from casino import exact
-from casino._chain.changeover import likely_length
-from casino._chain.job import Contender, Job
-from casino._chain.series import Series, kind_of
+from casino._engine.adaptive import likely_length
+from casino._engine.job import Contender, Job
+from casino._engine.series import Series, kind_of
 from casino.core import CasinoError, Game, Session
+from casino.core._notices import gathering
 from casino.core.errors import BadValue, quote
-from casino.core.notices import gathering
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim import Results

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._sheet import render, report
+from casino._report import render, report
+from casino._stats.estimate import with_error
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict
 from casino.core.money import whole
@@ -17,7 +18,6 @@ from casino.core.options import choice
 from casino.search.points import Point, Row, points_of
 from casino.search.values import as_cell, as_column, as_json, point_text, value_text
 from casino.sim import Estimate
-from casino.sim.estimate import with_error
 from casino.sim.figures import FIGURES
 from casino.sim.ranking import Order
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from casino._chain.ranges import Progress
-from casino._chain.series import Series
-from casino._chain.workers import crew_of
-from casino._sheet.report import session_text
+from casino._engine.ranges import Progress
+from casino._engine.series import Series
+from casino._engine.workers.sharing import crew_of
+from casino._report.report import session_text
+from casino._stats.estimate import normal
 from casino.core import CasinoError
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
@@ -19,7 +20,6 @@ from casino.search.points import Question, Row, Survey, checked_values, points_o
 from casino.search.standings import Recount, Sweep
 from casino.search.values import point_text
 from casino.sim import Results
-from casino.sim.estimate import normal
 from casino.sim.figures import FIGURES
 from casino.sim.ranking import By, Rule
 from casino.sim.run import MOST_KEPT, checked_sample
@@ -100,15 +100,15 @@ def sweep(
 def _measured(
     survey: Survey, workers: int | None, progress: Progress | None
 ) -> Iterator[tuple[int, Row | str]]:
-    crew, turns = crew_of(workers), survey.in_order()
+    pool, turns = crew_of(workers), survey.in_order()
     parts: Iterable[list[tuple[int, Row | str]]]
-    if crew is None:
+    if pool is None:
         parts = ([each] for each in survey.measure(turns))
     else:
         # Each task learns for itself, so tasks are few; but only a finished one shows progress.
-        tasks = min(crew.count * (2 if progress is None else 5), len(turns))
+        tasks = min(pool.count * (2 if progress is None else 5), len(turns))
         ends = pairwise(len(turns) * task // tasks for task in range(tasks + 1))
-        parts = crew.share(survey.measure_all, (tuple(turns[start:end]) for start, end in ends))
+        parts = pool.share(survey.measure_all, (tuple(turns[start:end]) for start, end in ends))
     for part in parts:
         yield from part
         if progress is not None:

@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain.tally import Batch
-from casino._sheet import render, report
+from casino._report import render, report
+from casino._stats.aggregate import Batch
+from casino._stats.estimate import Estimate, mean_of, with_error
 from casino.core import Stop
 from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
-from casino.sim.estimate import Estimate, mean_of, with_error
 from casino.sim.ranking import Rule
 from casino.sim.results import Results, csv_rows
-from casino.sim.summary import tally_of
+from casino.sim.summary import aggregate_of
 
 _TITLES = (
     *("Strategy", "Mean net", "±", "Stdev"),
@@ -55,7 +55,7 @@ class Comparison(Mapping[str, Results]):
         names = list(self)
         if unknown := [name for name in (one, other) if name not in names]:
             raise BadValue(no_such("strategy in this comparison", unknown[0], names))
-        first, second = (tally_of(self[name].summary()) for name in (one, other))
+        first, second = (aggregate_of(self[name].summary()) for name in (one, other))
         low, high = sorted(map(names.index, (one, other)))
         product = self._products[low, high] if low != high else first.sums["final", "final"]
         total = first.sums["final"] - second.sums["final"]

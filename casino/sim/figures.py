@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from casino._sheet import report
+from casino._report import report
+from casino._stats.estimate import Estimate, normal
 from casino.core import Stop
 from casino.core.game import coin_of, rulebook
 from casino.core.session import RUIN
-from casino.sim.estimate import Estimate, normal
 from casino.sim.results import Results
 from casino.sim.summary import Summary
 

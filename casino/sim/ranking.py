@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from casino._stats.estimate import Estimate, normal
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice, flag
 from casino.core.session import Stops
-from casino.sim.estimate import Estimate, normal
 from casino.sim.figures import FIGURES, Figure
 from casino.sim.results import Results, has_sessions
 

@@ -10,28 +10,29 @@ import attrs
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._chain import faults
-from casino._chain.census import DEFAULT_LIMIT, Census, priced, pricing_errors
-from casino._chain.changeover import likely_length
-from casino._chain.job import Contender, Job, Record
-from casino._chain.memory import Mind
-from casino._chain.ranges import Progress
-from casino._chain.stream import sessions
-from casino._chain.tally import Batch, stop_names
-from casino._chain.workers import play_all
-from casino._sheet import render
-from casino._sheet.costs import Costs
+from casino._engine.adaptive import likely_length
+from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.memory import faults
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.ranges import Progress
+from casino._engine.session_run import SessionRun
+from casino._engine.stream import sessions
+from casino._engine.workers.sharing import play_all
+from casino._report import render
+from casino._report.costs import Costs
+from casino._stats.aggregate import Batch, stop_names
+from casino._stats.census import DEFAULT_LIMIT, Census, priced, pricing_errors
+from casino._stats.estimate import Estimate
+from casino._stats.trace import Step
 from casino.core import CasinoError, Game, Report, Session, Stop, Table
+from casino.core._notices import gathering, notify_all
 from casino.core._saving import files
 from casino.core.errors import BadValue
 from casino.core.game import coin_of, events_that_matter
 from casino.core.money import Amount, whole
-from casino.core.notices import gathering, notify_all
 from casino.core.session import Stops
-from casino.core.sitting import Sitting, Step
 from casino.core.strategy import AnyStrategy
-from casino.sim.estimate import Estimate
-from casino.sim.summary import Summary, report_rows, summarise, tally_of
+from casino.sim.summary import Summary, aggregate_of, report_rows, summarise
 
 # Working out this many events takes some seconds.
 _SLOW = 100_000
@@ -98,33 +99,37 @@ def replay(game: Game, strategy: AnyStrategy, session: Session, *, seed: int, k:
     :returns: A report for each event.
     :raises BadValue: If ``seed`` or ``k`` is not a whole number from 0.
     """
-    return _replay(game, Mind(strategy), session, seed, k)[0]
+    return _replay(game, StrategyFreezer(strategy), session, seed, k)[0]
 
 
-def _replay(game: Game, mind: Mind, session: Session, seed: int, k: int) -> tuple[Replay, Sitting]:
+def _replay(
+    game: Game, freezer: StrategyFreezer, session: Session, seed: int, k: int
+) -> tuple[Replay, SessionRun]:
     seed, k = whole(seed, "seed"), whole(k, "a session's number")
     (events,) = sessions(game, seed, k, 1)
-    sitting = Sitting(game, mind.fresh(), session, events, luck=str((seed, k)))
+    session_run = SessionRun(game, freezer.fresh(), session, events, luck=str((seed, k)))
     with gathering() as notices:
-        reports = tuple(sitting)
+        reports = tuple(session_run)
     notify_all(notices)
-    if where := mind.outside.changed():
-        notify_all([faults.changed_in_replay(mind.name, where)])
-    assert sitting.stop is not None
-    final = sitting.player.equity
-    if not sitting.rail.saw_event:
+    if where := freezer.outside.changed():
+        notify_all([faults.changed_in_replay(freezer.name, where)])
+    assert session_run.stop is not None
+    final = session_run.player.equity
+    if not session_run.player_state.saw_event:
         # Published replays name the lower face first. That stands where nothing could tell.
         shown = {event: event for event in game.events}
         if len(events_that_matter(game)) == len(shown):
             reports = tuple(attrs.evolve(each, event=shown[each.event]) for each in reports)
-            sitting.scene.event = reports[-1].event if reports else None
-    return Replay(reports, sitting.table(), sitting.events, sitting.stop, final), sitting
+            session_run.table_state.event = reports[-1].event if reports else None
+    return Replay(
+        reports, session_run.table(), session_run.events, session_run.stop, final
+    ), session_run
 
 
-def _unrepeatable(mind: Mind) -> CasinoError:
-    where = mind.outside.changed()
+def _unrepeatable(freezer: StrategyFreezer) -> CasinoError:
+    where = freezer.outside.changed()
     cause = f"changes {where}" if where else "depends on something that has changed"
-    return CasinoError(f"{mind.name} {cause}, so {_NO_REPLAY}")
+    return CasinoError(f"{freezer.name} {cause}, so {_NO_REPLAY}")
 
 
 class Results:
@@ -141,7 +146,7 @@ class Results:
     _limit = DEFAULT_LIMIT
 
     def __init__(
-        self, job: Job, contender: Contender, record: Record, workers: int | None = None
+        self, job: Job, contender: Contender, record: RunRecord, workers: int | None = None
     ) -> None:
         #: The house's rules.
         self.game: Game = job.game
@@ -150,16 +155,16 @@ class Results:
         #: The bankroll, and when to stop.
         self.session: Session = contender.session
         #: The number of sessions.
-        self.n: int = record.tally.n
+        self.n: int = record.aggregate.n
         #: The seed that repeats this run.
         self.seed: int = job.seed
         #: The engine that ran: ``"numba"``, ``"numpy"`` or ``"table"``.
         self.engine: str = job.engine
         #: The share of the events that were looked up, rather than worked out.
-        self.chain_share: float = max(1 - record.misses / (record.tally.sums["events"] or 1), 0)
+        self.chain_share: float = max(1 - record.misses / (record.aggregate.sums["events"] or 1), 0)
         self.why_slow = _why_slow(record)
         self._summary = summarise(job, contender, record)
-        self._as_given = Mind(contender.strategy).fresh()
+        self._as_given = StrategyFreezer(contender.strategy).fresh()
         self._batches, self._workers = record.batches, workers
         self._columns: dict[str, NDArray[Any]] = {}
 
@@ -263,18 +268,18 @@ class Results:
 
     def _traces(self) -> Iterator[list[Step]]:
         """The steps of each session in turn."""
-        mind = self._mind()
+        freezer = self._freezer()
         for k, events in enumerate(sessions(self.game, self.seed, 0, self.n)):
-            sitting = Sitting(
-                self.game, mind.fresh(), self.session, events, luck=str((self.seed, k))
+            session_run = SessionRun(
+                self.game, freezer.fresh(), self.session, events, luck=str((self.seed, k))
             )
-            sitting.trace = []
-            sitting.play_on()
-            yield sitting.trace
+            session_run.trace = []
+            session_run.play_on()
+            yield session_run.trace
 
     def _census(self, progress: Progress | None) -> Census:
-        mind = self._mind()
-        contenders = (Contender(mind.fresh(), self.session),)
+        freezer = self._freezer()
+        contenders = (Contender(freezer.fresh(), self.session),)
         # Every engine gives the same results, so another may take over: numba may have gone.
         job = Job(
             self.game,
@@ -288,14 +293,14 @@ class Results:
         length = likely_length(Stops.of(self.game, self.session))
         (record,) = play_all(job, self.n, length, self._workers, progress).records
         if record.changed:
-            notify_all([faults.changed_in_replay(mind.name, record.changed)])
-        first, again = tally_of(self._summary).sums, record.tally.sums
+            notify_all([faults.changed_in_replay(freezer.name, record.changed)])
+        first, again = aggregate_of(self._summary).sums, record.aggregate.sums
         if any(first[key] != again[key] for key in _FINGERPRINT):
-            raise _unrepeatable(mind)
+            raise _unrepeatable(freezer)
         return record.census
 
-    def _mind(self) -> Mind:
-        return Mind(self.strategy if self._as_given is None else self._as_given)
+    def _freezer(self) -> StrategyFreezer:
+        return StrategyFreezer(self.strategy if self._as_given is None else self._as_given)
 
     def replay(self, k: int) -> Replay:
         """Play one of the sessions again, at a real table.
@@ -307,10 +312,10 @@ class Results:
         """
         if whole(k, "a session's number") >= self.n:
             raise BadValue(f"the sessions are numbered 0 to {self.n - 1}, so there is no {k}")
-        mind, kept = self._mind(), self._figures_of(k)
-        again, sitting = _replay(self.game, mind, self.session, self.seed, k)
-        if kept and sitting.figures() != kept:
-            raise _unrepeatable(mind)
+        freezer, kept = self._freezer(), self._figures_of(k)
+        again, session_run = _replay(self.game, freezer, self.session, self.seed, k)
+        if kept and session_run.figures() != kept:
+            raise _unrepeatable(freezer)
         return again
 
     def _figures_of(self, k: int) -> tuple[int, ...]:
@@ -360,11 +365,11 @@ class Results:
         return [*report_rows(self._summary, None), *speed]
 
 
-def _why_slow(record: Record) -> str | None:
-    share = min(record.misses / (record.tally.sums["events"] or 1), 1)
+def _why_slow(record: RunRecord) -> str | None:
+    share = min(record.misses / (record.aggregate.sums["events"] or 1), 1)
     if record.misses < _SLOW or share < 0.002:
         return None
-    return f"{share:.1%} of the events were worked out one by one, since {record.hindrance}"
+    return f"{share:.1%} of the events were worked out one by one, since {record.slow_reason}"
 
 
 def has_sessions(results: Results) -> bool:

@@ -5,16 +5,16 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping
 
-from casino._chain.changeover import likely_length
-from casino._chain.guards import hidden_ruin
-from casino._chain.job import Contender, Job, Record
-from casino._chain.memory import Mind
-from casino._chain.ranges import Progress
-from casino._chain.workers import play_all
+from casino._engine.adaptive import likely_length
+from casino._engine.guards import hidden_ruin
+from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.ranges import Progress
+from casino._engine.workers.sharing import play_all
 from casino.core import Game, Session
+from casino.core._notices import gathering, notify_all
 from casino.core.errors import BadValue, quote
 from casino.core.money import whole
-from casino.core.notices import gathering, notify_all
 from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
@@ -186,17 +186,17 @@ def _run(
     return results, products
 
 
-def check_guards(job: Job, contender: Contender, record: Record) -> None:
+def check_guards(job: Job, contender: Contender, record: RunRecord) -> None:
     """Add a warning to the record, if the strategy's own guard hides ruin."""
     # Asking again would add to whatever the strategy keeps outside itself.
     if record.changed or record.idle == {}:
         return
-    n = record.tally.n
-    mean_events = record.tally.sums["events"] / n
-    mind = Mind(contender.strategy)
+    n = record.aggregate.n
+    mean_events = record.aggregate.sums["events"] / n
+    freezer = StrategyFreezer(contender.strategy)
     with gathering():
         warning = hidden_ruin(
-            job.game, mind, contender.session, job.seed, n, mean_events, record.idle
+            job.game, freezer, contender.session, job.seed, n, mean_events, record.idle
         )
     if warning:
         record.warnings.add(warning)

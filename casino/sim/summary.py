@@ -8,17 +8,17 @@ from typing import Any
 
 import attrs
 
-from casino._chain.doubts import Doubts
-from casino._chain.job import Contender, Job, Record
-from casino._chain.starting import starting_attributes
-from casino._chain.tally import Tally
-from casino._sheet import render, report
-from casino._sheet.report import percent
+from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.memory.starting import starting_attributes
+from casino._report import render, report
+from casino._report.report import percent
+from casino._stats.aggregate import Aggregate
+from casino._stats.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
+from casino._stats.sample_warnings import SampleWarnings
 from casino.core import CasinoError, Game, Session, Stop
 from casino.core.frozen import FrozenDict, default_if_unset, read_only
 from casino.core.money import Amount, exact
 from casino.core.strategy import describe
-from casino.sim.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -68,8 +68,8 @@ class Summary:
     unpaid: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(
         default=FrozenDict(), converter=read_only
     )
-    _tally: Tally = attrs.field(eq=False)
-    _doubts: Doubts | None = attrs.field(default=None, eq=False)
+    _tally: Aggregate = attrs.field(eq=False)
+    _doubts: SampleWarnings | None = attrs.field(default=None, eq=False)
     #: The attributes with which the strategy started each session, unless its name shows them.
     starts_with: str = attrs.field(default="", eq=False)
 
@@ -172,7 +172,7 @@ class Summary:
         return render.as_html(report_rows(self, None))
 
 
-def tally_of(summary: Summary) -> Tally:
+def aggregate_of(summary: Summary) -> Aggregate:
     """The exact counts behind the figures, for comparisons, ledgers and pictures."""
     return summary._tally  # noqa: SLF001 - the package shares it, but it is no promise to users
 
@@ -198,13 +198,13 @@ def _with_interval(chance: Estimate) -> str:
     return f"{percent(chance)} ({percent(chance.low)} to {percent(chance.high)})"
 
 
-def _quantile(tally: Tally, share: float, game: Game) -> float:
-    return float(tally.histograms["final"].quantile(share) * exact(game.chip))
+def _quantile(aggregate: Aggregate, share: float, game: Game) -> float:
+    return float(aggregate.histograms["final"].quantile(share) * exact(game.chip))
 
 
-def summarise(job: Job, contender: Contender, record: Record) -> Summary:
-    tally, chip = record.tally, exact(job.game.chip)
-    n, sums, bankroll = tally.n, tally.sums, tally.bankroll
+def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
+    aggregate, chip = record.aggregate, exact(job.game.chip)
+    n, sums, bankroll = aggregate.n, aggregate.sums, aggregate.bankroll
 
     def mean(name: str, unit: int | Fraction = chip) -> Estimate:
         return mean_of(n, sums[name], sums[name, name], unit)
@@ -233,13 +233,15 @@ def summarise(job: Job, contender: Contender, record: Record) -> Summary:
         held={
             stop: float(sums["held", stop] * chip / count) for stop, count in ended.items() if count
         },
-        quantiles={share: _quantile(tally, share, job.game) for share in report.QUANTILES},
+        quantiles={share: _quantile(aggregate, share, job.game) for share in report.QUANTILES},
         events=mean("events", 1),
         peak=mean("peak"),
         drawdown=mean("drawdown"),
         wagered=mean("wagered"),
-        worst_drawdown=float(tally.worst_drawdown * chip),
+        worst_drawdown=float(aggregate.worst_drawdown * chip),
         unpaid=record.seen.unpaid_in_money(job.game),
-        tally=tally,
-        doubts=Doubts(job.game, record),
+        tally=aggregate,
+        doubts=SampleWarnings(
+            job.game, aggregate, record.traces, record.seen.ranges, record.warnings
+        ),
     )

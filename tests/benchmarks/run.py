@@ -29,8 +29,8 @@ import workloads
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
 from casino import craps, exact, history, roulette, search, sim
-from casino._chain.tree.grower import load_loop
-from casino._sheet.render import as_columns
+from casino._engine.tree.grower import load_loop
+from casino._report.render import as_columns
 from casino.core import Session
 
 MILLION = 1_000_000

@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 from casino import craps, exact, roulette
+from casino._engine.session_run import SessionRun
 from casino.core import Session, Stop
 from casino.core.progressions import Flat, Labouchere, Martingale, ShareOfBankroll
-from casino.core.sitting import Sitting
 from casino.craps.strategies import Hammerlock, IronCross, PassLine, PlaceLadder, ThreePointMolly
 from casino.roulette.strategies import WaitForStreak
 
@@ -23,7 +23,7 @@ def then_more(events):
 
 
 def every_session(game, strategy, session, events=(), chance=Fraction(1)):
-    sitting = Sitting(game, strategy, session, then_more(events))
+    sitting = SessionRun(game, strategy, session, then_more(events))
     try:
         list(sitting)
     except Unfinished:
@@ -98,7 +98,7 @@ def test_the_solver_finds_what_trying_every_sequence_finds(game, strategy, stops
         p_stop[sitting.stop] += chance
         held[sitting.stop] += chance * sitting.equity
         lengths[sitting.events] += chance
-        wagered += chance * sitting.rail.wagered
+        wagered += chance * sitting.player_state.wagered
 
     def close(expected):
         return pytest.approx(expected, rel=1e-12, abs=0)

@@ -52,7 +52,7 @@ def test_a_problem_past_a_limit_is_refused_with_the_limit_and_the_way_out(
 
 @pytest.mark.parametrize("room", [0, 3000, 30_000])
 def test_a_chain_that_is_full_is_a_refusal_and_never_a_wrong_answer(monkeypatch, room):
-    monkeypatch.setattr("casino._chain.chain.ROOM", room)
+    monkeypatch.setattr("casino._engine.chain.chain.ROOM", room)
     with pytest.raises(exact.TooLarge, match="memory"):
         exact.solve(CRAPS, IronCross(10), LONG)
     with pytest.raises(exact.TooLarge, match="memory"):

@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 
 from casino import craps, roulette, search, sim
-from casino._chain import purity
-from casino._chain.job import ChangeEngine
-from casino._chain.on_chain import OnChain
+from casino._engine import checks
+from casino._engine.chain.engine import ChainEngine
+from casino._engine.job import ChangeEngine
 from casino.core import CasinoError, Session
 from casino.core.progressions import Flat, Martingale
 from casino.craps.strategies import IronCross, Press
@@ -49,8 +49,8 @@ def assert_as_alone(question, vary, n=150, **options):
 
 @pytest.fixture(autouse=True)
 def short_checks(monkeypatch):
-    monkeypatch.setattr(purity, "SAMPLE", 60)
-    monkeypatch.setattr(purity.check, "__defaults__", (60,))
+    monkeypatch.setattr(checks, "SAMPLE", 60)
+    monkeypatch.setattr(checks.check, "__defaults__", (60,))
 
 
 SESSIONS = [
@@ -78,14 +78,14 @@ def test_a_shared_chain_gives_each_point_its_own_sessions(engine):
 @pytest.mark.parametrize("on_chain", [0, 2])
 def test_a_shared_tree_gives_each_point_its_own_sessions(on_chain):
     pytest.importorskip("numba")
-    presser, play, calls = Press({"across": 64}, ["full", "half"]), OnChain.play, count()
+    presser, play, calls = Press({"across": 64}, ["full", "half"]), ChainEngine.play, count()
 
     def outgrow(self, *span):
         if self.job.engine == "numba" and next(calls) >= on_chain:
             raise ChangeEngine(to_a_tree=True)
         return play(self, *span)
 
-    with patch.object(OnChain, "play", outgrow):
+    with patch.object(ChainEngine, "play", outgrow):
         vary = {"session": SESSIONS}
         assert_as_alone(lambda session: (craps.Game(), presser, session), vary, 40, engine="numba")
 
@@ -134,7 +134,7 @@ def test_closures_that_are_alike_are_learnt_once_whatever_the_order():
 
     vary = {"target": [120, 140, 160, 180], "stake": [5, 10]}
     assert_as_alone(question, vary)
-    with patch.object(purity, "check", wraps=purity.check) as check:
+    with patch.object(checks, "check", wraps=checks.check) as check:
         search.sweep(question, vary, n=100)
     # One for each stake, and two for the winner.
     assert check.call_count == 4

@@ -6,9 +6,9 @@ from unittest.mock import patch
 import pytest
 
 from casino import craps, exact, history, roulette, sim
+from casino._engine.session_run import SessionRun
 from casino.core import BetRefused, CasinoError, Session, Stop
 from casino.core.progressions import Flat, Martingale, ShareOfBankroll
-from casino.core.sitting import Sitting
 from casino.craps.strategies import PassLine
 
 WHEEL, DICE = roulette.Game(), craps.Game()
@@ -17,7 +17,7 @@ NO_SEVENS = craps.Game(weights={(face, 7 - face): 0 for face in range(1, 7)})
 
 
 def played(game, strategy, log, **session):
-    sitting = Sitting(game, strategy, Session(run_out=False, **session), map(game.event, log))
+    sitting = SessionRun(game, strategy, Session(run_out=False, **session), map(game.event, log))
     sitting.play_on()
     return sitting
 

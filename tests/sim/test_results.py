@@ -131,7 +131,7 @@ def test_the_limit_on_kept_sessions_counts_every_strategy_and_spares_a_summary(m
 
 
 def test_without_numba_the_default_is_numpy_and_asking_for_it_names_the_extra(monkeypatch):
-    monkeypatch.setattr("casino._chain.compiled.find_spec", lambda name: None)
+    monkeypatch.setattr("casino._engine.compiled.find_spec", lambda name: None)
     assert simulate(session=Session(bankroll=5, events=10**9, target=10)).engine == "numpy"
     with pytest.raises(CasinoError, match="'fast' extra"):
         simulate(engine="numba")

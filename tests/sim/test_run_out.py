@@ -3,9 +3,9 @@
 import pytest
 
 from casino import craps, roulette
+from casino._engine.session_run import SessionRun
 from casino.core import Session
 from casino.core.progressions import Flat
-from casino.core.sitting import Sitting
 from casino.craps.strategies import Come, DontPass, PassLine
 
 CRAPS = craps.Game(chip=1)
@@ -16,11 +16,11 @@ def sit(game, strategy, before, after, **settings):
     """The net and the amount wagered. The session stops after ``before``, and needs ``after``."""
     events = iter([game.event(name) for name in f"{before} {after}".split()])
     session = Session(bankroll=1000, events=len(before.split()), **settings)
-    sitting = Sitting(game, strategy, session, events)
+    sitting = SessionRun(game, strategy, session, events)
     reports = list(sitting)
     assert len(reports) == session.events + len(after.split())
     assert sitting.events == session.events
-    return sitting.equity - 1000, sitting.rail.wagered
+    return sitting.equity - 1000, sitting.player_state.wagered
 
 
 @pytest.mark.parametrize(

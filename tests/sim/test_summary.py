@@ -162,7 +162,7 @@ def test_too_many_different_amounts_are_counted_to_fewer_digits(monkeypatch, per
     strategy = Flat({"red": "1.37", "dozen 1": "2.11", "line 1-6": "0.93"})
     problem = WHEEL, strategy, Session(bankroll=1000, events=6)
     whole = sim.simulate(*problem, n=70_000, seed=1)
-    monkeypatch.setattr("casino._chain.tally.MOST_BINS", 100)
+    monkeypatch.setattr("casino._stats.aggregate.MOST_BINS", 100)
     coarse = sim.simulate(*problem, n=70_000, seed=1, per_session=per_session).summary()
     assert len(set(whole.final)) > 100
     assert figures(coarse.mean) == figures(whole.summary().mean)

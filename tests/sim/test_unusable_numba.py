@@ -85,7 +85,7 @@ def test_a_damaged_cache_is_written_afresh(tmp_path):
     (tmp_path / "kernel.py").write_text("def double(x):\n    return 2 * x\n")
     script = f"""
 import sys; sys.path.insert(0, {str(tmp_path)!r})
-from casino._chain.compiled import compiled
+from casino._engine.compiled import compiled
 from kernel import double
 fast = compiled(double, "(int64,)")
 print(fast(21), len(fast.stats.cache_hits))

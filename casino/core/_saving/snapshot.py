@@ -12,17 +12,18 @@ from typing import Any, NamedTuple
 import attrs
 
 from casino.core import options
-from casino.core._saving import files, pickles, rules_file
+from casino.core._compat import pickles
+from casino.core._dealer.account import Account
+from casino.core._dealer.layout import Layout, Wager, in_order, worth
+from casino.core._dealer.state import PlayerState, TableState
+from casino.core._saving import files, rules_file
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import decode, encode
-from casino.core.account import Account
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of, require_game, rulebook
-from casino.core.layout import Layout, Wager, in_order, worth
 from casino.core.money import whole
-from casino.core.rail import Rail, Scene
 from casino.core.report import Report, Settlement
 from casino.core.strategy import AnyStrategy, checked, describe
 
@@ -36,22 +37,22 @@ _SPARE = 100
 class Saved(NamedTuple):
     """All that there is to a table."""
 
-    scene: Scene
+    table_state: TableState
     report: Report | None
-    rails: list[Rail]
+    player_states: list[PlayerState]
     rng: Random
 
 
 def dumps(saved: Saved) -> str:
-    game, report = saved.scene.game, saved.report
-    players = [_save_player(rail) for rail in saved.rails]
+    game, report = saved.table_state.game, saved.report
+    players = [_save_player(player_state) for player_state in saved.player_states]
     body = {
         "format": FORMAT,
         "version": VERSION,
         "game": game.name,
         "rules": rules_of(game),
         "code": _code_of(game),
-        "house": coin_of(game).show(saved.scene.house),
+        "house": coin_of(game).show(saved.table_state.house),
         "report": None if report is None else _save_report(game, report),
         "players": players,
         **_save_table_notes(saved),
@@ -61,13 +62,15 @@ def dumps(saved: Saved) -> str:
     if room < 0:
         raise BadValue(
             f"a snapshot is limited to {MOST_CHARACTERS:,} characters, and these "
-            f"{len(saved.rails):,} players with their bets need more: pickle the table"
+            f"{len(saved.player_states):,} players with their bets need more: pickle the table"
         )
-    for player, actions in zip(players, _latest_actions(saved.rails, room), strict=True):
+    for player, actions in zip(players, _latest_actions(saved.player_states, room), strict=True):
         player["undo"] = actions
     try:
         # Find out now, while there is still a table, rather than on the day it is loaded.
-        _load_table(game, body, dict.fromkeys(rail.name for rail in saved.rails))
+        _load_table(
+            game, body, dict.fromkeys(player_state.name for player_state in saved.player_states)
+        )
     except BadValue as error:
         raise BadValue(f"a snapshot cannot hold this table ({error}): pickle it") from error
     return json.dumps({**body, "checksum": _digest(body)})
@@ -88,15 +91,15 @@ def loads(
     try:
         game = _load_game(kind, body, game)
         rng = rng or _load_stream(body["random"])
-        scene, report, rails = _load_table(game, body, strategies)
+        table_state, report, player_states = _load_table(game, body, strategies)
     except CasinoError:
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise BadValue(f"the snapshot is damaged: {error!r}") from error
-    names = [rail.name for rail in rails]
+    names = [player_state.name for player_state in player_states]
     if unknown := [name for name in strategies if name not in names]:
         raise BadValue(no_such("player in the snapshot", unknown[0], names))
-    return Saved(scene, report, rails, rng)
+    return Saved(table_state, report, player_states, rng)
 
 
 def under_saved_rules(game: Game, text: str) -> Game:
@@ -111,13 +114,15 @@ def under_saved_rules(game: Game, text: str) -> Game:
 
 def _load_table(
     game: Game, body: dict[str, Any], strategies: Mapping[str, AnyStrategy | None]
-) -> tuple[Scene, Report | None, list[Rail]]:
+) -> tuple[TableState, Report | None, list[PlayerState]]:
     report = None if body["report"] is None else _load_report(game, body["report"])
-    scene = Scene.after(game, report, coin_of(game).chips(body["house"]))
-    rails = [_load_player(scene, report, each, strategies) for each in body["players"]]
+    table_state = TableState.after(game, report, coin_of(game).chips(body["house"]))
+    player_states = [
+        _load_player(table_state, report, each, strategies) for each in body["players"]
+    ]
     if body["version"] > 1:
-        _load_table_notes(scene, rails, body)
-    return scene, report, rails
+        _load_table_notes(table_state, player_states, body)
+    return table_state, report, player_states
 
 
 def _open(text: str | bytes) -> dict[str, Any]:
@@ -235,22 +240,28 @@ def _load_stream(saved: Any) -> Random:
 
 def _save_table_notes(saved: Saved) -> dict[str, Any]:
     """The keys that version 1 lacks."""
-    game, scene = saved.scene.game, saved.scene
+    game, table_state = saved.table_state.game, saved.table_state
     return {
-        "shooter": scene.seats.shooter if game.has_shooter else None,
-        "cashed_out": [rail.name for rail in saved.rails if rail.cashed_out],
+        "shooter": table_state.seats.shooter if game.has_shooter else None,
+        "cashed_out": [
+            player_state.name for player_state in saved.player_states if player_state.cashed_out
+        ],
         # A table of the user's own may have drawn an event that its game cannot name.
-        "recent": [_save_event(game, event) for event in scene.recent if event in game.events],
+        "recent": [
+            _save_event(game, event) for event in table_state.recent if event in game.events
+        ],
     }
 
 
-def _load_table_notes(scene: Scene, rails: list[Rail], body: dict[str, Any]) -> None:
-    called = {rail.name: rail for rail in rails}
-    scene.seats.shooter = None if body["shooter"] is None else called[body["shooter"]].name
+def _load_table_notes(
+    table_state: TableState, player_states: list[PlayerState], body: dict[str, Any]
+) -> None:
+    called = {player_state.name: player_state for player_state in player_states}
+    table_state.seats.shooter = None if body["shooter"] is None else called[body["shooter"]].name
     for name in body["cashed_out"]:
         called[name].cashed_out = True
-    scene.recent.clear()
-    scene.recent.extend(_load_event(scene.game, each) for each in body["recent"])
+    table_state.recent.clear()
+    table_state.recent.extend(_load_event(table_state.game, each) for each in body["recent"])
 
 
 def _save_event(game: Game, event: RandomEvent) -> list[str | int]:
@@ -288,16 +299,16 @@ def _load_settlement(game: Game, saved: dict[str, Any]) -> Settlement:
     return attrs.evolve(Settlement(**saved | money), result=Result(saved["result"]))
 
 
-def _save_player(rail: Rail) -> dict[str, Any]:
-    show = coin_of(rail.scene.game).show
+def _save_player(player_state: PlayerState) -> dict[str, Any]:
+    show = coin_of(player_state.table_state.game).show
     return {
-        "name": rail.name,
-        "bankroll": show(rail.account.cash),
-        "left": rail.left,
-        "strategy": None if rail.strategy is None else describe(rail.strategy),
-        "bets": _save_layout(rail.scene.game, rail.account.layout),
-        "settled": bool(rail.settlements()),
-        "last_bets": {name: show(stake) for name, stake in rail.last_bets.items()},
+        "name": player_state.name,
+        "bankroll": show(player_state.account.cash),
+        "left": player_state.left,
+        "strategy": None if player_state.strategy is None else describe(player_state.strategy),
+        "bets": _save_layout(player_state.table_state.game, player_state.account.layout),
+        "settled": bool(player_state.settlements()),
+        "last_bets": {name: show(stake) for name, stake in player_state.last_bets.items()},
         "undo": [],
     }
 
@@ -310,10 +321,13 @@ def _save_layout(game: Game, layout: Layout) -> dict[str, Any]:
     }
 
 
-def _latest_actions(rails: list[Rail], room: int) -> list[list[dict[str, Any]]]:
+def _latest_actions(player_states: list[PlayerState], room: int) -> list[list[dict[str, Any]]]:
     """What each player can undo: as many of her latest actions as fit, the same number for all."""
-    kept: list[list[dict[str, Any]]] = [[] for _ in rails]
-    waiting = [(actions, _actions_back(rail)) for actions, rail in zip(kept, rails, strict=True)]
+    kept: list[list[dict[str, Any]]] = [[] for _ in player_states]
+    waiting = [
+        (actions, _actions_back(player_state))
+        for actions, player_state in zip(kept, player_states, strict=True)
+    ]
     while waiting:
         step = [(actions, rest, each) for actions, rest in waiting if (each := next(rest, None))]
         room -= sum(len(json.dumps(each)) + len(", ") for _, _, each in step)
@@ -325,20 +339,20 @@ def _latest_actions(rails: list[Rail], room: int) -> list[list[dict[str, Any]]]:
     return [actions[::-1] for actions in kept]
 
 
-def _actions_back(rail: Rail) -> Iterator[dict[str, Any]]:
-    game = rail.scene.game
-    for after, before in pairwise(chain([rail.account], rail.earlier_accounts())):
+def _actions_back(player_state: PlayerState) -> Iterator[dict[str, Any]]:
+    game = player_state.table_state.game
+    for after, before in pairwise(chain([player_state.account], player_state.earlier_accounts())):
         cost = coin_of(game).show(before.cash - after.cash)
         yield {"bets": _save_layout(game, before.layout), "cost": cost}
 
 
 def _load_player(
-    scene: Scene,
+    table_state: TableState,
     report: Report | None,
     saved: dict[str, Any],
     strategies: Mapping[str, AnyStrategy | None],
-) -> Rail:
-    game, name = scene.game, saved["name"]
+) -> PlayerState:
+    game, name = table_state.game, saved["name"]
     chips = coin_of(game).chips
 
     def load(bets: dict[str, Any]) -> Layout:
@@ -361,8 +375,8 @@ def _load_player(
     account = Account(chips(saved["bankroll"], "a bankroll"), layout, worth(layout))
     actions = [(load(each["bets"]), chips(each["cost"])) for each in saved["undo"]]
     settlements = report.settlements if saved["settled"] and report is not None else ()
-    return Rail(
-        scene,
+    return PlayerState(
+        table_state,
         name,
         *account,
         strategy=None if strategy is None else checked(strategy),

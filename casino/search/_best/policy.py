@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 import attrs
 
 from casino.core import Game, Player, Strategy
+from casino.core._dealer.layout import Layout
 from casino.core._saving.values import jsonable
 from casino.core.game import coin_of
-from casino.core.layout import Layout
 from casino.search._best.lookahead import LEAVE, Ints, Lookahead
 
 

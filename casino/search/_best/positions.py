@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from casino.core import Bet, BetRefused, CasinoError, RandomEvent, dealer
-from casino.core.account import Account
+from casino.core import Bet, BetRefused, CasinoError, RandomEvent
+from casino.core._dealer import dealer
+from casino.core._dealer.account import Account
+from casino.core._dealer.layout import Layout, called_on, run_out
+from casino.core._dealer.phase import occasion_of
 from casino.core.game import events_that_matter, rulebook
-from casino.core.layout import Layout, called_on, run_out
-from casino.core.phase import occasion_of
 from casino.search._best.menu import Menu
 
 # A run-out with more ways than this to stand is taken to go on winning for ever.
@@ -59,7 +60,7 @@ class Positions:
         self.outcomes: list[list[Outcome]] = []
         self._named = {bet.name for bet in menu.bets}
         self._numbers: dict[Hashable, int] = {}
-        self._alike: dict[Hashable, list[tuple[RandomEvent, Any, float]]] = {}
+        self._event_classes: dict[Hashable, list[tuple[RandomEvent, Any, float]]] = {}
         self._run_outs: dict[int, dict[int, float]] = {}
         self._number(self.game.first_state, Account(0))
         for position in self.all:
@@ -183,7 +184,7 @@ class Positions:
     def _events(self, state: Any, layout: Layout) -> list[tuple[RandomEvent, Any, float]]:
         """One event for all that do the same, with the state after it and their chance."""
         key = state, *((name, wager.bet.progress) for name, wager in layout.items())
-        if key not in self._alike:
+        if key not in self._event_classes:
             kinds: dict[tuple[Any, Hashable], list[tuple[RandomEvent, int]]] = defaultdict(list)
             for event, weight in events_that_matter(self.game):
                 if weight:
@@ -191,8 +192,8 @@ class Positions:
                     after, _, _ = occasion_of(self.game, state, event).turn(state)
                     kinds[after, decisions].append((event, weight))
             total = sum(self.game.events.values())
-            self._alike[key] = [
+            self._event_classes[key] = [
                 (same[0][0], after, sum(weight for _, weight in same) / total)
                 for (after, _), same in kinds.items()
             ]
-        return self._alike[key]
+        return self._event_classes[key]

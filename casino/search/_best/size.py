@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from casino.core import BadValue, Bet, Game
+from casino.core._dealer.layout import Layout, Wager, pay
 from casino.core.game import coin_of, events_that_matter
-from casino.core.layout import Layout, Wager, pay
 from casino.core.session import Stops
 from casino.exact import TooLarge
 from casino.search._best.lookahead import Floats

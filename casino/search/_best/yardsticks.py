@@ -8,8 +8,8 @@ import attrs
 
 from casino import exact
 from casino.core import Bet, CasinoError, Player, Result, Session, Strategy
+from casino.core._dealer.layout import Wager
 from casino.core.game import coin_of
-from casino.core.layout import Wager
 from casino.search._best.menu import Menu
 
 

@@ -1,0 +1,3 @@
+"""Copying a strategy's memory, and checking that it keeps none elsewhere. Private."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Sharing a run among processes. Private."""
+
+__all__: list[str] = []

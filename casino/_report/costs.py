@@ -1,0 +1,115 @@
+"""What each bet costs in a session, as a table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import fsum, hypot, nan
+from typing import Any
+
+import attrs
+
+from casino._report import render
+from casino._report.report import defined
+from casino.core.frozen import FrozenDict, default_if_unset
+from casino.core.game import ByBet, Game
+
+
+@attrs.frozen
+class Cost:
+    """What a bet costs in a session, on average and in currency."""
+
+    #: Its stake, with any commission paid in advance, each time it won, lost or pushed.
+    wagered: float
+    #: Its expected loss, by the rules. Below 0, it is a gain.
+    loss: float
+    #: The standard error of the loss, if the bet is too large to price and the loss is an
+    #: estimate. Otherwise 0.
+    stderr: float = 0.0
+
+    __getattr__ = default_if_unset
+
+    @property
+    def edge(self) -> float:
+        """The loss for each unit wagered: ``nan`` if nothing was."""
+        return self.loss / self.wagered if self.wagered else nan
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, ready for ``json.dumps``.
+
+        :returns: ``wagered``, ``loss`` and ``edge``, which is ``None`` if nothing was wagered.
+            An estimate has its ``stderr`` too.
+        """
+        figures = {"wagered": self.wagered, "loss": self.loss, "edge": defined(self.edge)}
+        return figures | {"stderr": defined(self.stderr)} if self.stderr else figures
+
+    def __repr__(self) -> str:
+        figures = f"wagered={self.wagered:.6g}, loss={self.loss:.6g}, edge={self.edge:.6g}"
+        return f"Cost({figures}, stderr={self.stderr:.2g})" if self.stderr else f"Cost({figures})"
+
+
+class Costs(Mapping[str, Cost]):
+    """A mapping of each bet that was made to its :class:`Cost`, the costliest first. Print it for
+    a table.
+
+    A bet counts under the name that it was made by: ``come 6`` is part of ``come``. A look-up
+    takes any spelling that the game does.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        priced: Mapping[str, Sequence[float]],
+        errors: Mapping[str, float] = FrozenDict(),
+    ) -> None:
+        costs = {
+            name: Cost(wagered, loss, errors.get(name, 0.0))
+            for name, (wagered, loss, *_) in priced.items()
+        }
+        # Equal losses keep the game's order, whatever their last digits.
+        names = sorted(costs, key=lambda name: -float(f"{costs[name].loss:.10g}"))
+        self._costs = ByBet({name: costs[name] for name in names}, game)
+
+    @property
+    def total(self) -> Cost:
+        """All the bets together."""
+        costs = self.values()
+        wagered = fsum(each.wagered for each in costs)
+        loss = fsum(each.loss for each in costs)
+        return Cost(wagered, loss, hypot(*(each.stderr for each in costs)))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, ready for ``json.dumps``.
+
+        :returns: Each bet's :meth:`Cost.to_dict`, by name.
+        """
+        return {name: cost.to_dict() for name, cost in self.items()}
+
+    def _rows(self) -> list[list[str]]:
+        rows = [["Bet", "Wagered", "Expected loss", "Edge"]]
+        for name, cost in [*self.items(), ("A session", self.total)]:
+            edge = f"{cost.edge:z.3%}" if cost.wagered else ""
+            if cost.stderr and cost.wagered:
+                edge += f" ± {cost.stderr / cost.wagered:.3%}"
+            rows.append([name, f"{cost.wagered:,.2f}", f"{cost.loss:z,.2f}", edge])
+        return rows
+
+    def _notes(self) -> list[str]:
+        return [
+            f"{name} is too large to price, so its loss is an estimate (± a standard error). "
+            "Raise the limit, as in by_bet(limit=200_000), or play more sessions."
+            for name, cost in self.items()
+            if cost.stderr
+        ]
+
+    def __getitem__(self, name: str) -> Cost:
+        return self._costs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._costs)
+
+    def __len__(self) -> int:
+        return len(self._costs)
+
+    def __repr__(self) -> str:
+        return "\n".join([render.as_columns(self._rows()), *self._notes()])
+
+    def _repr_html_(self) -> str:
+        return render.as_html([*self._rows(), *(["Note", note] for note in self._notes())])

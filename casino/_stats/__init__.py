@@ -1,0 +1,3 @@
+"""Totals over many sessions, and what a wager should cost. Private."""
+
+__all__: list[str] = []

@@ -1,0 +1,242 @@
+"""One player's chips on the felt, and what an event does to one wager. Pure functions."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Self, TypeAlias
+
+from casino.core._rules.limits import Total
+from casino.core.bet import Bet, Decision, Result
+from casino.core.errors import BadValue
+from casino.core.game import Game, rulebook
+
+#: The results after which a stake counts as wagered.
+DECIDED = frozenset({Result.WIN, Result.LOSE, Result.PUSH})
+
+
+class Wager:
+    """A stake, in chips, on a bet. It never changes.
+
+    Wagers are compared by identity, which makes them quick cache keys. :func:`shared_wager` gives
+    the same object for equal wagers. To compare by value, use :attr:`key`.
+    """
+
+    __slots__ = ("base", "bet", "call", "cost", "key", "stake")
+
+    bet: Bet
+    stake: int
+    #: The player's "on" or "off", if she has called it.
+    call: bool | None
+    #: The stake, with any commission paid in advance.
+    cost: int
+    #: The name of the bet that it stands behind, if any.
+    base: str | None
+    #: The bet's name and progress, the stake and the call.
+    key: tuple[str, Hashable, int, bool | None]
+
+    # Not __init__, which pickle does not call.
+    def __new__(cls, bet: Bet, stake: int, call: bool | None = None) -> Self:
+        wager = object.__new__(cls)
+        wager.bet = bet
+        wager.stake = stake
+        wager.call = call
+        wager.cost = stake + bet.commission(stake) if bet.prepaid else stake
+        wager.base = bet.base
+        wager.key = (bet.name, bet.progress, stake, call)
+        return wager
+
+    def is_working(self, state: Any) -> bool:
+        return self.bet.works(state) if self.call is None else self.call
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Wager, (self.bet, self.stake, self.call)
+
+    def __repr__(self) -> str:
+        return f"Wager{self.key}"
+
+
+#: Wagers by the name of their bet, in canonical order. A layout is replaced, never changed.
+Layout: TypeAlias = Mapping[str, Wager]
+
+
+class Ruling:
+    """What became of one wager. Amounts are in chips."""
+
+    __slots__ = (
+        "becomes",
+        "bet",
+        "freed",
+        "net",
+        "placed_as",
+        "result",
+        "settlement",
+        "wager",
+        "wagered",
+    )
+
+    wager: Wager
+    #: The name of the wager's bet, and the name that it was made under.
+    bet: str
+    placed_as: str
+    result: Result
+    #: The change in equity.
+    net: int
+    #: The name under which the stake is still on the layout, if it is.
+    becomes: str | None
+    #: What comes off the layout, at face value.
+    freed: int
+    #: What it adds to the amount wagered.
+    wagered: int
+    #: The same ruling in money, once some player has asked for it.
+    settlement: Any
+
+    def __new__(
+        cls, wager: Wager, result: Result, net: int = 0, becomes: str | None = None
+    ) -> Self:
+        ruling = object.__new__(cls)
+        ruling.wager = wager
+        ruling.bet = wager.bet.name
+        ruling.placed_as = wager.bet.placed_as
+        ruling.result = result
+        ruling.net = net
+        ruling.becomes = becomes
+        ruling.freed = wager.cost
+        if becomes is not None:
+            # A stake that travels leaves behind any commission that was paid in advance.
+            ruling.freed = 0 if becomes == ruling.bet else wager.cost - wager.stake
+        ruling.wagered = wager.cost if result in DECIDED else 0
+        ruling.settlement = None
+        return ruling
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ruling, (self.wager, self.result, self.net, self.becomes)
+
+
+#: What an event does to a wager: what is left where it stood, and any ruling on it.
+Fate: TypeAlias = tuple[Wager | None, Ruling | None]
+
+
+def shared_wager(game: Game, bet: Bet, stake: int, call: bool | None = None) -> Wager:
+    """The one object for this wager. A user's own bet gets a new one each time."""
+    book = rulebook(game)
+    if bet.name not in book.library_bets:
+        return Wager(bet, stake, call)
+    wagers = book.memo.wagers
+    key = (bet.name, bet.progress, stake, call)
+    return wagers.get(key) or book.memo.store(wagers, key, Wager(bet, stake, call))
+
+
+def wager_keys(layout: Layout) -> list[Hashable]:
+    """A layout as a value, for comparing."""
+    return [wager.key for wager in layout.values()]
+
+
+def in_order(game: Game, wagers: Mapping[str, Wager]) -> Layout:
+    if len(wagers) < 2:
+        return wagers
+    return {name: wagers[name] for name in sorted(wagers, key=rulebook(game).order.__getitem__)}
+
+
+def worth(layout: Layout) -> int:
+    """What a layout holds, at face value."""
+    chips = 0
+    for wager in layout.values():
+        chips += wager.cost
+    return chips
+
+
+def pay(game: Game, wager: Wager, decision: Decision) -> Ruling:
+    """Turn a decision into chips. This is the one place where a win is rounded."""
+    bet = wager.bet
+    result = decision.result
+    assert result is not None
+    numerator, denominator = decision.odds.as_integer_ratio()
+    if numerator < -denominator:
+        raise BadValue(f"{bet.name} cannot lose more than its stake")
+    net, fraction = divmod(wager.stake * numerator, denominator)
+    if fraction and net >= 0 and rulebook(game).rounds_up:
+        net += 1
+    if bet.prepaid:
+        net -= bet.commission(wager.stake) if result in (Result.WIN, Result.LOSE) else 0
+    elif net > 0:
+        net -= min(bet.commission(wager.stake), net)
+    # A win too small to pay the next commission cannot keep the bet up.
+    return Ruling(wager, result, net, decision.becomes if net >= 0 else None)
+
+
+def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> Fate:
+    """What becomes of a wager whose bet has made this decision."""
+    bet = wager.bet
+    if decision is None or not wager.is_working(state):
+        return wager, None
+    if decision.result is None:
+        advanced = rulebook(game).advanced(bet.name, decision.progress)
+        return shared_wager(game, advanced, wager.stake, wager.call), None
+    ruling = pay(game, wager, decision)
+    if ruling.becomes != bet.name:
+        return None, ruling
+    if bet.progress is None:
+        return wager, ruling
+    # It has won and stays up, so it starts again.
+    return shared_wager(game, game.bets[bet.name], wager.stake, wager.call), ruling
+
+
+def short_of(total: Total, state: Any, layout: Layout) -> Layout:
+    """The wagers that are to be handed back for not making up a total. Those under way stay."""
+    wagers = {name: wager for name, wager in layout.items() if name in total.bets}
+    if sum(wager.stake for wager in wagers.values()) >= total.least:
+        return {}
+    return {name: wager for name, wager in wagers.items() if not wager.bet.under_way(state)}
+
+
+def without(layout: Layout, gone: Layout) -> Layout:
+    """A layout less some of its wagers, and any that stood behind them."""
+    kept: dict[str, Wager] = {}
+    for name, wager in layout.items():
+        if name not in gone and (wager.base is None or wager.base in kept):
+            kept[name] = wager
+    return kept
+
+
+def hand_back(
+    game: Game, totals: Iterable[Total], state: Any, layout: Layout
+) -> tuple[Layout, list[Ruling]]:
+    """A layout less the wagers that fall short of a total, and the rulings that return them."""
+    standing = layout = in_order(game, layout)
+    for total in totals:
+        standing = without(standing, short_of(total, state, standing))
+    gone = [wager for name, wager in layout.items() if name not in standing]
+    return standing, [Ruling(wager, Result.RETURNED) for wager in gone]
+
+
+def travel(game: Game, wager: Wager, name: str) -> Wager:
+    """A wager's stake, moved to the bet of this name."""
+    bet = rulebook(game).bets.get(name)
+    if bet is None or bet.prepaid:
+        raise BadValue(
+            f"{wager.bet.name} cannot travel to {name!r}: that must be the canonical name of a bet "
+            "that this house offers, with no commission in advance"
+        )
+    return shared_wager(game, bet, wager.stake)
+
+
+def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
+    """Set these wagers down, on top of any that are there. Those must be settled first."""
+    wagers = dict(layout)
+    for wager in travellers:
+        if there := wagers.get(wager.bet.name):
+            wager = shared_wager(game, there.bet, there.stake + wager.stake, there.call)
+        wagers[wager.bet.name] = wager
+    return in_order(game, wagers)
+
+
+def called_on(game: Game, wager: Wager) -> Wager:
+    """The same wager, called on if its bet can be."""
+    return shared_wager(game, wager.bet, wager.stake, True) if wager.bet.can_be_called else wager
+
+
+def run_out(game: Game, state: Any, layout: Layout) -> Layout:
+    """What plays on after a session has stopped: the bets that are part-way, all working."""
+    kept: dict[str, Wager] = {}
+    for name, wager in layout.items():
+        if wager.bet.under_way(state) and (wager.base is None or wager.base in kept):
+            kept[name] = called_on(game, wager)
+    return kept

@@ -1,0 +1,3 @@
+"""Table talk: parsing a phrase, and carrying it out. Private."""
+
+__all__: list[str] = []
