@@ -7,6 +7,7 @@ from typing import Any
 import attrs
 
 from casino._report import render
+from casino._report.printable import Block, Columns, Printable
 from casino._report.report import defined
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.game import ByBet, Game
@@ -40,12 +41,8 @@ class Cost:
         figures = {"wagered": self.wagered, "loss": self.loss, "edge": defined(self.edge)}
         return figures | {"stderr": defined(self.stderr)} if self.stderr else figures
 
-    def __repr__(self) -> str:
-        figures = f"wagered={self.wagered:.6g}, loss={self.loss:.6g}, edge={self.edge:.6g}"
-        return f"Cost({figures}, stderr={self.stderr:.2g})" if self.stderr else f"Cost({figures})"
 
-
-class Costs(Mapping[str, Cost]):
+class Costs(Printable, Mapping[str, Cost]):
     """A mapping of each bet that was made to its :class:`Cost`, the costliest first. Print it for
     a table.
 
@@ -111,5 +108,8 @@ class Costs(Mapping[str, Cost]):
     def __repr__(self) -> str:
         return "\n".join([render.as_columns(self._rows()), *self._notes()])
 
-    def _repr_html_(self) -> str:
-        return render.as_html([*self._rows(), *(["Note", note] for note in self._notes())])
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [Columns(self._rows())]
+        if notes := self._notes():
+            blocks.append([("Note", note) for note in notes])
+        return blocks

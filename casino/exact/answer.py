@@ -16,6 +16,7 @@ from casino._engine.chain.arrays import Ints
 from casino._engine.chain.chain import Chain
 from casino._report import render, report
 from casino._report.costs import Costs
+from casino._report.printable import Block, PrintableAtAPace
 from casino._report.report import percent
 from casino._stats import census
 from casino.core import CasinoError, Game, Session, Stop
@@ -63,7 +64,7 @@ class Visits:
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Answer:
+class Answer(PrintableAtAPace):
     """How a session ends, in currency. Print it for a report."""
 
     #: The house's rules.
@@ -219,15 +220,6 @@ class Answer:
             "pmf": {f"{final:f}": chance for final, chance in self.pmf.items()},
         }
 
-    def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives.
-
-        :param pace: Events an hour; by default, the game's usual pace.
-        :returns: Its lines, with no newline at the end.
-        :raises BadValue: If ``pace`` is not above 0.
-        """
-        return render.as_text(self._rows(pace))
-
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write a row for each final equity, with its chance.
 
@@ -252,11 +244,8 @@ class Answer:
         )
         return report.session_rows(self, own, pace) + [("Warning", each) for each in self.warnings]
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        return render.as_html(self._rows(None))
+    def _blocks(self, pace: float | None = None) -> list[Block]:
+        return [self._rows(pace)]
 
 
 def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: Any) -> Answer:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from casino._report import render
+from casino._report.printable import Block, Columns, Printable
 from casino._report.report import joined
 from casino.core import Bet, Game, Result
 from casino.core._saving.rules_file import rules_of
@@ -13,7 +13,7 @@ from casino.core.options import list_of
 from casino.exact.bets import BetOdds, bet_odds
 
 
-class OddsTable(Mapping[str, BetOdds]):
+class OddsTable(Printable, Mapping[str, BetOdds]):
     """A mapping of each bet's name to its :class:`BetOdds`. Print it for a table."""
 
     def __init__(self, game: Game, odds: Mapping[str, BetOdds]) -> None:
@@ -62,11 +62,8 @@ class OddsTable(Mapping[str, BetOdds]):
     def __len__(self) -> int:
         return len(self._odds)
 
-    def __repr__(self) -> str:
-        return render.as_columns(self.rows())
-
-    def _repr_html_(self) -> str:
-        return render.as_html(self.rows())
+    def _blocks(self) -> list[Block]:
+        return [Columns(self.rows())]
 
 
 def odds_table(

@@ -6,13 +6,14 @@ from typing import Any
 import attrs
 
 from casino._report import render, report
+from casino._report.printable import Block, PrintableAtAPace
 from casino.core import Game
 from casino.core._saving.rules_file import rules_of
 from casino.core.frozen import default_if_unset
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class LongRun:
+class LongRun(PrintableAtAPace):
     """A strategy's averages, with money in currency. Print it for a report."""
 
     #: Loss for each unit wagered.
@@ -55,15 +56,6 @@ class LongRun:
             "loss_per_hour": self.per_event * pace,
         }
 
-    def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives.
-
-        :param pace: Events an hour; by default, the game's usual pace.
-        :returns: Its lines, with no newline at the end.
-        :raises BadValue: If ``pace`` is not above 0.
-        """
-        return render.as_text(self._rows(pace))
-
     def _pace(self, pace: float | None) -> float:
         return report.pace_of(self._game or Game, pace)
 
@@ -83,8 +75,5 @@ class LongRun:
         hourly = f"{self.per_event * pace:z,.2f} at {pace:g} {noun}s an hour"
         return [*rows, ("Loss per hour", hourly), *(("Warning", each) for each in self.warnings)]
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        return render.as_html(self._rows(None))
+    def _blocks(self, pace: float | None = None) -> list[Block]:
+        return [self._rows(pace)]

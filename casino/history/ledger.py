@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import attrs
 
 from casino._report import render, report
+from casino._report.printable import Block, Printable
 from casino.core import Settlement, Stop
 from casino.core._saving import files
 from casino.core._saving.values import jsonable
@@ -34,7 +35,7 @@ class Entry(NamedTuple):
 
 
 @attrs.frozen(repr=False)
-class Ledger:
+class Ledger(Printable):
     """A replay of a log. Print it for the whole ledger."""
 
     #: A line for each event that was played.
@@ -136,11 +137,8 @@ class Ledger:
     def __str__(self) -> str:
         return self.to_text()
 
-    def __repr__(self) -> str:
-        return self.to_text(entries=False)
-
-    def _repr_html_(self) -> str:
-        return render.as_html(self._closing(None))
+    def _blocks(self) -> list[Block]:
+        return [self._closing(None)]
 
 
 def _settled(settlement: Settlement) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._report import render, report
+from casino._report.printable import Block, Columns, Printable, text_of
 from casino._stats.estimate import with_error
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict
@@ -35,7 +36,7 @@ class Recount(NamedTuple):
     warnings: tuple[str, ...]
 
 
-class Sweep:
+class Sweep(Printable):
     """A run of :func:`sweep`. A **point** is a dict, with a value for each name that varied."""
 
     def __init__(
@@ -199,8 +200,7 @@ class Sweep:
         :returns: Its lines, with no newline at the end.
         :raises BadValue: If ``top`` is not a whole number from 1.
         """
-        table = render.as_columns(self._top(whole(top, "top", 1)))
-        return "\n\n".join([render.as_text(self._heading()), table, render.as_text(self._notes())])
+        return text_of(self._blocks(whole(top, "top", 1)))
 
     def _heading(self) -> render.Rows:
         sizes = " by ".join(f"{len(values):,} of {name}" for name, values in self.vary.items())
@@ -251,9 +251,5 @@ class Sweep:
             lines.append(f"and {more:,} more, for other reasons")
         return [("" if index else "Failed", line) for index, line in enumerate(lines)]
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        parts = self._heading(), self._top(10), self._notes()
-        return "".join(render.as_html(part) for part in parts)
+    def _blocks(self, top: int = 10) -> list[Block]:
+        return [self._heading(), Columns(self._top(top)), self._notes()]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._report import render, report
+from casino._report.printable import Block, Columns, PrintableAtAPace
 from casino._stats.aggregate import Batch
 from casino._stats.estimate import Estimate, mean_of, with_error
 from casino.core import Stop
@@ -28,7 +29,7 @@ _TITLES = (
 _BY_NET = Rule.of("net", None).order
 
 
-class Comparison(Mapping[str, Results]):
+class Comparison(PrintableAtAPace, Mapping[str, Results]):
     """A run of :func:`compare`: a mapping of each name to its :class:`Results`."""
 
     # An old pickle has no rule of its own.
@@ -95,18 +96,6 @@ class Comparison(Mapping[str, Results]):
                 for one, other, gap in self._gaps()
             ],
         }
-
-    def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives.
-
-        :param pace: Events an hour; by default, the game's usual pace.
-        :returns: Its lines, with no newline at the end.
-        :raises BadValue: If ``pace`` is not above 0.
-        """
-        heading, table, notes = self._parts(pace)
-        return "\n\n".join(
-            [render.as_text(heading), render.as_columns(table), render.as_text(notes)]
-        )
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write a row for each session of each strategy, with exact amounts.
@@ -199,8 +188,6 @@ class Comparison(Mapping[str, Results]):
     def __len__(self) -> int:
         return len(self._results)
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        return "".join(render.as_html(rows) for rows in self._parts(None))
+    def _blocks(self, pace: float | None = None) -> list[Block]:
+        heading, table, notes = self._parts(pace)
+        return [heading, Columns(table), notes]

@@ -20,6 +20,7 @@ from casino._engine.stream import sessions
 from casino._engine.workers.sharing import play_all
 from casino._report import render
 from casino._report.costs import Costs
+from casino._report.printable import Block, Printable
 from casino._stats.aggregate import Batch, stop_names
 from casino._stats.census import DEFAULT_LIMIT, Census, priced, pricing_errors
 from casino._stats.estimate import Estimate
@@ -132,7 +133,7 @@ def _unrepeatable(freezer: StrategyFreezer) -> CasinoError:
     return CasinoError(f"{freezer.name} {cause}, so {_NO_REPLAY}")
 
 
-class Results:
+class Results(Printable):
     """A run of :func:`simulate`. Its arrays have an entry for each session, with money as
     ``float64`` in currency; they are there unless ``per_session`` was ``False``.
     """
@@ -354,11 +355,8 @@ class Results:
             self._columns[name] = column
         return self._columns[name]
 
-    def __repr__(self) -> str:
-        return render.as_text(self._rows())
-
-    def _repr_html_(self) -> str:
-        return render.as_html(self._rows())
+    def _blocks(self) -> list[Block]:
+        return [self._rows()]
 
     def _rows(self) -> render.Rows:
         speed = [("Slow", self.why_slow)] if self.why_slow else []

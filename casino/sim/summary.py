@@ -11,6 +11,7 @@ import attrs
 from casino._engine.job import Contender, Job, RunRecord
 from casino._engine.memory.starting import starting_attributes
 from casino._report import render, report
+from casino._report.printable import Block, PrintableAtAPace
 from casino._report.report import percent
 from casino._stats.aggregate import Aggregate
 from casino._stats.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
@@ -22,7 +23,7 @@ from casino.core.strategy import describe
 
 
 @attrs.frozen(kw_only=True, repr=False)
-class Summary:
+class Summary(PrintableAtAPace):
     """The figures of a run, in currency. Print it for a report."""
 
     #: The house's rules.
@@ -146,15 +147,6 @@ class Summary:
             **report.pace_dict(self, self.events, pace),
         }
 
-    def to_text(self, pace: float | None = None) -> str:
-        """The report that ``print`` gives.
-
-        :param pace: Events an hour; by default, the game's usual pace.
-        :returns: Its lines, with no newline at the end.
-        :raises BadValue: If ``pace`` is not above 0.
-        """
-        return render.as_text(report_rows(self, pace))
-
     def _at_least(self, name: str, amount: Amount) -> Estimate:
         histogram = self._tally.histograms[name]
         count = histogram.at_least(max(ceil(Fraction(exact(amount), exact(self.game.chip))), 0))
@@ -165,11 +157,8 @@ class Summary:
             )
         return chance_of(count, self.n)
 
-    def __repr__(self) -> str:
-        return self.to_text()
-
-    def _repr_html_(self) -> str:
-        return render.as_html(report_rows(self, None))
+    def _blocks(self, pace: float | None = None) -> list[Block]:
+        return [report_rows(self, pace)]
 
 
 def aggregate_of(summary: Summary) -> Aggregate:
