@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from casino._stats.figures import FIGURES
 from casino.core.errors import BadValue, quote
 from casino.plot import canvas
 from casino.plot.canvas import INK, LOSS, WIN
 from casino.search import Sweep
 from casino.search.values import point_text, value_text
-from casino.sim.figures import FIGURES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -13,14 +13,14 @@ from casino import exact
 from casino._engine.adaptive import likely_length
 from casino._engine.job import Contender, Job
 from casino._engine.series import Series, kind_of
+from casino._stats.figures import FIGURES
+from casino._stats.ranking import Score, Scorer
 from casino.core import CasinoError, Game, Session
 from casino.core._notices import gathering
 from casino.core.errors import BadValue, quote
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim import Results
-from casino.sim.figures import FIGURES
-from casino.sim.ranking import Rule, Score
 from casino.sim.run import check_guards, choose_engine
 
 #: A value for each of the names that vary.
@@ -72,7 +72,7 @@ class Survey(NamedTuple):
 
     question: Question
     points: list[Point]
-    rule: Rule
+    rule: Scorer
     #: The sessions at each point, or ``None`` to solve it.
     n: int | None
     seed: int
@@ -143,12 +143,11 @@ class Survey(NamedTuple):
             amiss = min(found.warnings, default=None)
         else:
             found, amiss = self.play(place, series, runs)
-        score = self.rule.score(found)
+        score = self.rule.score(found, sampled=self.n is not None)
         if isnan(score.value):
             raise CasinoError(f"its {self.rule.order.name} is undefined")
-        summary = found if self.n is None else found.summary()
         figures = {
-            name: float(figure.read(summary))
+            name: float(figure.read(found, sampled=self.n is not None))
             for name, figure in FIGURES.items()
             if figure.solvable or self.n is not None
         }

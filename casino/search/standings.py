@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from casino._report import render, report
 from casino._report.printable import Block, Columns, Printable, text_of
 from casino._stats.estimate import with_error
+from casino._stats.figures import FIGURES
+from casino._stats.ranking import Ordering
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict
 from casino.core.money import whole
@@ -19,8 +21,6 @@ from casino.core.options import choice
 from casino.search.points import Point, Row, points_of
 from casino.search.values import as_cell, as_column, as_json, point_text, value_text
 from casino.sim import Estimate
-from casino.sim.figures import FIGURES
-from casino.sim.ranking import Order
 
 _BESIDE = "net", "p_profit", "p_ruin", "p_target", "mean_events"
 _MOST_FAILURES = 3
@@ -42,7 +42,7 @@ class Sweep(Printable):
     def __init__(
         self,
         vary: Mapping[str, tuple[Any, ...]],
-        order: Order,
+        order: Ordering,
         outcomes: Sequence[Row | str],
         recount: Recount | None,
         asked: render.Rows,

@@ -12,6 +12,8 @@ from casino._engine.series import Series
 from casino._engine.workers.sharing import crew_of
 from casino._report.report import session_text
 from casino._stats.estimate import normal
+from casino._stats.figures import FIGURES
+from casino._stats.ranking import By, Scorer
 from casino.core import CasinoError
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
@@ -20,8 +22,6 @@ from casino.search.points import Question, Row, Survey, checked_values, points_o
 from casino.search.standings import Recount, Sweep
 from casino.search.values import point_text
 from casino.sim import Results
-from casino.sim.figures import FIGURES
-from casino.sim.ranking import By, Rule
 from casino.sim.run import MOST_KEPT, checked_sample
 
 # A figure that brings no error is given one from the spread of this many runs of the winner.
@@ -76,7 +76,7 @@ def sweep(
     """
     if not callable(question):
         raise BadValue(f"the question must be a function, not {quote(question)}")
-    values, rule = checked_values(vary), Rule.of(by, lowest)
+    values, rule = checked_values(vary), Scorer.of(by, lowest)
     solving = choice(method, "method", ("simulate", "exact")) == "exact"
     n, seed, engine = checked_sample(n, seed, engine)
     if solving and isinstance(rule.by, str) and not FIGURES[rule.by].solvable:
@@ -131,9 +131,9 @@ def _recount(survey: Survey, winner: int) -> Recount:
         series.forget()
         fresh = play(seeds[0])
         warnings = warnings or fresh.summary().warnings
-        again, stderr, _ = survey.rule.score(fresh)
+        again, stderr, _ = survey.rule.score(fresh, sampled=True)
         if isnan(stderr) and survey.n > 1:
-            others = [survey.rule.score(play(seed)).value for seed in seeds[1:]]
+            others = [survey.rule.score(play(seed), sampled=True).value for seed in seeds[1:]]
             with np.errstate(invalid="ignore"):
                 stderr = float(np.std([again, *others], ddof=1))
     except Exception as error:

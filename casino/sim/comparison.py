@@ -13,11 +13,11 @@ from casino._report import render, report
 from casino._report.printable import Block, Columns, PrintableAtAPace
 from casino._stats.aggregate import Batch
 from casino._stats.estimate import Estimate, mean_of, with_error
+from casino._stats.ranking import Scorer
 from casino.core import Stop
 from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
-from casino.sim.ranking import Rule
 from casino.sim.results import Results, csv_rows
 from casino.sim.summary import aggregate_of
 
@@ -26,7 +26,7 @@ _TITLES = (
     *("Profit", "Ruin", "Target", "Kept"),
     *("Wagered", "Hours", "Loss/hour"),
 )
-_BY_NET = Rule.of("net", None).order
+_BY_NET = Scorer.of("net", None).order
 
 
 class Comparison(PrintableAtAPace, Mapping[str, Results]):
@@ -36,10 +36,10 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
     _order = _BY_NET
 
     def __init__(
-        self, results: dict[str, Results], products: Mapping[tuple[int, int], int], rule: Rule
+        self, results: dict[str, Results], products: Mapping[tuple[int, int], int], rule: Scorer
     ):
         self._results, self._products, self._order = results, products, rule.order
-        self._scores = {name: rule.score(each) for name, each in results.items()}
+        self._scores = {name: rule.score(each, sampled=True) for name, each in results.items()}
         #: The names, from the best to the worst: by mean net result, unless ``by`` was given.
         self.ranking: tuple[str, ...] = tuple(self._order.ranked(self._scores))
 

@@ -370,14 +370,6 @@ def _why_slow(record: RunRecord) -> str | None:
     return f"{share:.1%} of the events were worked out one by one, since {record.slow_reason}"
 
 
-def has_sessions(results: Results) -> bool:
-    """Whether each session's own figures were kept."""
-    try:
-        return len(results.final) > 0
-    except CasinoError:
-        return False
-
-
 def csv_rows(results: Results) -> Iterator[list[object]]:
     """A row for each session, with exact amounts."""
     show = coin_of(results.game).show

@@ -11,6 +11,7 @@ from casino._engine.job import Contender, Job, RunRecord
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.ranges import Progress
 from casino._engine.workers.sharing import play_all
+from casino._stats.ranking import By, Scorer
 from casino.core import Game, Session
 from casino.core._notices import gathering, notify_all
 from casino.core.errors import BadValue, quote
@@ -19,7 +20,6 @@ from casino.core.options import choice, flag
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, checked
 from casino.sim.comparison import Comparison
-from casino.sim.ranking import By, Rule
 from casino.sim.results import Results
 
 ENGINES = ("auto", "numba", "numpy", "table")
@@ -133,7 +133,7 @@ def compare(
                 f"{quote(name)} needs a session: give one for all, or (strategy, session)"
             )
         contenders.append(Contender(pair[0], pair[1]))
-    rule = Rule.of(by, lowest)
+    rule = Scorer.of(by, lowest)
     rule.check(Stops.of(game, each.session) for each in contenders)
     results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
     return Comparison(dict(zip(strategies, results, strict=True)), products, rule)

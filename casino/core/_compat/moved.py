@@ -33,6 +33,8 @@ MODULES = {
     "casino.core.ways": "casino.core._rules.event_weights",
     "casino.core.wording": "casino.core._rules.wording",
     "casino.sim.estimate": "casino._stats.estimate",
+    "casino.sim.figures": "casino._stats.figures",
+    "casino.sim.ranking": "casino._stats.ranking",
     "casino.sim.tally": "casino._stats.aggregate",
 }
 
@@ -46,6 +48,8 @@ NAMES = {
     "casino.core.sitting:Sitting": "casino._engine.session_run:SessionRun",
     "casino.core.sitting:Step": "casino._stats.trace:Step",
     "casino.core.ways:Ways": "casino.core._rules.event_weights:EventWeights",
+    "casino.sim.ranking:Order": "casino._stats.ranking:Ordering",
+    "casino.sim.ranking:Rule": "casino._stats.ranking:Scorer",
     "casino.sim.tally:Tally": "casino._stats.aggregate:Aggregate",
 }
 
