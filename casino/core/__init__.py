@@ -4,11 +4,12 @@ Those two are written with these names alone, so a game of yours can do all that
 """
 
 from casino.core import money, options
+from casino.core._compat.missing_fields import default_if_unset
 from casino.core.bet import Bet, CompoundBet, Decision, OutcomeBet, Range, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import RandomEvent
 from casino.core.felt import Area, Felt
-from casino.core.frozen import FrozenDict, default_if_unset
+from casino.core.frozen import FrozenDict
 from casino.core.game import Game
 from casino.core.money import Amount
 from casino.core.outcome import Outcome

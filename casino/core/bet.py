@@ -10,10 +10,10 @@ from typing import Any, ClassVar, Generic, TypeAlias
 
 import attrs
 
+from casino.core._compat.own_names import yielding_property
 from casino.core._rules import wording
 from casino.core.errors import BadValue, BetRefused, Reason
 from casino.core.event import EventT, StateT
-from casino.core.frozen import yielding_property
 from casino.core.money import Amount, ratio
 from casino.core.outcome import Outcome
 

@@ -1,9 +1,10 @@
-"""Tools for frozen classes."""
+"""A read-only, hashable dict for frozen classes, and a way to wrap a long repr."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn, TypeVar
 
-import attrs
+# Pickles that hold a whole class, as cloudpickle's do, look for this function here.
+from casino.core._compat.missing_fields import default_if_unset as default_if_unset
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -12,14 +13,20 @@ _LONGEST_LINE = 400
 
 
 def listed(parts: Iterable[str], separator: str = ", ") -> str:
-    """The parts of a repr: on one line, or on a line each where that would be too long to read."""
+    """Join the parts of a repr on one line, or on a line each if one line would be too long."""
     parts = list(parts)
     line = separator.join(parts)
-    return line if len(line) <= _LONGEST_LINE else separator.replace(" ", "\n ").join(parts)
+    if len(line) <= _LONGEST_LINE:
+        return line
+    line_break = separator.replace(" ", "\n ")
+    return line_break.join(parts)
 
 
 class FrozenDict(dict[K, V]):
-    """A dict that cannot be changed, and so can be hashed: for a mapping in a frozen class."""
+    """A dict that cannot be changed, and so can be hashed. Use it in a frozen class.
+
+    Each method that would change it raises ``TypeError``.
+    """
 
     __slots__ = ()
 
@@ -32,36 +39,16 @@ class FrozenDict(dict[K, V]):
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # By default, pickle would fill the dict item by item, which is refused.
         return type(self), (dict(self),)
 
     def __repr__(self) -> str:
-        return "{" + listed(f"{key!r}: {value!r}" for key, value in self.items()) + "}"
+        items = [f"{key!r}: {value!r}" for key, value in self.items()]
+        return "{" + listed(items) + "}"
 
 
 def read_only(mapping: Mapping[Any, Any]) -> Mapping[Any, Any]:
-    return mapping if isinstance(mapping, FrozenDict) else FrozenDict(mapping)
-
-
-if TYPE_CHECKING:
-    yielding_property = property
-else:
-
-    class yielding_property:
-        """A property that gives way to a field of the same name, however a subclass stores it."""
-
-        def __init__(self, getter: Callable[[Any], Any]) -> None:
-            self.fget, self.__doc__ = getter, getter.__doc__
-
-        # Having no __set__, it comes after the instance's own attributes.
-        def __get__(self, instance: object, owner: type | None = None) -> Any:
-            return self if instance is None else self.fget(instance)
-
-
-def default_if_unset(instance: Any, name: str) -> Any:
-    """A ``__getattr__`` for an attrs class: where an ``instance`` from an old pickle lacks the
-    field of this ``name``, it has the default."""
-    field = attrs.fields_dict(type(instance)).get(name)
-    if field is None or field.default is attrs.NOTHING:
-        message = f"{type(instance).__name__!r} object has no attribute {name!r}"
-        raise AttributeError(message, name=name, obj=instance)
-    return field.default
+    """The mapping as a :class:`FrozenDict`. It is copied only if it is not one already."""
+    if isinstance(mapping, FrozenDict):
+        return mapping
+    return FrozenDict(mapping)

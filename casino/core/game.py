@@ -14,6 +14,7 @@ from typing_extensions import TypeVar
 
 from casino.core import options
 from casino.core._compat import own_names
+from casino.core._compat.missing_fields import default_if_unset
 from casino.core._rules.event_weights import EventWeights
 from casino.core._rules.rulebook import Rulebook
 from casino.core._saving import rules_file
@@ -21,7 +22,7 @@ from casino.core.bet import Bet, CompoundBet, OutcomeBet, Range, rebind_compound
 from casino.core.errors import BadValue, BetRefused, Reason, no_such, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.felt import Felt
-from casino.core.frozen import FrozenDict, default_if_unset
+from casino.core.frozen import FrozenDict
 from casino.core.money import Amount, Coin
 
 #: The most that the weights of a game's events may add up to.
@@ -89,10 +90,10 @@ class Game(ABC, Generic[StateT, EventT]):
 
         def __init_subclass__(cls, **settings):
             super().__init_subclass__(**settings)
-            own_names.note(cls)
+            own_names.remember(cls)
 
         def __attrs_pre_init__(self):
-            own_names.protect(type(self))
+            own_names.shield(type(self))
 
     @abstractmethod
     def make_events(self) -> Iterable[EventT | tuple[EventT, int]]:

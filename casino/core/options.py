@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache, partial
+from functools import partial
 from inspect import isfunction, signature
 from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from casino.core._compat.own_names import is_own
+from casino.core._compat.own_names import built_in, is_hidden
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.frozen import FrozenDict
@@ -56,31 +56,9 @@ def changed(value: Any) -> dict[str, Any]:
         field.alias: getattr(value, field.name)
         for field in attrs.fields(type(value))
         if field.init
-        and not ("later" in field.metadata and is_own(type(value), field.name))
+        and not is_hidden(type(value), field)
         and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
     }
-
-
-def built_in(game: Any, name: str) -> Any:
-    """The option of this ``name``, as the class that first declared it should read it.
-
-    Where the class of the ``game`` declares it again, or has a method of that name, it has a
-    meaning of its own there, and this gives the first default.
-    """
-    is_ours, first_default = _declared(type(game), name)  # type: ignore[arg-type]
-    return getattr(game, name) if is_ours else first_default
-
-
-@lru_cache(256)
-def _declared(game_class: type, name: str) -> tuple[bool, Any]:
-    """Whether only one class declares an option; and the default that the first gave it."""
-    declared = [
-        field
-        for kind in game_class.__mro__
-        for field in vars(kind).get("__attrs_attrs__", ())
-        if field.name == name and not field.inherited
-    ]
-    return len(declared) == 1 and not is_own(game_class, name), declared[-1].default
 
 
 def words(name: str) -> str:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, Generic, TypeVar, overload
 
 from casino.core._compat import pickles
+from casino.core._compat.own_names import yielding_property
 from casino.core._dealer import dealer, orders, pressing
 from casino.core._dealer.layout import Layout, Wager
 from casino.core._dealer.phase import question_about
@@ -17,7 +18,7 @@ from casino.core._talk import talk
 from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
-from casino.core.frozen import listed, yielding_property
+from casino.core.frozen import listed
 from casino.core.game import ByBet, GameT, coin_of, rulebook
 from casino.core.money import Amount, exact, positive
 from casino.core.report import Limits, Settlement

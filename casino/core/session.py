@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import attrs
 
 from casino.core import options
+from casino.core._compat.missing_fields import default_if_unset
 from casino.core.errors import BadValue, CasinoError, quote
-from casino.core.frozen import default_if_unset
 from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.money import Amount, as_decimal
 

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from casino.core._compat import pickles
+from casino.core._compat.own_names import yielding_property
 from casino.core._dealer.seats import Seats
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import snapshot
@@ -14,7 +15,7 @@ from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import jsonable
 from casino.core.errors import BadValue, CasinoError, quote
 from casino.core.event import EventT, RandomEvent, StateT
-from casino.core.frozen import FrozenDict, yielding_property
+from casino.core.frozen import FrozenDict
 from casino.core.game import Game, GameT, coin_of
 from casino.core.money import Amount
 from casino.core.player import Player

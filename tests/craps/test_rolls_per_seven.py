@@ -82,4 +82,6 @@ def test_a_subclass_keeps_its_own_option_of_that_name():
     class Mine(craps.Game):
         rolls_per_seven: str = "my own business"
 
-    assert chances(Mine())[7] == Fraction(1, 6)
+    with pytest.warns(RuntimeWarning, match="hides the game's option"):
+        game = Mine()
+    assert chances(game)[7] == Fraction(1, 6)

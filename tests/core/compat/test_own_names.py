@@ -1,9 +1,11 @@
 """Bets that describe themselves, and users' classes whose names are also ours."""
 
 import json
+import pickle
 from fractions import Fraction
 
 import attrs
+import cloudpickle
 import pytest
 
 from casino import core, craps, exact, roulette, sim
@@ -128,7 +130,118 @@ class FrozenWithAMethod(roulette.Game):
     [(WithAMethod, "limits"), (WithAProperty, "side_bets"), (FrozenWithAMethod, "inside_total")],
 )
 def test_a_games_own_method_keeps_its_name_where_an_option_has_it_too(kind, name):
-    game = kind(minimum=5)
+    with pytest.warns(RuntimeWarning, match=f"{kind.__name__}.{name} hides"):
+        game = kind(minimum=5)
     assert getattr(game, name)() == "mine"
     assert game.bets == kind.__base__(minimum=5).bets
     assert core.Table.loads(core.Table(game).dumps(), game=game).game == game
+
+
+def rounding_up(decorate):
+    """A new class, which has not been warned about, that tries to set an option in its body."""
+
+    @decorate
+    class Generous(craps.Game):
+        win_rounding: str = "up"
+
+    return Generous
+
+
+def win_on_place_6(game):
+    """What a stake of 5 wins at 7:6, which is 5.83 before rounding."""
+    table = craps.Table(game)
+    table.add_player("Ann", 100).bet("place 6", 5)
+    table.roll(2, 2)
+    return table.roll(3, 3).settlements[0].net
+
+
+WAYS_TO_DECLARE = pytest.mark.parametrize(
+    "decorate",
+    [
+        pytest.param(lambda kind: kind, id="attribute"),
+        pytest.param(attrs.frozen(kw_only=True, eq=False), id="field"),
+        pytest.param(attrs.frozen(kw_only=True, eq=False, slots=False), id="field without slots"),
+    ],
+)
+
+
+@WAYS_TO_DECLARE
+def test_a_hidden_option_is_ignored_and_the_warning_says_how_to_set_it(decorate):
+    with pytest.warns(RuntimeWarning) as caught:
+        game = rounding_up(decorate)(chip=1, win_rounding="up")
+    (warning,) = caught
+    assert "Generous.win_rounding hides the game's option" in str(warning.message)
+    assert "Generous(win_rounding=...)" in str(warning.message)
+    assert game.win_rounding == "up"
+    assert win_on_place_6(game) == 5
+    assert win_on_place_6(craps.Game(chip=1, win_rounding="up")) == 6
+
+
+@WAYS_TO_DECLARE
+@pytest.mark.parametrize("make", [lambda kind: kind(), lambda kind: kind.preset("strip")])
+def test_the_warning_points_at_the_line_that_makes_the_game(decorate, make):
+    with pytest.warns(RuntimeWarning) as caught:
+        make(rounding_up(decorate))
+    assert (caught[0].filename, caught[0].lineno) == (__file__, make.__code__.co_firstlineno)
+
+
+@WAYS_TO_DECLARE
+def test_a_clash_is_warned_about_once(decorate):
+    kind = rounding_up(decorate)
+    with pytest.warns(RuntimeWarning):
+        game = kind()
+
+    class Child(kind):
+        pass
+
+    # The suite makes an error of any other warning.
+    assert kind() == attrs.evolve(game) == pickle.loads(cloudpickle.dumps(game))
+    assert Child().win_rounding == "up"
+
+
+def test_each_clash_has_a_warning_of_its_own():
+    class Mine(craps.Game):
+        limits = "mine"
+        side_bets = "mine too"
+
+    with pytest.warns(RuntimeWarning) as caught:
+        game = Mine(limits={"field": (5, 50)})
+    assert [str(each.message).split()[0] for each in caught] == ["Mine.limits", "Mine.side_bets"]
+    assert game.bet_range(game.bet("field"), game.first_state) == (1, None)
+
+
+def test_a_child_keeps_its_own_attribute_after_its_parent_has_made_a_game():
+    class Parent(craps.Game):
+        limits = "parent's"
+
+    class Child(Parent):
+        limits = "child's"
+
+    with pytest.warns(RuntimeWarning):
+        found = [Parent().limits, Child().limits]
+    assert found == ["parent's", "child's"]
+
+
+def test_a_subclass_that_hides_no_option_gets_no_warning():
+    class Plain(craps.Game):
+        motto = "no clash"
+
+    @attrs.frozen(kw_only=True, eq=False)
+    class HighLimit(craps.Game):
+        minimum: int = 25
+        bonus: int = 2
+
+    assert win_on_place_6(Plain(chip=1, win_rounding="up")) == 6
+    assert craps.Table(HighLimit()).add_player("Ann", 100).limits("pass").least == 25
+
+
+def test_a_field_overrides_roulettes_builder_with_no_warning():
+    class Lucky17(roulette.BinBuilder):
+        def make_outcome(self, name, odds):
+            return core.Outcome(name, 37 if name == "Straight 17" else odds)
+
+    @attrs.frozen(kw_only=True, eq=False)
+    class Lucky(roulette.Game):
+        builder: roulette.BinBuilder = attrs.field(factory=Lucky17)
+
+    assert exact.house_edge(Lucky(), "17") == 0
