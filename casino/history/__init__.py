@@ -1,4 +1,17 @@
-"""Logs of real rolls and spins: reading them, replaying them, and testing them for fairness."""
+"""Logs of real rolls and spins: reading them, replaying them, and testing them for fairness.
+
+A *log* lists events in the order they came. A *tally* says only how often each event came.
+
+The files, in reading order:
+
+- Reading a file: ``log`` and ``lines`` (what a reader returns); ``rolls``, ``spins`` and ``named``
+  (how the events of craps, roulette and other games are written); ``counts`` (tallies).
+- Replaying a log: ``replaying`` (playing a strategy) and ``ledger`` (the result).
+- Testing for fairness: ``bias`` (choosing the tests), ``report`` (the result), ``significance``
+  (the statistics), ``standouts`` (hot and cold pockets), ``wording`` (the printed report) and
+  ``which_wheel`` (choosing a wheel when none is named).
+- Private: ``_inputs`` checks lists and arrays of events, and ``_reading`` parses files.
+"""
 
 from casino.history.bias import fairness
 from casino.history.counts import read_counts

@@ -1,10 +1,8 @@
-"""How often each event came: from a tally in a file, a log, an array or a mapping."""
+"""Counting how often each event came, and reading a file that holds such counts (a tally)."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from numbers import Real
 from os import PathLike
 from pprint import pformat
 from typing import Any
@@ -14,22 +12,23 @@ from casino.core import Game
 from casino.core.errors import BadValue, quote
 from casino.core.game import require_game
 from casino.core.money import whole
-from casino.craps.throws import face
+from casino.history._inputs import counts_in, each_checked, plain_value, roll_of
 from casino.history._reading.file_log import FileLog
-from casino.history._reading.names import is_count_name
 from casino.history._reading.options import Options, Renames
 from casino.history._reading.reader import Reader
-from casino.history._reading.tally_log import TallyLog
-from casino.history.log import Event, Log
-from casino.history.named import name_of, names_reader, spins_pockets
+from casino.history.log import Log
+from casino.history.named import events_are_pockets, name_of, names_reader
 from casino.history.rolls import ROLLS, Roll
 from casino.history.spins import SPINS
 
-_MOST_COUNTED = 10**15
+_MAX_COUNT = 10**15
 
 
 class Counts(Counter[Any]):
-    """A tally from a file: a ``Counter`` in which a total may be looked up as a number."""
+    """The result of :func:`read_counts`: a ``Counter`` of events.
+
+    For craps the keys are rolls, but ``counts[7]`` also works. It adds up the rolls of that total.
+    """
 
     #: How the file was read, and what in it was passed over or skipped.
     log: Log[Any]
@@ -50,7 +49,7 @@ def read_counts(
     rename: Renames | None = None,
     skip_bad: bool = False,
 ) -> Counts:
-    """The counts in a tally, for :func:`fairness`.
+    """Read a tally: a file that says how often each event came. :func:`fairness` can test it.
 
     >>> from pathlib import Path
     >>> from tempfile import TemporaryDirectory
@@ -82,116 +81,57 @@ def read_counts(
 
 
 def reader_for(game: Game) -> Reader:
+    """The reader that understands how this game's events are written."""
     require_game(game)
     if isinstance(game, craps.Game):
         return ROLLS
-    return SPINS if spins_pockets(game) else names_reader(game)
+    if events_are_pockets(game):
+        return SPINS
+    return names_reader(game)
 
 
 def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
-    """How often each event came: by :class:`Roll` for craps, and otherwise by name."""
+    """Count how often each event came: by :class:`Roll` for craps, and otherwise by name.
+
+    :param events: The events one by one, or a mapping of events to their counts.
+    :raises BadValue: If there are no events, or an event or a count is impossible.
+    """
     require_game(game)
-    check = roll_of if isinstance(game, craps.Game) else partial(name_of, game)
+    check: Callable[[Any], object]
+    if isinstance(game, craps.Game):
+        check = roll_of
+    else:
+        check = partial(name_of, game)
+
     counts: Counter[Any] = Counter()
     if isinstance(events, FileLog):
+        # A fast path: as the log is read below, most of its lines go straight into the counts.
         events.count_plain_blocks(check, counts)
-    if (given := counts_in(events, check)) is None:
+
+    given_counts = counts_in(events, check)
+    if given_counts is None:
         counts.update(each_checked(events, check))
     else:
-        for key, times in given.items():
-            count = whole(_plain(times), f"the count of {quote(key)}")
-            if count > _MOST_COUNTED:
-                raise BadValue(f"the count of {quote(key)} is over {_MOST_COUNTED:,}")
-            if count:
-                written = isinstance(key, str) and check is roll_of
-                counts[check((written and ROLLS.notation.event(key)) or _plain(key))] += count
+        counts.update(_checked_counts(game, given_counts, check))
     if not counts:
         raise BadValue("there are no events to test")
     return counts
 
 
-def counts_in(events: Any, check: Callable[[Any], object]) -> Mapping[Any, Any] | None:
-    """The counts, if these are counts and not events."""
-    if isinstance(events, TallyLog):
-        return events.counts
-    if isinstance(events, Mapping):
-        return events
-    if any(is_count_name(str(name)) for name in getattr(events, "columns", ())):
-        raise BadValue("this table is a tally; give its counts as a dict, by event")
-    if getattr(events, "ndim", 0) != 1 or not hasattr(events, "to_dict"):
-        return None
-    # It is a pandas Series, whose index may be row numbers or the events that it counts.
-    labels = events.index
-    if not labels.is_unique:
-        return None
-    if events.name == "proportion" or is_count_name(str(events.name)):
-        return dict(events.items())
-    numbered = labels.name is None and list(labels[:40]) == list(range(min(len(labels), 40)))
-    if not numbered and _are_events(labels, check):
-        raise BadValue(
-            "this Series could be a tally by its index, or events one by one; give its "
-            ".to_dict() or its .to_list()"
-        )
-    return None
-
-
-def _are_events(labels: Iterable[Any], check: Callable[[Any], object]) -> bool:
-    try:
-        for label in labels:
-            check(_plain(label))
-    except BadValue:
-        return False
-    return True
-
-
-def each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:
-    """What ``check`` makes of each event. A fault is placed by its line, if it is in a file."""
-    # A path is the likely slip.
-    no_list = isinstance(events, str | bytes | PathLike) or getattr(events, "ndim", 1) == 0
-    if no_list or not isinstance(events, Iterable):
-        raise BadValue(f"give the events, as read_rolls or read_spins does, not {quote(events)}")
-    known: dict[tuple[type, object], Event] = {}
-    for number, event in enumerate(_unpacked(events), 1):
-        key = type(event), event
-        try:
-            checked = known[key]
-        except (KeyError, TypeError):
-            try:
-                checked = check(_plain(event))
-            except BadValue as problem:
-                if isinstance(events, FileLog):
-                    raise events.fault(problem) from None
-                raise BadValue(f"event {number:,}: {problem}") from None
-            with suppress(TypeError):
-                known[key] = checked
-        yield checked
-
-
-def roll_of(event: object) -> Roll:
-    """The roll that a total, a pair of faces or a ``Roll`` stands for."""
-    if type(event) is tuple and len(event) == 2:
-        event = Roll(face(event[0]) + face(event[1]), event)
-    match Roll(event, None) if type(event) is int else event:
-        case Roll(total, None) if total in range(2, 13):
-            return Roll(int(total), None)
-        case Roll(total, (first, second)) if face(first) + face(second) == total:
-            return Roll(int(total), (int(first), int(second)))
-    raise BadValue(f"{quote(event)} is not a Roll that two dice can make")
-
-
-def _unpacked(events: Any) -> Any:
-    """The rows of an array or a data frame as tuples; anything else as it is."""
-    if getattr(events, "ndim", 1) != 2:
-        return events
-    rows = (events.to_numpy() if hasattr(events, "to_numpy") else events).tolist()
-    return (row[0] if len(row) == 1 else tuple(row) for row in rows)
-
-
-def _plain(value: Any) -> Any:
-    """Python's own for one of NumPy's values, and an integer for a float that is whole."""
-    if type(value) is tuple or getattr(value, "shape", None) == (2,):
-        return tuple(map(_plain, value))
-    if getattr(value, "shape", None) == ():
-        value = value.item()
-    is_whole = isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0
-    return int(value) if is_whole else value
+def _checked_counts(
+    game: Game, given: Mapping[Any, Any], check: Callable[[Any], object]
+) -> Counter[Any]:
+    """Validate a caller's mapping of events to counts. A key whose count is 0 is ignored."""
+    counts: Counter[Any] = Counter()
+    for key, times in given.items():
+        count = whole(plain_value(times), f"the count of {quote(key)}")
+        if count > _MAX_COUNT:
+            raise BadValue(f"the count of {quote(key)} is over {_MAX_COUNT:,}")
+        if count == 0:
+            continue
+        event = plain_value(key)
+        if isinstance(game, craps.Game) and isinstance(key, str):
+            # A roll may be written as in a file: "7" or "3-4". The check refuses other text.
+            event = ROLLS.notation.event(key) or event
+        counts[check(event)] += count
+    return counts

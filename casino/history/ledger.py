@@ -1,4 +1,4 @@
-"""What a strategy made of a log."""
+"""The result of replaying a log: the player's money after each event, and how lucky the log was."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
@@ -18,46 +18,52 @@ from casino.core.money import as_decimal, exact
 if TYPE_CHECKING:
     from casino.sim import Summary
 
+# The width of the columns for the number, the event and the equity.
+_NOTE_INDENT = " " * 26
+
 
 class Entry(NamedTuple):
-    """One line of a ledger."""
+    """One event of a replay, and its effect on the player."""
 
     #: The event's place in the log, from 1.
     number: int
     #: The roll or spin, as the log gave it.
     event: str
-    #: What it did to the player's bets.
+    #: What the event did to the player's bets.
     settlements: tuple[Settlement, ...]
     #: What the strategy could not pay for before this event, with what each would have cost.
     unpaid: Mapping[str, Decimal]
-    #: The player's equity after it.
+    #: The player's equity after the event.
     equity: Decimal
 
 
 @attrs.frozen(repr=False)
 class Ledger(Printable):
-    """A replay of a log. Print it for the whole ledger."""
+    """The result of :func:`replay`. Print it to see every event, followed by a summary."""
 
-    #: A line for each event that was played.
+    #: An entry for each event that was played.
     entries: tuple[Entry, ...]
-    #: Why it ended.
+    #: Why the replay ended.
     stop: Stop
     #: Equity at the end, with bets that are still up at face value.
     final: Decimal
-    #: What it could not pay for, if it stopped short, or a hard floor stopped it.
+    #: The bets that the player could not pay for, if lack of money or a hard floor ended the
+    #: replay.
     unpaid: Mapping[str, Decimal]
-    #: The same strategy and session, on random logs of the same length.
+    #: The results of the same strategy and session on random logs of the same length.
     random: "Summary"
 
     @property
     def luck(self) -> tuple[float, float, float]:
         """The shares of the random logs that ended worse, the same, and better."""
-        # Reading a log needs no NumPy, so the simulator is imported on use.
+        # The simulator imports NumPy, which reading a log does not need, so import it late.
         from casino.sim.summary import aggregate_of
 
         finals = aggregate_of(self.random).histograms["final"]
-        worse, same, better = finals.around(coin_of(self.random.game).chips(self.final))
-        return worse / self.random.n, same / self.random.n, better / self.random.n
+        final_chips = coin_of(self.random.game).chips(self.final)
+        worse, same, better = finals.around(final_chips)
+        n = self.random.n
+        return worse / n, same / n, better / n
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
         """The ledger, ready for ``json.dumps``.
@@ -66,12 +72,13 @@ class Ledger(Printable):
         :returns: Plain values, by name.
         :raises BadValue: If ``pace`` is not above 0.
         """
+        worse, same, better = self.luck
         return {
             **report.question_dict(self.random),
             **jsonable({"final": self.final, "stop": self.stop, "unpaid": self.unpaid}),
             "events": len(self.entries),
             "hours": len(self.entries) / report.pace_of(self.random.game, pace),
-            "luck": dict(zip(("worse", "same", "better"), self.luck, strict=True)),
+            "luck": {"worse": worse, "same": same, "better": better},
             "random_logs": {
                 "n": self.random.n,
                 "seed": self.random.seed,
@@ -88,29 +95,10 @@ class Ledger(Printable):
         :returns: Its lines, with no newline at the end.
         :raises BadValue: If ``pace`` is not above 0.
         """
-        lines = [*self._lines(), ""] if entries else []
-        return "\n".join([*lines, render.as_text(self._closing(pace))])
-
-    def _closing(self, pace: float | None) -> render.Rows:
-        game, session = self.random.game, self.random.session
-        net = as_decimal(exact(self.final) - exact(session.bankroll))
-        played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
-        worse, same, better = (f"{share:.1%}" for share in self.luck)
-        return [
-            *report.question_rows(self.random)[:2],
-            ("Played", f"{played} ({report.hours_text(game, len(self.entries), pace)})"),
-            (
-                "Why it ended",
-                report.stop_text(self.random, self.stop)
-                + (f": {_unpaid(self.unpaid)}" if self.unpaid else ""),
-            ),
-            ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),
-            (
-                "Luck",
-                f"of {self.random.n:,} random logs as long, {worse} ended worse, {same} the same "
-                f"and {better} better; their mean was {self.random.mean:,.2f}",
-            ),
-        ]
+        summary = render.as_text(self._summary_rows(pace))
+        if not entries:
+            return summary
+        return "\n".join([*self._entry_lines(), "", summary])
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write a row for each event.
@@ -120,30 +108,76 @@ class Ledger(Printable):
         """
         with files.writing_csv(path) as table:
             table.writerow(["number", "event", "equity", "settlements", "could not pay for"])
-            for number, event, settlements, unpaid, equity in self.entries:
-                texts = "; ".join(map(_settled, settlements)), _unpaid(unpaid)
-                # With a hyphen, a spreadsheet would take the faces 3-4 for a date.
-                faces = files.text_cell(event.replace("-", " "))
-                table.writerow([number, faces, f"{equity:f}", *map(files.text_cell, texts)])
-
-    def _lines(self) -> Iterator[str]:
-        yield f"{'#':>6}  {self.random.game.event_noun.capitalize():<5} {'Equity':>10}"
-        for number, event, settlements, unpaid, equity in self.entries:
-            notes = [f"could not pay for {_unpaid(unpaid)}"] if unpaid else []
-            first, *more = [*notes, *map(_settled, settlements)] or [""]
-            yield render.printable(f"{number:>6}  {event:<5} {equity:>10f}  {first}").rstrip()
-            yield from (" " * 26 + render.printable(note) for note in more)
+            for entry in self.entries:
+                # A spreadsheet would take the faces 3-4 for a date, so write them as 3 4.
+                event = entry.event.replace("-", " ")
+                settlements = "; ".join(map(_settlement_text, entry.settlements))
+                table.writerow(
+                    [
+                        entry.number,
+                        files.text_cell(event),
+                        f"{entry.equity:f}",
+                        files.text_cell(settlements),
+                        files.text_cell(_unpaid_text(entry.unpaid)),
+                    ]
+                )
 
     def __str__(self) -> str:
         return self.to_text()
 
     def _blocks(self) -> list[Block]:
-        return [self._closing(None)]
+        return [self._summary_rows(None)]
+
+    def _entry_lines(self) -> Iterator[str]:
+        """A heading, and then each event with its notes, one note to a line."""
+        noun = self.random.game.event_noun.capitalize()
+        yield f"{'#':>6}  {noun:<5} {'Equity':>10}"
+        for entry in self.entries:
+            notes = []
+            if entry.unpaid:
+                notes.append(f"could not pay for {_unpaid_text(entry.unpaid)}")
+            notes.extend(map(_settlement_text, entry.settlements))
+
+            first_note = notes[0] if notes else ""
+            line = f"{entry.number:>6}  {entry.event:<5} {entry.equity:>10f}  {first_note}"
+            yield render.printable(line).rstrip()
+            for note in notes[1:]:
+                yield _NOTE_INDENT + render.printable(note)
+
+    def _summary_rows(self, pace: float | None) -> render.Rows:
+        """The closing lines of the report, as labels and values."""
+        game = self.random.game
+        session = self.random.session
+        game_row, strategy_row, *_ = report.question_rows(self.random)
+
+        played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
+        hours = report.hours_text(game, len(self.entries), pace)
+
+        why_it_ended = report.stop_text(self.random, self.stop)
+        if self.unpaid:
+            why_it_ended += f": {_unpaid_text(self.unpaid)}"
+
+        net = as_decimal(exact(self.final) - exact(session.bankroll))
+
+        worse, same, better = self.luck
+        luck = (
+            f"of {self.random.n:,} random logs as long, {worse:.1%} ended worse, "
+            f"{same:.1%} the same and {better:.1%} better; their mean was {self.random.mean:,.2f}"
+        )
+        return [
+            game_row,
+            strategy_row,
+            ("Played", f"{played} ({hours})"),
+            ("Why it ended", why_it_ended),
+            ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),
+            ("Luck", luck),
+        ]
 
 
-def _settled(settlement: Settlement) -> str:
+def _settlement_text(settlement: Settlement) -> str:
+    """A settlement in words, without the name of the player: a replay has only one."""
     return str(settlement).removeprefix(f"{settlement.player}: ")
 
 
-def _unpaid(unpaid: Mapping[str, Decimal]) -> str:
+def _unpaid_text(unpaid: Mapping[str, Decimal]) -> str:
     return ", ".join(f"{name} ({cost:f})" for name, cost in unpaid.items())

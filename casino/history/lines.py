@@ -1,4 +1,4 @@
-"""A line of a log, as a report of what was passed over shows it."""
+"""A numbered line of a log file, for error messages and for lists of the lines left out."""
 
 from typing import NamedTuple
 
@@ -6,16 +6,16 @@ from casino.core.errors import quote
 
 
 class Line(NamedTuple):
-    """A line of a log, counted from 1 as an editor counts."""
+    """A line of a log, with its number."""
 
-    #: Its place in the file.
+    #: The line's place in the file, counted from 1.
     number: int
-    #: What it says.
+    #: What the line says.
     text: str
 
     @property
     def place(self) -> str:
-        """Where it is, in words."""
+        """Where the line is, such as ``line 3``."""
         return f"line {self.number}"
 
     def __str__(self) -> str:
@@ -23,7 +23,7 @@ class Line(NamedTuple):
 
 
 class Record(Line):
-    """An item of a JSON list, which may take many lines or share one."""
+    """An item of a JSON list. Items are numbered by their place in the list, not by line."""
 
     @property
     def place(self) -> str:

@@ -1,4 +1,4 @@
-"""The events of a file, one by one, with an account of what else was in it."""
+"""An iterator over the events in a file, which also records the lines that gave no event."""
 
 from collections.abc import Iterator
 from typing import Any, Generic, Self, TypeVar
@@ -7,12 +7,17 @@ from casino.history.lines import Line
 
 Event = TypeVar("Event")
 
-_MOST_KEPT = 100
-_LONGEST_KEPT = 200
+# These limits keep the record of a long file small.
+_MAX_PASSED_OVER_KEPT = 100
+_MAX_CHARACTERS_KEPT = 200
 
 
 class Log(Generic[Event]):
-    """An iterator that reads its file as it goes. Its counts are complete once it is used up."""
+    """The events in a file, as :func:`read_rolls` and :func:`read_spins` return them.
+
+    A log is an iterator. It reads the file as events are asked for, and can be used only once.
+    Its counts and lists of lines are complete when the last event has been read.
+    """
 
     def __init__(self, form: str, events: Iterator[Event]) -> None:
         #: What the file was found to hold, in plain words.
@@ -40,16 +45,17 @@ class Log(Generic[Event]):
 
 
 def pass_over(log: Log[Any], line: Line) -> None:
-    """Note a line that holds no event."""
+    """Record a line that is not meant to hold an event, such as a title."""
     log.passed_over_count += 1
-    if len(log.passed_over) < _MOST_KEPT:
+    if len(log.passed_over) < _MAX_PASSED_OVER_KEPT:
         log.passed_over.append(_shortened(line))
 
 
 def skip(log: Log[Any], line: Line) -> None:
-    """Note a line that could not be read."""
+    """Record a line that should hold an event, but could not be read."""
     log.skipped.append(_shortened(line))
 
 
 def _shortened(line: Line) -> Line:
-    return line._replace(text=line.text[:_LONGEST_KEPT].strip(" \t,;"))
+    text = line.text[:_MAX_CHARACTERS_KEPT].strip(" \t,;")
+    return line._replace(text=text)

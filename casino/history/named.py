@@ -13,7 +13,7 @@ from casino.history._reading.reader import Reader
 from casino.roulette.pockets import EVENT_IDS
 
 
-def spins_pockets(game: Game) -> bool:
+def events_are_pockets(game: Game) -> bool:
     """Whether it is roulette, and each spin is called after its pocket."""
     return isinstance(game, roulette.Game) and all(each.name in EVENT_IDS for each in game.events)
 

@@ -1,4 +1,8 @@
-"""Playing a strategy through real rolls or spins."""
+"""Playing a strategy through a log of real rolls or spins.
+
+A log of craps may give only the total of each roll, but the table needs the faces of the dice. The
+replay then guesses the faces, and refuses to go on if the guess could change the result.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
@@ -16,20 +20,33 @@ from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
 from casino.core.strategy import AnyStrategy, describe
+from casino.history._inputs import counts_in, each_checked
 from casino.history._reading.file_log import FileLog
-from casino.history.counts import counts_in, each_checked
 from casino.history.ledger import Entry, Ledger
 from casino.history.rolls import Roll
 
 #: The most events that a ledger holds.
 MOST_EVENTS = 1_000_000
 
+# By default the random logs have about this many events in all, within these numbers of logs.
+_RANDOM_EVENTS = 4_000_000
+_MIN_RANDOM_LOGS = 100
+_MAX_RANDOM_LOGS = 10_000
 
-class Logged(NamedTuple):
-    """An event as it was written down, and each of the game's events that it could have been."""
+# A total can be thrown in 1 to 6 ways. 60 is divisible by each of those numbers, so a random
+# guess below 60 picks evenly among the ways.
+_MAX_WAYS = 6
+_GUESS_RANGE = 60
+_RANDOM_GUESS_RUNS = 4
 
+
+class LoggedEvent(NamedTuple):
+    """One event of a log."""
+
+    #: What the ledger calls it.
     label: str
-    events: tuple[RandomEvent, ...]
+    #: The game's events that it could have been. Only a total of dice has more than one.
+    candidates: tuple[RandomEvent, ...]
 
 
 def replay(
@@ -46,7 +63,7 @@ def replay(
     seed: int = 0,
     engine: str = "auto",
 ) -> Ledger:
-    """Play a log, and set the result beside those of random logs of the same length.
+    """Play a strategy through a log, and compare the result with random logs of that length.
 
     Bets that are still up when the log ends count at face value.
 
@@ -68,15 +85,16 @@ def replay(
     :param n: How many random logs: by default 10,000, or fewer for a long log.
     :param seed: Fixes the random logs.
     :param engine: Plays the random logs, as in :func:`casino.sim.simulate`.
-    :returns: A line for each event, and how lucky the log was.
+    :returns: An entry for each event, and how lucky the log was.
     :raises BadValue: If the log is empty, has over a million events or an impossible one, or has
         only totals where a bet or the strategy needs the faces; if it is a tally; or if its
         counter or clock runs backwards, and it was read without ``newest_first``.
     """
+    # The simulator imports NumPy, which reading a log does not need, so import it late.
     from casino import sim
 
     require_game(game)
-    log = _read(game, events)
+    log = _read_all(game, events)
     session = Session(
         bankroll=bankroll,
         events=len(log),
@@ -86,98 +104,143 @@ def replay(
         trailing=trailing,
         run_out=False,
     )
-    session_run, entries = _play(game, strategy, session, log, seed, repeat(0))
-    if session_run.player_state.saw_event and any(len(each.events) > 1 for each in log):
-        # Each way to throw each total, and then some mixtures of them.
-        mixed = [iter(partial(Random(mix).randrange, 60), None) for mix in range(4)]
-        for guesses in [*map(repeat, range(1, 6)), *mixed]:
-            if _play(game, strategy, session, log, seed, guesses)[1] != entries:
+    run, entries = _play(game, strategy, session, log, seed, guesses=repeat(0))
+    assert run.stop is not None
+
+    # A strategy that looked at an event may have acted on faces that were only guessed.
+    if run.player_state.saw_event and any(len(logged.candidates) > 1 for logged in log):
+        for guesses in _other_guesses():
+            _, other_entries = _play(game, strategy, session, log, seed, guesses)
+            if other_entries != entries:
                 raise BadValue(
                     f"{describe(strategy)} plays by the faces of the dice, or by something other "
                     "than the player, and this log has only totals"
                 )
-    n = min(max(4_000_000 // len(log), 100), 10_000) if n is None else n
+
+    if n is None:
+        n = _default_number_of_logs(len(log))
     random = sim.simulate(game, strategy, session, n, seed, engine=engine, per_session=False)
-    assert session_run.stop is not None
-    held_back = (
-        session_run.stop is Stop.FLOOR
-        and hard_floor
-        and session_run.equity > session_run.stops.reserve
-    )
-    unpaid = _unpaid(session_run) if session_run.stop is Stop.SHORT or held_back else {}
-    final = session_run.player.equity
-    return Ledger(tuple(entries), session_run.stop, final, unpaid, random.summary())
+
+    stopped_by_hard_floor = hard_floor and run.stop is Stop.FLOOR and run.equity > run.stops.reserve
+    unpaid = {}
+    if run.stop is Stop.SHORT or stopped_by_hard_floor:
+        unpaid = _unpaid(run)
+    return Ledger(tuple(entries), run.stop, run.player.equity, unpaid, random.summary())
 
 
-def _read(game: Game, events: Iterable[Roll | int | str]) -> list[Logged]:
-    check = partial(_logged, game)
+def _default_number_of_logs(length: int) -> int:
+    """How many random logs to play. Long logs get fewer, to limit the time taken."""
+    wanted = _RANDOM_EVENTS // length
+    return min(max(wanted, _MIN_RANDOM_LOGS), _MAX_RANDOM_LOGS)
+
+
+def _other_guesses() -> Iterator[Iterator[int]]:
+    """Streams of guesses at the faces, to compare with always guessing the first candidate."""
+    # Each of the other ways to throw each total.
+    for way in range(1, _MAX_WAYS):
+        yield repeat(way)
+    # Then some random mixtures of the ways.
+    for seed in range(_RANDOM_GUESS_RUNS):
+        yield map(Random(seed).randrange, repeat(_GUESS_RANGE))
+
+
+def _read_all(game: Game, events: Iterable[Roll | int | str]) -> list[LoggedEvent]:
+    """Check the events, and hold them in a list, which can be played more than once."""
+    check = partial(_logged_event, game)
     if counts_in(events, check) is not None:
         raise BadValue("this is a tally, and a replay needs the events in the order they came")
     if isinstance(events, FileLog):
         events.check_order()
+    # Read one event over the limit, to learn whether the log is too long.
     log = list(islice(each_checked(events, check), MOST_EVENTS + 1))
     if not 0 < len(log) <= MOST_EVENTS:
         raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
     return log
 
 
-def _logged(game: Game, written: object) -> Logged:
-    if isinstance(game, craps.Game) and type(written) is int:
-        written = Roll(written, None)
-    if not (isinstance(game, craps.Game) and isinstance(written, Roll)):
-        event = game.event(written)
-        return Logged(event.name, (event,))
-    every = [throw for throw, _ in rulebook(game).in_full]
-    ways = every if written.faces is None else [game.event(written.faces)]
-    if not (throws := tuple(throw for throw in ways if throw.event_id == written.total)):
-        raise BadValue(f"{quote(written)} is not a roll of two dice")
-    return Logged(str(written.total) if written.faces is None else throws[0].name, throws)
+def _logged_event(game: Game, written: object) -> LoggedEvent:
+    """Match one item of a log with the game's events."""
+    if isinstance(game, craps.Game):
+        if type(written) is int:
+            return _logged_roll(game, Roll(written, None))
+        if isinstance(written, Roll):
+            return _logged_roll(game, written)
+    event = game.event(written)
+    return LoggedEvent(event.name, (event,))
+
+
+def _logged_roll(game: Game, roll: Roll) -> LoggedEvent:
+    """Match a roll with its one throw or, if it has no faces, with every throw of its total."""
+    if roll.faces is None:
+        throws = [throw for throw, _ in rulebook(game).in_full]
+    else:
+        throws = [game.event(roll.faces)]
+    candidates = tuple(throw for throw in throws if throw.event_id == roll.total)
+    if not candidates:
+        raise BadValue(f"{quote(roll)} is not a roll of two dice")
+    if roll.faces is None:
+        return LoggedEvent(str(roll.total), candidates)
+    return LoggedEvent(candidates[0].name, candidates)
 
 
 def _play(
     game: Game,
     strategy: AnyStrategy,
     session: Session,
-    log: Sequence[Logged],
+    log: Sequence[LoggedEvent],
     seed: int,
     guesses: Iterator[int],
 ) -> tuple[SessionRun, list[Entry]]:
-    """Each of the ``guesses`` picks among the events that a total could have been."""
+    """Play the log once, with a fresh copy of the strategy.
 
-    def refuse_bets_on_faces(number: int, events: Sequence[RandomEvent]) -> None:
-        for name, wager in session_run.player_state.account.layout.items():
-            decisions = {wager.bet.settle(event, player.state) for event in events}
+    :param guesses: One number for each event, which picks among the event's candidates.
+    :returns: The finished session, and an entry for each event that was played.
+    """
+
+    def refuse_bets_on_faces(number: int, candidates: Sequence[RandomEvent]) -> None:
+        """Raise if the candidates for the next roll would settle a working bet differently."""
+        for name, wager in run.player_state.account.layout.items():
+            decisions = {wager.bet.settle(event, player.state) for event in candidates}
             if len(decisions) > 1 and player.is_working(name):
                 raise BadValue(
                     f"{name} needs the faces of the dice, and roll {number:,} has only a total"
                 )
 
-    def refuse_questions_on_faces(session_run: SessionRun) -> None:
-        number, before = session_run.table_state.number, session_run.table_state.before
-        while session_run.player_state.asked_about:
-            bet = game.bets[session_run.player_state.asked_about.pop()]
-            ways = log[number - 1].events if number else ()
-            if len({occasion_of(game, before, way).would_win(before, bet) for way in ways}) > 1:
+    def refuse_questions_on_faces(run: SessionRun) -> None:
+        """Raise if the strategy asked whether a bet would have won, and only the faces can say."""
+        number = run.table_state.number
+        before = run.table_state.before
+        asked_about = run.player_state.asked_about
+        while asked_about:
+            bet = game.bets[asked_about.pop()]
+            if number == 0:
+                continue  # Nothing has been rolled yet.
+            candidates = log[number - 1].candidates
+            answers = {occasion_of(game, before, way).would_win(before, bet) for way in candidates}
+            if len(answers) > 1:
                 raise BadValue(
                     f"{describe(strategy)} asks whether {bet.name} would have won roll "
                     f"{number:,}: that needs the faces of the dice, and this log has only totals"
                 )
 
     def deal() -> Iterator[RandomEvent]:
-        for number, (_, events) in enumerate(log, 1):
-            if len(events) > 1:
-                refuse_bets_on_faces(number, events)
-            yield events[next(guesses) % len(events)]
+        for number, (_, candidates) in enumerate(log, 1):
+            if len(candidates) > 1:
+                refuse_bets_on_faces(number, candidates)
+            yield candidates[next(guesses) % len(candidates)]
 
     copy = StrategyFreezer(strategy).fresh()
-    session_run = SessionRun(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
-    player = session_run.player
-    return session_run, [
-        Entry(report.number, logged.label, report.settlements, _unpaid(session_run), player.equity)
-        for report, logged in zip(session_run, log, strict=False)
-    ]
+    run = SessionRun(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
+    player = run.player
+    entries = []
+    # The session may stop before the log ends.
+    for report, logged in zip(run, log, strict=False):
+        entry = Entry(report.number, logged.label, report.settlements, _unpaid(run), player.equity)
+        entries.append(entry)
+    return run, entries
 
 
-def _unpaid(session_run: SessionRun) -> dict[str, Decimal]:
-    money = coin_of(session_run.table_state.game).money
-    return {name: money(cost) for name, cost in unpaid_bets(session_run.player_state).items()}
+def _unpaid(run: SessionRun) -> dict[str, Decimal]:
+    """The bets that the strategy last asked for and could not pay for, with their costs."""
+    money = coin_of(run.table_state.game).money
+    return {name: money(cost) for name, cost in unpaid_bets(run.player_state).items()}

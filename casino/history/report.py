@@ -1,4 +1,9 @@
-"""What a test of fairness found, as values and in plain words."""
+"""The results of testing a log for fairness: a record for each test, and the overall verdict.
+
+A p-value is the chance that a fair game would give a result at least as extreme as the log's. When
+many results are examined, one is likely to look extreme by luck. The Bonferroni correction allows
+for that: it multiplies the p-value by the number of results examined.
+"""
 
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -6,25 +11,29 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from casino.core.frozen import default_if_unset
-from casino.history.significance import LEVEL, POWER
+from casino.history.significance import LEVEL, POWER, bonferroni
 from casino.history.wording import (
     WIDTH,
-    fit_lines,
+    fit_table,
     once_in,
     p_text,
-    pocket_lines,
-    sector_lines,
+    pocket_table,
+    sector_table,
     sevens_text,
 )
 
-# A pocket that is expected this often fails to come in one log of twenty.
-_MISSED = 3
-# What a test looks for, and the worst case of it.
-_BIASES = {
+# A pocket that is expected 3 times is absent from only one fair log in twenty.
+_EXPECTED_ENOUGH_TO_MISS = 3
+
+# Wording for the caveat, by what was counted: the bias looked for, and its most extreme case.
+_BIAS_WORDS = {
     "total": ("sevens that come", "dice that never make a seven"),
     "pocket": ("a pocket that comes", "a wheel that is stuck"),
 }
-_ANY_BIAS = "a result that comes", "a result that always comes"
+_OTHER_BIAS_WORDS = ("a result that comes", "a result that always comes")
+
+# What one event is called, by what was counted.
+_EVENT_NOUNS = {"total": "roll", "pocket": "spin"}
 
 
 @attrs.frozen
@@ -69,13 +78,15 @@ class Sevens:
     low: float
     #: The upper end of that interval.
     high: float
-    #: The chance that a fair log would be as far out, either way.
+    #: The chance that a fair log would be as far from the expected share, in either direction.
     p_value: float
 
     @property
     def ratio(self) -> float | None:
         """Rolls for each seven: 6 for fair dice. ``None`` if there was no seven."""
-        return 1 / self.share if self.share else None
+        if not self.share:
+            return None
+        return 1 / self.share
 
 
 @attrs.frozen
@@ -128,33 +139,41 @@ class Sector:
 
 @attrs.frozen
 class Power:
-    """What a log this long can show, as chances of a seven or of one pocket."""
+    """The smallest bias that a log of this length can detect.
+
+    Each chance is that of a seven for dice, or of one typical pocket for a wheel.
+    """
 
     #: The chance by the game's weights.
     fair: float
-    #: The nearest chance that is caught 80% of the time. ``None`` if none is.
+    #: The chance nearest to ``fair`` that the tests detect 80% of the time. ``None`` if the log is
+    #: too short to detect any.
     detectable: float | None
-    #: A chance that is a tenth off.
+    #: A chance that differs from ``fair`` by a tenth.
     small_bias: float
-    #: About how many events would catch that small bias 80% of the time.
+    #: About how many events would detect that small bias 80% of the time.
     events_needed: int
 
 
 @attrs.frozen(kw_only=True, repr=False)
 class Fairness:
-    """A log against a game's weights. Print it, or read its parts."""
+    """The result of :func:`fairness`. Print it for the whole report.
+
+    :attr:`suspect` is the short answer, and :attr:`caveat` says what the log cannot show.
+    """
 
     #: The game's name.
     game: str
     #: The number of events in the log.
     count: int
-    #: By total, and by faces if every roll has them; or by pocket.
+    #: The tests of all the counts at once. Dice have one by total, and one by faces if every roll
+    #: has them. A wheel has one by pocket.
     fits: tuple[Fit, ...]
     #: The test of the sevens; ``None`` for roulette.
     sevens: Sevens | None = None
     #: Up to three pockets that came most surprisingly often; none for craps.
     hottest: tuple[HotPocket, ...] = ()
-    #: What a log this long can show.
+    #: The smallest bias that a log of this length can detect.
     power: Power
     #: Up to three pockets that came most surprisingly seldom; none for craps.
     coldest: tuple[ColdPocket, ...] = ()
@@ -162,12 +181,14 @@ class Fairness:
     sectors: tuple[Sector, ...] = ()
 
     if not TYPE_CHECKING:
+        # A pickle from an earlier release lacks the newer fields, which then take their defaults.
         __getattr__ = default_if_unset
 
     @property
     def p_value(self) -> float:
         """The smallest p-value of the tests, corrected for their number (Bonferroni)."""
-        return min(1.0, min(self._p_values) * len(self._p_values))
+        p_values = self._p_values
+        return bonferroni(min(p_values), len(p_values))
 
     @property
     def suspect(self) -> bool:
@@ -188,72 +209,101 @@ class Fairness:
     @property
     def caveat(self) -> str:
         """What this many events can and cannot show."""
-        power, noun = self.power, self._noun
-        what, extreme = _BIASES.get(self.fits[0].by, _ANY_BIAS)
+        power = self.power
+        noun = self._noun
+        bias, extreme_bias = _BIAS_WORDS.get(self.fits[0].by, _OTHER_BIAS_WORDS)
+
         if power.detectable is None:
-            can = f"is too short to catch even {extreme}"
+            can_show = f"is too short to catch even {extreme_bias}"
+            cannot_rule_out = "any bias"
         else:
-            can = (
-                f"would catch, {POWER:.0%} of the time, {what} once in "
+            can_show = (
+                f"would catch, {POWER:.0%} of the time, {bias} once in "
                 f"{once_in(power.detectable)} {noun}s instead of {once_in(power.fair)}"
             )
-        cannot = ", or one that comes and goes"
+            cannot_rule_out = "a smaller bias"
+
         if power.events_needed > self.count:
-            cannot = (
+            cannot_rule_out += (
                 f": catching once in {once_in(power.small_bias)} takes about "
                 f"{power.events_needed:,} {noun}s"
             )
-        bias = "any bias" if power.detectable is None else "a smaller bias"
-        return f"A log of {self._events} {can}. It cannot rule out {bias}{cannot}."
+        else:
+            cannot_rule_out += ", or one that comes and goes"
+        return f"A log of {self._length_text} {can_show}. It cannot rule out {cannot_rule_out}."
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Signs that the log belongs to another game, or has been damaged."""
-        return tuple(
-            f"{each.name} never came, though {each.expected:,.0f} were expected. Either the wheel "
-            f"has no {each.name}, or a spreadsheet has turned it into 0."
-            for each in self.fits[0].counts
-            if each.name in ("00", "000") and not each.observed and each.expected >= _MISSED
-        )
+        notes = []
+        for count in self.fits[0].counts:
+            is_missing = count.observed == 0 and count.expected >= _EXPECTED_ENOUGH_TO_MISS
+            if is_missing and count.name in ("00", "000"):
+                notes.append(
+                    f"{count.name} never came, though {count.expected:,.0f} were expected. Either "
+                    f"the wheel has no {count.name}, or a spreadsheet has turned it into 0."
+                )
+        return tuple(notes)
 
     def to_dict(self) -> dict[str, Any]:
         """The whole report, ready for ``json.dumps``.
 
         :returns: Its fields and properties, as plain values by name.
         """
-        parts = attrs.asdict(self, value_serializer=_listed)
+        parts = attrs.asdict(self, value_serializer=_tuple_to_list)
         if self.sevens:
             parts["sevens"]["ratio"] = self.sevens.ratio
-        derived = ("p_value", "suspect", "verdict", "caveat")
-        return parts | {name: getattr(self, name) for name in derived} | {"notes": [*self.notes]}
+        parts["p_value"] = self.p_value
+        parts["suspect"] = self.suspect
+        parts["verdict"] = self.verdict
+        parts["caveat"] = self.caveat
+        parts["notes"] = list(self.notes)
+        return parts
 
     def __repr__(self) -> str:
-        blocks = [f"{self.game.capitalize()}: {self._events}"]
-        blocks += ["\n".join(fit_lines(fit)) for fit in self.fits]
+        paragraphs = [f"{self.game.capitalize()}: {self._length_text}"]
+        for fit in self.fits:
+            paragraphs.append(fit_table(fit))
         if self.sevens:
-            blocks.append(fill(sevens_text(self.sevens), WIDTH))
-        for title, pockets in ("Hottest", self.hottest), ("Coldest", self.coldest):
-            if pockets:
-                blocks.append("\n".join(pocket_lines(title, pockets, len(self.fits[0].counts))))
+            paragraphs.append(fill(sevens_text(self.sevens), WIDTH))
+
+        number_of_pockets = len(self.fits[0].counts)
+        if self.hottest:
+            paragraphs.append(pocket_table("Hottest", self.hottest, number_of_pockets))
+        if self.coldest:
+            paragraphs.append(pocket_table("Coldest", self.coldest, number_of_pockets))
         if self.sectors:
-            blocks.append("\n".join(sector_lines(self.sectors)))
-        blocks += [fill(text, WIDTH) for text in (self.verdict, *self.notes, self.caveat)]
-        return "\n\n".join(blocks)
+            paragraphs.append(sector_table(self.sectors))
+
+        for text in (self.verdict, *self.notes, self.caveat):
+            paragraphs.append(fill(text, WIDTH))
+        return "\n\n".join(paragraphs)
 
     @property
     def _p_values(self) -> list[float]:
-        tests = (*self.fits, self.sevens, *self.hottest[:1], *self.coldest[:1], *self.sectors[:1])
-        return [test.p_value for test in tests if test]
+        """The p-value of each test that the verdict rests on."""
+        p_values = [fit.p_value for fit in self.fits]
+        if self.sevens:
+            p_values.append(self.sevens.p_value)
+        # Each of these has its most extreme result first.
+        for ranked in (self.hottest, self.coldest, self.sectors):
+            if ranked:
+                p_values.append(ranked[0].p_value)
+        return p_values
 
     @property
     def _noun(self) -> str:
-        by = self.fits[0].by
-        return {"total": "roll", "pocket": "spin"}.get(by, by)
+        """What one event is called."""
+        counted_by = self.fits[0].by
+        return _EVENT_NOUNS.get(counted_by, counted_by)
 
     @property
-    def _events(self) -> str:
-        return f"{self.count:,} {self._noun}{'s' * (self.count != 1)}"
+    def _length_text(self) -> str:
+        """The length of the log, such as ``360 rolls``."""
+        if self.count == 1:
+            return f"1 {self._noun}"
+        return f"{self.count:,} {self._noun}s"
 
 
-def _listed(owner: object, field: object, value: object) -> object:
+def _tuple_to_list(owner: object, field: object, value: object) -> object:
     return list(value) if isinstance(value, tuple) else value
