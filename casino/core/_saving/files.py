@@ -13,36 +13,39 @@ from typing import IO, Any, TextIO
 from casino.core._saving import drafts
 from casino.core.errors import BadValue, CasinoError
 
-# UTF-32's mark begins with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_SNIFFED = 1 << 16
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+    "cp1252",
+)
+#: How many bytes are examined to find an encoding.
+_SAMPLE_SIZE = 1 << 16
 
 
 def encoding_of(start: bytes) -> str:
-    """The encoding of a file that begins so: UTF-8, -16 or -32, or else Windows' own."""
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    for zeros, encoding in ((start[1:40:2], "utf-16-le"), (start[0:40:2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2:
-            return encoding
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+    """The encoding of a text that begins with these bytes: UTF-8, -16 or -32, or Windows-1252."""
+    import chardet
+
+    found = chardet.detect(start, include_encodings=_ENCODINGS, max_bytes=_SAMPLE_SIZE)["encoding"]
+    # A text that starts in ASCII may go on in UTF-8. None means many control characters.
+    if found is None or found == "ascii":
+        return "utf-8"
+    return found
 
 
 @contextmanager
 def open_text(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """Stream a text file, whatever its encoding and line ends. A bad byte reads as U+FFFD."""
     try:
-        with open(os.fspath(path), "rb", buffering=_SNIFFED) as raw:
+        # The buffer is longer than the sample, so chardet can tell that the text goes on.
+        with open(os.fspath(path), "rb", buffering=2 * _SAMPLE_SIZE) as raw:
             assert isinstance(raw, io.BufferedReader)
             with io.TextIOWrapper(raw, encoding_of(raw.peek()), errors="replace") as text:
                 yield text
