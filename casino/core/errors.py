@@ -68,13 +68,18 @@ def quote(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def similar_names(name: object, known: list[str]) -> list[str]:
+    """Up to three ``known`` names that are spelt like ``name``, or else contain it as a word."""
+    word = quote(name).strip("'\"").lower()
+    with_word = [each for each in known if word in each.split()]
+    return get_close_matches(word, known, cutoff=0.65) or with_word[:3]
+
+
 def no_such(thing: str, name: object, known: Iterable[str]) -> str:
     """Say that nothing has this name, and offer the nearest that do."""
     known = list(known)
     message = f"no {thing} is called {quote(name)}"
-    word = quote(name).strip("'\"").lower()
-    with_word = [each for each in known if word in each.split()][:3]
-    if near := get_close_matches(word, known, cutoff=0.65) or with_word:
+    if near := similar_names(name, known):
         return f"{message}; did you mean {' or '.join(map(repr, near))}?"
     if 0 < len(known) <= 25:
         return f"{message}; choose from {', '.join(map(repr, known))}"

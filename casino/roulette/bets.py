@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 class LayoutBet(OutcomeBet[None, Bin]):
     """A bet on some pockets."""
 
+    # Stored snapshots identify this very class by its fields, as a plain outcome bet.
+    _digest_as = "OutcomeBet"
+
     @property
     def numbers(self) -> tuple[str, ...]:
         return OUTSIDE[self.outcome.name.lower()].pockets

@@ -110,7 +110,7 @@ class Questions:
 
     def _heard(self, phrase: object, every: bool) -> tuple[tuple[Any, ...], list[int] | None]:
         """The views and the spots that a phrase depends on. One that names no bet is about all."""
-        orders: tuple[phrases.Order, ...] = ()
+        orders: tuple[phrases.Instruction, ...] = ()
         with suppress(BetRefused):
             orders = phrases.read(rulebook(self.felt.game), phrase)
         views = (_STACK, _WINNINGS) if any(map(talk.looks_back, orders)) else (_STACK,)

@@ -4,13 +4,12 @@ A table and its players refer to each other, so either may be unpickled first. W
 first makes the object that they share, and its owner fills it in.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from random import SystemRandom
 from typing import Any, TypeVar
 
-from casino.core._dealer.account import Account
-from casino.core._dealer.layout import Layout, worth
-from casino.core._dealer.state import Holdings, PlayerState, TableState
+from casino.core._dealer.account import Account, undo_stack
+from casino.core._dealer.state import PlayerState, TableState
 
 T = TypeVar("T")
 
@@ -56,16 +55,6 @@ def player(owner: object, state: dict[str, Any]) -> dict[str, Any]:
     del state["_unpaid"], state["_in_strategy"]
     _shared(owner, "_player_state", PlayerState).take_over(player_state)
     return state
-
-
-def undo_stack(now: Account, actions: Iterable[tuple[Layout, int]]) -> list[Holdings]:
-    """The accounts before some actions, from the layout before each and what each cost."""
-    stack: list[Holdings] = []
-    cash = now.cash
-    for layout, cost in reversed(list(actions)):
-        cash += cost
-        stack.append((cash, layout, worth(layout)))
-    return stack[::-1]
 
 
 def _shared(owner: object, name: str, kind: type[T]) -> T:

@@ -7,12 +7,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from random import Random, SystemRandom
-from typing import Any, TypeAlias
+from typing import Any
 
 import attrs
 
+from casino.core._compat.player_state import current_fields
 from casino.core._dealer import dealer
-from casino.core._dealer.account import Account
+from casino.core._dealer.account import Account, Holdings
 from casino.core._dealer.changes import NOT_NOW, Change, work_out
 from casino.core._dealer.layout import Layout, Ruling, Wager, arrive, in_order
 from casino.core._dealer.orders import Order
@@ -28,9 +29,6 @@ from casino.core.report import Report, Settlement, write_up
 SOME_BET = "a bet"
 #: How many of its last events a table remembers.
 MOST_RECENT = 20
-
-#: A player's cash, her wagers, and what those are worth: an ``Account``, but quicker to make.
-Holdings: TypeAlias = tuple[int, Layout, int]
 
 
 @attrs.define(eq=False, getstate_setstate=False)
@@ -161,13 +159,8 @@ class PlayerState:
         return attrs.asdict(self, recurse=False)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
-        fields = dict(fields)
-        if "scene" in fields:
-            fields["table_state"] = fields.pop("scene")
-        if "account" in fields:
-            fields["cash"], fields["wagers"], fields["held"] = fields.pop("account")
         # A field that an earlier release lacked gets its default.
-        PlayerState.__init__(self, **fields)
+        PlayerState.__init__(self, **current_fields(fields))
 
     @property
     def account(self) -> Account:

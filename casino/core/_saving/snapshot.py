@@ -12,8 +12,7 @@ from typing import Any, NamedTuple
 import attrs
 
 from casino.core import options
-from casino.core._compat import pickles
-from casino.core._dealer.account import Account
+from casino.core._dealer.account import Account, undo_stack
 from casino.core._dealer.layout import Layout, Wager, in_order, worth
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import files, rules_file
@@ -380,7 +379,7 @@ def _load_player(
         name,
         *account,
         strategy=None if strategy is None else checked(strategy),
-        undo_stack=pickles.undo_stack(account, actions),
+        undo_stack=undo_stack(account, actions),
         last_bets={game.bet(bet).name: chips(each) for bet, each in saved["last_bets"].items()},
         written_up=tuple(each for each in settlements if each.player == name),
         left=options.flag(saved["left"], "left"),

@@ -79,7 +79,7 @@ class Mention(NamedTuple):
     plural: bool = False
 
 
-class Order(NamedTuple):
+class Instruction(NamedTuple):
     """One of the actions of the grammar, or a name alone, which is "how much"."""
 
     action: str
@@ -87,7 +87,7 @@ class Order(NamedTuple):
     amount: str = ""
 
 
-def read(book: Rulebook, phrase: object) -> tuple[Order, ...]:
+def read(book: Rulebook, phrase: object) -> tuple[Instruction, ...]:
     """What a phrase asks for, or the refusal if that is not clear."""
     if not isinstance(phrase, str) or len(phrase) > LONGEST_PHRASE:
         message = f"a phrase is text of at most {LONGEST_PHRASE} characters, not {quote(phrase)}"
@@ -106,9 +106,9 @@ class _Reader:
         self._book = book
         self._mention, self._mentions = cache(self._look_up), cache(self._look_up_several)
 
-    def orders(self, words: Words) -> tuple[Order, ...]:
+    def orders(self, words: Words) -> tuple[Instruction, ...]:
         """Those of each clause. A clause runs as far as it makes sense."""
-        orders: list[Order] = []
+        orders: list[Instruction] = []
         while words := _trimmed(words):
             ends = _ends(words, _AND | _THEN)
             end = next((end for end in ends if self._readings(words[:end])), None)
@@ -125,14 +125,14 @@ class _Reader:
             raise BetRefused(Reason.UNKNOWN_BET, f"nothing was asked for; say {_EXAMPLES}")
         return tuple(orders)
 
-    def _readings(self, words: Words) -> list[Order]:
+    def _readings(self, words: Words) -> list[Instruction]:
         whole = self._mention(words)
         # "hop 3 4" is a bet's name, but "come 10" is ten on the come: nobody can make a come 10.
         if whole.sure and self._can_be_made(whole.names[0]):
-            return [Order("how much", (whole,))]
+            return [Instruction("how much", (whole,))]
         for action in GRAMMAR:
             readings = [
-                Order(action, self._mentions(bets) if bets else (), amount)
+                Instruction(action, self._mentions(bets) if bets else (), amount)
                 for bets, amount in _fits(action, words)
                 if not bets or self._mentions(bets)
             ]
@@ -264,5 +264,5 @@ def _keywords() -> list[str]:
     return sorted({*re.findall("[a-z]+", patterns), "the"})
 
 
-def _in_full(order: Order) -> str:
+def _in_full(order: Instruction) -> str:
     return f"{order.amount} on {' and '.join(mention.said for mention in order.mentions)}"

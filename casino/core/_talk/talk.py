@@ -8,7 +8,7 @@ from casino.core._dealer import dealer, pressing
 from casino.core._dealer.layout import DECIDED, Layout
 from casino.core._dealer.state import PlayerState
 from casino.core._rules.nicknames import one_of
-from casino.core._talk.phrases import Mention, Order, read
+from casino.core._talk.phrases import Instruction, Mention, read
 from casino.core.bet import Bet, Result
 from casino.core.errors import BetRefused, Reason, quote
 from casino.core.game import coin_of, rulebook
@@ -29,7 +29,7 @@ def say(player: Any, player_state: PlayerState, phrase: str) -> None:
     player_state.put(after)
 
 
-def looks_back(order: Order) -> bool:
+def looks_back(order: Instruction) -> bool:
     """Whether what an order does depends on the last event."""
     of_winners = "press" in order.action and not order.mentions
     return of_winners or order.action in ("same bet", "power press")
@@ -38,7 +38,7 @@ def looks_back(order: Order) -> bool:
 class _Errand:
     """One order, carried out by the player's own methods, and so under all their checks."""
 
-    def __init__(self, player: Any, player_state: PlayerState, order: Order) -> None:
+    def __init__(self, player: Any, player_state: PlayerState, order: Instruction) -> None:
         self.player, self.player_state, self.order = player, player_state, order
         self.game, self.state = player.game, player.state
         self.book, self.coin = rulebook(self.game), coin_of(self.game)
