@@ -26,6 +26,7 @@ from pathlib import Path
 import attrs
 import release
 import workloads
+from recipes import recipes
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
 from casino import craps, exact, history, roulette, search, sim
@@ -290,7 +291,19 @@ def logs():
 
 PARTS = {
     part.__name__: part
-    for part in (engines, table, pressing, compiled, hard, scale, sweep, solver, best, logs)
+    for part in (
+        engines,
+        table,
+        pressing,
+        compiled,
+        hard,
+        scale,
+        sweep,
+        solver,
+        best,
+        logs,
+        recipes,
+    )
 }
 
 if __name__ == "__main__":
