@@ -1,7 +1,11 @@
-"""Reports as text and HTML. Private.
+"""Reports on results, as text for a terminal and as HTML for a notebook. Private.
 
-``report`` says what a report on a session holds, ``costs`` what each bet costs, and ``render``
-sets out any rows.
+In reading order:
+
+- ``render``: lays out rows of text.
+- ``printable``: the base classes of the results that print themselves.
+- ``report``: what a report on a session says, whether the session was simulated or solved.
+- ``costs``: the table of what each bet costs.
 """
 
 __all__: list[str] = []

@@ -30,7 +30,9 @@ class Cost:
     @property
     def edge(self) -> float:
         """The loss for each unit wagered: ``nan`` if nothing was."""
-        return self.loss / self.wagered if self.wagered else nan
+        if not self.wagered:
+            return nan
+        return self.loss / self.wagered
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, ready for ``json.dumps``.
@@ -39,7 +41,9 @@ class Cost:
             An estimate has its ``stderr`` too.
         """
         figures = {"wagered": self.wagered, "loss": self.loss, "edge": defined(self.edge)}
-        return figures | {"stderr": defined(self.stderr)} if self.stderr else figures
+        if self.stderr:
+            figures["stderr"] = defined(self.stderr)
+        return figures
 
 
 class Costs(Printable, Mapping[str, Cost]):
@@ -56,12 +60,11 @@ class Costs(Printable, Mapping[str, Cost]):
         priced: Mapping[str, Sequence[float]],
         errors: Mapping[str, float] = FrozenDict(),
     ) -> None:
-        costs = {
-            name: Cost(wagered, loss, errors.get(name, 0.0))
-            for name, (wagered, loss, *_) in priced.items()
-        }
-        # Equal losses keep the game's order, whatever their last digits.
-        names = sorted(costs, key=lambda name: -float(f"{costs[name].loss:.10g}"))
+        costs = {}
+        for name, (wagered, loss, *_) in priced.items():
+            costs[name] = Cost(wagered, loss, stderr=errors.get(name, 0.0))
+        # Rounding lets equal losses keep the game's order, whatever their last digits.
+        names = sorted(costs, key=lambda name: -_to_ten_digits(costs[name].loss))
         self._costs = ByBet({name: costs[name] for name in names}, game)
 
     @property
@@ -70,7 +73,8 @@ class Costs(Printable, Mapping[str, Cost]):
         costs = self.values()
         wagered = fsum(each.wagered for each in costs)
         loss = fsum(each.loss for each in costs)
-        return Cost(wagered, loss, hypot(*(each.stderr for each in costs)))
+        stderr = hypot(*(each.stderr for each in costs))
+        return Cost(wagered, loss, stderr)
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, ready for ``json.dumps``.
@@ -78,23 +82,6 @@ class Costs(Printable, Mapping[str, Cost]):
         :returns: Each bet's :meth:`Cost.to_dict`, by name.
         """
         return {name: cost.to_dict() for name, cost in self.items()}
-
-    def _rows(self) -> list[list[str]]:
-        rows = [["Bet", "Wagered", "Expected loss", "Edge"]]
-        for name, cost in [*self.items(), ("A session", self.total)]:
-            edge = f"{cost.edge:z.3%}" if cost.wagered else ""
-            if cost.stderr and cost.wagered:
-                edge += f" ± {cost.stderr / cost.wagered:.3%}"
-            rows.append([name, f"{cost.wagered:,.2f}", f"{cost.loss:z,.2f}", edge])
-        return rows
-
-    def _notes(self) -> list[str]:
-        return [
-            f"{name} is too large to price, so its loss is an estimate (± a standard error). "
-            "Raise the limit, as in by_bet(limit=200_000), or play more sessions."
-            for name, cost in self.items()
-            if cost.stderr
-        ]
 
     def __getitem__(self, name: str) -> Cost:
         return self._costs[name]
@@ -106,10 +93,41 @@ class Costs(Printable, Mapping[str, Cost]):
         return len(self._costs)
 
     def __repr__(self) -> str:
-        return "\n".join([render.as_columns(self._rows()), *self._notes()])
+        # In plain text the notes follow the table directly, with no label and no wrapping.
+        return "\n".join([render.as_columns(self._table()), *self._notes()])
 
     def _blocks(self) -> list[Block]:
-        blocks: list[Block] = [Columns(self._rows())]
-        if notes := self._notes():
+        blocks: list[Block] = [Columns(self._table())]
+        notes = self._notes()
+        if notes:
             blocks.append([("Note", note) for note in notes])
         return blocks
+
+    def _table(self) -> list[list[str]]:
+        rows = [["Bet", "Wagered", "Expected loss", "Edge"]]
+        for name, cost in self.items():
+            rows.append(_row(name, cost))
+        rows.append(_row("A session", self.total))
+        return rows
+
+    def _notes(self) -> list[str]:
+        """A note for each bet whose loss is an estimate."""
+        return [
+            f"{name} is too large to price, so its loss is an estimate (± a standard error). "
+            "Raise the limit, as in by_bet(limit=200_000), or play more sessions."
+            for name, cost in self.items()
+            if cost.stderr
+        ]
+
+
+def _row(label: str, cost: Cost) -> list[str]:
+    edge = ""
+    if cost.wagered:
+        edge = f"{cost.edge:z.3%}"
+        if cost.stderr:
+            edge += f" ± {cost.stderr / cost.wagered:.3%}"
+    return [label, f"{cost.wagered:,.2f}", f"{cost.loss:z,.2f}", edge]
+
+
+def _to_ten_digits(number: float) -> float:
+    return float(f"{number:.10g}")

@@ -36,6 +36,7 @@ class Printable:
     __slots__ = ()
 
     def _blocks(self) -> list[Block]:
+        """The parts of the report, from the top down."""
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -55,6 +56,7 @@ class PrintableAtAPace(Printable):
     __slots__ = ()
 
     def _blocks(self, pace: float | None = None) -> list[Block]:
+        """The parts of the report, at ``pace`` events an hour or else the game's usual pace."""
         raise NotImplementedError
 
     def to_text(self, pace: float | None = None) -> str:

@@ -1,49 +1,73 @@
-"""Rows of text, set out for a terminal or a notebook."""
+"""Laying out rows of text, for a terminal or for a notebook."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
 from textwrap import fill
 
-#: Each is a label and its text.
+#: Each row is a label and its text.
 Rows = list[tuple[str, str]]
+
+#: A space at which :func:`as_text` does not wrap a line. It is printed as an ordinary space.
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"
+
+_LINE_WIDTH = 80
+# Beside a long label, the text still gets this many columns.
+_LEAST_TEXT_WIDTH = 40
+_GAP = "  "
 
 
 def printable(text: str) -> str:
-    """A user's text, with anything that a terminal would obey written out."""
-    return "".join(
-        each if each.isprintable() or each == "\N{NO-BREAK SPACE}" else repr(each)[1:-1]
-        for each in text
-    )
+    """A user's text with its control characters escaped, so that a terminal will not obey them."""
+    characters = []
+    for character in text:
+        if character.isprintable() or character == NO_BREAK_SPACE:
+            characters.append(character)
+        else:
+            escaped = repr(character)[1:-1]  # without the quotes
+            characters.append(escaped)
+    return "".join(characters)
 
 
 def as_text(rows: Rows) -> str:
-    width = max(len(printable(label)) for label, _ in rows) + 2
-    lines = (
-        fill(
+    """The labels in a column, each with its text wrapped beside it."""
+    label_width = max(len(printable(label)) for label, _ in rows) + len(_GAP)
+    paragraphs = []
+    for label, text in rows:
+        paragraph = fill(
             printable(text),
-            max(80, width + 40),
-            initial_indent=printable(label).ljust(width),
-            subsequent_indent=" " * width,
+            width=max(_LINE_WIDTH, label_width + _LEAST_TEXT_WIDTH),
+            initial_indent=printable(label).ljust(label_width),
+            subsequent_indent=" " * label_width,
             break_on_hyphens=False,
         )
-        for label, text in rows
-    )
-    return "\n".join(lines).replace("\N{NO-BREAK SPACE}", " ")
+        paragraphs.append(paragraph)
+    return "\n".join(paragraphs).replace(NO_BREAK_SPACE, " ")
 
 
 def as_columns(rows: Sequence[Sequence[str]]) -> str:
-    """A table with its first column to the left and the others to the right."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
-    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], widths)] for row in cells)
-    return "\n".join("  ".join(line).rstrip() for line in lines)
+    """A table, with its first column aligned to the left and the others to the right."""
+    safe_rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*safe_rows, strict=True)]
+    lines = []
+    for row in safe_rows:
+        cells = [row[0].ljust(widths[0])]
+        for cell, width in zip(row[1:], widths[1:], strict=True):
+            cells.append(cell.rjust(width))
+        lines.append(_GAP.join(cells).rstrip())
+    return "\n".join(lines)
 
 
 def as_html(rows: Iterable[Sequence[str]]) -> str:
-    def cell(tag: str, text: str) -> str:
-        # A notebook would read a pair of dollar signs as mathematics.
-        text = escape(text).replace("$", "<span>$</span>")
-        return f'<{tag} style="text-align: left">{text}</{tag}>'
+    """An HTML table, in which the first cell of each row is a heading."""
+    lines = []
+    for label, *texts in rows:
+        heading = _html_cell("th", label)
+        cells = "".join(_html_cell("td", text) for text in texts)
+        lines.append(f"<tr>{heading}{cells}</tr>")
+    return f"<table>{''.join(lines)}</table>"
 
-    lines = (cell("th", row[0]) + "".join(cell("td", text) for text in row[1:]) for row in rows)
-    return "<table>" + "".join(f"<tr>{line}</tr>" for line in lines) + "</table>"
+
+def _html_cell(tag: str, text: str) -> str:
+    # A notebook would read a pair of dollar signs as mathematics.
+    text = escape(text).replace("$", "<span>$</span>")
+    return f'<{tag} style="text-align: left">{text}</{tag}>'

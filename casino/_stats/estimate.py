@@ -1,10 +1,11 @@
-"""A figure from a sample, with how far it can be trusted."""
+"""A figure measured from a sample, with its standard error and its 95% interval."""
 
 from fractions import Fraction
 from math import isfinite, nan, sqrt
 from statistics import NormalDist
 from typing import Any, Self
 
+# A 95% interval reaches this many standard errors to each side: about 1.96.
 _Z = NormalDist().inv_cdf(0.975)
 
 
@@ -25,7 +26,10 @@ class Estimate(float):
 
     def __new__(cls, value: float, stderr: float, low: float, high: float) -> Self:
         estimate = super().__new__(cls, value)
-        vars(estimate).update(value=float(value), stderr=stderr, low=low, high=high)
+        estimate.value = float(value)
+        estimate.stderr = stderr
+        estimate.low = low
+        estimate.high = high
         return estimate
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,39 +43,61 @@ class Estimate(float):
         return self.value, self.stderr, self.low, self.high
 
     def __repr__(self) -> str:
-        return f"Estimate({', '.join(f'{name}={each:.6g}' for name, each in vars(self).items())})"
+        figures = ", ".join(f"{name}={each:.6g}" for name, each in vars(self).items())
+        return f"Estimate({figures})"
 
 
 def normal(value: float, stderr: float) -> Estimate:
+    """An estimate whose error is normally distributed."""
     return Estimate(value, stderr, value - _Z * stderr, value + _Z * stderr)
 
 
 def mean_of(n: int, total: int, squares: int, unit: int | Fraction = 1) -> Estimate:
-    """From exact sums, so that the order of adding cannot matter."""
-    variance = Fraction(n * squares - total**2, n * n * (n - 1)) if n > 1 else nan
-    return normal(float(Fraction(total, n) * unit), sqrt(variance) * unit)
+    """The mean of ``n`` whole numbers, each of which counts in units of ``unit``.
+
+    The sum (``total``) and the sum of ``squares`` are exact, so the order of adding cannot matter.
+    """
+    mean = float(Fraction(total, n) * unit)
+    if n == 1:
+        return normal(mean, nan)
+    variance_of_mean = Fraction(n * squares - total**2, n * n * (n - 1))
+    return normal(mean, sqrt(variance_of_mean) * unit)
 
 
 def ratio_of(n: int, top: int, bottom: int, squares: tuple[int, int, int]) -> Estimate:
-    """A ratio of two sums, by the delta method. ``squares`` sums top², top * bottom, bottom²."""
+    """The ratio of two sums over ``n`` sessions, with its error by the delta method.
+
+    ``squares`` holds three more sums over the sessions: of top², of top * bottom, and of bottom².
+    """
     if not bottom:
         return normal(nan, nan)
     ratio = Fraction(top, bottom)
-    spread = squares[0] - 2 * ratio * squares[1] + ratio**2 * squares[2]
-    return normal(float(ratio), sqrt(spread * n / (n - 1) / bottom**2) if n > 1 else nan)
+    if n == 1:
+        return normal(float(ratio), nan)
+    top_squares, products, bottom_squares = squares
+    # The sum over the sessions of (top - ratio * bottom)².
+    residual_squares = top_squares - 2 * ratio * products + ratio**2 * bottom_squares
+    variance = residual_squares * n / (n - 1) / bottom**2
+    return normal(float(ratio), sqrt(variance))
 
 
 def chance_of(count: int, n: int) -> Estimate:
-    """With Wilson's interval, which stays honest when the count is 0 or ``n``."""
+    """The chance of something that happened ``count`` times in ``n``.
+
+    The interval is Wilson's, which does not shrink to a point when the count is 0 or ``n``.
+    """
     share = count / n
+    stderr = sqrt(share * (1 - share) / n)
     middle = (count + _Z**2 / 2) / (n + _Z**2)
-    reach = _Z * sqrt(count * (1 - share) + _Z**2 / 4) / (n + _Z**2)
-    low, high = middle - reach if count else 0.0, middle + reach if count < n else 1.0
-    return Estimate(share, sqrt(share * (1 - share) / n), low, high)
+    half_width = _Z * sqrt(count * (1 - share) + _Z**2 / 4) / (n + _Z**2)
+    # At the two extremes, rounding would leave the end of the interval just off 0 or 1.
+    low = 0.0 if count == 0 else middle - half_width
+    high = 1.0 if count >= n else middle + half_width
+    return Estimate(share, stderr, low, high)
 
 
 def with_error(estimate: Estimate, form: str = ",.2f") -> str:
-    """``12.50 ± 0.31``. One session has no error to give."""
-    return f"{estimate:{form}}" + (
-        f" ± {estimate.stderr:{form}}" if isfinite(estimate.stderr) else ""
-    )
+    """The value and its standard error: ``12.50 ± 0.31``. An unknown error is left out."""
+    if not isfinite(estimate.stderr):
+        return f"{estimate:{form}}"
+    return f"{estimate:{form}} ± {estimate.stderr:{form}}"

@@ -163,9 +163,8 @@ def _luck_by_group(figure: Figure, sample: Sample, value: float) -> NDArray[Any]
     """How far each group of sessions moved the figure, or ``None`` if that cannot be told."""
     if figure.numerators is None or sample.n < _GROUPS or not _kept_its_sessions(sample):
         return None
-    if figure.denominators is None:
-        denominators = np.ones(sample.n)
-    else:
+    denominators = np.ones(sample.n)
+    if figure.denominators is not None:
         denominators = figure.denominators(sample)
     residuals = figure.numerators(sample) - value * denominators
     group_starts = np.arange(_GROUPS) * sample.n // _GROUPS

@@ -1,9 +1,19 @@
-"""Many sessions at random, for any game and any strategy."""
+"""Many sessions at random, for any game and any strategy.
+
+The files, in reading order:
+
+- ``run``: :func:`simulate` and :func:`compare`, which start a run.
+- ``results``: the figures of each session in a run.
+- ``summary``: the means, chances and quantiles of a whole run.
+- ``comparison``: the results of several strategies, ranked.
+- ``replaying``: one session played again, event by event.
+"""
 
 from casino._report.costs import Cost, Costs
 from casino._stats.estimate import Estimate
 from casino.sim.comparison import Comparison
-from casino.sim.results import Replay, Results, replay
+from casino.sim.replaying import Replay, replay
+from casino.sim.results import Results
 from casino.sim.run import compare, simulate
 from casino.sim.summary import Summary
 

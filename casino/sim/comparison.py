@@ -1,10 +1,10 @@
-"""Several strategies on the same events."""
+"""The results of several strategies that played the same events, ranked from the best."""
 
-from collections.abc import Iterator, Mapping
-from itertools import compress, pairwise
+from collections.abc import Callable, Iterator, Mapping
+from itertools import pairwise
 from math import isnan
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,27 +19,35 @@ from casino.core._saving import files
 from casino.core.errors import BadValue, no_such
 from casino.core.money import exact
 from casino.sim.results import Results, csv_rows
-from casino.sim.summary import aggregate_of
+from casino.sim.summary import Summary, aggregate_of
 
-_TITLES = (
-    *("Strategy", "Mean net", "±", "Stdev"),
-    *("Profit", "Ruin", "Target", "Kept"),
-    *("Wagered", "Hours", "Loss/hour"),
-)
 _BY_NET = Scorer.of("net", None).order
+
+
+class _Column(NamedTuple):
+    """A column of the printed table."""
+
+    title: str
+    #: The text for each strategy, in the order of the ranking.
+    cells: list[str]
+    #: The figure that the column shows, if strategies can be ranked by it.
+    figure: str | None = None
 
 
 class Comparison(PrintableAtAPace, Mapping[str, Results]):
     """A run of :func:`compare`: a mapping of each name to its :class:`Results`."""
 
-    # An old pickle has no rule of its own.
+    # A comparison from an old pickle has no ordering of its own, and was ranked by net result.
     _order = _BY_NET
 
     def __init__(
-        self, results: dict[str, Results], products: Mapping[tuple[int, int], int], rule: Scorer
+        self, results: dict[str, Results], products: Mapping[tuple[int, int], int], scorer: Scorer
     ):
-        self._results, self._products, self._order = results, products, rule.order
-        self._scores = {name: rule.score(each, sampled=True) for name, each in results.items()}
+        self._results = results
+        # For each pair of strategies, by index: the sum over the sessions of final * final.
+        self._products = products
+        self._order = scorer.order
+        self._scores = {name: scorer.score(each, sampled=True) for name, each in results.items()}
         #: The names, from the best to the worst: by mean net result, unless ``by`` was given.
         self.ranking: tuple[str, ...] = tuple(self._order.ranked(self._scores))
 
@@ -54,17 +62,27 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
         :raises BadValue: If either name is not in the comparison.
         """
         names = list(self)
-        if unknown := [name for name in (one, other) if name not in names]:
-            raise BadValue(no_such("strategy in this comparison", unknown[0], names))
-        first, second = (aggregate_of(self[name].summary()) for name in (one, other))
-        low, high = sorted(map(names.index, (one, other)))
-        product = self._products[low, high] if low != high else first.sums["final", "final"]
+        for name in one, other:
+            if name not in names:
+                raise BadValue(no_such("strategy in this comparison", name, names))
+        first = aggregate_of(self[one].summary())
+        second = aggregate_of(self[other].summary())
+        if one == other:
+            products = first.sums["final", "final"]
+        else:
+            earlier, later = sorted([names.index(one), names.index(other)])
+            products = self._products[earlier, later]
+
+        # The sum, and the sum of squares, of the difference in final equity in each session.
         total = first.sums["final"] - second.sums["final"]
-        squares = first.sums["final", "final"] - 2 * product + second.sums["final", "final"]
-        # Bankrolls may differ, and a head start is no gain.
-        n, start = first.n, first.bankroll - second.bankroll
-        squares += n * start**2 - 2 * start * total
-        return mean_of(n, total - n * start, squares, exact(self[one].game.chip))
+        squares = first.sums["final", "final"] - 2 * products + second.sums["final", "final"]
+
+        # A larger bankroll is not a gain, so take that head start off each difference.
+        n = first.n
+        head_start = first.bankroll - second.bankroll
+        net_total = total - n * head_start
+        net_squares = squares - 2 * head_start * total + n * head_start**2
+        return mean_of(n, net_total, net_squares, exact(self[one].game.chip))
 
     def columns(self) -> dict[str, NDArray[Any]]:
         """Every strategy's sessions, one after another, as ``pandas.DataFrame`` takes them.
@@ -72,10 +90,10 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
         :returns: ``strategy``, ``session``, and the arrays of :meth:`Results.columns`.
         :raises CasinoError: If the run had ``per_session=False``.
         """
-        tables = [
-            {"strategy": np.full(each.n, name), "session": np.arange(each.n), **each.columns()}
-            for name, each in self.items()
-        ]
+        tables = []
+        for name, results in self.items():
+            labels = {"strategy": np.full(results.n, name), "session": np.arange(results.n)}
+            tables.append(labels | results.columns())
         return {key: np.concatenate([table[key] for table in tables]) for key in tables[0]}
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
@@ -109,76 +127,6 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
                 cell = files.text_cell(name)
                 table.writerows([cell, *row] for row in csv_rows(results))
 
-    def _net(self, name: str) -> float:
-        return self[name].summary().mean - float(self[name].session.bankroll)
-
-    def _value(self, name: str) -> float:
-        return self._net(name) if self._order == _BY_NET else self._scores[name].value
-
-    def _gaps(self) -> Iterator[tuple[str, str, Estimate]]:
-        for one, other in pairwise(self.ranking):
-            if self._order == _BY_NET:
-                yield one, other, self.difference(one, other)
-            else:
-                yield one, other, self._order.lead(self._scores[one], self._scores[other])
-
-    def _parts(self, pace: float | None) -> tuple[render.Rows, list[list[str]], render.Rows]:
-        summaries = {name: self[name].summary() for name in self.ranking}
-        best = summaries[self.ranking[0]]
-        pace = report.pace_of(best.game, pace)
-        shared = all(each.session == best.session for each in summaries.values())
-        heading = [
-            ("Game", str(best.game)),
-            *([("Session", report.session_text(best.session))] if shared else []),
-            (
-                "Sessions",
-                f"{best.n:,} with seed {best.seed}, the same {best.game.event_noun}s for each",
-            ),
-            ("Pace", f"{pace:g} {best.game.event_noun}s an hour"),
-        ]
-        table = [list(_TITLES)]
-        notes: render.Rows = []
-        for name, each in summaries.items():
-            chances = [report.percent(each.p_profit), report.percent(each.p_ruin)]
-            for chance in each.p_target, each.p_kept_target:
-                chances.append(report.percent(chance) if each.session.target else "")
-            net = f"{self._net(name):+,.2f}", with_error(each.mean).partition("± ")[2]
-            stdev, hourly = map(
-                report.figure, (each.stdev, report.loss_per_hour(each, each.events, pace))
-            )
-            length = f"{each.wagered:,.0f}", f"{each.events / pace:,.1f}"
-            table.append([name, *net, stdev, *chances, *length, hourly])
-            own = "" if shared else f" ({report.session_text(each.session)})"
-            notes.append(("" if notes else "Bets made", f"{name}{own}: {report.bets_made(each)}"))
-        wanted = {
-            "Target": any(each.session.target for each in summaries.values()),
-            "Kept": any(map(report.kept_differs, summaries.values())),
-        }
-        shown = [wanted.get(title, True) for title in table[0]]
-        table = [list(compress(row, shown)) for row in table]
-        if self._order != _BY_NET:
-            heading.append(("Ranked by", str(self._order)))
-            if self._order.title not in table[0]:
-                values = (self._order.show(self._value(name)) for name in self.ranking)
-                for row, cell in zip(table, [self._order.title, *values], strict=True):
-                    row.insert(1, cell)
-        if any(each.p_stop[Stop.FLOOR] for each in summaries.values()):
-            notes.append(("Ruin", "counts the sessions that stopped at the floor"))
-        if wanted["Kept"]:
-            notes.append(("Kept", "left with the target, once the bets that were up had run out"))
-        for place, (one, other, gap) in enumerate(self._gaps()):
-            verdict = "more than chance" if gap.low > 0 else "within its error, so it may be luck"
-            if isnan(gap.stderr):
-                verdict = "its error is not known"
-            text = f"{one} leads {other} by {with_error(gap, self._order.form)}: {verdict}"
-            notes.append(("" if place else "Differences", text))
-        for name, each in summaries.items():
-            notes += [("Warning", f"{name}: {sentence}") for sentence in each.warnings]
-        notes += [
-            ("Slow", f"{name}: {each.why_slow}") for name, each in self.items() if each.why_slow
-        ]
-        return heading, table, notes
-
     def __getitem__(self, name: str) -> Results:
         return self._results[name]
 
@@ -188,6 +136,139 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
     def __len__(self) -> int:
         return len(self._results)
 
+    def _value(self, name: str) -> float:
+        """A strategy's value of the figure that is ranked."""
+        # The net is read from the summary, since an old pickle has no scores.
+        if self._order == _BY_NET:
+            return _mean_net(self[name].summary())
+        return self._scores[name].value
+
+    def _gaps(self) -> Iterator[tuple[str, str, Estimate]]:
+        """Each strategy, the next one down in the ranking, and the lead of the first."""
+        for one, other in pairwise(self.ranking):
+            if self._order == _BY_NET:
+                yield one, other, self.difference(one, other)
+            else:
+                yield one, other, self._order.lead(self._scores[one], self._scores[other])
+
+    # The printed report.
+
     def _blocks(self, pace: float | None = None) -> list[Block]:
-        heading, table, notes = self._parts(pace)
-        return [heading, Columns(table), notes]
+        summaries = {name: self[name].summary() for name in self.ranking}
+        pace = report.pace_of(self[self.ranking[0]].game, pace)
+        return [
+            self._heading(summaries, pace),
+            self._table(summaries, pace),
+            self._notes(summaries),
+        ]
+
+    def _heading(self, summaries: Mapping[str, Summary], pace: float) -> render.Rows:
+        best = summaries[self.ranking[0]]
+        noun = best.game.event_noun
+        rows = [("Game", str(best.game))]
+        if _share_a_session(summaries):
+            rows.append(("Session", report.session_text(best.session)))
+        rows.append(("Sessions", f"{best.n:,} with seed {best.seed}, the same {noun}s for each"))
+        rows.append(("Pace", f"{pace:g} {noun}s an hour"))
+        if self._order != _BY_NET:
+            rows.append(("Ranked by", str(self._order)))
+        return rows
+
+    def _table(self, summaries: Mapping[str, Summary], pace: float) -> Columns:
+        columns = _usual_columns(summaries, pace)
+        if not any(column.figure == self._order.name for column in columns):
+            cells = [self._order.show(self._value(name)) for name in self.ranking]
+            columns.insert(1, _Column(self._order.title, cells))
+        titles = [column.title for column in columns]
+        rows = zip(*(column.cells for column in columns), strict=True)
+        return Columns([titles, *rows])
+
+    def _notes(self, summaries: Mapping[str, Summary]) -> render.Rows:
+        notes = report.under_one_label("Bets made", _bets_made(summaries))
+        if any(summary.p_stop[Stop.FLOOR] for summary in summaries.values()):
+            notes.append(("Ruin", "counts the sessions that stopped at the floor"))
+        if _any_kept_differs(summaries):
+            notes.append(("Kept", "left with the target, once the bets that were up had run out"))
+
+        differences = []
+        for one, other, gap in self._gaps():
+            lead = with_error(gap, self._order.form)
+            differences.append(f"{one} leads {other} by {lead}: {_verdict(gap)}")
+        notes += report.under_one_label("Differences", differences)
+
+        for name, summary in summaries.items():
+            notes += [("Warning", f"{name}: {sentence}") for sentence in summary.warnings]
+        for name, results in self.items():
+            if results.why_slow:
+                notes.append(("Slow", f"{name}: {results.why_slow}"))
+        return notes
+
+
+def _usual_columns(summaries: Mapping[str, Summary], pace: float) -> list[_Column]:
+    """The columns that the table has, whichever figure is ranked."""
+
+    def column(title: str, cell: Callable[[Summary], str], figure: str | None = None) -> _Column:
+        return _Column(title, [cell(summary) for summary in summaries.values()], figure)
+
+    def hourly_loss(summary: Summary) -> str:
+        return report.figure(report.loss_per_hour(summary, summary.events, pace))
+
+    columns = [
+        _Column("Strategy", list(summaries)),
+        column("Mean net", lambda each: f"{_mean_net(each):+,.2f}", "net"),
+        column("±", lambda each: report.figure(each.mean.stderr)),
+        column("Stdev", lambda each: report.figure(each.stdev), "stdev"),
+        column("Profit", lambda each: report.percent(each.p_profit), "p_profit"),
+        column("Ruin", lambda each: report.percent(each.p_ruin), "p_ruin"),
+    ]
+    if any(summary.session.target for summary in summaries.values()):
+        columns.append(column("Target", _target_cell, "p_target"))
+    if _any_kept_differs(summaries):
+        columns.append(column("Kept", _kept_cell, "p_kept_target"))
+    columns += [
+        column("Wagered", lambda each: f"{each.wagered:,.0f}", "wagered"),
+        column("Hours", lambda each: f"{each.events / pace:,.1f}"),
+        column("Loss/hour", hourly_loss, "loss_per_hour"),
+    ]
+    return columns
+
+
+def _target_cell(summary: Summary) -> str:
+    return report.percent(summary.p_target) if summary.session.target else ""
+
+
+def _kept_cell(summary: Summary) -> str:
+    return report.percent(summary.p_kept_target) if summary.session.target else ""
+
+
+def _bets_made(summaries: Mapping[str, Summary]) -> list[str]:
+    """A line for each strategy. It names the session too, unless all have the same one."""
+    shared = _share_a_session(summaries)
+    lines = []
+    for name, summary in summaries.items():
+        label = name
+        if not shared:
+            label += f" ({report.session_text(summary.session)})"
+        lines.append(f"{label}: {report.bets_made(summary)}")
+    return lines
+
+
+def _verdict(gap: Estimate) -> str:
+    if isnan(gap.stderr):
+        return "its error is not known"
+    if gap.low > 0:
+        return "more than chance"
+    return "within its error, so it may be luck"
+
+
+def _mean_net(summary: Summary) -> float:
+    return summary.mean - float(summary.session.bankroll)
+
+
+def _share_a_session(summaries: Mapping[str, Summary]) -> bool:
+    sessions = [summary.session for summary in summaries.values()]
+    return all(session == sessions[0] for session in sessions)
+
+
+def _any_kept_differs(summaries: Mapping[str, Summary]) -> bool:
+    return any(report.kept_differs(summary) for summary in summaries.values())

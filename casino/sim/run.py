@@ -1,4 +1,4 @@
-"""``simulate`` and ``compare``: checking the question, and choosing an engine."""
+"""Starting a simulation: check the arguments, choose an engine, and play the sessions."""
 
 import secrets
 import warnings
@@ -25,6 +25,10 @@ from casino.sim.results import Results
 ENGINES = ("auto", "numba", "numpy", "table")
 #: The most sessions whose own figures are kept, over all the strategies of a run.
 MOST_KEPT = 20_000_000
+# One step of the NumPy engine has a fixed cost, about equal to that of this many more sessions.
+_STEP_COST_IN_SESSIONS = 4000
+# Loading numba takes about as long as the NumPy engine takes to play this many events.
+_NUMBA_LOAD_IN_EVENTS = 100_000_000
 
 
 def simulate(
@@ -71,9 +75,8 @@ def simulate(
         passes its ``max_events``, or numba is asked for and unusable. A strategy's own error is
         passed on, with a note of its session.
     """
-    (results,), _ = _run(
-        game, [Contender(strategy, session)], n, seed, workers, engine, per_session, progress
-    )
+    contenders = [Contender(strategy, session)]
+    (results,), _ = _run(game, contenders, n, seed, workers, engine, per_session, progress)
     return results
 
 
@@ -119,31 +122,39 @@ def compare(
         :func:`simulate` does.
     :raises CasinoError: As :func:`simulate` does.
     """
-    if not (
-        isinstance(strategies, Mapping)
-        and strategies
-        and all(isinstance(name, str) for name in strategies)
-    ):
+    contenders = _contenders(strategies, session)
+    scorer = Scorer.of(by, lowest)
+    scorer.check(Stops.of(game, contender.session) for contender in contenders)
+    results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
+    results_by_name = dict(zip(strategies, results, strict=True))
+    return Comparison(results_by_name, products, scorer)
+
+
+def _contenders(
+    strategies: Mapping[str, AnyStrategy | tuple[AnyStrategy, Session]],
+    shared_session: Session | None,
+) -> list[Contender]:
+    """Pair each strategy with its own session, or else with the shared one."""
+    is_by_name = isinstance(strategies, Mapping) and all(isinstance(key, str) for key in strategies)
+    if not is_by_name or not strategies:
         raise BadValue(f"give strategies by name, as in {{'a': one}}, not {quote(strategies)}")
     contenders = []
-    for name, entered in strategies.items():
-        pair = entered if isinstance(entered, tuple) else (entered, session)
+    for name, entry in strategies.items():
+        pair = entry if isinstance(entry, tuple) else (entry, shared_session)
         if len(pair) != 2 or pair[1] is None:
             raise BadValue(
                 f"{quote(name)} needs a session: give one for all, or (strategy, session)"
             )
         contenders.append(Contender(pair[0], pair[1]))
-    rule = Scorer.of(by, lowest)
-    rule.check(Stops.of(game, each.session) for each in contenders)
-    results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
-    return Comparison(dict(zip(strategies, results, strict=True)), products, rule)
+    return contenders
 
 
 def checked_sample(n: int, seed: int | None, engine: str) -> tuple[int, int, str]:
-    """The same three, with a seed drawn if there was none."""
+    """Check the three arguments and return them. If there is no seed, draw one."""
     n = whole(n, "the number of sessions", 1)
-    seed = secrets.randbits(48) if seed is None else whole(seed, "seed")
-    return n, seed, choice(engine, "engine", ENGINES)
+    if seed is None:
+        seed = secrets.randbits(48)
+    return n, whole(seed, "seed"), choice(engine, "engine", ENGINES)
 
 
 def _run(
@@ -156,11 +167,17 @@ def _run(
     per_session: bool,
     progress: Progress | None,
 ) -> tuple[list[Results], Counter[tuple[int, int]]]:
+    """Play every contender on the same events.
+
+    Besides each contender's results, return a sum for each pair of contenders: that of the product
+    of their final equities in each session. A comparison needs it for the error of a difference.
+    """
     n, seed, engine = checked_sample(n, seed, engine)
-    if flag(per_session, "per_session") and n * len(contenders) > MOST_KEPT:
+    sessions_in_all = n * len(contenders)
+    if flag(per_session, "per_session") and sessions_in_all > MOST_KEPT:
         raise BadValue(
             f"at most {MOST_KEPT:,} sessions can be kept, and this would keep "
-            f"{n * len(contenders):,}: pass per_session=False for the summary alone"
+            f"{sessions_in_all:,}: pass per_session=False for the summary alone"
         )
     length = 0
     for strategy, session in contenders:
@@ -172,24 +189,29 @@ def _run(
         tuple(contenders),
         seed,
         choose_engine(engine, n, length),
-        engine == "auto",
-        per_session,
+        automatic=engine == "auto",
+        per_session=per_session,
     )
-    records, products, engine, numba_fault = play_all(job, n, length, workers, progress)
-    job = job._replace(engine=engine)
+    records, products, engine_that_ran, numba_fault = play_all(job, n, length, workers, progress)
+    job = job._replace(engine=engine_that_ran)
+
     if numba_fault:
         warnings.warn(f"{numba_fault}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
-    for contender, record in zip(contenders, records, strict=True):
+    played = list(zip(contenders, records, strict=True))
+    for contender, record in played:
         check_guards(job, contender, record)
     notify_all(sentence for record in records for sentence in sorted(record.warnings))
-    results = [Results(job, *each, workers) for each in zip(contenders, records, strict=True)]
+    results = [Results(job, contender, record, workers) for contender, record in played]
     return results, products
 
 
 def check_guards(job: Job, contender: Contender, record: RunRecord) -> None:
-    """Add a warning to the record, if the strategy's own guard hides ruin."""
-    # Asking again would add to whatever the strategy keeps outside itself.
-    if record.changed or record.idle == {}:
+    """Add a warning to the record if the strategy hides ruin, by not betting when money is low."""
+    # The check calls the strategy again, which would add to any state that it keeps outside itself.
+    if record.changed:
+        return
+    # Empty means that no sampled session ended idle. None means that this is not known yet.
+    if record.idle == {}:
         return
     n = record.aggregate.n
     mean_events = record.aggregate.sums["events"] / n
@@ -203,8 +225,11 @@ def check_guards(job: Job, contender: Contender, record: RunRecord) -> None:
 
 
 def choose_engine(engine: str, n: int, length: int) -> str:
+    """The engine to start with, for ``n`` sessions of about ``length`` events each."""
     if engine != "auto":
         return engine
-    # Loading numba takes about as long as this many of NumPy's steps, each of which costs as
-    # much again as a few thousand sessions. A process that lacks numba will use NumPy.
-    return "numba" if (n + 4000) * length > 100_000_000 else "numpy"
+    numpy_work = (n + _STEP_COST_IN_SESSIONS) * length
+    if numpy_work > _NUMBA_LOAD_IN_EVENTS:
+        # A process that lacks numba will fall back to NumPy.
+        return "numba"
+    return "numpy"

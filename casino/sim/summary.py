@@ -1,4 +1,4 @@
-"""What many sessions come to."""
+"""The means, chances and quantiles of many simulated sessions, each with its error."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -65,10 +65,11 @@ class Summary(PrintableAtAPace):
     wagered: Estimate
     #: The largest fall from a peak in any session.
     worst_drawdown: float
-    #: The least and the most of each cost that she could not pay when she stopped short.
+    #: The least and the most of each cost that the player could not pay, on stopping short.
     unpaid: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(
         default=FrozenDict(), converter=read_only
     )
+    # Pickles store the next two fields by name, so their names cannot change.
     _tally: Aggregate = attrs.field(eq=False)
     _doubts: SampleWarnings | None = attrs.field(default=None, eq=False)
     #: The attributes with which the strategy started each session, unless its name shows them.
@@ -88,12 +89,15 @@ class Summary(PrintableAtAPace):
             return chance_of(0, self.n)
         if "kept target" in self._tally.sums:
             return chance_of(self._tally.sums["kept target"], self.n)
+        # A summary from an old pickle has no such count.
         return self.p_final_at_least(self.session.target)
 
     @property
     def warnings(self) -> tuple[str, ...]:
         """Why these figures may mislead, in plain sentences. As a rule there are none."""
-        return () if self._doubts is None else self._doubts.sentences
+        if self._doubts is None:
+            return ()
+        return self._doubts.sentences
 
     def p_touch(self, amount: Amount) -> Estimate:
         """The chance that equity was at least this much at some time before the stop.
@@ -133,12 +137,15 @@ class Summary(PrintableAtAPace):
         :returns: Plain values, by name.
         :raises BadValue: If ``pace`` is not above 0.
         """
-        figures = attrs.asdict(self, recurse=False).items()
+        estimates = {}
+        for name, value in attrs.asdict(self, recurse=False).items():
+            if isinstance(value, Estimate):
+                estimates[name] = value.to_dict()
         return {
             **report.question_dict(self),
             "n": self.n,
             "seed": self.seed,
-            **{name: each.to_dict() for name, each in figures if isinstance(each, Estimate)},
+            **estimates,
             "p_stop": {stop.value: each.to_dict() for stop, each in self.p_stop.items()},
             **report.finals_dict(self),
             "p_kept_target": self.p_kept_target.to_dict(),
@@ -148,8 +155,10 @@ class Summary(PrintableAtAPace):
         }
 
     def _at_least(self, name: str, amount: Amount) -> Estimate:
+        """The chance that a session's figure with this ``name`` is at least ``amount``."""
         histogram = self._tally.histograms[name]
-        count = histogram.at_least(max(ceil(Fraction(exact(amount), exact(self.game.chip))), 0))
+        chips = ceil(Fraction(exact(amount), exact(self.game.chip)))
+        count = histogram.at_least(max(chips, 0))
         if count is None:
             raise CasinoError(
                 f"these sessions took so many values that they are counted to {histogram.digits} "
@@ -163,14 +172,15 @@ class Summary(PrintableAtAPace):
 
 def aggregate_of(summary: Summary) -> Aggregate:
     """The exact counts behind the figures, for comparisons, ledgers and pictures."""
-    return summary._tally  # noqa: SLF001 - the package shares it, but it is no promise to users
+    return summary._tally  # noqa: SLF001 - shared within the library, but not public
 
 
 def report_rows(summary: Summary, pace: float | None) -> render.Rows:
+    """The printed report, with any warnings at its end."""
     sample = f"{summary.n:,} with seed {summary.seed}; ± a standard error, (95% interval)"
     worst = report.amount_text(summary.worst_drawdown)
     fall = f"{summary.drawdown:,.2f} from a peak on average; {worst} at worst"
-    own = report.Particulars(
+    particulars = report.Particulars(
         method=("Sessions", sample),
         mean_events=summary.events,
         edge=summary.edge,
@@ -178,9 +188,9 @@ def report_rows(summary: Summary, pace: float | None) -> render.Rows:
         show_chance=_with_interval,
         swings=[("Peak, mean", f"{summary.peak:,.2f}"), ("Largest fall", fall)],
     )
-    return report.session_rows(summary, own, pace) + [
-        ("Warning", each) for each in summary.warnings
-    ]
+    rows = report.session_rows(summary, particulars, pace)
+    rows += [("Warning", sentence) for sentence in summary.warnings]
+    return rows
 
 
 def _with_interval(chance: Estimate) -> str:
@@ -188,23 +198,38 @@ def _with_interval(chance: Estimate) -> str:
 
 
 def _quantile(aggregate: Aggregate, share: float, game: Game) -> float:
-    return float(aggregate.histograms["final"].quantile(share) * exact(game.chip))
+    chips = aggregate.histograms["final"].quantile(share)
+    return float(chips * exact(game.chip))
+
+
+def _edge(aggregate: Aggregate) -> Estimate:
+    """The total loss divided by the total wagered."""
+    n = aggregate.n
+    sums = aggregate.sums
+    bankroll = aggregate.bankroll
+    # The aggregate sums the final equity. Each sum here follows from loss = bankroll - final.
+    loss = n * bankroll - sums["final"]
+    loss_squared = n * bankroll**2 - 2 * bankroll * sums["final"] + sums["final", "final"]
+    loss_times_wagered = bankroll * sums["wagered"] - sums["final", "wagered"]
+    squares = (loss_squared, loss_times_wagered, sums["wagered", "wagered"])
+    return ratio_of(n, loss, sums["wagered"], squares)
 
 
 def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
-    aggregate, chip = record.aggregate, exact(job.game.chip)
-    n, sums, bankroll = aggregate.n, aggregate.sums, aggregate.bankroll
+    """Turn an engine's exact sums, which are in chips, into figures in currency."""
+    aggregate = record.aggregate
+    n = aggregate.n
+    sums = aggregate.sums
+    chip = exact(job.game.chip)
 
     def mean(name: str, unit: int | Fraction = chip) -> Estimate:
         return mean_of(n, sums[name], sums[name, name], unit)
 
-    # The sums are of the final equity; those of the loss follow from them.
-    squares = (
-        n * bankroll**2 - 2 * bankroll * sums["final"] + sums["final", "final"],
-        bankroll * sums["wagered"] - sums["final", "wagered"],
-        sums["wagered", "wagered"],
-    )
     ended = {stop: sums["ended", stop] for stop in Stop}
+    held = {}
+    for stop, count in ended.items():
+        if count:
+            held[stop] = float(sums["held", stop] * chip / count)
     return Summary(
         game=job.game,
         session=contender.session,
@@ -214,16 +239,14 @@ def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
         n=n,
         seed=job.seed,
         mean=mean("final"),
-        edge=ratio_of(n, n * bankroll - sums["final"], sums["wagered"], squares),
+        edge=_edge(aggregate),
         p_profit=chance_of(sums["ahead"], n),
         p_ruin=chance_of(sums["ruined"], n),
         p_target=chance_of(ended[Stop.TARGET], n),
         p_stop={stop: chance_of(count, n) for stop, count in ended.items()},
-        held={
-            stop: float(sums["held", stop] * chip / count) for stop, count in ended.items() if count
-        },
+        held=held,
         quantiles={share: _quantile(aggregate, share, job.game) for share in report.QUANTILES},
-        events=mean("events", 1),
+        events=mean("events", unit=1),
         peak=mean("peak"),
         drawdown=mean("drawdown"),
         wagered=mean("wagered"),
