@@ -3,6 +3,7 @@ import importlib
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -26,7 +27,9 @@ def test_imports_point_down_and_siblings_do_not_know_each_other():
     root = Path(__file__).parents[1]
     ran = subprocess.run([linter, "--no-cache"], cwd=root, capture_output=True, encoding="utf-8")
     assert ran.returncode == 0, ran.stdout
-    assert "2 kept, 0 broken" in ran.stdout
+    settings = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))
+    contracts = settings["tool"]["importlinter"]["contracts"]
+    assert f"{len(contracts)} kept, 0 broken" in ran.stdout
 
 
 @pytest.mark.parametrize(("game", "sibling"), [("craps", "roulette"), ("roulette", "craps")])
@@ -63,22 +66,55 @@ def imports_of(path):
             yield from ((node.module, alias.name) for alias in node.names)
 
 
-def test_core_has_no_circle_of_imports_beyond_a_pair():
-    files = {
-        ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts): path
-        for path in (SOURCE / "core").rglob("*.py")
-        if path.stem != "__init__"
-    }
-    reach = {
-        name: {each for pair in imports_of(path) for each in (pair[0], ".".join(pair))} & set(files)
-        for name, path in files.items()
-    }
-    for middle in files:
-        for reached in reach.values():
+def import_graph(package):
+    """Each module of a package, with the modules of that package that it imports."""
+    paths = {}
+    for path in (SOURCE / package).rglob("*.py"):
+        parts = path.relative_to(SOURCE.parent).with_suffix("").parts
+        paths[".".join(parts).removesuffix(".__init__")] = path
+
+    graph = {}
+    for importer, path in paths.items():
+        graph[importer] = set()
+        for module, name in imports_of(path):
+            if f"{module}.{name}" in paths:
+                graph[importer].add(f"{module}.{name}")
+            elif module in paths:
+                graph[importer].add(module)
+    return graph
+
+
+def circles_in(graph):
+    """The groups of modules in which each imports every other, directly or not."""
+    # Warshall's algorithm: whatever reaches a module also reaches all that the module does.
+    reaches = {module: set(imported) for module, imported in graph.items()}
+    for middle in graph:
+        for reached in reaches.values():
             if middle in reached:
-                reached |= reach[middle]
-    circles = {frozenset(b for b in reach[a] if a in reach[b]) for a in files}
-    assert max(map(len, circles)) == 2
+                reached |= reaches[middle]
+
+    circles = set()
+    for module, reached in reaches.items():
+        if module in reached:
+            circles.add(frozenset(other for other in reached if module in reaches[other]))
+    return circles
+
+
+def test_a_circle_is_found_without_the_modules_that_only_lead_to_it():
+    graph = {"a": {"b"}, "b": {"c"}, "c": {"d"}, "d": {"b", "e"}, "e": set()}
+    assert circles_in(graph) == {frozenset("bcd")}
+
+
+@pytest.mark.parametrize("game", ["craps", "roulette"])
+def test_a_game_has_no_circle_of_imports(game):
+    graph = import_graph(game)
+    assert f"casino.{game}.game" in graph[f"casino.{game}.table"]
+    assert not circles_in(graph)
+
+
+def test_core_has_no_circle_of_imports_beyond_a_pair():
+    for circle in circles_in(import_graph("core")):
+        assert len(circle) <= 2, sorted(circle)
 
 
 @pytest.mark.parametrize("part", ["craps/**/*.py", "roulette/*.py", "core/progressions.py"])

@@ -2,10 +2,11 @@
 
 from itertools import product
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any, cast
 
-from casino.core import BadValue, Outcome, Randomizer, quote
+from casino.core import BadValue, Game, Outcome, Randomizer, quote
 from casino.core.options import list_of
+from casino.craps.house_rules import HouseRules
 from casino.craps.outcomes import OutcomeField, OutcomeHorn
 from casino.craps.throws import (
     FACES,
@@ -16,9 +17,6 @@ from casino.craps.throws import (
     Throw,
     face,
 )
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 _CLASSES = {2: CrapsThrow, 3: CrapsThrow, 7: NaturalThrow, 11: ElevenThrow, 12: CrapsThrow}
 
@@ -113,13 +111,13 @@ class Dice(Randomizer[Throw]):
         rng: Random | None = None,
         builder: ThrowBuilder | None = None,
         crapless: bool = False,
-        game: "Game | None" = None,
+        game: HouseRules | None = None,
     ) -> None:
         if not isinstance(builder, ThrowBuilder | None):
             raise BadValue(f"builder must be an instance of ThrowBuilder, not {quote(builder)}")
         if game is not None and (builder is not None or crapless):
             raise BadValue("give game=, or builder= and crapless=, not both")
-        super().__init__(game, seed=seed, rng=rng)
+        super().__init__(cast(Game | None, game), seed=seed, rng=rng)
         #: Whether 2, 3, 11 and 12 are points.
         self.crapless: bool = crapless if game is None else game.crapless
         self._throws = {(throw.d1, throw.d2): throw for throw in self.ways}

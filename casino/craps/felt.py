@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
 
 from casino.core import Area, Felt, Result
 from casino.core.money import show_odds
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import HORN_NUMBERS
 from casino.craps.state import State
 from casino.craps.throws import FACES, Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 Rows = Iterator[list[Area]]
 
@@ -31,7 +28,7 @@ _FIELD_PAYS = {Fraction(2): "PAYS DOUBLE", Fraction(3): "PAYS TRIPLE"}
 _ASIDE = (0.86, 0.5)
 
 
-def felt(game: "Game", state: State, throw: Throw | None) -> Felt:
+def felt(game: HouseRules, state: State, throw: Throw | None) -> Felt:
     markers = [_puck(game, state.point)]
     if throw is not None:
         faces = throw.d1, throw.d2
@@ -43,11 +40,11 @@ def _to(odds: Fraction) -> str:
     return show_odds(odds).replace(":", " to ")
 
 
-def _pays(game: "Game", line: str) -> str:
+def _pays(game: HouseRules, line: str) -> str:
     return _to(game.pay_table[line]) if line in game.pay_table else ""
 
 
-def _box(game: "Game", number: int) -> Area:
+def _box(game: HouseRules, number: int) -> Area:
     """A number's own box, which takes its place bet."""
     left, top = (BAND, 0) if game.crapless else (2 * BAND + CORNER, 2 * SLOT)
     width, height = (RIGHT - left) / len(game.points), COME_TOP - 3 * SLOT - top
@@ -56,7 +53,7 @@ def _box(game: "Game", number: int) -> Area:
     return Area(bet, x, top, width, height, label, note=note, ink="gold", chips_at=(0.8, 0.76))
 
 
-def _puck(game: "Game", point: int | None) -> Area:
+def _puck(game: HouseRules, point: int | None) -> Area:
     if point is None:
         x = 9 if game.crapless else 2 * BAND + (CORNER - PUCK) / 2
         return Area(None, x, 12, PUCK, PUCK, "OFF", shape="puck", colour="black")
@@ -65,7 +62,7 @@ def _puck(game: "Game", point: int | None) -> Area:
     return Area(None, box.middle[0] - PUCK / 2, y, PUCK, PUCK, "ON", shape="puck", ink="black")
 
 
-def _numbers(game: "Game") -> Rows:
+def _numbers(game: HouseRules) -> Rows:
     boxes = {number: _box(game, number) for number in game.points}
 
     def strip(y: float, labels: dict[str, str]) -> list[Area]:
@@ -87,7 +84,7 @@ def _numbers(game: "Game") -> Rows:
     yield strip(COME_TOP - SLOT, {"buy": "BUY"})
 
 
-def _lines(game: "Game") -> Rows:
+def _lines(game: HouseRules) -> Rows:
     # With no don't pass, the come and the field take its room.
     left, bottom = (BAND, FOOT) if game.crapless else (2 * BAND, FOOT - BAND)
     width, height = RIGHT - left, (bottom - COME_TOP) / 2
@@ -126,7 +123,7 @@ def _lines(game: "Game") -> Rows:
     ]
 
 
-def _field(game: "Game", x: float, y: float, height: float) -> list[Area]:
+def _field(game: HouseRules, x: float, y: float, height: float) -> list[Area]:
     """The field as these throws pay it, with the 2 and the 12 in rings."""
     if "field" not in game.bets:
         return [Area(None, x, y, RIGHT - x, height)]
@@ -160,7 +157,7 @@ def _across(count: int, y: float, height: float) -> list[tuple[float, float, flo
     return [(MIDDLE + index * width, y, width, height) for index in range(count)]
 
 
-def _propositions(game: "Game") -> Rows:
+def _propositions(game: HouseRules) -> Rows:
     def named(y: float, height: float, labels: dict[str, str], ink: str = "white") -> list[Area]:
         boxes = zip(labels.items(), _across(len(labels), y, height), strict=True)
         return [
@@ -193,7 +190,7 @@ def _propositions(game: "Game") -> Rows:
     ]
 
 
-def _hops(game: "Game") -> Rows:
+def _hops(game: HouseRules) -> Rows:
     yield [Area(None, MIDDLE, 424, MIDDLE_WIDTH, 28, "HOP BETS", shape="sign", ink="gold")]
     hops = sorted(combinations_with_replacement(FACES, 2), key=sum)
     boxes = [box for row in range(3) for box in _across(7, 454 + 44 * row, 44)]

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import attrs
 
 from casino.core import BadValue, Bet, BetRefused, CompoundBet, Decision, OutcomeBet, Range, Result
 from casino.core.money import show_odds
 from casino.core.options import built_in
+from casino.roulette.house_rules import HouseRules
 from casino.roulette.layout import EVEN_MONEY, OUTSIDE, Spot, spots
 from casino.roulette.pockets import EVENT_IDS, colour
 from casino.roulette.wheel import Bin
-
-if TYPE_CHECKING:
-    from casino.roulette.game import Game
 
 
 @attrs.frozen(eq=False)
@@ -28,7 +25,7 @@ class LayoutBet(OutcomeBet[None, Bin]):
     def numbers(self) -> tuple[str, ...]:
         return OUTSIDE[self.outcome.name.lower()].pockets
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         pockets, odds = ", ".join(self.numbers), show_odds(self.outcome.odds)
         text = f"Made at any time, for one spin. Wins on {pockets} at {odds}. {self._on_a_zero()}"
         return text.rstrip()
@@ -57,7 +54,7 @@ class Inside(LayoutBet):
 
     spot: Spot
 
-    def limits(self, game: "Game", state: None, base: int) -> Range:
+    def limits(self, game: HouseRules, state: None, base: int) -> Range:
         least, most = game.chip_range(game.inside_minimum, game.inside_maximum)
         return least, None if most is None else most * len(self.numbers)
 
@@ -116,7 +113,7 @@ class Prisoner(LayoutBet):
     def placed_as(self) -> str:
         return self.outcome.name.lower()
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return (
             f"What a zero makes of {self.placed_as}. It comes back, with no winnings, "
             f"if {self.placed_as} wins the next spin; {self._on_a_zero()}otherwise it is lost."
@@ -156,7 +153,7 @@ def is_inside(bet: Bet) -> bool:
     return isinstance(bet, Inside)
 
 
-def layout_bets(game: "Game") -> Iterator[Bet]:
+def layout_bets(game: HouseRules) -> Iterator[Bet]:
     outcomes = {outcome.name.lower(): outcome for bin in game.events for outcome in bin}
     even_money = LayoutBet if game.zero_rule is None else ZERO_RULES[game.zero_rule]
     for spot in spots(game.wheel):

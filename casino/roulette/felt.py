@@ -4,16 +4,13 @@ import re
 from collections.abc import Iterator
 from math import cos, pi, sin
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from casino.core import Area, Felt, Outcome, RandomEvent
 from casino.core.money import show_odds
 from casino.roulette.bets import LayoutBet
+from casino.roulette.house_rules import HouseRules
 from casino.roulette.layout import COLUMNS, NUMBERS, ROWS, Spot, spots
 from casino.roulette.pockets import WHEELS, ascending, colour
-
-if TYPE_CHECKING:
-    from casino.roulette.game import Game
 
 Rows = Iterator[list[Area]]
 
@@ -43,7 +40,7 @@ _SECTORS = {
 }
 
 
-def felt(game: "Game", event: RandomEvent | None) -> Felt:
+def felt(game: HouseRules, event: RandomEvent | None) -> Felt:
     boxes = _boxes(game.wheel)
     zeros = [box for pocket, box in boxes.items() if colour(pocket) == "green"]
     numbers = [[boxes[str(n)] for n in NUMBERS[column::COLUMNS]] for column in (2, 1, 0)]
@@ -91,7 +88,7 @@ def _on_a_line(spot: Spot, boxes: dict[str, Area]) -> Area:
     return Area(spot.name, x - SPOT / 2, y - height / 2, SPOT, height, shape="spot", minor=True)
 
 
-def _pays(game: "Game", name: str) -> str:
+def _pays(game: HouseRules, name: str) -> str:
     """A bet's odds, or nothing where a user's own code decides them."""
     bet = game.bets.get(name)
     if not isinstance(bet, LayoutBet) or type(bet.outcome) is not Outcome:
@@ -99,7 +96,7 @@ def _pays(game: "Game", name: str) -> str:
     return show_odds(bet.outcome.odds).replace(":", " to ")
 
 
-def _outside(game: "Game") -> Rows:
+def _outside(game: HouseRules) -> Rows:
     width, aside = RIGHT / 3, (0.82, 0.5)
     yield [
         Area(f"dozen {n + 1}", n * width, BOTTOM, width, OUTSIDE, label, chips_at=aside)
@@ -123,7 +120,7 @@ def _outside(game: "Game") -> Rows:
     yield from (even_money, prisons)
 
 
-def _announced(game: "Game") -> Rows:
+def _announced(game: HouseRules) -> Rows:
     ring, track = WHEELS[game.wheel], []
     for index, pocket in enumerate(ring):
         x, y = _round_the_track((index + 1) / len(ring))
@@ -159,7 +156,7 @@ def _round_the_track(share: float) -> tuple[float, float]:
     return RIGHT / 2 + turn * x, TRACK_Y + turn * y
 
 
-def _signs(game: "Game") -> list[Area]:
+def _signs(game: HouseRules) -> list[Area]:
     """What the house pays, and what a zero does."""
     prices: dict[str, set[str]] = {}
     for spot in spots(game.wheel):

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self, cast
 
-from casino.core import BadValue, Outcome, RandomEvent, Randomizer, quote
+from casino.core import BadValue, Game, Outcome, RandomEvent, Randomizer, quote
 from casino.core.options import choice
+from casino.roulette.house_rules import HouseRules
 from casino.roulette.layout import Spot, spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, colour
-
-if TYPE_CHECKING:
-    from casino.roulette.game import Game
 
 _POCKETS = {event_id: pocket for pocket, event_id in EVENT_IDS.items()}
 
@@ -93,13 +91,13 @@ class Wheel(Randomizer[Bin]):
         seed: int | None = None,
         rng: Random | None = None,
         builder: BinBuilder | None = None,
-        game: "Game | None" = None,
+        game: HouseRules | None = None,
     ) -> None:
         if not hasattr(builder or BinBuilder, "build_bins") or isinstance(builder, type):
             raise BadValue(f"builder must be an instance of BinBuilder, not {quote(builder)}")
         if game is not None and builder is not None:
             raise BadValue("give game= or builder=, not both")
-        super().__init__(game, seed=seed, rng=rng)
+        super().__init__(cast(Game | None, game), seed=seed, rng=rng)
         #: ``"american"``, ``"european"`` or ``"triple zero"``.
         self.kind: str = choice(kind, "wheel", WHEELS) if game is None else game.wheel
         #: The names of the pockets, clockwise from 0.

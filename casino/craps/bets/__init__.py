@@ -1,7 +1,6 @@
 """The bets of craps, a file to a family."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from casino.core import Bet
 from casino.craps.bets.line import line_bets
@@ -10,15 +9,13 @@ from casino.craps.bets.odds import odds_bets
 from casino.craps.bets.optional import optional_bets
 from casino.craps.bets.props import prop_bets
 from casino.craps.bets.side import side_bets
+from casino.craps.house_rules import HouseRules
 from casino.craps.throws import Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 __all__ = ["all_bets"]
 
 
-def all_bets(game: "Game", throws: Iterable[Throw] = ()) -> Iterator[Bet]:
+def all_bets(game: HouseRules, throws: Iterable[Throw] = ()) -> Iterator[Bet]:
     """Every bet of a ``game``, in canonical order: each line bet is followed by its odds.
 
     :param throws: Those whose outcomes pay the one-roll bets; by default, the game's events.

@@ -2,17 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import attrs
 
 from casino.core import BetRefused, Decision, Reason
 from casino.craps.bets.base import CrapsBet
+from casino.craps.house_rules import HouseRules
 from casino.craps.state import State
 from casino.craps.throws import Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 
 @attrs.frozen
@@ -42,7 +39,7 @@ class LineBet(CrapsBet):
         # Once it has a point a don't bet is the favourite, so the house is glad to let it go.
         return self.under_way(state) and not self.dont
 
-    def _from_a_come_out(self, roll: str, game: "Game") -> str:
+    def _from_a_come_out(self, roll: str, game: HouseRules) -> str:
         naturals = "7" if game.crapless else "7 or 11"
         if self.dont:
             return (
@@ -72,7 +69,7 @@ class Pass(LineBet):
     def aliases(self) -> tuple[str, ...]:
         return (f"{self.name} line",)
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return f"Made on a come-out. {self._from_a_come_out('that roll', game)}"
 
 
@@ -89,7 +86,7 @@ class Come(LineBet):
     def refusal(self, state: State, stake: int) -> BetRefused | None:
         return self.allowed_only("with a point on") if state.point is None else None
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return f"Made with a point on. {self._from_a_come_out('the next roll', game)}"
 
 
@@ -102,7 +99,7 @@ class OnNumber(LineBet):
     def point(self, state: State) -> int:
         return self.number
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         made = "at any time" if self.placed_as == self.name else f"by way of {self.placed_as}"
         first, second = (7, self.number) if self.dont else (self.number, 7)
         return f"Made {made}. Wins if {first} comes before {second}, at 1:1."
@@ -130,7 +127,7 @@ class ComePoint(OnNumber):
         return "dont come" if self.dont else "come"
 
 
-def line_bets(game: "Game") -> Iterator[LineBet]:
+def line_bets(game: HouseRules) -> Iterator[LineBet]:
     yield Pass("pass")
     if not game.crapless:
         yield Pass("dont pass", dont=True, bar=game.bar)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor, lcm
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
@@ -11,12 +11,10 @@ from casino.core import Bet, Decision, Range
 from casino.core.money import show_odds
 from casino.core.options import built_in
 from casino.craps.bets.base import CrapsBet, prop_limits
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import POINTS, TRUE_ODDS
 from casino.craps.state import State
 from casino.craps.throws import HARD_WAYS, Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 ROUNDINGS = {"down": floor, "nearest": lambda chips: floor(chips + Fraction(1, 2)), "up": ceil}
 
@@ -34,7 +32,7 @@ class NumberBet(CrapsBet):
     def works(self, state: State) -> bool:
         return state.point is not None or self.works_coming_out
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         off = "" if self.works(State()) else ", but off on a come-out unless called on"
         return f"Made at any time{off}. Wins if {self._race()}, at {self._price()}, and stays up."
 
@@ -86,7 +84,7 @@ class Hard(NumberBet):
             return self.lose()
         return None
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    def limits(self, game: HouseRules, state: State, base: int) -> Range:
         return prop_limits(game)
 
     def _race(self) -> str:
@@ -145,7 +143,7 @@ class Lay(PlaceToLose):
     def unit(self, game: Any, state: State) -> int:
         return lcm(self.odds.denominator, (self.odds * self.vigorish.rate).denominator)
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    def limits(self, game: HouseRules, state: State, base: int) -> Range:
         least, most_won = super().limits(game, state, base)
         return least, None if most_won is None else floor(most_won / self.odds)
 
@@ -153,7 +151,7 @@ class Lay(PlaceToLose):
         return show_odds(self.odds) + self.vigorish.in_words("the win")
 
 
-def number_bets(game: "Game") -> Iterator[Bet]:
+def number_bets(game: HouseRules) -> Iterator[Bet]:
     def vigorish(number: int) -> Vigorish:
         on_win = game.commission_on_win
         later = on_win if isinstance(on_win, bool) else number in on_win

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import attrs
 
@@ -10,12 +10,10 @@ from casino.core import BetRefused, Decision, Range, Result
 from casino.core.money import show_odds
 from casino.craps.bets.base import CrapsBet
 from casino.craps.bets.line import LineBet, OnNumber, Pass
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import TRUE_ODDS, multiple_on
 from casino.craps.state import State
 from casino.craps.throws import Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 
 @attrs.frozen
@@ -35,7 +33,7 @@ class Odds(CrapsBet):
     def refusal(self, state: State, stake: int) -> BetRefused | None:
         return None if self.flat.under_way(state) else self.allowed_only("with a point on")
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    def limits(self, game: HouseRules, state: State, base: int) -> Range:
         point = self.flat.point(state)
         if point is None:
             return 1, 0
@@ -64,7 +62,7 @@ class Odds(CrapsBet):
     def maximum_in_words(self, most: str, state: State) -> str:
         return f"{self.family} on {self.flat.point(state)} are limited to {most}"
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         points = self.flat.numbers or game.points
         pays = ", ".join(f"{show_odds(self._odds(point))} on {point}" for point in points)
         return f"Made behind {self.base} once it has a point, and wins with it: {pays}."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -11,12 +11,10 @@ from casino.core import Bet, Decision, FrozenDict
 from casino.core.money import show_odds
 from casino.core.options import built_in
 from casino.craps.bets.side import BeforeASeven, OnAHand, SideBet, award, tiers_in_words
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import SIDE_BETS, mirror_number
 from casino.craps.state import State
 from casino.craps.throws import Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 
 @attrs.frozen
@@ -38,7 +36,7 @@ class Repeater(BeforeASeven):
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return (
             f"Made {self.when}. Wins if {self.number} comes {self.times} times before any 7, "
             f"at {show_odds(self.odds)}."
@@ -63,7 +61,7 @@ class DifferentDoubles(BeforeASeven):
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.tiers.values()))
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return (
             f"Made {self.when}. Wins by how many different pairs come before any 7: "
             f"{tiers_in_words(self.tiers)}."
@@ -92,7 +90,7 @@ class LineWins(OnAHand):
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.tiers.values()))
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         counted = "points the shooter makes, repeats too"
         if self.naturals:
             counted = "times the shooter wins on the pass line, naturals too"
@@ -130,7 +128,7 @@ class Replay(OnAHand):
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.awards.values()))
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         pays = ", ".join(
             f"{show_odds(self.awards[n, 3])} or {show_odds(self.awards[n, 4])} on {n}"
             for n in game.points
@@ -150,12 +148,12 @@ class OnTotals(SideBet):
     def settle(self, throw: Throw, state: State) -> Decision:
         return self.win(self.odds[throw.total]) if throw.total in self.odds else self.lose()
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         pays = ", ".join(f"{show_odds(odds)} on {total}" for total, odds in self.odds.items())
         return f"Made at any time, for one roll. Wins {pays}."
 
 
-def offered(game: "Game") -> list[str]:
+def offered(game: HouseRules) -> list[str]:
     """The bets that its ``side_bets`` stand for. A user's own bet keeps its name."""
     asked = built_in(game, "side_bets")
     taken = {game.spell_bet(name) for bet in game.extra_bets for name in (bet.name, *bet.aliases)}
@@ -164,7 +162,7 @@ def offered(game: "Game") -> list[str]:
     return [name for name in names if game.spell_bet(name) not in taken]
 
 
-def optional_bets(game: "Game") -> Iterator[Bet]:
+def optional_bets(game: HouseRules) -> Iterator[Bet]:
     pays = game.pay_table
     for name in offered(game):
         lines = {line.removeprefix(name).strip(): pays[line] for line in SIDE_BETS[name]}

@@ -3,18 +3,15 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
 
 import attrs
 
 from casino.core import Bet, CompoundBet, Decision, Outcome, OutcomeBet, Range
 from casino.craps.bets.base import CrapsBet, prop_limits
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import HORN_NUMBERS, outcomes_of
 from casino.craps.state import State
 from casino.craps.throws import FACES, Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 _NICKNAMES = {
     "number 2": ("aces", "snake eyes"),
@@ -31,7 +28,7 @@ _NICKNAMES = {
 class Proposition(OutcomeBet[State, Throw]):
     """One of the throws' own outcomes, at the limits for propositions."""
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    def limits(self, game: HouseRules, state: State, base: int) -> Range:
         return prop_limits(game)
 
     @property
@@ -75,7 +72,7 @@ class Hop(CrapsBet):
     def settle(self, throw: Throw, state: State) -> Decision:
         return self.win(self.odds) if {throw.d1, throw.d2} == {self.low, self.high} else self.lose()
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    def limits(self, game: HouseRules, state: State, base: int) -> Range:
         return prop_limits(game)
 
     @property
@@ -83,7 +80,7 @@ class Hop(CrapsBet):
         return (f"hop {self.high}-{self.low}",)
 
 
-def prop_bets(game: "Game", throws: Iterable[Throw]) -> Iterator[Bet]:
+def prop_bets(game: HouseRules, throws: Iterable[Throw]) -> Iterator[Bet]:
     outcomes = outcomes_of(throws)
     number = {n: Proposition(f"number {n}", outcomes[f"Number {n}"]) for n in HORN_NUMBERS}
     any_7 = Proposition("any 7", outcomes["Any 7"])

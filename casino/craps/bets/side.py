@@ -3,26 +3,25 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
 from casino.core import Bet, BetRefused, Decision, FrozenDict, Range
 from casino.core.money import show_odds
 from casino.craps.bets.base import prop_limits
+from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import POINTS
 from casino.craps.state import State
 from casino.craps.throws import Throw
-
-if TYPE_CHECKING:
-    from casino.craps.game import Game
 
 
 @attrs.frozen
 class SideBet(Bet[State, Throw]):
     """A :class:`~casino.core.Bet` held to ``prop_minimum`` and ``prop_maximum``."""
 
-    def limits(self, game: "Game", state: State, base: int) -> Range:
+    # As in ``Bet``, the game is ``Any``, so that a user's subclass may give it a narrower type.
+    def limits(self, game: Any, state: State, base: int) -> Range:
         return prop_limits(game)
 
 
@@ -82,7 +81,7 @@ class Fire(OnAHand):
     def unit(self, game: Any, state: State) -> int:
         return lcm(*(odds.denominator for odds in self.tiers.values()))
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return (
             "Made before a shooter's first point is set. "
             f"Wins by how many different points the shooter makes: {tiers_in_words(self.tiers)}."
@@ -108,14 +107,14 @@ class MakeThemAll(BeforeASeven):
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
 
-    def in_words(self, game: "Game") -> str:
+    def in_words(self, game: HouseRules) -> str:
         return (
             f"Made {self.when}. Wins if all of "
             f"{', '.join(map(str, self.numbers))} come before any 7, at {show_odds(self.odds)}."
         )
 
 
-def side_bets(game: "Game") -> Iterator[Bet]:
+def side_bets(game: HouseRules) -> Iterator[Bet]:
     pays = game.pay_table
     if tiers := {n: pays[f"fire {n}"] for n in range(3, 7) if f"fire {n}" in pays}:
         yield Fire("fire", FrozenDict(tiers))
