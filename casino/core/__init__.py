@@ -1,6 +1,36 @@
 """What every game is made of. Nothing here knows of craps or roulette.
 
-Those two are written with these names alone, so a game of yours can do all that they do.
+Both games are written with the names exported here alone, so a game of yours can do all that
+they do.
+
+Read these four files first. They are the model:
+
+- ``event``: one roll or spin, which is a set of outcomes.
+- ``outcome``: something that can be bet on, and what it pays.
+- ``bet``: the rule that says what an event does to a stake.
+- ``game``: one house's events, bets and options.
+
+Then read how a game is played:
+
+- ``table``: seats the players and settles each event.
+- ``player``: what one player can see and do.
+- ``report``: records of what an event did.
+- ``strategy``: code that bets for a player.
+- ``progressions``: the Martingale and other betting systems.
+- ``session``: the money that a player brings, and when to stop.
+- ``randomizer``: draws the events.
+- ``felt``: where each bet goes in a picture of the table.
+
+The other files are tools: ``money`` (exact amounts), ``options`` (checking options), ``errors``,
+``frozen`` (a read-only dict) and ``_notices`` (warnings).
+
+The sub-packages are private:
+
+- ``_rules``: the index of a game's bets, spreads, limits and nicknames.
+- ``_dealer``: moves the chips, and keeps the state of a table and its players.
+- ``_talk``: parses a phrase such as "$25 on the field", and carries it out.
+- ``_saving``: snapshots of a table, and rules files.
+- ``_compat``: keeps the programs and pickles of earlier releases working.
 """
 
 from casino.core import money, options

@@ -1,4 +1,8 @@
-"""A bet is a rule: when it may be made, within what limits, and what an event does to it."""
+"""A bet is a rule: when it may be made, within what limits, and what an event does to it.
+
+A bet holds no money. It answers each event with a ``Decision``, such as "win at 7:6", and the
+dealer applies that decision to each player's stake.
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -43,11 +47,14 @@ class Result(StrEnum):
 
 @attrs.frozen
 class Decision:
-    """A bet's answer to an event, for any stake. Make one with :meth:`Bet.win` and its kin."""
+    """What an event does to a bet, whatever the stake.
 
-    #: ``None`` for a bet that has only made progress.
+    Make one with a method of the bet, such as :meth:`Bet.win` or :meth:`Bet.lose`.
+    """
+
+    #: What happened. ``None`` for a bet that has only made progress.
     result: Result | None
-    #: The gain for each chip staked: -1 is the loss of it all.
+    #: The gain for each chip staked. A loss of the whole stake is -1.
     odds: int | Fraction = 0
     #: The name under which the stake is still on the layout, if it is.
     becomes: str | None = None
@@ -76,12 +83,15 @@ class Bet(ABC, Generic[StateT, EventT]):
 
     def win(self, odds: Amount, *, stays_up: bool = False) -> Decision:
         """Pay ``odds`` to one. With ``stays_up``, the stake is left on the layout."""
-        odds = odds if isinstance(odds, (int, Fraction)) else ratio(odds)
-        return Decision(Result.WIN, odds, self.name if stays_up else None)
+        if not isinstance(odds, (int, Fraction)):
+            odds = ratio(odds)
+        becomes = self.name if stays_up else None
+        return Decision(Result.WIN, odds, becomes)
 
     def lose(self, share: Amount = 1) -> Decision:
         """Take the stake, or a ``share`` of it."""
-        share = share if isinstance(share, (int, Fraction)) else ratio(share, "a share")
+        if not isinstance(share, (int, Fraction)):
+            share = ratio(share, "a share")
         return Decision(Result.LOSE, -share)
 
     def push(self) -> Decision:
@@ -92,7 +102,9 @@ class Bet(ABC, Generic[StateT, EventT]):
         """Win, push or lose, by the sign of the ``net`` gain for each chip staked."""
         if net == 0:
             return self.push()
-        return self.win(net) if net > 0 else self.lose(-net)
+        if net > 0:
+            return self.win(net)
+        return self.lose(-net)
 
     def travel(self, name: str) -> Decision:
         """Move the stake to the bet of this ``name``, which must charge nothing in advance."""
@@ -103,7 +115,12 @@ class Bet(ABC, Generic[StateT, EventT]):
         return Decision(None, becomes=self.name, progress=progress)
 
     def refusal(self, state: StateT, stake: int, /) -> BetRefused | None:
-        """Why chips cannot go on it in this ``state``, or ``None``. ``stake`` is what it holds."""
+        """Why chips cannot go on the bet now.
+
+        :param state: The game's state.
+        :param stake: What the player already has on the bet.
+        :returns: The refusal, not raised; or ``None`` if chips may go on it.
+        """
         if self.progress is not None:
             return BetRefused(Reason.WRONG_TIME, f"{self.name} is under way, and cannot be raised")
         return None
@@ -114,6 +131,7 @@ class Bet(ABC, Generic[StateT, EventT]):
 
     def only(self, when: str) -> BetRefused:
         """A short name for :meth:`allowed_only`, with the same ``when``."""
+        # Not self.allowed_only, which may be a field of a user's bet.
         return Bet.allowed_only(self, when)
 
     def limits(self, game: Any, state: StateT, base: int, /) -> Range:
@@ -129,7 +147,8 @@ class Bet(ABC, Generic[StateT, EventT]):
     def unit(self, game: Any, state: StateT, /) -> int:
         """The smallest stake that this ``game`` pays without rounding, in this ``state``."""
         decisions = (self.settle(event, state) for event in game.events)
-        return lcm(self.parts, *(each.odds.denominator for each in decisions if each))
+        denominators = [decision.odds.denominator for decision in decisions if decision]
+        return lcm(self.parts, *denominators)
 
     def under_way(self, state: StateT, /) -> bool:
         """Whether it is part-way to a decision in this ``state``, and so outlasts a session."""
@@ -169,7 +188,7 @@ class Bet(ABC, Generic[StateT, EventT]):
 
     @property
     def aliases(self) -> tuple[str, ...]:
-        """Other names that it answers to."""
+        """Other names by which the bet can be looked up."""
         return ()
 
     @yielding_property
@@ -185,7 +204,10 @@ class Bet(ABC, Generic[StateT, EventT]):
     @yielding_property
     def numbers(self) -> Any:
         """A tuple of the numbers in its name: ``(6,)``. In roulette, the pockets it covers."""
-        return tuple(int(n) for word in _NUMBERS.findall(self.name) for n in word.split("-"))
+        numbers: list[int] = []
+        for word in _NUMBERS.findall(self.name):
+            numbers.extend(map(int, word.split("-")))
+        return tuple(numbers)
 
     def in_words(self, game: Any, /) -> str:
         """What :meth:`Game.describe` says of it, at this ``game``.
@@ -194,14 +216,23 @@ class Bet(ABC, Generic[StateT, EventT]):
         """
         kind = type(self)
         decisions = {event: self.settle(event, game.first_state) for event in game.events}
-        wins = {e: each.odds for e, each in decisions.items() if each and each.result is Result.WIN}
+        wins = {
+            event: decision.odds
+            for event, decision in decisions.items()
+            if decision and decision.result is Result.WIN
+        }
+        lasts_one_event = all(decision and not decision.becomes for decision in decisions.values())
+
         sentences = [wording.opening(kind)]
-        if all(each and not each.becomes for each in decisions.values()):
-            when = "Made at any time," if kind.refusal is Bet.refusal else "Made"
-            parts = f", in {self.parts} equal parts" if self.parts > 1 else ""
-            sentences.append(f"{when} for one {game.event_noun}{parts}.")
+        if lasts_one_event:
+            is_never_refused = kind.refusal is Bet.refusal
+            when = "Made at any time," if is_never_refused else "Made"
+            sentence = f"{when} for one {game.event_noun}"
+            if self.parts > 1:
+                sentence += f", in {self.parts} equal parts"
+            sentences.append(f"{sentence}.")
         sentences.append(wording.wins(wins, game.events, game.event_noun))
-        return " ".join(filter(None, sentences))
+        return " ".join(sentence for sentence in sentences if sentence)
 
     def maximum_in_words(self, most: str, state: StateT, /) -> str:
         """How a refusal says that it may hold no more than ``most`` in this ``state``."""
@@ -226,6 +257,7 @@ def _pieces(bets: Iterable[Bet]) -> tuple[Bet, ...]:
 
 
 def _names(bets: Iterable[Bet]) -> str:
+    """A short repr of some bets: their names alone."""
     return f"<{', '.join(bet.name for bet in bets)}>"
 
 
@@ -241,9 +273,11 @@ class CompoundBet(Bet[StateT, EventT]):
         return len(self.pieces)
 
     def made_of(self, pieces: tuple[Bet, ...], /) -> Bet:
-        """What it becomes where ``make_bets`` has other bets under its pieces' names.
+        """This bet, at a house whose ``make_bets`` has replaced some of its pieces.
 
-        By default it stays as it is. The games' own, such as the horn, take those ``pieces``.
+        By default it stays as it is. The built-in compounds, such as the horn, take the new pieces.
+
+        :param pieces: The house's bets that have the names of this bet's pieces.
         """
         return self
 
@@ -258,25 +292,43 @@ class CompoundBet(Bet[StateT, EventT]):
 
     def limits(self, game: Any, state: StateT, base: int, /) -> Range:
         names = [piece.name for piece in self.pieces]
-        leasts, mosts = [], []
+        # A piece that is named twice holds two parts, so each part gets half of its limits.
+        minimums_per_part = []
+        maximums_per_part = []
         for piece in self.pieces:
             least, most = game.bet_range(piece, state, base)
             shares = names.count(piece.name)
-            leasts.append(ceil(Fraction(least, shares)))
+            minimums_per_part.append(ceil(Fraction(least, shares)))
             if most is not None:
-                mosts.append(most // shares)
-        return max(leasts) * self.parts, min(mosts) * self.parts if mosts else None
+                maximums_per_part.append(most // shares)
+
+        minimum = max(minimums_per_part) * self.parts
+        if not maximums_per_part:
+            return minimum, None
+        return minimum, min(maximums_per_part) * self.parts
 
 
 def rebind_compound_pieces(bets: tuple[Bet, ...], extra: tuple[Bet, ...]) -> Iterator[Bet]:
-    """These bets, with each compound told of the pieces that a subclass has replaced."""
-    called = {name: bet for bet in (*bets, *extra) for name in (bet.name, *bet.aliases)}
+    """The ``bets``, with each compound bet offered the house's own versions of its pieces.
 
-    def houses_own(piece: Bet) -> Bet:
-        return next((called[n] for n in (piece.name, *piece.aliases) if n in called), piece)
+    A subclass of a game may replace ``number 2``, say. The horn should then pay the new odds.
+
+    :param extra: More bets in which to look for pieces.
+    """
+    by_name = {}
+    for bet in (*bets, *extra):
+        for name in (bet.name, *bet.aliases):
+            by_name[name] = bet
+
+    def house_version(piece: Bet) -> Bet:
+        for name in (piece.name, *piece.aliases):
+            if name in by_name:
+                return by_name[name]
+        return piece
 
     for bet in bets:
-        if isinstance(bet, CompoundBet) and (own := (*map(houses_own, bet.pieces),)) != bet.pieces:
-            yield bet.made_of(own)
-        else:
-            yield bet
+        if isinstance(bet, CompoundBet):
+            pieces = tuple(map(house_version, bet.pieces))
+            if pieces != bet.pieces:
+                bet = bet.made_of(pieces)
+        yield bet

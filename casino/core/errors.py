@@ -1,9 +1,12 @@
-"""What can go wrong, and why."""
+"""The errors that the library raises, and tools for wording their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from enum import StrEnum, auto
 from typing import Any
+
+_LONGEST_QUOTE = 60
+_MOST_CHOICES_LISTED = 25
 
 
 class CasinoError(Exception):
@@ -11,7 +14,7 @@ class CasinoError(Exception):
 
 
 class BadValue(CasinoError, ValueError):
-    """A die of 7, a negative bankroll, an impossible option. It is also a ``ValueError``."""
+    """An impossible value, such as a die of 7 or a negative bankroll. It is a ``ValueError``."""
 
 
 class Reason(StrEnum):
@@ -19,11 +22,11 @@ class Reason(StrEnum):
 
     #: This house has no bet of that name.
     UNKNOWN_BET = auto()
-    #: She has nothing on that bet, or nothing to undo or repeat.
+    #: The player has nothing on that bet, or nothing to undo or repeat.
     NO_SUCH_BET = auto()
-    #: It is no amount, is not in whole chips, or does not divide into the bet's parts.
+    #: The amount is no number, is not in whole chips, or does not divide into the bet's parts.
     BAD_AMOUNT = auto()
-    #: The bet cannot be made or raised now, or she has left.
+    #: The bet cannot be made or raised now, or the player has left.
     WRONG_TIME = auto()
     #: Odds need a flat bet to stand behind.
     NEEDS_BASE_BET = auto()
@@ -31,7 +34,7 @@ class Reason(StrEnum):
     BELOW_MINIMUM = auto()
     #: The whole stake would be too large.
     ABOVE_MAXIMUM = auto()
-    #: She cannot pay for it.
+    #: The player cannot pay for it.
     INSUFFICIENT_FUNDS = auto()
     #: The bet must stay until it is decided.
     CONTRACT_BET = auto()
@@ -40,7 +43,11 @@ class Reason(StrEnum):
 
 
 class BetRefused(CasinoError):
-    """The dealer said no, and nothing has changed. Its text is the ``message``."""
+    """The dealer refused an action, and nothing has changed.
+
+    :param reason: Why, for a program to act on.
+    :param message: Why, for a person to read. It is the error's text.
+    """
 
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(reason, message)
@@ -59,28 +66,37 @@ def quote(value: object) -> str:
     """A user's ``value`` as it may stand in an error message: escaped, and short."""
     if isinstance(value, int) and value.bit_length() > 1000:
         return "a number of hundreds of digits"
+    type_name = type(value).__name__
     try:
         text = repr(value)
     except (RecursionError, ValueError):
-        return f"a {type(value).__name__} that is too large to show"
+        return f"a {type_name} that is too large to show"
+    # Several lines, or a memory address, would only be noise in a message.
     if "\n" in text or " at 0x" in text:
-        return f"<{getattr(value, '__name__', type(value).__name__)}>"
-    return text if len(text) <= 60 else text[:57] + "..."
-
-
-def similar_names(name: object, known: list[str]) -> list[str]:
-    """Up to three ``known`` names that are spelt like ``name``, or else contain it as a word."""
-    word = quote(name).strip("'\"").lower()
-    with_word = [each for each in known if word in each.split()]
-    return get_close_matches(word, known, cutoff=0.65) or with_word[:3]
+        name = getattr(value, "__name__", type_name)
+        return f"<{name}>"
+    if len(text) > _LONGEST_QUOTE:
+        return text[: _LONGEST_QUOTE - len("...")] + "..."
+    return text
 
 
 def no_such(thing: str, name: object, known: Iterable[str]) -> str:
-    """Say that nothing has this name, and offer the nearest that do."""
+    """A message that no ``thing`` has this ``name``, which offers the nearest ``known`` names."""
     known = list(known)
     message = f"no {thing} is called {quote(name)}"
-    if near := similar_names(name, known):
-        return f"{message}; did you mean {' or '.join(map(repr, near))}?"
-    if 0 < len(known) <= 25:
+    suggestions = similar_names(name, known)
+    if suggestions:
+        return f"{message}; did you mean {' or '.join(map(repr, suggestions))}?"
+    if 0 < len(known) <= _MOST_CHOICES_LISTED:
         return f"{message}; choose from {', '.join(map(repr, known))}"
     return message
+
+
+def similar_names(name: object, known: list[str]) -> list[str]:
+    """Up to three ``known`` names that are spelt like ``name``, or else have it as a word."""
+    word = quote(name).strip("'\"").lower()
+    similar = get_close_matches(word, known, cutoff=0.65)
+    if similar:
+        return similar
+    containing_it = [each for each in known if word in each.split()]
+    return containing_it[:3]

@@ -1,4 +1,4 @@
-"""One roll or spin."""
+"""A random event: one roll or spin, seen as the set of outcomes that it makes win."""
 
 from collections.abc import Hashable, Iterable
 from numbers import Integral
@@ -13,13 +13,22 @@ from casino.core.outcome import Outcome
 
 
 class RandomEvent(frozenset[Outcome]):
-    """The ``outcomes`` that win together. Immutable, and equal by value."""
+    """One roll or spin: the set of outcomes that win together. Immutable, and equal by value.
+
+    >>> heads = Outcome("Heads", 1)
+    >>> heads in RandomEvent([heads], name="heads")
+    True
+
+    :param outcomes: The outcomes that win when this event comes.
+    :raises BadValue: If one is not an :class:`Outcome`, or ``event_id`` is no whole number from 0.
+    """
 
     #: A number that outcomes may pay by, such as the total of the dice.
     event_id: int
     #: What tells events apart in reports. By default, the ``event_id``.
     name: str
 
+    # The advice that ends a warning. A subclass names its own attributes here.
     _how_to_ask: ClassVar[str] = "use its .name, or player.would_have_won(bet)"
 
     def __new__(
@@ -29,6 +38,7 @@ class RandomEvent(frozenset[Outcome]):
         for outcome in event:
             if not isinstance(outcome, Outcome):
                 raise BadValue(f"an event holds outcomes, not {quote(outcome)}")
+        # __setattr__ refuses every change, so write to the instance's dict.
         vars(event).update(event_id=whole(event_id, "event_id"), name=name or str(event_id))
         return event
 
@@ -62,7 +72,7 @@ class RandomEvent(frozenset[Outcome]):
         return hash((self.equality_key(), frozenset.__hash__(self)))
 
     def __bool__(self) -> bool:
-        # A 6 wins no one-roll outcome, but it is still something that happened.
+        # An empty set is false, but an event with no outcomes, such as a 6, still happened.
         return True
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
@@ -74,28 +84,32 @@ class RandomEvent(frozenset[Outcome]):
         return _rebuild, (type(self), tuple(self)), vars(self)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.name}: {sorted(each.name for each in self)}>"
+        outcome_names = sorted(outcome.name for outcome in self)
+        return f"<{type(self).__name__} {self.name}: {outcome_names}>"
 
     def __str__(self) -> str:
         return self.name
 
 
-# Where an annotation gives no types, anything goes.
+# The types of a game's state and of its events. Each is Any unless an annotation says otherwise.
 StateT = TypeVar("StateT", default=Any)
 EventT = TypeVar("EventT", bound=RandomEvent, default=Any)
 
 
 def _could_name_an_event(value: object) -> bool:
-    """Whether it is like 17, "17" or (3, 4). Not -1, "" or None, which mean "none yet"."""
+    """Whether a value is like 17, "17" or (3, 4), which a user may mistake for an event.
+
+    The values -1, "" and None do not count, since strategies use them for "no event yet".
+    """
     if isinstance(value, Outcome | bool | None):
         return False
     if isinstance(value, tuple | list):
         return bool(value) and all(isinstance(each, Integral) for each in value)
-    return (
-        bool(value) if isinstance(value, str) else isinstance(value, Integral) and int(value) >= 0
-    )
+    if isinstance(value, str):
+        return bool(value)
+    return isinstance(value, Integral) and int(value) >= 0
 
 
 def _rebuild(kind: type[RandomEvent], outcomes: Iterable[Outcome]) -> RandomEvent:
-    # Subclasses take other arguments, so pickle and copy go round their constructors.
+    """Make an event for pickle and copy. It skips the constructor, whose arguments vary."""
     return frozenset.__new__(kind, outcomes)

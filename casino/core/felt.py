@@ -11,12 +11,15 @@ from casino.core.bet import Bet
 from casino.core.errors import BadValue, quote
 from casino.core.frozen import FrozenDict
 
-#: Shapes that lie on the cloth, rather than being printed on it.
+#: Shapes of things that lie on the cloth. All other shapes are printed on it.
 MARKERS = ("puck", "dolly", "dice")
 SHAPES = ("box", "round", "diamond", "spot", "sign", "band", "bend", *MARKERS)
 
-# The strip of bets that a felt leaves out.
-_CELL_WIDTH, _CELL_HEIGHT, _GAP, _LEAST_ACROSS = 150, 48, 20, 4
+# The bets that a felt leaves out are drawn in a grid below it, of these sizes.
+_CELL_WIDTH = 150
+_CELL_HEIGHT = 48
+_GAP_ABOVE_GRID = 20
+_FEWEST_COLUMNS = 4
 
 
 def _shape(name: str) -> str:
@@ -29,7 +32,7 @@ def _faces(dice: Iterable[int]) -> tuple[int, ...]:
 
 @attrs.frozen
 class Area:
-    """A part of a :class:`Felt`. Lengths are in units of which a chip is 30 across.
+    """A part of a :class:`Felt`. For scale, a chip is 30 units across.
 
     >>> from casino.core import Area
     >>> Area("big", 0, 0, 200, 80, "BIG", note="11 to 17").middle
@@ -75,7 +78,8 @@ class Area:
 
     def __attrs_post_init__(self) -> None:
         box = self.x, self.y, self.width, self.height
-        if not all(isinstance(n, int | float) and isfinite(n) for n in box) or min(box[2:]) <= 0:
+        all_numbers = all(isinstance(length, int | float) and isfinite(length) for length in box)
+        if not all_numbers or self.width <= 0 or self.height <= 0:
             raise BadValue(f"an area needs x, y, and a width and height above 0, not {quote(box)}")
         if not set(self.dice) <= {1, 2, 3, 4, 5, 6}:
             raise BadValue(f"an area's dice have faces from 1 to 6, not {quote(self.dice)}")
@@ -108,7 +112,7 @@ class Felt:
 
     @property
     def areas(self) -> tuple[Area, ...]:
-        """Those of every row, in order."""
+        """The areas of every row, in order."""
         return tuple(area for row in self.rows for area in row)
 
     def __repr__(self) -> str:
@@ -116,10 +120,13 @@ class Felt:
 
 
 def bounds(areas: Iterable[Area]) -> tuple[float, float, float, float]:
-    """The left, top, right and bottom of some areas."""
-    edges = [(each.x, each.y, each.x + each.width, each.y + each.height) for each in areas]
-    lefts, tops, rights, bottoms = zip(*edges or [(0, 0, 0, 0)], strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+    """The left, top, right and bottom of the box around some areas. All are 0 for no areas."""
+    areas = list(areas)
+    left = min((area.x for area in areas), default=0)
+    top = min((area.y for area in areas), default=0)
+    right = max((area.x + area.width for area in areas), default=0)
+    bottom = max((area.y + area.height for area in areas), default=0)
+    return left, top, right, bottom
 
 
 def felt_of(game: Any, state: Any, event: Any) -> Felt:
@@ -130,30 +137,32 @@ def felt_of(game: Any, state: Any, event: Any) -> Felt:
     rows = [[_as_offered(area, game.bets) for area in row] for row in felt.rows]
     placed = {area.bet for row in rows for area in row}
     left_out = [bet for name, bet in game.bets.items() if name not in placed]
-    return Felt([*rows, *_strip(left_out, felt.areas)], felt.wheel)
+    return Felt(rows + _grid(left_out, felt.areas), felt.wheel)
 
 
 def _as_offered(area: Area, bets: Mapping[str, Bet]) -> Area:
+    """The area with its bet's canonical name, or blanked if the house lacks that bet."""
     if area.bet is None:
         return area
     if area.bet in bets:
         return attrs.evolve(area, bet=bets[area.bet].name)
-    # A pocket keeps its number, since the bets around it still need that.
+    # A coloured area is a pocket. It keeps its number, which the bets around it refer to.
     label = area.label if area.colour else ""
     return attrs.evolve(area, bet=None, label=label, note="", dice=())
 
 
-def _strip(bets: list[Bet], above: tuple[Area, ...]) -> list[list[Area]]:
-    """A grid of bets, as wide as the areas above it."""
+def _grid(bets: list[Bet], above: tuple[Area, ...]) -> list[list[Area]]:
+    """Rows of plain areas for some bets, as wide as the areas ``above`` them."""
     left, _, right, bottom = bounds(above)
-    across = max(_LEAST_ACROSS, int((right - left) // _CELL_WIDTH))
-    width = max(_CELL_WIDTH, (right - left) / across)
+    columns = max(_FEWEST_COLUMNS, int((right - left) // _CELL_WIDTH))
+    width = max(_CELL_WIDTH, (right - left) / columns)
     rows: list[list[Area]] = []
     for index, bet in enumerate(bets):
-        row, column = divmod(index, across)
+        row, column = divmod(index, columns)
         if column == 0:
             rows.append([])
-        x, y = left + column * width, bottom + _GAP + row * _CELL_HEIGHT
+        x = left + column * width
+        y = bottom + _GAP_ABOVE_GRID + row * _CELL_HEIGHT
         label = str(bet.label).upper()
         rows[-1].append(Area(bet.name, x, y, width, _CELL_HEIGHT, label, chips_at=(0.85, 0.7)))
     return rows

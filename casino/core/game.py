@@ -1,4 +1,9 @@
-"""One house's rules: all that a table, the simulator and the solver know of a game."""
+"""A game: one house's events, bets and options.
+
+The ``Game`` class is all that a table, the simulator and the solver know of any game. Its methods
+come in three groups: those that a new game writes, those that users call, and private ones that
+build and compare games.
+"""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -27,7 +32,7 @@ from casino.core.money import Amount, Coin
 
 #: The most that the weights of a game's events may add up to.
 MOST_WEIGHT = 10**12
-_LIMIT = Decimal | None
+_OPTIONAL_DECIMAL = Decimal | None
 
 
 def _extra_bets(bets: Iterable[Bet]) -> tuple[Bet, ...]:
@@ -36,32 +41,48 @@ def _extra_bets(bets: Iterable[Bet]) -> tuple[Bet, ...]:
 
 @attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=options.name_in_errors)
 class Game(ABC, Generic[StateT, EventT]):
-    """Frozen, keyword-only house rules. A new game writes :meth:`make_events` and
-    :meth:`make_bets`; one with a state adds :attr:`first_state` and :meth:`next_state`.
+    """The rules of one house. A game never changes, and takes its options by keyword.
 
+    Every game has the options below.
+
+    >>> game = craps.Game(minimum=10, chip=1, payouts={"field 12": 3}, excluded=["big 6"])
+    >>> game.pay_table["field 12"]
+    Fraction(3, 1)
+    >>> "big 6" in game.bets
+    False
+
+    To write a new game, subclass this, and write :meth:`make_events` and :meth:`make_bets`.
+    A game with a state, such as the point in craps, adds :attr:`first_state` and
+    :meth:`next_state`.
+
+    :param minimum: The least that a bet may hold. The default, ``None``, is one chip.
+    :param maximum: The most that a bet may hold. The default, ``None``, is no limit.
+    :param chip: The value of the smallest chip; by default, 0.01. Wins are rounded to it.
+    :param excluded: Names of bets that this house does not offer. Bets that follow from them,
+        such as their odds, go too.
+    :param extra_bets: Bets of your own, offered after the game's.
+    :param weights: Whole-number weights of events, by name, for loaded dice or a biased wheel.
+        An event that is not named has a weight of 1.
+    :param payouts: The lines of :attr:`pay_table` that this house changes, with their odds:
+        ``3``, ``"7:6"`` or ``"30 for 1"``.
+    :param limits: The least and the most of a family of bets or of one bet, in place of the
+        general limits: ``{"hard": (5, 500), "pass odds": (10, None)}``. ``None`` keeps the usual
+        limit.
+    :param win_rounding: Whether a win is rounded ``"down"`` (the default) or ``"up"`` to a chip.
     :raises BadValue: If an option is impossible.
     """
 
-    #: The least that a bet may hold. ``None`` is one chip.
     minimum: Decimal | None = attrs.field(default=None, converter=options.limit)
-    #: The most that a bet may hold. ``None`` is no limit.
     maximum: Decimal | None = attrs.field(default=None, converter=options.limit)
-    #: The smallest coin. Wins are rounded to it.
     chip: Decimal = attrs.field(default=Decimal("0.01"), converter=options.chip)
-    #: Names of bets that this house does not offer. Bets that follow from them go too.
     excluded: frozenset[str] = attrs.field(default=frozenset(), converter=options.names)
-    #: Bets of your own, offered after the game's.
     extra_bets: tuple[Bet, ...] = attrs.field(default=(), converter=_extra_bets)
-    #: Whole-number weights of events, by name; 1 where none is given.
     weights: Mapping[str, int] = attrs.field(default=FrozenDict(), converter=options.event_weights)
-    #: Lines of the pay table that this house changes: ``3``, ``"7:6"`` or ``"30 for 1"``.
     payouts: Mapping[str, Fraction] = attrs.field(default=FrozenDict(), converter=options.pay_table)
-    #: The least and the most by family or by bet, over the general limits:
-    #: ``{"hard": (5, 500), "pass odds": (10, None)}``. ``None`` keeps the usual limit.
+    # "later" marks an option that the first release lacked: see _compat/own_names.py.
     limits: Mapping[str, tuple[Decimal | None, Decimal | None]] = attrs.field(
         default=FrozenDict(), converter=options.bet_limits, repr=False, metadata={"later": True}
     )
-    #: Whether a win is rounded ``"down"`` or ``"up"`` to a chip.
     win_rounding: str = attrs.field(
         default="down", converter=options.win_rounding, repr=False, metadata={"later": True}
     )
@@ -78,13 +99,15 @@ class Game(ABC, Generic[StateT, EventT]):
     first_state: ClassVar[Any] = None
     #: Named sets of options, for :meth:`preset`.
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = FrozenDict()
-    #: The options that hold code. No file can, and games are compared by what the code built.
+    #: The options that hold code, which no rules file can. Games are compared by what it built.
     #: A field whose default stands for some usual code says so: ``metadata={"stands_for": code}``.
     code_options: ClassVar[tuple[str, ...]] = ("extra_bets",)
     #: The options that :meth:`make_weights` reads. A spectator is not shown them, and games are
-    #: compared by the weights that come of them.
+    #: compared by the resulting weights.
     weight_options: ClassVar[tuple[str, ...]] = ("weights",)
 
+    # These hooks serve earlier releases. A type checker must not see __getattr__, or it would
+    # accept any attribute.
     if not TYPE_CHECKING:
         __getattr__ = default_if_unset
 
@@ -95,12 +118,15 @@ class Game(ABC, Generic[StateT, EventT]):
         def __attrs_pre_init__(self):
             own_names.shield(type(self))
 
+    # What a new game writes.
+
     @abstractmethod
     def make_events(self) -> Iterable[EventT | tuple[EventT, int]]:
         """Every equally likely way that an event can fall. Equal events add up.
 
-        Where some are likelier, give whole weights: pairs ``(event, weight)``, or a mapping. The
-        house's ``weights`` multiply them. Throws need pairs, since 1-2 and 2-1 are one key.
+        If some are likelier, give whole weights: pairs ``(event, weight)``, or a mapping. The
+        house's ``weights`` multiply them. Throws need pairs, because 1-2 and 2-1 are equal, and
+        so would be one key of a mapping.
         """
 
     @abstractmethod
@@ -110,7 +136,8 @@ class Game(ABC, Generic[StateT, EventT]):
     def make_weights(self) -> Mapping[str, int]:
         """The weights that events are drawn, priced and tested by. By default, ``weights``.
 
-        A game with another way to load its events writes this, and adds to :attr:`weight_options`.
+        A game that has another option for loading its events overrides this method, and adds that
+        option to :attr:`weight_options`.
         """
         return self.weights
 
@@ -118,25 +145,27 @@ class Game(ABC, Generic[StateT, EventT]):
         """Names for several bets at once, each with its bets' shares of the total, in whole
         numbers: ``{"edges": {"single 1": 1, "single 6": 1}}``. By default, none.
 
-        A bet keeps its name where a spread's is the same. A house that lacks one of a spread's
-        bets does not offer the spread.
+        If a bet and a spread have the same name, the name means the bet. A house that lacks one of
+        a spread's bets does not offer the spread.
         """
         return {}
 
     def make_felt(self, state: StateT, event: EventT | None, /) -> Felt:
         """How the table looks in this ``state``, after this ``event`` (``None`` before the first).
 
-        A bet that it leaves out is drawn in a strip below, and an area whose bet this house does
-        not offer is left blank. By default it is empty, which gives a plain grid of the bets.
+        A bet that the felt leaves out is drawn in a strip below. An area whose bet this house does
+        not offer is left blank. By default the felt is empty, which gives a plain grid of the bets.
         """
         return Felt()
 
     def make_nicknames(self) -> Mapping[str, str | tuple[str, ...]]:
         """What else players call bets and spreads: ``{"trips": "triple"}``. By default, nothing.
 
-        A tuple is for a word that could mean any of several: it is refused with those choices,
-        unless :meth:`Player.say` finds just one of them up. A nickname gives way to any real name,
-        and is ignored if the house lacks its bet. This may be called before :attr:`bets` is ready.
+        Give a tuple for a word that could mean any of several bets. The word is refused with those
+        choices, unless :meth:`Player.say` finds just one of them up.
+
+        A real name wins over a nickname. A nickname is ignored if the house lacks its bet. This
+        method may be called before :attr:`bets` is ready.
         """
         return {}
 
@@ -144,14 +173,16 @@ class Game(ABC, Generic[StateT, EventT]):
         """Minimums for several bets together: ``{"singles": (5, ["single 1", "single 2"])}``.
         By default, none.
 
-        A player who has some of those bets, but less than that in all, gets them back when the
-        event comes. A strategy that leaves less raises.
+        If a player's stakes on those bets add up to less, they are handed back when the event
+        comes. A strategy that leaves less gets :class:`BetRefused`.
         """
         return {}
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        """The lines that ``payouts`` may change, with their usual odds (``None``: a line
-        that stands only where ``payouts`` gives it)."""
+        """The lines of the pay table that ``payouts`` may change, with their usual odds.
+
+        A line whose odds are ``None`` exists only at a house whose ``payouts`` gives it.
+        """
         return {}
 
     def next_state(self, state: StateT, event: EventT, /) -> StateT:
@@ -172,8 +203,10 @@ class Game(ABC, Generic[StateT, EventT]):
         return self.announce(state, event)
 
     def spell_bet(self, name: str, /) -> str:
-        """The form in which a bet's ``name`` is looked up: names of one form are one bet."""
+        """The form in which a bet's ``name`` is looked up. Names of the same form are one bet."""
         return options.words(name)
+
+    # What users call.
 
     @cached_property
     def events(self) -> Mapping[EventT, int]:
@@ -192,7 +225,8 @@ class Game(ABC, Generic[StateT, EventT]):
     def pay_table(self) -> Mapping[str, Fraction]:
         """The odds on each line of :meth:`standard_payouts`, with this house's ``payouts``."""
         lines = self.standard_payouts()
-        if unknown := sorted(self.payouts.keys() - lines.keys()):
+        unknown = sorted(self.payouts.keys() - lines.keys())
+        if unknown:
             raise BadValue(no_such("line of this pay table", unknown[0], lines))
         usual = {line: odds for line, odds in lines.items() if odds is not None}
         return options.pay_table({**usual, **self.payouts})
@@ -206,11 +240,13 @@ class Game(ABC, Generic[StateT, EventT]):
         book = self._rulebook
         if isinstance(name, str) and name in book.bets:
             return book.bets[name]
-        if spread := book.spread_called(name):
+        spread = book.spread_called(name)
+        if spread:
             members = ", ".join(book.members(spread))
             message = f"{spread} is a spread, and one bet is needed here: {members}"
             raise BetRefused(Reason.UNKNOWN_BET, message)
-        if (bet := book.find(name)).name not in book.bets:
+        bet = book.find(name)
+        if bet.name not in book.bets:
             raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
         return bet
 
@@ -242,7 +278,9 @@ class Game(ABC, Generic[StateT, EventT]):
         if self._rulebook.spread_called(name):
             return self._rulebook.spread(name).in_words()
         bet = self.bet(name)
-        return " ".join([bet.in_words(self), *self._rulebook.limits_in_words(bet, self._coin)])
+        sentences = [bet.in_words(self)]
+        sentences.extend(self._rulebook.limits_in_words(bet, self._coin))
+        return " ".join(sentences)
 
     def event(self, which: object) -> EventT:
         """Look an event up.
@@ -250,11 +288,11 @@ class Game(ABC, Generic[StateT, EventT]):
         :param which: Its name, such as ``"3-4"`` or ``17``. An event is checked, and given back.
         :raises BadValue: If this game has no such event, or several of that name.
         """
-        found: list[Any] = [which]
-        if not isinstance(which, RandomEvent):
-            found = self._rulebook.events_called.get(options.event_name(which), [])
-        elif which not in self.events:
-            raise BadValue(f"{which!r} is not of this game's making; use game.event(name)")
+        if isinstance(which, RandomEvent):
+            if which not in self.events:
+                raise BadValue(f"{which!r} is not of this game's making; use game.event(name)")
+            return which  # type: ignore[return-value]
+        found: list[Any] = self._rulebook.events_called.get(options.event_name(which), [])
         if len(found) > 1:
             raise BadValue(f"several events are called {quote(which)}; give the event itself")
         if not found:
@@ -269,13 +307,14 @@ class Game(ABC, Generic[StateT, EventT]):
         :param most: ``None`` is no limit.
         :raises BadValue: If either is not in whole chips.
         """
-        # The dealer asks at every change of a stake, and nearly always about the game's options.
-        if not (isinstance(least, _LIMIT) and isinstance(most, _LIMIT)):
-            return self._coin.range(least, most)
-        return self._ranges(least, most)
+        # This runs at every change of a stake. The limits are nearly always the game's own
+        # options, which are Decimals or None, so those answers are cached.
+        if isinstance(least, _OPTIONAL_DECIMAL) and isinstance(most, _OPTIONAL_DECIMAL):
+            return self._ranges(least, most)
+        return self._coin.range(least, most)
 
     def bet_range(self, bet: Bet, state: StateT, base: int = 0) -> Range:
-        """The least and the most of a bet, in chips: its :meth:`Bet.limits`, under ``limits``.
+        """The least and the most of a bet, in chips: :meth:`Bet.limits`, with ``limits`` applied.
 
         >>> game = craps.Game(chip=1, maximum=500, limits={"place": (5, None)})
         >>> game.bet_range(game.bet("place 6"), game.first_state)
@@ -286,13 +325,18 @@ class Game(ABC, Generic[StateT, EventT]):
         :param base: The stake on its base bet, if it has one.
         """
         usual = bet.limits(self, state, base)
-        if (given := self._rulebook.bounds.get(bet.name)) is None:
+        given = self._rulebook.bounds.get(bet.name)
+        if given is None:
             return usual
-        least, most = given[0] or usual[0], given[1] or usual[1]
+        usual_least, usual_most = usual
+        given_least, given_most = given
+        least = given_least or usual_least
+        most = given_most or usual_most
         # Odds still keep to their multiple, and each piece of a compound bet to its own limits.
         if bet.base is not None or isinstance(bet, CompoundBet):
-            least = max(least, usual[0])
-            most = min((each for each in (most, usual[1]) if each is not None), default=None)
+            least = max(least, usual_least)
+            if most is not None and usual_most is not None:
+                most = min(most, usual_most)
         return least, most
 
     def check_limits(self, low: str, high: str) -> None:
@@ -315,7 +359,9 @@ class Game(ABC, Generic[StateT, EventT]):
         :param changes: Options that differ from it.
         :raises BadValue: If there is no such preset.
         """
-        return cls(**{**cls.presets[options.choice(name, "preset", cls.presets)], **changes})
+        preset_name = options.choice(name, "preset", cls.presets)
+        settings = {**cls.presets[preset_name], **changes}
+        return cls(**settings)
 
     @classmethod
     def from_toml(cls, source: str | PathLike[str], **changes: Any) -> Self:
@@ -337,20 +383,15 @@ class Game(ABC, Generic[StateT, EventT]):
         """
         return rules_file.write(self, path)
 
+    # Building and comparing games.
+
     def __attrs_post_init__(self) -> None:
-        # Everything is built now, so that an impossible house is refused when it is made.
+        # Build everything now, so that an impossible house is refused when it is made.
+        # Reading a cached property builds it, and runs its checks.
         self.check_limits("minimum", "maximum")
-        if unknown := sorted(self._way_weights.keys() - {way.name for way in self._ways.events}):
-            raise BadValue(
-                f"weights: no {self.event_noun} of this game is called {quote(unknown[0])}"
-            )
-        if not 0 < sum(self.events.values()) <= MOST_WEIGHT:
-            raise BadValue(f"the weights must add up to between 1 and {MOST_WEIGHT:,}")
+        _check_weights(self, self._ways, self._way_weights)
         _ = self.pay_table
-        outcomes = frozenset().union(*self._ways.events)
-        for bet in self.bets.values():
-            if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
-                raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
+        _check_each_outcome_can_win(self, self._ways)
         self._rulebook.check_limits(self._coin)
         _ = self._rulebook.totals
 
@@ -360,32 +401,40 @@ class Game(ABC, Generic[StateT, EventT]):
 
     @cached_property
     def _ranges(self) -> Callable[[Decimal | None, Decimal | None], Range]:
+        """``Coin.range``, with a cache."""
         return lru_cache(self._coin.range)
 
     @cached_property
     def _ways(self) -> EventWeights:
+        """Each way that an event can fall, before the house's weights. 1-2 and 2-1 are two."""
         return EventWeights.read(self.make_events())
 
     @cached_property
     def _way_weights(self) -> Mapping[str, int]:
+        """The house's weights, by the name of the way."""
         return options.event_weights(self.make_weights())
 
     @cached_property
     def _rulebook(self) -> Rulebook:
+        """The index of this house's bets."""
         made: tuple[Bet, ...] = options.list_of(self.make_bets(), "make_bets()", Bet)
         bets = (*rebind_compound_pieces(made, self.extra_bets), *self.extra_bets)
         return Rulebook(self, self._ways, self._way_weights, bets, self.excluded, self.spell_bet)
 
     def _rules(self) -> Hashable:
-        """What games are compared by: what was built, rather than what built it."""
-        builders = {"payouts", "excluded", *self.weight_options, *self.code_options}
-        keys = {field.alias: field.eq_key for field in attrs.fields(type(self))}
-        rest = {
-            name: keys[name](value) if keys[name] else value
-            for name, value in options.changed(self).items()
-            if name not in builders
-        }
-        return FrozenDict(rest), tuple(self.events.items()), self.bets
+        """What games are compared by: their events, their bets and their remaining options.
+
+        Options that only serve to build the events and the bets are left out. So two games that
+        reach the same rules by different options are equal.
+        """
+        building_options = {"payouts", "excluded", *self.weight_options, *self.code_options}
+        eq_keys = {field.alias: field.eq_key for field in attrs.fields(type(self))}
+        other_options = {}
+        for name, value in options.changed(self).items():
+            if name not in building_options:
+                eq_key = eq_keys[name]
+                other_options[name] = eq_key(value) if eq_key else value
+        return FrozenDict(other_options), tuple(self.events.items()), self.bets
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._rules() == other._rules()
@@ -394,15 +443,39 @@ class Game(ABC, Generic[StateT, EventT]):
         return hash(self._rules())
 
     def __repr__(self) -> str:
-        shown = (
-            f"{name}={value if name in self.code_options else options.as_data(value)!r}"
-            for name, value in options.changed(self).items()
-        )
-        return f"{type(self).__name__}({', '.join(shown)})"
+        return f"{type(self).__name__}({_changed_options_as_text(self)})"
 
     def __str__(self) -> str:
-        changed = Game.__repr__(self).partition("(")[2][:-1]
-        return f"{self.name} ({changed or 'standard rules'})"
+        rules = _changed_options_as_text(self) or "standard rules"
+        return f"{self.name} ({rules})"
+
+
+def _check_weights(game: Game, ways: EventWeights, weights: Mapping[str, int]) -> None:
+    """Refuse weights for events that the game lacks, and a total weight that is out of range."""
+    names = {way.name for way in ways.events}
+    unknown = sorted(weights.keys() - names)
+    if unknown:
+        raise BadValue(f"weights: no {game.event_noun} of this game is called {quote(unknown[0])}")
+    if not 0 < sum(game.events.values()) <= MOST_WEIGHT:
+        raise BadValue(f"the weights must add up to between 1 and {MOST_WEIGHT:,}")
+
+
+def _check_each_outcome_can_win(game: Game, ways: EventWeights) -> None:
+    """Refuse a bet on an outcome that is in no event."""
+    outcomes = frozenset().union(*ways.events)
+    for bet in game.bets.values():
+        if isinstance(bet, OutcomeBet) and bet.outcome not in outcomes:
+            raise BadValue(f"{bet.name} could never win: no event holds {bet.outcome}")
+
+
+def _changed_options_as_text(game: Game) -> str:
+    """The options that differ from their defaults, as in ``minimum=5, chip=1``."""
+    shown = []
+    for name, value in options.changed(game).items():
+        if name not in game.code_options:
+            value = options.as_data(value)
+        shown.append(f"{name}={value!r}")
+    return ", ".join(shown)
 
 
 GameT = TypeVar("GameT", bound=Game, default=Any)
@@ -410,17 +483,21 @@ V = TypeVar("V")
 
 
 class ByBet(FrozenDict[str, V]):
-    """Its keys are canonical names, and a look-up takes any spelling that the game does."""
+    """A read-only dict keyed by bets' canonical names. A look-up takes any spelling of a name."""
 
     __slots__ = ("_game",)
 
     def __init__(self, values: Mapping[str, V], game: Game | None = None) -> None:
-        # attrs and dataclasses copy a dict by calling its class with the items alone.
+        # The game is optional because attrs and dataclasses copy a dict by calling its class
+        # with the items alone.
         super().__init__(values)
         self._game = game
 
     def _key(self, name: Any) -> Any:
-        return name if self._game is None else rulebook(self._game).canonical(name)
+        """The canonical form of a name."""
+        if self._game is None:
+            return name
+        return rulebook(self._game).canonical(name)
 
     def __contains__(self, name: object) -> bool:
         return dict.__contains__(self, name) or dict.__contains__(self, self._key(name))
@@ -431,14 +508,16 @@ class ByBet(FrozenDict[str, V]):
         return self[self._key(name)]
 
     def get(self, name: str, default: Any = None) -> Any:
-        return dict.get(self, name if dict.__contains__(self, name) else self._key(name), default)
+        if not dict.__contains__(self, name):
+            name = self._key(name)
+        return dict.get(self, name, default)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ByBet, (dict(self), self._game)
 
 
 def rulebook(game: Game) -> Rulebook:
-    """What the library has worked out from a game's options."""
+    """The index of a game's bets, spreads and limits, built from its options."""
     return game._rulebook  # noqa: SLF001 - a public name could clash with a user's own option
 
 
@@ -448,11 +527,18 @@ def coin_of(game: Game) -> Coin:
 
 
 def events_that_matter(game: Game) -> list[tuple[RandomEvent, int]]:
-    """Events and weights for pricing bets. Only a user's code can tell 1-2 from 2-1."""
+    """The events and weights by which to price bets.
+
+    The library's bets treat equal events, such as 1-2 and 2-1, alike, so those are merged. A
+    user's code might tell them apart, so a game that has such code gets each way by itself.
+    """
     book = rulebook(game)
-    return book.in_full if book.has_own_code else list(game.events.items())
+    if book.has_own_code:
+        return book.in_full
+    return list(game.events.items())
 
 
 def require_game(game: object) -> None:
+    """Raise :class:`BadValue` unless this is a game."""
     if not isinstance(game, Game):
         raise BadValue(f"game must be a Game, such as craps.Game(), not {quote(game)}")

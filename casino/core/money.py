@@ -38,33 +38,39 @@ def exact(amount: object, what: str = "an amount") -> Number:
     :param what: What an error should call it.
     :raises BadValue: If it is no finite number, or has over 100 digits.
     """
+    # Plain whole amounts are the commonest, so they skip the general conversion.
     if type(amount) is int and -_TOO_LARGE < amount < _TOO_LARGE:
         return amount
     if type(amount) is Decimal and 0 <= amount.adjusted() < 18 and str(amount).isdigit():
         return int(amount)
-    terms = _terms(amount)
+    terms = _integer_ratio(amount)
     if terms is None:
         raise BadValue(f"{what} must be a finite number, not {quote(amount)}")
-    top, bottom = terms
-    if abs(top) >= _TOO_LARGE or bottom >= _TOO_LARGE:
+    numerator, denominator = terms
+    if abs(numerator) >= _TOO_LARGE or denominator >= _TOO_LARGE:
         raise BadValue(f"{what} may have at most {MOST_DIGITS} digits")
-    return top if bottom == 1 else Fraction(top, bottom)
+    if denominator == 1:
+        return numerator
+    return Fraction(numerator, denominator)
 
 
-def _terms(amount: object) -> tuple[int, int] | None:
+def _integer_ratio(amount: object) -> tuple[int, int] | None:
+    """The numerator and denominator of an amount, or ``None`` if it is no finite number."""
     if isinstance(amount, (float, str)):
         with suppress(ArithmeticError):
             amount = Decimal(str(amount))
     if isinstance(amount, Decimal):
-        # Look before expanding: 1e999999999 is short to write and slow to convert.
+        # Check the size first: 1e999999999 is short to write, and slow to convert.
         if abs(amount.adjusted()) > MOST_DIGITS or len(str(amount)) > 3 * MOST_DIGITS:
             return _TOO_LARGE, 1
-        return amount.as_integer_ratio() if amount.is_finite() else None
+        if not amount.is_finite():
+            return None
+        return amount.as_integer_ratio()
     if isinstance(amount, Fraction):
         return amount.as_integer_ratio()
-    return (
-        (int(amount), 1) if isinstance(amount, Integral) and not isinstance(amount, bool) else None
-    )
+    if isinstance(amount, Integral) and not isinstance(amount, bool):
+        return int(amount), 1
+    return None
 
 
 def as_decimal(amount: object, what: str = "an amount") -> Decimal:
@@ -77,7 +83,7 @@ def as_decimal(amount: object, what: str = "an amount") -> Decimal:
 
 
 def positive(amount: object, what: str) -> Decimal:
-    """An amount above zero."""
+    """An amount as a ``Decimal``, once it is known to be above zero."""
     money = as_decimal(amount, what)
     if money <= 0:
         raise BadValue(f"{what} must be more than 0, not {money:f}")
@@ -100,13 +106,18 @@ def ratio(value: object, what: str = "odds") -> Fraction:
     :param what: What an error should call it.
     :raises BadValue: If it is none of those, or is below zero.
     """
-    terms = [value, 1]
+    terms = [value]
     if isinstance(value, str):
-        terms = [*value.replace("%", ":100").replace("/", ":").split(":"), 1]
-    with suppress(BadValue, ZeroDivisionError):
-        top, bottom = exact(terms[0]), exact(terms[1])
-        if len(terms) <= 3 and top >= 0 and bottom >= 0:
-            return Fraction(top, bottom)
+        with_colons = value.replace("%", ":100").replace("/", ":")
+        terms = list(with_colons.split(":"))
+    if len(terms) == 1:
+        terms.append(1)
+    if len(terms) == 2:
+        with suppress(BadValue, ZeroDivisionError):
+            numerator = exact(terms[0])
+            denominator = exact(terms[1])
+            if numerator >= 0 and denominator >= 0:
+                return Fraction(numerator, denominator)
     raise BadValue(f"{what} must be a number or a ratio like '7:6', 0 or more, not {quote(value)}")
 
 
@@ -116,9 +127,10 @@ def round_down(amount: Number, unit: Number) -> Number:
 
 
 def largest(fits: Callable[[int], bool], most: int | None = None) -> int:
-    """Find how many of something a player can pay for, by halving.
+    """Find how many of something a player can pay for, by binary search.
 
-    A strategy that asks, rather than reading its bankroll, lets one answer serve many bankrolls.
+    A strategy that searches with ``player.has`` is simulated faster than one that reads its
+    bankroll, because the same answers hold for many bankrolls.
 
     >>> largest(lambda units: ann.has(6 * units))
     166
@@ -129,9 +141,11 @@ def largest(fits: Callable[[int], bool], most: int | None = None) -> int:
     """
     least = 0
     if most is None:
+        # Double until a count is too large.
         most = 1
         while fits(most):
-            least, most = most, 2 * most
+            least = most
+            most *= 2
     while least < most:
         middle = (least + most) // 2
         if fits(middle + 1):
@@ -150,19 +164,25 @@ def show_odds(odds: Number) -> str:
 class Coin:
     """The smallest chip of a house. It turns money into a count of chips, and back."""
 
-    # Its value is digits / scale, and the scale is a power of ten.
+    # The chip's value is digits / scale, and the scale is a power of ten: 0.25 is 25 / 100.
     digits: int
     scale: int
 
     @classmethod
     def worth(cls, value: Decimal) -> "Coin":
-        scale = 10 ** len(f"{value:f}".partition(".")[2])
+        """The coin of this value."""
+        _, _, decimals = f"{value:f}".partition(".")
+        scale = 10 ** len(decimals)
         return cls(int(exact(value) * scale), scale)
 
     def chips(self, amount: object, what: str = "an amount") -> int:
+        """An amount as a count of chips.
+
+        :raises BadValue: If it is not in whole chips. The message calls the amount ``what``.
+        """
         number = exact(amount, what)
-        count, over = divmod(number.numerator * self.scale, number.denominator * self.digits)
-        if over:
+        count, remainder = divmod(number.numerator * self.scale, number.denominator * self.digits)
+        if remainder:
             raise BadValue(f"{what} must be in whole chips of {self.show(1)}, not {amount}")
         return count
 
@@ -176,16 +196,19 @@ class Coin:
         return self.scale // gcd(self.scale, self.digits)
 
     def range(self, least: Amount | None, most: Amount | None) -> tuple[int, int | None]:
-        return (
-            1 if least is None else self.chips(least, "a minimum"),
-            None if most is None else self.chips(most, "a maximum"),
-        )
+        """A minimum and a maximum, in chips. With no minimum, the least is one chip."""
+        least_chips = 1 if least is None else self.chips(least, "a minimum")
+        most_chips = None if most is None else self.chips(most, "a maximum")
+        return least_chips, most_chips
 
     def money(self, chips: int) -> Decimal:
-        units, over = divmod(chips * self.digits, self.scale)
-        if over:
-            return Decimal(f"{chips * self.digits}E-{len(str(self.scale)) - 1}")
+        """The value of some chips. A whole amount has no decimal places."""
+        units, remainder = divmod(chips * self.digits, self.scale)
+        if remainder:
+            places = len(str(self.scale)) - 1
+            return Decimal(f"{chips * self.digits}E-{places}")
         return Decimal(units)
 
     def show(self, chips: int) -> str:
+        """The value of some chips, as text."""
         return f"{self.money(chips):f}"

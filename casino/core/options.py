@@ -1,7 +1,7 @@
-"""Reading what users give as the options of a game or a strategy.
+"""Checking and converting the options that users give to a game or a strategy.
 
-Each reader can be an attrs converter. It takes the ``value`` and ``what`` to call it in an error,
-and raises :class:`~casino.core.BadValue`.
+Most functions here can be attrs converters. Each takes the ``value``, and ``what`` to call that
+value in an error. Each raises :class:`~casino.core.BadValue` for a bad value.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -42,29 +42,35 @@ def name_in_errors(kind: type, fields: list[Any]) -> list[Any]:
     :param kind: The class that is being made.
     :param fields: Its fields. A converter that takes a ``what`` is given its field's name.
     """
-    return [
-        field.evolve(converter=partial(field.converter, what=field.name))
-        if isfunction(field.converter) and "what" in signature(field.converter).parameters
-        else field
-        for field in fields
-    ]
+    transformed = []
+    for field in fields:
+        converter = field.converter
+        if isfunction(converter) and "what" in signature(converter).parameters:
+            field = field.evolve(converter=partial(converter, what=field.name))
+        transformed.append(field)
+    return transformed
 
 
 def changed(value: Any) -> dict[str, Any]:
     """The options of a game, a session or a strategy that differ from their defaults."""
-    return {
-        field.alias: getattr(value, field.name)
-        for field in attrs.fields(type(value))
-        if field.init
-        and not is_hidden(type(value), field)
-        and getattr(value, field.name) != field.metadata.get("stands_for", field.default)
-    }
+    kind = type(value)
+    found = {}
+    for field in attrs.fields(kind):
+        if not field.init or is_hidden(kind, field):
+            continue
+        # A converter may replace a default, such as None, with the value that it stands for.
+        default = field.metadata.get("stands_for", field.default)
+        option = getattr(value, field.name)
+        if option != default:
+            found[field.alias] = option
+    return found
 
 
 def words(name: str) -> str:
-    """A name without its case, its apostrophes, or the choice of space, hyphen or underscore."""
+    """A name in the form used for comparing: ``"Don't-Pass"`` becomes ``"dont pass"``."""
     bare = name.casefold().replace("'", "").replace("\N{RIGHT SINGLE QUOTATION MARK}", "")
-    return " ".join(bare.replace("-", " ").replace("_", " ").split())
+    spaced = bare.replace("-", " ").replace("_", " ")
+    return " ".join(spaced.split())
 
 
 def choice(value: object, what: str, known: Iterable[str]) -> str:
@@ -91,6 +97,7 @@ def limit(value: Amount | None, what: str = "a limit") -> Decimal | None:
 
 
 def chip(value: Amount) -> Decimal:
+    """The value of a house's smallest chip, which must be above 0."""
     return positive(value, "chip")
 
 
@@ -100,17 +107,21 @@ def count(value: int, what: str = "a count") -> int:
 
 
 def count_or_none(value: int | None, what: str = "a count") -> int | None:
+    """Like :func:`count`, but ``None`` is allowed."""
     return None if value is None else count(value, what)
 
 
 def names(values: Iterable[str], what: str = "names") -> frozenset[str]:
+    """A list of names, as a set."""
     return frozenset(list_of(values, what, str))
 
 
 def stake(amount: object) -> Stake:
     """An ``amount`` above 0, as an ``int`` where it is whole."""
     number = exact(amount, "a stake")
-    return number if isinstance(number, int) and number > 0 else positive(number, "a stake")
+    if isinstance(number, int) and number > 0:
+        return number
+    return positive(number, "a stake")
 
 
 def stakes_by_bet(bets: object) -> FrozenDict[str, Stake]:
@@ -132,28 +143,44 @@ def list_of(values: object, what: str, kind: type[T] | Any) -> tuple[T, ...]:
 def mapping_of(
     value: object, what: str, key: Callable[[Any], Any], entry: Callable[[Any, str], T]
 ) -> FrozenDict[Any, T]:
-    """A mapping, with its keys and entries read. Two spellings of one key are refused."""
+    """Convert a mapping's keys and entries. ``None`` counts as an empty mapping.
+
+    :param key: Converts a key. Two keys that convert to the same one are refused.
+    :param entry: Converts an entry. It is also given what to call the entry in an error.
+    """
     if not isinstance(value, Mapping | None):
         raise BadValue(f"{what} must be a mapping, not {quote(value)}")
     found = {}
-    for name, each in (value or {}).items():
-        if key(name) in found:
+    for name, given in (value or {}).items():
+        converted_key = key(name)
+        if converted_key in found:
             raise BadValue(f"{what} names {quote(name)} twice")
-        found[key(name)] = entry(each, f"{what}[{quote(name)}]")
+        found[converted_key] = entry(given, f"{what}[{quote(name)}]")
     return FrozenDict(found)
 
 
-def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
-    def payout(odds: object, what: str) -> Fraction:
-        if isinstance(odds, str) and " for " in odds.lower():
-            # What is paid "for" a stake includes that stake.
-            with suppress(BadValue):
-                odds = max(ratio(odds.lower().replace(" for ", ":")) - 1, 0)
-        if not ratio(odds, what):
-            raise BadValue(f"{what} must be more than 0")
-        return ratio(odds)
+def _name_key(name: object) -> str:
+    """A key that is a name, such as ``"Field 12"`` or ``17``, in the form used for comparing."""
+    return words(str(name))
 
-    return mapping_of(value, "payouts", lambda line: words(str(line)), payout)
+
+def pay_table(value: Mapping[str, Any] | None) -> FrozenDict[str, Fraction]:
+    """The ``payouts`` option: the odds on each line of a pay table."""
+    return mapping_of(value, "payouts", _name_key, _payout)
+
+
+def _payout(odds: object, what: str) -> Fraction:
+    """Odds "to one", from such as ``3``, ``"7:6"`` or ``"30 for 1"``."""
+    if isinstance(odds, str) and " for " in odds.lower():
+        # Text that cannot be read is left as it is, so that the error below quotes it.
+        with suppress(BadValue):
+            # What is paid "for" a stake includes that stake.
+            with_stake = ratio(odds.lower().replace(" for ", ":"))
+            odds = max(with_stake - 1, 0)
+    payout = ratio(odds, what)
+    if payout == 0:
+        raise BadValue(f"{what} must be more than 0")
+    return payout
 
 
 class Bounds(NamedTuple):
@@ -163,27 +190,41 @@ class Bounds(NamedTuple):
     most: Decimal | None = None
 
 
-# TOML has no None.
+# A rules file writes this word for None, which TOML lacks.
 _USUAL = "usual"
 
 
 def bet_limits(value: Mapping[str, Any] | None) -> FrozenDict[str, Bounds]:
-    def bounds(pair: object, what: str) -> Bounds:
-        ends = [each.strip() for each in pair.split("-")] if isinstance(pair, str) else pair
-        if not (isinstance(ends, list | tuple) and len(ends) == 2):
-            raise BadValue(
-                f"{what} must be a least and a most, as in (5, 500) or '5-500', not {quote(pair)}"
-            )
-        return Bounds(*(None if end in ("", _USUAL) else limit(end, what) for end in ends))
+    """The ``limits`` option: the least and the most of each bet, or family of bets."""
+    return mapping_of(value, "limits", _name_key, _bounds)
 
-    return mapping_of(value, "limits", lambda name: words(str(name)), bounds)
+
+def _bounds(pair: object, what: str) -> Bounds:
+    """A least and a most, from ``(5, 500)`` or ``"5-500"``."""
+    ends = pair
+    if isinstance(pair, str):
+        ends = [end.strip() for end in pair.split("-")]
+    if not (isinstance(ends, list | tuple) and len(ends) == 2):
+        raise BadValue(
+            f"{what} must be a least and a most, as in (5, 500) or '5-500', not {quote(pair)}"
+        )
+    least, most = ends
+    return Bounds(_bound(least, what), _bound(most, what))
+
+
+def _bound(end: Amount | None, what: str) -> Decimal | None:
+    if end in ("", _USUAL):
+        return None
+    return limit(end, what)
 
 
 def win_rounding(name: str) -> str:
+    """The ``win_rounding`` option."""
     return choice(name, "win_rounding", ("down", "up"))
 
 
 def event_weights(value: Mapping[Any, int] | None) -> FrozenDict[str, int]:
+    """The ``weights`` option: a whole number for each event, by name."""
     return mapping_of(value, "weights", event_name, whole)
 
 
@@ -191,8 +232,9 @@ def weighted(events: object) -> list[tuple[Any, int]]:
     """The ``events`` that ``make_events`` gives, as pairs. A bare event has a weight of 1."""
     if isinstance(events, str | RandomEvent) or not isinstance(events, Iterable):
         raise BadValue(f"make_events() must be a list of RandomEvent, not {quote(events)}")
+    entries = events.items() if isinstance(events, Mapping) else events
     pairs = []
-    for each in events.items() if isinstance(events, Mapping) else events:
+    for each in entries:
         match each:
             case RandomEvent():
                 pairs.append((each, 1))
@@ -207,17 +249,23 @@ def weighted(events: object) -> list[tuple[Any, int]]:
 
 
 def event_name(key: object) -> str:
-    """``"17"`` for 17, and ``"3-4"`` for ``(3, 4)``."""
-    return "-".join(map(str, key)) if isinstance(key, tuple) else str(key)
+    """The name of the event that a key stands for: ``"17"`` for 17, ``"3-4"`` for ``(3, 4)``."""
+    if isinstance(key, tuple):
+        return "-".join(map(str, key))
+    return str(key)
 
 
 def as_data(value: object) -> Any:
     """An option's value as JSON and TOML can hold it, and as the option reads it back."""
     match value:
         case Decimal():
-            return int(value) if value == int(value) else f"{value:f}"
+            if value == int(value):
+                return int(value)
+            return f"{value:f}"
         case Fraction():
-            return value.numerator if value.denominator == 1 else show_odds(value)
+            if value.denominator == 1:
+                return value.numerator
+            return show_odds(value)
         case Mapping():
             return {key: as_data(each) for key, each in sorted(value.items())}
         case Bounds():

@@ -1,4 +1,4 @@
-"""Something that can be bet on, and what it pays."""
+"""An outcome: something that can be bet on, and what it pays."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -35,13 +35,16 @@ class Outcome:
         :param event: What came. With none, the outcome's own odds are paid.
         :param amount: The stake.
         :returns: The winnings alone, unrounded.
+        :raises TypeError: If the first argument is not an event.
         """
         if event is not None and not isinstance(event, frozenset):
             raise TypeError(
                 f"win_amount takes an event first; for a stake, write amount={quote(event)}"
             )
         odds = self.odds if event is None else self.odds_on(event)
-        return (odds if isinstance(odds, Fraction) else ratio(odds)) * exact(amount)
+        if not isinstance(odds, Fraction):
+            odds = ratio(odds)
+        return odds * exact(amount)
 
     def __str__(self) -> str:
         return f"{self.name} ({show_odds(self.odds)})"

@@ -1,4 +1,4 @@
-"""Frozen records of what happened, and of what is allowed."""
+"""Frozen records for players to read: a bet's limits, and what an event did to each bet."""
 
 from collections.abc import Callable, Iterable
 from copy import copy
@@ -40,12 +40,15 @@ class Limits:
         return dict(jsonable(self))
 
     def __str__(self) -> str:
-        most = "or more" if self.most is None else f"to {self.most:f}"
-        return f"{self.least:f} {most}, best in units of {self.unit:f}"
+        upper_end = "or more" if self.most is None else f"to {self.most:f}"
+        return f"{self.least:f} {upper_end}, best in units of {self.unit:f}"
 
 
 class _AmountsOnDemand:
-    """Lets an engine make a settlement without its amounts, and so learn whether they are read."""
+    """A base class that lets a settlement fetch its stake and its net only when they are read.
+
+    A fast engine uses this to learn whether a strategy depends on the amounts: see ``watched``.
+    """
 
     __slots__ = ("_read_amounts",)
 
@@ -84,20 +87,24 @@ class Settlement(_AmountsOnDemand):
     def __str__(self) -> str:
         net = self.net.copy_abs() if self.result is Result.LOSE else self.net
         verb = _VERBS[self.result].format(net=f"{net:f}", becomes=self.becomes)
-        stays = " and stays up" if self.becomes == self.bet else ""
-        return f"{self.player}: {self.bet} for {self.stake:f} {verb}{stays}"
+        text = f"{self.player}: {self.bet} for {self.stake:f} {verb}"
+        if self.becomes == self.bet:
+            text += " and stays up"
+        return text
 
     def __repr__(self) -> str:
         return f"<{self}>"
 
 
 def write_up(game: Game, player: str, rulings: Iterable[Ruling]) -> tuple[Settlement, ...]:
-    """Rulings in chips as settlements in money."""
+    """Turn the dealer's rulings, which are in chips, into a player's settlements, in money."""
     settlements = []
     for ruling in rulings:
+        # Rulings are reused, and each caches the last settlement that was made from it.
         settlement = ruling.settlement
         if settlement is None or settlement.player != player:
-            settlement = ruling.settlement = _in_money(game, player, ruling)
+            settlement = _in_money(game, player, ruling)
+            ruling.settlement = settlement
         settlements.append(settlement)
     return tuple(settlements)
 
@@ -112,12 +119,13 @@ def _in_money(game: Game, player: str, ruling: Ruling) -> Settlement:
 
 
 def watched(settlement: Settlement, on_read: Callable[[], object]) -> Settlement:
-    """An equal settlement, which calls ``on_read`` whenever its stake or its net is taken."""
+    """An equal settlement, which calls ``on_read`` whenever its stake or its net is read."""
 
     def read_amounts() -> dict[str, Decimal]:
         on_read()
         return {"stake": settlement.stake, "net": settlement.net}
 
+    # With these two slots empty, each read of them goes through __getattr__.
     twin = copy(settlement)
     object.__delattr__(twin, "stake")
     object.__delattr__(twin, "net")
@@ -148,13 +156,17 @@ class Report(Generic[StateT, EventT]):
         """What the dealer calls out, such as ``yo eleven, front line winner``. It is for players
         to hear: a program should read :attr:`event` and :attr:`after`."""
         game = self._game
-        # A user's game may have an option of this name.
-        say = game.call_out if callable(game.call_out) else game.announce
-        return say(self.before, self.event)
+        # A user's game may have an option called call_out, which hides the method.
+        if callable(game.call_out):
+            return game.call_out(self.before, self.event)
+        return game.announce(self.before, self.event)
 
     def to_dict(self) -> dict[str, Any]:
-        """The report, ready for ``json.dumps``. Its ``call`` is the plain record that
-        :meth:`Game.announce` gives, which an audit can compare, and not :attr:`call`."""
+        """The report, ready for ``json.dumps``.
+
+        Its ``"call"`` is not :attr:`call`. It is the plain text that :meth:`Game.announce` gives,
+        which an audit can compare.
+        """
         return {
             "number": self.number,
             "event": self.event.to_dict(),
@@ -171,4 +183,5 @@ class Report(Generic[StateT, EventT]):
         return "\n  ".join([heading, *map(str, self.settlements)])
 
     def __repr__(self) -> str:
-        return "<" + listed(map(str.strip, str(self).splitlines()), "; ") + ">"
+        lines = [line.strip() for line in str(self).splitlines()]
+        return f"<{listed(lines, '; ')}>"

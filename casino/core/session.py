@@ -18,21 +18,21 @@ class Stop(StrEnum):
 
     #: The strategy left the table.
     LEFT = auto()
-    #: She had nothing up, and could not pay for her next bet, or for any.
+    #: The player had nothing up, and could not pay for the next bet, or for any bet.
     SHORT = auto()
-    #: Her equity reached the target.
+    #: The player's equity reached the target.
     TARGET = auto()
-    #: Her equity fell to the floor; or the floor is hard, and kept her from her next bet.
+    #: The player's equity fell to the floor; or a hard floor kept the player from the next bet.
     FLOOR = auto()
     #: All the rolls or spins were played.
     EVENTS = auto()
     #: All the hands were played.
     HANDS = auto()
-    #: Her equity fell ``trailing`` or more from its peak.
+    #: The player's equity fell ``trailing`` or more from its peak.
     TRAILING = auto()
 
 
-#: The stops that are ruin, whatever is left.
+#: The stops that count as ruin, however much money is left.
 RUIN = (Stop.SHORT, Stop.FLOOR)
 
 
@@ -42,8 +42,13 @@ def _floor(value: Amount | None) -> Decimal | None:
 
 @attrs.frozen(kw_only=True, repr=False, field_transformer=options.name_in_errors)
 class Session:
-    """A bankroll, and at least one of ``events``, ``hands``, ``target``, ``floor`` and
-    ``trailing``.
+    """One visit to a table: a bankroll, and when to stop.
+
+    Give at least one of ``events``, ``hands``, ``target``, ``floor`` and ``trailing``. Equity is
+    all that the player has, in hand and on the layout.
+
+    >>> Session(bankroll=200, events=100, target=300)
+    Session(bankroll=200, events=100, target=300)
 
     :raises BadValue: If there is no stop, the bankroll already meets one, ``hard_floor`` has no
         ``floor``, or ``finish_hand`` has no ``events``.
@@ -67,7 +72,7 @@ class Session:
     finish_hand: bool = attrs.field(default=False, converter=options.flag)
     #: Whether bets that are part-way play to their decision after the stop.
     run_out: bool = attrs.field(default=True, converter=options.flag)
-    #: With no ``events``, a simulated session that would pass this many raises.
+    #: With no ``events``, it is an error for a simulated session to last longer than this.
     max_events: int = attrs.field(default=1_000_000, converter=options.count)
 
     if not TYPE_CHECKING:
@@ -80,7 +85,8 @@ class Session:
             raise BadValue("hard_floor needs a floor: the money that is not to be staked")
         if self.finish_hand and self.events is None:
             raise BadValue("finish_hand needs events: the count that runs on to the end of a hand")
-        if (self.events, self.hands, self.target, self.floor, self.trailing) == (None,) * 5:
+        stops = (self.events, self.hands, self.target, self.floor, self.trailing)
+        if all(stop is None for stop in stops):
             raise BadValue(
                 "a session needs at least one of events, hands, target and floor, or trailing"
             )
@@ -96,12 +102,13 @@ class Session:
             )
 
     def __repr__(self) -> str:
-        settings = options.changed(self).items()
-        return f"Session({', '.join(f'{name}={options.as_data(x)!r}' for name, x in settings)})"
+        settings = options.changed(self)
+        shown = [f"{name}={options.as_data(value)!r}" for name, value in settings.items()]
+        return f"Session({', '.join(shown)})"
 
 
 class Stops(NamedTuple):
-    """A session in one game's chips."""
+    """A :class:`Session` with its amounts in one game's chips, as the engines use it."""
 
     bankroll: int
     target: int | None
@@ -110,51 +117,61 @@ class Stops(NamedTuple):
     hands: int | None
     run_out: bool
     max_events: int
-    #: To end with less than this, the cheapest bet, is ruin.
+    #: The cost of the cheapest bet. To end with less is ruin.
     broke: int
     trailing: int | None
     finish_hand: bool
-    #: What she may not stake: the floor, if it is hard.
+    #: What the player may not stake: the floor, if it is hard.
     reserve: int
 
     @classmethod
     def of(cls, game: Game, session: Session) -> "Stops":
+        """Convert a session to a game's chips, checking both."""
         require_game(game)
         if not isinstance(session, Session):
             raise BadValue(f"session must be a Session, not {quote(session)}")
-        chips = coin_of(game).chips
+        coin = coin_of(game)
+
+        def chips_or_none(amount: Decimal | None, what: str) -> int | None:
+            return None if amount is None else coin.chips(amount, what)
+
         return cls(
-            chips(session.bankroll, "bankroll"),
-            None if session.target is None else chips(session.target, "target"),
-            None if session.floor is None else chips(session.floor, "floor"),
-            session.events,
-            session.hands,
-            session.run_out,
-            session.max_events,
-            rulebook(game).cheapest,
-            None if session.trailing is None else chips(session.trailing, "trailing"),
-            session.finish_hand,
-            chips(session.floor, "floor") if session.hard_floor else 0,
+            bankroll=coin.chips(session.bankroll, "bankroll"),
+            target=chips_or_none(session.target, "target"),
+            floor=chips_or_none(session.floor, "floor"),
+            events=session.events,
+            hands=session.hands,
+            run_out=session.run_out,
+            max_events=session.max_events,
+            broke=rulebook(game).cheapest,
+            trailing=chips_or_none(session.trailing, "trailing"),
+            finish_hand=session.finish_hand,
+            reserve=coin.chips(session.floor, "floor") if session.hard_floor else 0,
         )
 
     @property
     def least_to_play(self) -> int:
-        """With less, and nothing up, she is short. One who brought nothing came to watch."""
+        """A player who has less than this, and nothing up, is short.
+
+        A player who brought nothing came to watch, and so is never short.
+        """
         return self.broke if self.bankroll else 0
 
     @property
     def only_counts_events(self) -> bool:
-        return (self.target, self.floor, self.trailing, self.hands) == (None,) * 4
+        """Whether the count of events is the only stop."""
+        other_stops = (self.target, self.floor, self.trailing, self.hands)
+        return other_stops == (None, None, None, None)
 
     @property
     def terms(self) -> tuple[bool, int, int]:
-        """All of the session that bears on a play. The rest only says when to stop."""
+        """The settings that can affect how an event is played. The rest only say when to stop."""
         return self.run_out, self.reserve, self.least_to_play
 
     def reached(
         self, equity: int, peak: int, events: int, hands: int, hand_ended: bool
     ) -> Stop | None:
-        """The first stop that holds after an event."""
+        """The first stop that holds after an event, or ``None`` if play goes on."""
         if self.target is not None and equity >= self.target:
             return Stop.TARGET
         if self.floor is not None and equity <= self.floor:
@@ -163,13 +180,24 @@ class Stops(NamedTuple):
             return Stop.TRAILING
         if self.events and events >= self.events and (hand_ended or not self.finish_hand):
             return Stop.EVENTS
-        return Stop.HANDS if hands == self.hands else None
+        if hands == self.hands:
+            return Stop.HANDS
+        return None
 
     def room_after(self, events: int, *, stopped: bool) -> int:
-        """How many more events there may be. If none, the session should be over long ago."""
+        """How many more events a session may have before it counts as endless.
+
+        :param events: How many it has had.
+        :param stopped: Whether it has stopped, and only its last bets are playing on.
+        :raises CasinoError: If it may have no more.
+        """
+        most = self.events or self.max_events
         # The last hand and the run-out may each take this long.
-        grace = max(self.max_events, 10_000)
-        most = (self.events or self.max_events) + grace * (self.finish_hand + stopped)
+        allowance = max(self.max_events, 10_000)
+        if self.finish_hand:
+            most += allowance
+        if stopped:
+            most += allowance
         if events < most:
             return most - events
         if stopped:
