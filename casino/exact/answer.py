@@ -1,4 +1,4 @@
-"""What the solver says of a session."""
+"""The result of ``solve``: the chance of each way for a session to end."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -14,11 +14,12 @@ import numpy as np
 
 from casino._engine.chain.arrays import Ints
 from casino._engine.chain.chain import Chain
-from casino._report import render, report
+from casino._report import report
 from casino._report.costs import Costs
 from casino._report.printable import Block, PrintableAtAPace
 from casino._report.report import percent
 from casino._stats import census
+from casino._stats.absorbing import Floats, Sparse
 from casino.core import CasinoError, Game, Session, Stop
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict, default_if_unset, read_only
@@ -26,41 +27,63 @@ from casino.core.game import coin_of, rulebook
 from casino.core.money import Amount, exact, whole
 from casino.core.session import RUIN
 from casino.exact import limits
-from casino.exact.states import Floats
+
+# Once a session is less likely than this to be still going, it is taken to be over.
+_NEGLIGIBLE = 1e-30
 
 
 class Survival:
-    """The chance of at least 1, 2, 3... events. Given a matrix, it is worked out on demand."""
+    """The chance that a session has at least 1, 2, 3... events.
 
-    def __init__(self, onward: Any = None, mass: Floats | None = None) -> None:
+    Either the solver fills in ``chances``, or it gives what is needed to find them on demand.
+
+    :param onward: The matrix that takes the chance of each state one event on.
+    :param mass: The chance of each state before the first event.
+    """
+
+    def __init__(self, onward: Sparse = None, mass: Floats | None = None) -> None:
         self.chances: list[float] = []
-        self._onward, self._mass = onward, mass
+        self._onward = onward
+        self._mass = mass
 
     def at_least(self, events: int) -> float:
-        work = limits.Work()
+        """The chance of at least this many events."""
+        if events == 0:
+            return 1.0
+        self._extend_to(events)
+        if events > len(self.chances):
+            return 0.0
+        return self.chances[events - 1]
+
+    def _extend_to(self, events: int) -> None:
+        budget = limits.WorkBudget()
         while self._mass is not None and len(self.chances) < events:
             with limits.advising(lambda: f"at most {limits.rounded(len(self.chances))} events"):
-                work.spend(self._onward.nnz)
-            self.chances.append(float(self._mass.sum()))
-            self._mass = self._onward @ self._mass if self.chances[-1] > 1e-30 else None
-        if not events:
-            return 1.0
-        return self.chances[events - 1] if events <= len(self.chances) else 0.0
+                budget.spend(self._onward.nnz)
+            still_playing = float(self._mass.sum())
+            self.chances.append(still_playing)
+            if still_playing > _NEGLIGIBLE:
+                self._mass = self._onward @ self._mass
+            else:
+                self._mass = None
 
 
 class Visits:
-    """The mean number of events that each layout stands for. It is priced on demand."""
+    """The mean number of events that a session spends with each layout. It is priced on demand."""
 
     def __init__(self, chain: Chain, by_node: Mapping[int, float]) -> None:
         self._game = chain.game
-        # The strategy's memory is left behind, since it may not pickle.
-        positions = zip(map(chain.position, by_node), by_node.values(), strict=True)
-        self._layouts = [(at.state, at.layout, events) for at, events in positions]
+        self._layouts = []
+        for node, events in by_node.items():
+            # The strategy's memory is not kept, since it may not pickle.
+            position = chain.position(node)
+            self._layouts.append((position.state, position.layout, events))
 
     @cached_property
     def costs(self) -> Costs:
         game = self._game
-        return Costs(game, census.priced(game, census.expected(game, self._layouts)))
+        expected = census.expected(game, self._layouts)
+        return Costs(game, census.priced(game, expected))
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -88,19 +111,21 @@ class Answer(PrintableAtAPace):
     #: The chance of the paths that were too unlikely to follow. Rounding aside, no chance in
     #: this answer is out by more.
     dropped: float
-    #: The least and the most of each cost that she cannot pay when she stops short.
+    #: The least and the most of each cost that the player cannot pay on stopping short.
     unpaid: Mapping[str, tuple[Decimal, Decimal]] = attrs.field(
         default=FrozenDict(), converter=read_only
     )
     _survival: Survival = attrs.field(eq=False)
     # The chance of ending with too little for any bet, having stopped for another reason.
     _broke: float = 0.0
+    # None only in a pickle from the first release.
     _visits: Visits | None = attrs.field(default=None, eq=False)
     #: The attributes with which the strategy starts, unless its name shows them.
     starts_with: str = attrs.field(default="", eq=False)
     #: Why these figures may mislead, in plain sentences. As a rule there are none.
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
 
+    # For pickles from earlier releases: a field that they lack takes its default.
     __getattr__ = default_if_unset
 
     @property
@@ -135,7 +160,9 @@ class Answer(PrintableAtAPace):
     @property
     def p_kept_target(self) -> float:
         """The chance of ending with the target, once the bets that were up have run out."""
-        return 0.0 if self.session.target is None else self.p_final_at_least(self.session.target)
+        if self.session.target is None:
+            return 0.0
+        return self.p_final_at_least(self.session.target)
 
     @property
     def quantiles(self) -> Mapping[float, float]:
@@ -150,9 +177,9 @@ class Answer(PrintableAtAPace):
         :raises BadValue: If ``share`` is outside that range.
         """
         finals = list(self.pmf)
-        index = bisect_left(
-            list(accumulate(self.pmf.values())), report.checked_share(share) - 1e-12
-        )
+        cumulative = list(accumulate(self.pmf.values()))
+        # The margin allows for rounding in the cumulative sums.
+        index = bisect_left(cumulative, report.checked_share(share) - 1e-12)
         return float(finals[min(index, len(finals) - 1)])
 
     def p_final_at_least(self, amount: Amount) -> float:
@@ -199,7 +226,10 @@ class Answer(PrintableAtAPace):
 
         :returns: ``final`` and ``chance``.
         """
-        return {"final": np.array([*self.pmf], float), "chance": np.array([*self.pmf.values()])}
+        return {
+            "final": np.array(list(self.pmf), float),
+            "chance": np.array(list(self.pmf.values())),
+        }
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
         """The figures, ready for ``json.dumps``.
@@ -208,10 +238,15 @@ class Answer(PrintableAtAPace):
         :returns: Plain values, by name.
         :raises BadValue: If ``pace`` is not above 0.
         """
-        names = "mean", "p_profit", "p_ruin", "p_target", "mean_events", "wagered", "dropped"
         return {
             **report.question_dict(self),
-            **{name: getattr(self, name) for name in names},
+            "mean": self.mean,
+            "p_profit": self.p_profit,
+            "p_ruin": self.p_ruin,
+            "p_target": self.p_target,
+            "mean_events": self.mean_events,
+            "wagered": self.wagered,
+            "dropped": self.dropped,
             "p_kept_target": self.p_kept_target,
             "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
             **report.finals_dict(self),
@@ -230,41 +265,43 @@ class Answer(PrintableAtAPace):
             table.writerow(["final", "chance"])
             table.writerows([f"{final:f}", chance] for final, chance in self.pmf.items())
 
-    def _rows(self, pace: float | None) -> render.Rows:
+    def _blocks(self, pace: float | None = None) -> list[Block]:
         net = self.mean - float(self.session.bankroll)
         method = "exact"
         if self.dropped:
             method += f", but for paths with a chance of {self.dropped:.1g} in all"
-        own = report.Particulars(
+        particulars = report.Particulars(
             method=("Method", method),
             mean_events=self.mean_events,
             edge=-net / self.wagered if self.wagered else nan,
             show_mean=format,
             show_chance=percent,
         )
-        return report.session_rows(self, own, pace) + [("Warning", each) for each in self.warnings]
+        rows = report.session_rows(self, particulars, pace)
+        warnings = [("Warning", warning) for warning in self.warnings]
+        return [rows + warnings]
 
-    def _blocks(self, pace: float | None = None) -> list[Block]:
-        return [self._rows(pace)]
 
+def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **fields: Any) -> Answer:
+    """Build an answer.
 
-def answer_from(ends: Mapping[Stop, tuple[Ints, Floats]], game: Game, **known: Any) -> Answer:
-    """From the final equities in chips, and their chances, for each stop."""
-    equities, masses = map(np.concatenate, zip(*ends.values(), strict=True))
-    finals, which = np.unique(equities, return_inverse=True)
-    chances = np.bincount(which, masses).tolist()
-    return Answer(
-        game=game,
-        pmf=dict(zip(map(coin_of(game).money, finals.tolist()), chances, strict=True)),
-        p_stop={stop: fsum(ends[stop][1]) if stop in ends else 0.0 for stop in Stop},
-        held={
-            stop: float(np.average(equity, weights=mass)) * float(game.chip)
-            for stop, (equity, mass) in ends.items()
-        },
-        broke=fsum(
-            fsum(mass[equity < rulebook(game).cheapest])
-            for stop, (equity, mass) in ends.items()
-            if stop not in RUIN
-        ),
-        **known,
-    )
+    :param ends: For each reason to stop, the final equities in chips, and their chances.
+    :param fields: The answer's other fields.
+    """
+    cheapest_bet = rulebook(game).cheapest
+    p_stop = dict.fromkeys(Stop, 0.0)
+    held = {}
+    p_broke = []
+    for stop, (equities, chances) in ends.items():
+        p_stop[stop] = fsum(chances)
+        held[stop] = float(np.average(equities, weights=chances)) * float(game.chip)
+        if stop not in RUIN:
+            p_broke.append(fsum(chances[equities < cheapest_bet]))
+
+    all_equities = np.concatenate([equities for equities, _ in ends.values()])
+    all_chances = np.concatenate([chances for _, chances in ends.values()])
+    finals, final_indexes = np.unique(all_equities, return_inverse=True)
+    amounts = map(coin_of(game).money, finals.tolist())
+    p_finals = np.bincount(final_indexes, all_chances).tolist()
+    pmf = dict(zip(amounts, p_finals, strict=True))
+    return Answer(game=game, pmf=pmf, p_stop=p_stop, held=held, broke=fsum(p_broke), **fields)

@@ -1,13 +1,14 @@
-"""How much to bring."""
+"""The least bankroll that gives a strategy an acceptable risk of ruin."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from casino._engine.chain.arrays import DONE, Ints
+from casino._engine.chain.arrays import Ints
 from casino._engine.memory.freezer import StrategyFreezer
-from casino._stats.aggregate import STOPS
+from casino._stats.absorbing import Floats
 from casino.core import Game, Session, Stop
 from casino.core._notices import gathering
 from casino.core.errors import BadValue
@@ -16,9 +17,14 @@ from casino.core.money import Amount, exact, positive, ratio, whole
 from casino.core.strategy import AnyStrategy
 from casino.exact import limits
 from casino.exact.advice import SIMPLER, shorter
-from casino.exact.flow import Flow
+from casino.exact.propagation import Propagator
 from casino.exact.sessions import warn
-from casino.exact.states import Floats, States, explored
+from casino.exact.states import StateSpace, checked_space
+
+# A single bankroll is tested for having already failed once in this many events.
+_CHECK_EVERY = 16
+# A trial of fewer events than this says nothing about how a larger bankroll would be played.
+_TELLING_EVENTS = 50
 
 
 def bankroll_needed(
@@ -50,79 +56,121 @@ def bankroll_needed(
     """
     require_game(game)
     events = whole(events, "events", 1)
-    if not 0 < (chance := float(ratio(risk, "risk"))) < 1:
+    chance = float(ratio(risk, "risk"))
+    if not 0 < chance < 1:
         raise BadValue(f"risk must be above 0 and below 1, not {risk}")
+    if unit is None:
+        unit = exact(game.chip).numerator
     coin = coin_of(game)
-    step = coin.chips(
-        positive(exact(game.chip).numerator if unit is None else unit, "unit"), "unit"
-    )
+    step = coin.chips(positive(unit, "unit"), "unit")
 
-    work, most = limits.Work(), chance * (1 + 1e-12)
-    situations: list[int] = []
     freezer = StrategyFreezer(strategy)
-
-    def enough(bankrolls: Sequence[int]) -> Floats:
-        session = Session(bankroll=coin.money(bankrolls[-1]), events=events)
-        with limits.advising(lambda: SIMPLER), explored(game, freezer, session) as space:
-            starts = space.first(bankrolls)
-            flow = Flow(space, starts, np.ones(len(starts)), space.stopped, chance * 1e-16, work)
-            # If more money has twice changed nothing, and she never leaves, then the bankroll
-            # that is enough will be played for all the events.
-            flow.lasts = len(situations) >= 3 and len(set(situations[-3:])) == 1
-            with limits.advising(lambda: f"{shorter(flow, 'events', share=0.5)}, {SIMPLER}"):
-                risks = _risks(flow, starts, events, most)
-            if not (space.chain.seen.ranges or space.chain.seen.unpaid):
-                # One who only watches loses nothing, whatever she brings.
-                risks[:] = 0
-            if flow.steps >= 50 and _never_leaves(flow):
-                situations.append(len(space.chain.positions))
-            else:
-                situations.clear()
-            return risks <= most
-
-    plenty = step
+    trials = _Trials(game, freezer, events, chance)
     with gathering() as notices:
-        while not enough([plenty])[0]:
+        plenty = step
+        while not trials.are_enough([plenty])[0]:
             plenty *= 2
             with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
-                limits.within(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
+                limits.check(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
         # More money can add to the risk, by paying for bigger bets, so every amount is tried.
-        needed = coin.money(step * int(enough(range(0, plenty + 1, step)).argmax()))
+        is_enough = trials.are_enough(range(0, plenty + 1, step))
+        needed = coin.money(step * int(is_enough.argmax()))
     warn(game, freezer, Session(bankroll=needed, events=events), events, notices, has_guard=True)
     return needed
 
 
-def _never_leaves(flow: Flow) -> bool:
-    """Has she stopped only for want of money, and shown no sign of watching for a win?"""
-    space, (ended, _) = flow.space, flow.at_rest()
-    watches = space.chain.probe.counted or space.chain.arrays.has_highs
-    return not watches and bool((space.tag(ended) == STOPS.index(Stop.SHORT)).all())
+class _Trials:
+    """Tries bankrolls against one strategy, one number of events and one acceptable risk."""
+
+    def __init__(self, game: Game, freezer: StrategyFreezer, events: int, risk: float) -> None:
+        self._game = game
+        self._freezer = freezer
+        self._events = events
+        # The margin allows for rounding.
+        self._most_risk = risk * (1 + 1e-12)
+        self._cutoff = risk * 1e-16
+        self._budget = limits.WorkBudget()
+        # The number of positions in each of the latest trials in which the player never left.
+        self._position_counts: list[int] = []
+
+    def are_enough(self, bankrolls: Sequence[int]) -> NDArray[np.bool_]:
+        """For each of these bankrolls, in chips and in rising order, whether it is enough."""
+        largest = coin_of(self._game).money(bankrolls[-1])
+        session = Session(bankroll=largest, events=self._events)
+        with (
+            limits.advising(lambda: SIMPLER),
+            checked_space(self._game, self._freezer, session) as space,
+        ):
+            starts = space.first_states(bankrolls)
+            mass = np.ones(len(starts))
+            play = Propagator(space, starts, mass, space.stopped, self._cutoff, self._budget)
+            play.lasts_all_events = self._money_changes_nothing()
+            with limits.advising(lambda: f"{shorter(play, 'events', share=0.5)}, {SIMPLER}"):
+                risks = _risks(play, starts, self._events, self._most_risk)
+
+            seen = space.chain.seen
+            if not seen.ranges and not seen.unpaid:
+                # A player who only watches loses nothing, whatever the bankroll.
+                risks[:] = 0
+            if play.steps >= _TELLING_EVENTS and _never_leaves(play):
+                self._position_counts.append(len(space.chain.positions))
+            else:
+                self._position_counts.clear()
+            return risks <= self._most_risk
+
+    def _money_changes_nothing(self) -> bool:
+        """Whether more money has twice in a row led to no new position, and to no leaving.
+
+        If so, a bankroll that is enough will be played for all the events.
+        """
+        latest = self._position_counts[-3:]
+        return len(latest) == 3 and len(set(latest)) == 1
 
 
-def _risks(flow: Flow, starts: Ints, events: int, most: float) -> Floats:
-    """The chance of ruin from each start. A lone one is followed only until it passes ``most``."""
-    space, short, steps = flow.space, STOPS.index(Stop.SHORT), 0
-    for steps, _ in zip(range(1, events + 1), flow.drain(events, and_back=True), strict=False):
-        if len(starts) == 1 and not steps % 16:
-            ended, mass = flow.at_rest()
-            if (so_far := mass[space.tag(ended) == short].sum(keepdims=True)) > most:
-                return so_far  # type: ignore[no-any-return]
-    ruined = 1.0 * (space.tag(flow.states) == short)
-    # Only what is on the layout can still be lost.
-    exposed = ~space.stopped(flow.states) & (space.cash(flow.states) < space.chain.stops.broke)
-    if steps == events and exposed.any():
-        ruined[exposed] = _broke_at_the_end(space, flow.states[exposed], flow.least)
-    return flow.chance_of(ruined, min(steps, events - 1), starts)
+def _never_leaves(play: Propagator) -> bool:
+    """Whether the player has stopped only for want of money, and does not watch for a win."""
+    space = play.space
+    if space.chain.probe.counted or space.chain.arrays.has_highs:
+        return False
+    ended, _ = play.ended()
+    return bool(space.stopped_by(Stop.SHORT, ended).all())
 
 
-def _broke_at_the_end(space: States, states: Ints, least: float) -> Floats:
+def _risks(play: Propagator, starts: Ints, events: int, most_risk: float) -> Floats:
+    """The chance of ruin from each start.
+
+    A single start is followed only until its chance of ruin passes ``most_risk``.
+    """
+    space = play.space
+    # Go forwards to find the states, up to just before the last event.
+    event_number = 0
+    for _ in play.each_event(events, and_back=True):
+        event_number += 1
+        if len(starts) == 1 and event_number % _CHECK_EVERY == 0:
+            ended, mass = play.ended()
+            risk_so_far = mass[space.stopped_by(Stop.SHORT, ended)].sum()
+            if risk_so_far > most_risk:
+                return np.array([risk_so_far])
+        if event_number == events:
+            break
+
+    # The chance of ruin from each state at that moment. Only what is on the layout can be lost.
+    states = play.states
+    p_ruin = space.stopped_by(Stop.SHORT, states).astype(float)
+    at_risk = ~space.stopped(states) & (space.cash(states) < space.chain.stops.broke)
+    if event_number == events and at_risk.any():
+        p_ruin[at_risk] = _p_broke_at_the_end(space, states[at_risk], play.cutoff)
+
+    # Go backwards to carry those chances to every start at once.
+    return play.mean_after(p_ruin, min(event_number, events - 1), starts)
+
+
+def _p_broke_at_the_end(space: StateSpace, states: Ints, cutoff: float) -> Floats:
     """From each state, the chance that the last event and the run-out leave too little to bet."""
-    ways = space.ways(states, last=True)
-
-    def done(each: Ints) -> Floats:
-        return space.node(each) == DONE  # type: ignore[no-any-return]
-
-    flow = Flow(space, ways.target, ways.chance, done, least)
-    steps = sum(1 for _ in flow.drain())
-    broke = done(flow.states) & (space.equity(flow.states) < space.chain.stops.broke)
-    return np.bincount(ways.source, ways.chance * flow.chance_of(broke, steps, ways.target))
+    last = space.transitions(states, last=True)
+    run_out = Propagator(space, last.target, last.chance, space.is_done, cutoff)
+    run_out.step_to_the_end()
+    too_little = space.equity(run_out.states) < space.chain.stops.broke
+    is_broke = space.is_done(run_out.states) & too_little
+    p_broke = run_out.mean_after(is_broke, run_out.steps, last.target)
+    return np.bincount(last.source, last.chance * p_broke)

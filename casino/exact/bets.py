@@ -1,15 +1,16 @@
-"""The odds of one bet: follow it through every way that the events can fall."""
+"""The odds of one bet, found by following it through every possible run of events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, lcm, sqrt
-from typing import Any, TypeVar
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 import attrs
 
 from casino._engine.probe import Position
+from casino._stats import absorbing
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result
 from casino.core._dealer import dealer
 from casino.core._dealer.layout import DECIDED, Layout, Wager
@@ -17,9 +18,11 @@ from casino.core._dealer.phase import occasion_of
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game, rulebook
 from casino.core.money import Amount, show_odds
-from casino.exact import limits, visits
+from casino.exact import limits
 
 Node = TypeVar("Node")
+# The chance of each way for a bet to end: its result, and its net in chips.
+_Ends: TypeAlias = dict[tuple[Result, int], Fraction]
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -48,16 +51,23 @@ class BetOdds:
 
     @property
     def stdev_at_risk(self) -> float:
-        """The standard deviation on the same base as the edge: of a decision, for each unit put at
-        risk. It is below :attr:`stdev` where a commission is paid in advance."""
-        decided = sum(self.chances.get(result, 0) for result in DECIDED) or 1
-        mean, square = (
-            sum(net**power * chance for net, chance in self.pmf.items()) / decided
-            for power in (1, 2)
-        )
-        # The edge is the mean loss over what is at risk. Of a fair bet, only a loss shows that.
-        at_risk = -mean / self.edge if self.edge else max(-min(self.pmf), Fraction(1))
-        return sqrt(max(square - mean**2, 0) / at_risk**2)
+        """The standard deviation of a decision, for each unit put at risk.
+
+        That is the same base as the edge has. It is below :attr:`stdev` where a commission is paid
+        in advance.
+        """
+        p_decided = _p_decided(self.chances)
+        mean = sum(net * chance for net, chance in self.pmf.items()) / p_decided
+        mean_square = sum(net**2 * chance for net, chance in self.pmf.items()) / p_decided
+        variance = max(mean_square - mean**2, 0)
+        # The edge is the mean loss divided by the amount at risk.
+        if self.edge:
+            at_risk = -mean / self.edge
+        else:
+            # For a fair bet, only the largest loss shows the amount at risk.
+            largest_loss = -min(self.pmf)
+            at_risk = max(largest_loss, Fraction(1))
+        return sqrt(variance / at_risk**2)
 
     @property
     def pays(self) -> str:
@@ -132,75 +142,95 @@ def bet_odds(game: Game, bet: str, amount: Amount | None = None) -> BetOdds:
     rule = game.bet(bet)
     try:
         openings = _openings(game, rule)
-        stake = (
-            _least_stake(game, rule, openings)
-            if amount is None
-            else _stake(game, rule, openings, amount)
-        )
-        ends, mean_events, unit = _decide(game, rule, openings, stake)
+        if amount is None:
+            stake = _least_stake(game, rule, openings)
+        else:
+            stake = _checked_stake(game, rule, openings, amount)
+        ends, mean_events, unit = _follow_bet(game, rule, openings, stake)
         if amount is None and stake % unit:
+            # On its way, the bet becomes one that does not pay this stake in full.
             stake = lcm(stake, unit)
-            ends, mean_events, _ = _decide(game, rule, openings, stake)
-    except visits.Endless:
+            ends, mean_events, _ = _follow_bet(game, rule, openings, stake)
+    except absorbing.NeverEnds:
         raise CasinoError(
             f"with these weights, {rule.name} may never be made and decided"
         ) from None
+    return _summarize(game, Wager(rule, stake), ends, mean_events)
 
+
+def _summarize(game: Game, wager: Wager, ends: _Ends, mean_events: Fraction) -> BetOdds:
+    """Work out a wager's figures from the chance of each way for it to end."""
     chances: dict[Result, Fraction] = defaultdict(Fraction)
     pmf: dict[Fraction, Fraction] = defaultdict(Fraction)
-    for (result, net), chance in sorted(ends.items(), key=lambda end: end[0][1]):
+    for (result, chips), chance in ends.items():
         chances[result] += chance
-        pmf[Fraction(net, stake)] += chance
+        pmf[Fraction(chips, wager.stake)] += chance
     mean = sum(net * chance for net, chance in pmf.items())
-    decided = sum(chances[result] for result in DECIDED & chances.keys())
+    variance = sum((net - mean) ** 2 * chance for net, chance in pmf.items())
     return BetOdds(
-        bet=rule.name,
-        stake=coin_of(game).money(stake),
-        edge=Fraction(-mean * stake, Wager(rule, stake).cost * (decided or 1)),
+        bet=wager.bet.name,
+        stake=coin_of(game).money(wager.stake),
+        edge=Fraction(-mean * wager.stake, wager.cost * _p_decided(chances)),
         chances={result: chances[result] for result in Result if result in chances},
-        pmf=dict(pmf),
-        stdev=sqrt(sum((net - mean) ** 2 * chance for net, chance in pmf.items())),
+        pmf=dict(sorted(pmf.items())),
+        stdev=sqrt(variance),
         mean_events=mean_events,
     )
 
 
+def _p_decided(chances: Mapping[Result, Fraction]) -> Fraction | int:
+    """The chance of a win, a loss or a push. It is used as a divisor, so 1 stands in for 0."""
+    return sum(chances.get(result, 0) for result in DECIDED) or 1
+
+
 def _openings(game: Game, bet: Bet) -> dict[Any, Fraction]:
-    """The states in which the bet can first be made, with their chances."""
+    """The states of the game in which the bet can first be made, with their chances."""
+    at_the_start = {game.first_state: Fraction(1)}
     # A bet that only another bet can become, such as come 6, is priced as it stands.
     if bet.placed_as != bet.name or not bet.refusal(game.first_state, 0):
-        return {game.first_state: Fraction(1)}
+        return at_the_start
 
     def step(state: Any, event: RandomEvent) -> tuple[Any, bool]:
-        after = game.next_state(state, event)
-        return after, not bet.refusal(after, 0)
+        next_state = game.next_state(state, event)
+        can_be_made = not bet.refusal(next_state, 0)
+        return next_state, can_be_made
 
-    return _absorb(game, [(game.first_state, Fraction(1))], step, lambda state: state)[0]
+    return _explore(game, list(at_the_start.items()), step, key=lambda state: state).ends
 
 
 def _least_stake(game: Game, bet: Bet, states: Iterable[Any]) -> int:
+    """The least stake, in chips, that is allowed and is paid in full in all of these states."""
     unit = lcm(*(bet.unit(game, state) for state in states))
-    least = max(game.bet_range(bet, state)[0] for state in states)
-    return ceil(Fraction(least, unit)) * unit
+    minimum = max(game.bet_range(bet, state)[0] for state in states)
+    return ceil(Fraction(minimum, unit)) * unit
 
 
-def _stake(game: Game, bet: Bet, states: Iterable[Any], amount: Amount) -> int:
-    ((_, stake),) = rulebook(game).spread(bet.name).split(coin_of(game), amount)
+def _checked_stake(game: Game, bet: Bet, states: Iterable[Any], amount: Amount) -> int:
+    """An amount in chips, checked against the limits in all of these states."""
+    [(_, stake)] = rulebook(game).spread(bet.name).split(coin_of(game), amount)
+    # The limits on odds depend on the bet in front of them, whose stake was not given.
     if bet.base is None:
         for state in states:
             dealer.check_limits(game, state, {}, bet, stake)
     return stake
 
 
-def _decide(
+def _follow_bet(
     game: Game, bet: Bet, openings: Mapping[Any, Fraction], stake: int
-) -> tuple[dict[tuple[Result, int], Fraction], Fraction, int]:
-    """The chance of each (result, net); the mean length; and the unit of all that it became."""
-    layout: Layout = {
-        name: Wager(game.bet(name), stake, game.bet(name).can_be_called or None)
-        for name in (bet.base, bet.name)
-        if name
-    }
+) -> tuple[_Ends, Fraction, int]:
+    """Follow a bet from its openings until it ends.
 
+    :returns: The chance of each end; the mean number of events; and the least stake that is paid
+        in full by every bet that this one becomes.
+    """
+    first_layout: Layout = {}
+    for name in (bet.base, bet.name):
+        if name:
+            rule = game.bet(name)
+            called_on = True if rule.can_be_called else None
+            first_layout[name] = Wager(rule, stake, called_on)
+
+    # A node is a position, and the name that the bet has there.
     def step(node: tuple[Position, str], event: RandomEvent) -> tuple[Any, bool]:
         (state, layout, _), name = node
         occasion = occasion_of(game, state, event)
@@ -211,44 +241,71 @@ def _decide(
                     return (ruling.result, ruling.net), True
                 name = ruling.becomes
                 break
-        after, _, _ = occasion.turn(state)
-        return (Position(after, layout, None), name), False
+        next_state, _, _ = occasion.turn(state)
+        return (Position(next_state, layout, None), name), False
 
-    starts = [((Position(state, layout, None), bet.name), p) for state, p in openings.items()]
-    ends, length, nodes = _absorb(game, starts, step, lambda node: (node[0].key(), node[1]))
-    return ends, length, lcm(*(at.layout[name].bet.unit(game, at.state) for at, name in nodes))
+    def key(node: tuple[Position, str]) -> Hashable:
+        position, name = node
+        return position.key(), name
+
+    starts = []
+    for state, chance in openings.items():
+        node = Position(state, first_layout, None), bet.name
+        starts.append((node, chance))
+    ends, mean_events, nodes = _explore(game, starts, step, key)
+    units = [position.layout[name].bet.unit(game, position.state) for position, name in nodes]
+    return ends, mean_events, lcm(*units)
 
 
-def _absorb(
+class _Explored(NamedTuple, Generic[Node]):
+    """What came of following some nodes through every run of events."""
+
+    #: The chance of each end.
+    ends: dict[Any, Fraction]
+    mean_events: Fraction
+    #: Every node on the way.
+    nodes: list[Node]
+
+
+def _explore(
     game: Game,
     starts: list[tuple[Node, Fraction]],
     step: Callable[[Node, RandomEvent], tuple[Any, bool]],
     key: Callable[[Node], Hashable],
-) -> tuple[dict[Any, Fraction], Fraction, list[Node]]:
-    """Walk until ``step`` says that it is over: the chance of each end, the mean number of
-    events, and the nodes on the way."""
+) -> _Explored[Node]:
+    """Build the Markov chain that ``step`` describes, and solve it in fractions.
+
+    :param starts: The first nodes, with their chances.
+    :param step: Gives either the next node and ``False``, or an end and ``True``.
+    :param key: Gives equal values for nodes that are the same.
+    """
     events = [(event, weight) for event, weight in events_that_matter(game) if weight]
     nodes = [node for node, _ in starts]
     numbers = {key(node): number for number, node in enumerate(nodes)}
     links: list[Counter[int]] = []
     exits: list[Counter[Any]] = []
+    # A breadth-first search: the list grows while the loop runs.
     for node in nodes:
-        limits.within(len(links) * len(events), limits.MOST_BET_STEPS, "steps")
-        links.append(Counter())
-        exits.append(Counter())
+        limits.check(len(links) * len(events), limits.MOST_BET_STEPS, "steps")
+        to_nodes: Counter[int] = Counter()
+        to_ends: Counter[Any] = Counter()
         for event, weight in events:
-            after, over = step(node, event)
-            if over:
-                exits[-1][after] += weight
+            after, is_end = step(node, event)
+            if is_end:
+                to_ends[after] += weight
                 continue
-            if (number := numbers.setdefault(key(after), len(nodes))) == len(nodes):
+            number = numbers.setdefault(key(after), len(nodes))
+            if number == len(nodes):
                 nodes.append(after)
-            links[-1][number] += weight
+            to_nodes[number] += weight
+        links.append(to_nodes)
+        exits.append(to_ends)
 
     total = sum(weight for _, weight in events)
-    counts = visits.exactly(links, total, dict(enumerate(chance for _, chance in starts)))
+    start = {number: chance for number, (_, chance) in enumerate(starts)}
+    visits = absorbing.visits_in_fractions(links, total, start, limits.check_arithmetic)
     ends: dict[Any, Fraction] = defaultdict(Fraction)
-    for count, ways in zip(counts, exits, strict=True):
-        for end, weight in ways.items():
-            ends[end] += count * Fraction(weight, total)
-    return dict(ends), Fraction(sum(counts)), nodes
+    for times, to_ends in zip(visits, exits, strict=True):
+        for end, weight in to_ends.items():
+            ends[end] += times * Fraction(weight, total)
+    return _Explored(dict(ends), Fraction(sum(visits)), nodes)

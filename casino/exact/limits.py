@@ -5,12 +5,13 @@ from contextlib import contextmanager
 
 from casino.core import CasinoError
 
-#: Settlements and plays worked out by the table's own code.
+#: Settlements and plays that are worked out by the table's own code.
 MOST_STEPS = 250_000
 #: Settlements of one bet, where no strategy plays. The replay bet needs 460,000.
 MOST_BET_STEPS = 500_000
-#: Pairs of a position and an amount of money, and the ways from one to another.
+#: Pairs of a position and an amount of money.
 MOST_STATES = 2_500_000
+#: Transitions from one of those states to another.
 MOST_LINKS = 20_000_000
 #: Links followed, over all the events of a session.
 MOST_WORK = 8_000_000_000
@@ -19,7 +20,7 @@ MOST_UNKNOWNS = 400_000
 #: Work on fractions, in machine words.
 MOST_ARITHMETIC = 3_000_000
 
-#: Even a tiny array takes time to handle: as much as this many links.
+#: The fixed cost of handling an array, however small, as a number of links.
 OVERHEAD = 20_000
 
 
@@ -34,7 +35,7 @@ class TooLarge(CasinoError):
 
 @contextmanager
 def advising(advice: Callable[[], str]) -> Iterator[None]:
-    """Have a refusal say what would bring the question in range, unless it already does."""
+    """Add advice to any :class:`TooLarge` that is raised inside, unless it already has some."""
     try:
         yield
     except TooLarge as refusal:
@@ -44,39 +45,53 @@ def advising(advice: Callable[[], str]) -> Iterator[None]:
 
 
 def rounded(count: float) -> str:
-    """A count to advise, rounded down to its first digit."""
+    """A count for use in advice, rounded down to its first digit: 4,721 gives ``4,000``."""
     digits = str(max(int(count), 1))
-    return f"{int(digits[0].ljust(len(digits), '0')):,}"
+    round_count = int(digits[0].ljust(len(digits), "0"))
+    return f"{round_count:,}"
 
 
-def within(size: float, limit: int, what: str) -> None:
+def check(size: float, limit: int, what: str) -> None:
+    """Raise :class:`TooLarge` if ``size`` is over ``limit``. ``what`` names the things counted."""
     if size > limit:
         raise TooLarge(f"it needs more than the limit of {limit:,} {what}")
 
 
-def on_chain(stored: object) -> int:
-    """The number of a node or a move, which a full chain does not give."""
+def check_arithmetic(work: int) -> None:
+    """Raise :class:`TooLarge` if this is too much work on fractions."""
+    check(work, MOST_ARITHMETIC, "operations on fractions")
+
+
+def require_stored(stored: object) -> int:
+    """The number that a chain gave to a node or a move. A chain that is full gives no number."""
     if not isinstance(stored, int):
         raise TooLarge("its situations do not fit in memory")
     return stored
 
 
-class Work:
-    """The arithmetic spent on one problem, in links followed or their worth in time."""
+class WorkBudget:
+    """Counts the arithmetic spent on a problem. The unit is the time taken to follow one link."""
 
     def __init__(self) -> None:
-        #: On the present flow. A problem may have several, and each has the whole limit.
+        #: The work of the present pass. A problem may need several, and each has the whole limit.
         self.spent = 0
-        self._in_all, self._limit = 0, MOST_WORK
+        self._spent_in_all = 0
+        self._limit = MOST_WORK
+
+    def start_pass(self) -> None:
+        """Begin another pass over the problem's states."""
+        self.spent = 0
 
     def spend(self, links: int) -> None:
+        """Count one operation on arrays, and refuse the problem if it is over the limit."""
         self.spent += links + OVERHEAD
-        self._in_all += links + OVERHEAD
-        within(self.spent, self._limit, "multiplications")
+        self._spent_in_all += links + OVERHEAD
+        check(self.spent, self._limit, "multiplications")
 
     def expect(self, links: float) -> None:
-        """Refuse now, if so much more would pass the limit."""
-        within(self.spent + links, self._limit, "multiplications")
-        if self._in_all > MOST_WORK // 4:
-            # Forecasts run low, and it is too late for a quick refusal: an answer is worth more.
+        """Refuse the problem now, if this much more work would pass the limit."""
+        check(self.spent + links, self._limit, "multiplications")
+        if self._spent_in_all > MOST_WORK // 4:
+            # It is too late for a quick refusal, and an answer is worth more than a slow one.
+            # Forecasts run low, so allow for that.
             self._limit = 8 * MOST_WORK

@@ -12,6 +12,11 @@ from casino.core.money import Amount
 from casino.core.options import list_of
 from casino.exact.bets import BetOdds, bet_odds
 
+# An exact edge is shown only if its denominator is below this.
+_LONG_DENOMINATOR = 10**5
+# A row names all of its bets only if that takes at most this many characters.
+_WIDEST_LABEL = 24
+
 
 class OddsTable(Printable, Mapping[str, BetOdds]):
     """A mapping of each bet's name to its :class:`BetOdds`. Print it for a table."""
@@ -26,24 +31,18 @@ class OddsTable(Printable, Mapping[str, BetOdds]):
 
         :returns: The headings, then a row for each set of like bets.
         """
-        noun = self.game.event_noun
-        alike: dict[tuple[str, ...], list[Bet]] = {}
+        # Bets share a row if they are of one family and have the same figures.
+        alike: dict[tuple[str, tuple[str, ...]], list[Bet]] = {}
         for name, odds in self.items():
-            fraction = str(odds.edge) if odds.edge.denominator < 10**5 else ""
-            figures = (
-                odds.pays,
-                f"{float(odds.chances.get(Result.WIN, 0)):.2%}",
-                f"{float(odds.edge):.3%}",
-                fraction,
-                f"{float(odds.mean_events):.2f}",
-                f"{float(odds.edge_per_event):.3%}",
-                f"{odds.stdev_at_risk:.2f}",
-            )
             bet = self.game.bets[name]
-            alike.setdefault((str(bet.family), *figures), []).append(bet)
-        heading = ["Bet", "Pays", "Wins", "Edge", "Exactly", f"{noun.capitalize()}s"]
-        heading += [f"Per {noun}", "Stdev"]
-        return [heading, *([_label(bets), *figures] for (_, *figures), bets in alike.items())]
+            alike.setdefault((str(bet.family), _figures(odds)), []).append(bet)
+
+        noun = self.game.event_noun
+        events = f"{noun.capitalize()}s"
+        rows = [["Bet", "Pays", "Wins", "Edge", "Exactly", events, f"Per {noun}", "Stdev"]]
+        for (_, figures), bets in alike.items():
+            rows.append([_label(bets), *figures])
+        return rows
 
     def to_dict(self) -> dict[str, Any]:
         """The rules and every bet's figures, ready for ``json.dumps``.
@@ -91,8 +90,23 @@ def odds_table(
     return OddsTable(game, ByBet({odds.bet: odds for odds in found}, game))
 
 
+def _figures(odds: BetOdds) -> tuple[str, ...]:
+    """The cells of a row, after its label."""
+    exact_edge = str(odds.edge) if odds.edge.denominator < _LONG_DENOMINATOR else ""
+    return (
+        odds.pays,
+        f"{float(odds.chances.get(Result.WIN, 0)):.2%}",
+        f"{float(odds.edge):.3%}",
+        exact_edge,
+        f"{float(odds.mean_events):.2f}",
+        f"{float(odds.edge_per_event):.3%}",
+        f"{odds.stdev_at_risk:.2f}",
+    )
+
+
 def _label(bets: list[Bet]) -> str:
-    """``place 6/8``, or ``split 0-1 (+61 more)``."""
-    if len(bets) == 1 or len(joined(bets)) <= 24:
-        return joined(bets)
+    """The first cell of a row: ``place 6/8``, or ``split 0-1 (+61 more)``."""
+    all_names = joined(bets)
+    if len(bets) == 1 or len(all_names) <= _WIDEST_LABEL:
+        return all_names
     return f"{bets[0].name} (+{len(bets) - 1} more)"

@@ -1,15 +1,18 @@
-"""What the solver says of the long run."""
+"""The result of ``long_run``: a strategy's average loss for each event, hand and hour."""
 
 from fractions import Fraction
 from typing import Any
 
 import attrs
 
-from casino._report import render, report
+from casino._report import report
 from casino._report.printable import Block, PrintableAtAPace
 from casino.core import Game
 from casino.core._saving.rules_file import rules_of
 from casino.core.frozen import default_if_unset
+
+# The report shows an exact edge only if its denominator is below this.
+_LONG_DENOMINATOR = 10**9
 
 
 @attrs.frozen(kw_only=True, repr=False)
@@ -26,12 +29,13 @@ class LongRun(PrintableAtAPace):
     per_hand: float | None
     #: The amount wagered for each event.
     wagered_per_event: float
-    # What was asked, which the pickles of the first release do not say.
+    # What was asked. Both are None only in a pickle from the first release, which lacks them.
     _game: Game | None = attrs.field(default=None, eq=False)
     _strategy: str | None = attrs.field(default=None, eq=False)
     #: Why these figures may mislead, in plain sentences. As a rule there are none.
     warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
 
+    # For pickles from earlier releases: a field that they lack takes its default.
     __getattr__ = default_if_unset
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
@@ -41,7 +45,8 @@ class LongRun(PrintableAtAPace):
         :returns: Plain values by name, with ``exact_edge`` as a fraction in text.
         :raises BadValue: If ``pace`` is not above 0.
         """
-        game, pace = self._game, self._pace(pace)
+        game = self._game
+        pace = self._pace(pace)
         return {
             "game": None if game is None else game.name,
             "rules": None if game is None else rules_of(game),
@@ -59,21 +64,25 @@ class LongRun(PrintableAtAPace):
     def _pace(self, pace: float | None) -> float:
         return report.pace_of(self._game or Game, pace)
 
-    def _rows(self, pace: float | None) -> render.Rows:
-        noun, pace = (self._game or Game).event_noun, self._pace(pace)
+    def _blocks(self, pace: float | None = None) -> list[Block]:
+        pace = self._pace(pace)
+        noun = Game.event_noun
+        rows = []
+        if self._game is not None:
+            noun = self._game.event_noun
+            rows.append(("Game", str(self._game)))
+            rows.append(("Strategy", str(self._strategy)))
+
         edge = f"{self.edge:z.3%} of the amount wagered"
-        if self.exact_edge is not None and self.exact_edge.denominator < 10**9:
+        if self.exact_edge is not None and self.exact_edge.denominator < _LONG_DENOMINATOR:
             edge += f" (exactly {self.exact_edge})"
-        rows = [("Game", str(self._game)), ("Strategy", str(self._strategy))] if self._game else []
-        rows += [
-            ("House edge", edge),
-            (f"Wagered per {noun}", f"{self.wagered_per_event:,.2f}"),
-            (f"Loss per {noun}", f"{self.per_event:z,.4f}"),
-        ]
+        rows.append(("House edge", edge))
+        rows.append((f"Wagered per {noun}", f"{self.wagered_per_event:,.2f}"))
+        rows.append((f"Loss per {noun}", f"{self.per_event:z,.4f}"))
         if self.per_hand is not None and self.per_hand != self.per_event:
             rows.append(("Loss per hand", f"{self.per_hand:z,.4f}"))
-        hourly = f"{self.per_event * pace:z,.2f} at {pace:g} {noun}s an hour"
-        return [*rows, ("Loss per hour", hourly), *(("Warning", each) for each in self.warnings)]
-
-    def _blocks(self, pace: float | None = None) -> list[Block]:
-        return [self._rows(pace)]
+        per_hour = self.per_event * pace
+        rows.append(("Loss per hour", f"{per_hour:z,.2f} at {pace:g} {noun}s an hour"))
+        for warning in self.warnings:
+            rows.append(("Warning", warning))
+        return [rows]

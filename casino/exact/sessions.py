@@ -1,17 +1,20 @@
-"""Solving a session: the question that the simulator answers by sampling."""
+"""Solving a session: the chance of each way for it to end, without sampling.
 
-from collections import deque
+There are two stages. First the session is played until it stops. Then comes the **run-out**, in
+which the bets that are still up are played to their decisions.
+"""
+
 from collections.abc import Iterable
 from math import inf
 
 import attrs
 import numpy as np
 
-from casino._engine.chain import arrays
 from casino._engine.chain.arrays import Ints
 from casino._engine.guards import MOST_SESSIONS, hidden_ruin
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.memory.starting import starting_attributes
+from casino._stats.absorbing import Floats
 from casino._stats.aggregate import STOPS
 from casino.core import Game, Session, Stop
 from casino.core._notices import gathering, notify_all
@@ -20,11 +23,11 @@ from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
 from casino.exact.advice import CLOSER, NARROWER, SIMPLER, nearer_trailing, shorter
 from casino.exact.answer import Answer, Survival, Visits, answer_from
-from casino.exact.flow import Flow
-from casino.exact.states import Floats, States, explored
+from casino.exact.propagation import Propagator
+from casino.exact.states import StateSpace, checked_space
 
-#: A state is followed once its chance passes this.
-_LEAST = 1e-21
+# A state is followed once its chance passes this.
+_CUTOFF = 1e-21
 
 
 def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
@@ -46,32 +49,32 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     :raises CasinoError: If the strategy is found not to be pure, or the session may never end.
     """
     stops = Stops.of(game, session)
-    played, renamed = session, {}
+    to_play = session
+    hands_are_events = False
     if stops.hands and type(game).ends_hand is Game.ends_hand:
-        # Every event is a hand, and time is far cheaper to count than a part of the state.
+        # Every event is a hand. So count events, which unlike hands are no part of the state.
         events = min(stops.hands, stops.events or stops.hands)
-        played = attrs.evolve(session, events=events, hands=None, finish_hand=False)
-        renamed = {} if events == stops.events else {Stop.EVENTS: Stop.HANDS}
+        to_play = attrs.evolve(session, events=events, hands=None, finish_hand=False)
+        hands_are_events = events != stops.events
 
     freezer = StrategyFreezer(strategy)
     with (
         gathering() as notices,
         limits.advising(lambda: SIMPLER),
-        explored(game, freezer, played) as space,
+        checked_space(game, freezer, to_play) as space,
     ):
-        play, survival, (states, mass) = _play(space, "hands" if renamed else "events")
-        mean_events, wagered, dropped = play.events, play.wagered, play.dropped
+        play, survival, (states, mass) = _play(space, "hands" if hands_are_events else "events")
+        mean_events = play.events
+        wagered = play.wagered
+        dropped = play.dropped
         bets = space.chain.seen.in_money(game)
         visits = play.visits()
+        # Free its matrix before the run-out makes another.
         del play
-        run_out = Flow(space, states, mass, lambda each: space.node(each) == arrays.DONE, _LEAST)
-        deque(run_out.drain(), maxlen=0)
+        run_out = Propagator(space, states, mass, space.is_done, _CUTOFF)
+        run_out.step_to_the_end()
 
-    states, mass = run_out.at_rest()
-    ends = {}
-    for code, stop in enumerate(STOPS):
-        if stop and (these := (space.tag(states) == code) & (mass > 0)).any():
-            ends[renamed.get(stop, stop)] = space.equity(states[these]), mass[these]
+    ends = _ends_by_stop(run_out, hands_are_events)
     has_guard = space.chain.probe.looked_at_money or Stop.LEFT in ends
     warnings = warn(game, freezer, session, mean_events, notices, has_guard=has_guard)
     return answer_from(
@@ -91,6 +94,23 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     )
 
 
+def _ends_by_stop(run_out: Propagator, hands_are_events: bool) -> dict[Stop, tuple[Ints, Floats]]:
+    """For each reason to stop that can occur, the final equities and their chances."""
+    space = run_out.space
+    states, mass = run_out.ended()
+    ends = {}
+    for stop in STOPS:
+        if stop is None:
+            continue
+        chosen = space.stopped_by(stop, states) & (mass > 0)
+        if not chosen.any():
+            continue
+        if hands_are_events and stop is Stop.EVENTS:
+            stop = Stop.HANDS
+        ends[stop] = space.equity(states[chosen]), mass[chosen]
+    return ends
+
+
 def warn(
     game: Game,
     freezer: StrategyFreezer,
@@ -100,44 +120,57 @@ def warn(
     *,
     has_guard: bool,
 ) -> tuple[str, ...]:
-    """Give the warnings about a strategy that has been solved, and return them."""
+    """Give the warnings about a strategy that has been solved, and return them.
+
+    :param notices: The warnings that were gathered while solving.
+    :param has_guard: Whether the strategy may stop betting for want of money. That can hide ruin.
+    """
     warnings = [*notices, *freezer.warnings_after_trials()]
     if has_guard:
         with gathering():
-            if hidden := hidden_ruin(game, freezer, session, 0, MOST_SESSIONS, mean_events):
+            hidden = hidden_ruin(game, freezer, session, 0, MOST_SESSIONS, mean_events)
+            if hidden:
                 warnings.append(hidden)
     warnings.sort()
     notify_all(warnings)
     return tuple(warnings)
 
 
-def _play(space: States, counted: str) -> tuple[Flow, Survival, tuple[Ints, Floats]]:
-    """Follow a session to its stop: the flow, how long it lasts, and where it stops."""
+def _play(space: StateSpace, units: str) -> tuple[Propagator, Survival, tuple[Ints, Floats]]:
+    """Follow a session until it stops.
+
+    :param units: What the user counted, for the advice: ``"events"`` or ``"hands"``.
+    :returns: The propagator; how long the session lasts; and the states in which it stops, with
+        their chances.
+    """
     stops = space.chain.stops
-    first = space.first([stops.bankroll])
-    flow = Flow(space, first, np.ones(1), space.stopped, _LEAST)
-    parts, survival = [], Survival()
+    first = space.first_states([stops.bankroll])
+    play = Propagator(space, first, np.ones(1), space.stopped, _CUTOFF)
     if stops.events is None and stops.hands is None:
         with limits.advising(lambda: nearer_trailing(stops) + NARROWER):
-            flow.finish()
-        survival = Survival(*flow.among_rows(first))
-    else:
-        others = f"{nearer_trailing(stops)}{CLOSER}, {SIMPLER}"
-        with limits.advising(lambda: f"{shorter(flow, counted)}, {others}"):
-            for left in flow.drain(stops.events or inf):
-                survival.chances.append(left)
-                if len(survival.chances) == stops.events:
-                    parts = _last_events(flow, survival)
-                    break
-    states, mass = map(np.concatenate, zip(flow.at_rest(), *parts, strict=True))
-    return flow, survival, (states, mass)
+            play.solve_to_the_end()
+        return play, Survival(*play.transient_part(first)), play.ended()
+
+    survival = Survival()
+    last_ends = []
+    other_advice = f"{nearer_trailing(stops)}{CLOSER}, {SIMPLER}"
+    with limits.advising(lambda: f"{shorter(play, units)}, {other_advice}"):
+        for still_playing in play.each_event(stops.events or inf):
+            survival.chances.append(still_playing)
+            if len(survival.chances) == stops.events:
+                last_ends = _play_last_event(play, survival)
+                break
+    ends = [play.ended(), *last_ends]
+    all_states = np.concatenate([states for states, _ in ends])
+    all_mass = np.concatenate([mass for _, mass in ends])
+    return play, survival, (all_states, all_mass)
 
 
-def _last_events(flow: Flow, survival: Survival) -> list[tuple[Ints, Floats]]:
-    """Where she stops, if she is still playing when the last event of the count comes."""
-    if not flow.space.chain.stops.finish_hand:
-        return list(flow.close())
+def _play_last_event(play: Propagator, survival: Survival) -> list[tuple[Ints, Floats]]:
+    """Where the session stops, if it is still going at the last event of the count."""
+    if not play.space.chain.stops.finish_hand:
+        return list(play.last_event())
     with limits.advising(lambda: f"finish_hand=False, {CLOSER}, {SIMPLER}"):
-        overtime, ends = flow.finish_hand()
-    survival.chances += overtime
+        overtime_chances, ends = play.finish_hand()
+    survival.chances += overtime_chances
     return [ends]

@@ -18,13 +18,13 @@ RED, SEVENTEEN = Flat("red", 1), Flat("17", 1)
 @pytest.fixture
 def spent(monkeypatch):
     """Each piece of work that is done."""
-    pieces, spend = [], limits.Work.spend
+    pieces, spend = [], limits.WorkBudget.spend
 
     def noting(work, links):
         pieces.append(links + limits.OVERHEAD)
         spend(work, links)
 
-    monkeypatch.setattr(limits.Work, "spend", noting)
+    monkeypatch.setattr(limits.WorkBudget, "spend", noting)
     return pieces
 
 

@@ -42,7 +42,7 @@ def test_a_flat_bettor_loses_the_house_edge(game, bet, edge):
     ("bet", "edge"), [("come", 7 / 495), ("small", 0.18303), ("fire", 0.20763)]
 )
 def test_so_does_one_whose_bets_have_many_situations(monkeypatch, bet, edge):
-    monkeypatch.setattr("casino.exact.steady.MOST_EXACT", 1)
+    monkeypatch.setattr("casino.exact.steady_state.MOST_EXACT", 1)
     assert exact.long_run(CRAPS, Flat(bet, 1)).edge == pytest.approx(edge, abs=5e-6)
 
 
@@ -82,7 +82,7 @@ def test_waiting_for_seven_reds_only_means_betting_seldom():
 
 
 def test_a_chain_too_large_for_fractions_still_has_its_edge_as_a_float(monkeypatch):
-    monkeypatch.setattr("casino.exact.steady.MOST_EXACT", 1)
+    monkeypatch.setattr("casino.exact.steady_state.MOST_EXACT", 1)
     run = exact.long_run(CRAPS, ThreePointMolly(10, odds=0))
     assert (run.exact_edge, run.edge) == (None, pytest.approx(7 / 495, rel=1e-10))
 

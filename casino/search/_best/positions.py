@@ -7,8 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from casino._stats import absorbing
 from casino.core import Bet, BetRefused, CasinoError, RandomEvent
 from casino.core._dealer import dealer
 from casino.core._dealer.account import Account
@@ -102,10 +101,7 @@ class Positions:
         if len(stages) > _LONGEST_RUN_OUT or not ends:
             bets = ", ".join(self.all[start].layout)
             raise CasinoError(f"the run-out of {bets} may never end: use run_out=False")
-        equations = np.eye(len(stages))
-        for place, onward, chance in links:
-            equations[onward, place] -= chance
-        visits = np.linalg.solve(equations, np.eye(1, len(stages))[0]).tolist()
+        visits = absorbing.visits_by_dense_factoring(len(stages), links).tolist()
         gains: dict[int, float] = defaultdict(float)
         for place, gain, chance in ends:
             gains[gain] += visits[place] * chance

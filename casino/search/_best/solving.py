@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from casino._stats import absorbing
 from casino.core import CasinoError
 from casino.search._best.lookahead import LEAVE, Floats, Ints, Lookahead
 
@@ -109,46 +110,16 @@ def _at_once(look: Lookahead, stopping: Floats, choices: Ints) -> Floats:
 
 def _ends(look: Lookahead, choices: Ints) -> NDArray[np.bool_]:
     """The cells from which a plan can come to an end."""
-    from scipy.sparse.csgraph import dijkstra
-
-    links = _chain(look, choices)
-    last = np.flatnonzero(links.sum(axis=1) < 1 - 1e-13)
-    steps = dijkstra(links.T, indices=last, unweighted=True, min_only=True)
-    return np.isfinite(steps).reshape(look.shape)
+    return absorbing.can_end(_chain(look, choices)).reshape(look.shape)
 
 
 def _worth(look: Lookahead, stopping: Floats, choices: Ints) -> tuple[Floats, float]:
     """A plan's values, and the most events that it lasts on average, from any cell."""
-    from scipy.sparse import diags_array, eye_array
-    from scipy.sparse.linalg import splu
-
-    links = _chain(look, choices)
-    stays = links.diagonal()
-    endless = CasinoError("one of these bets may never be decided, and cannot be taken down")
-    if (stays > 1 - 1e-13).any():
-        raise endless
-    # An event that changes nothing only takes time: look past it.
-    links = (diags_array(1 / (1 - stays)) @ (links - diags_array(stays))).tocsr()
-    links.eliminate_zeros()
-    own = np.column_stack([_at_once(look, stopping, choices), np.ones(choices.size)])
-    own /= (1 - stays)[:, None]
-
-    # The plan leads to few of the cells. Only those need equations; the others follow from them.
-    inner, layers = np.arange(choices.size), []
-    while len(inner):
-        led_to = np.zeros(choices.size, bool)
-        led_to[links[inner].indices] = True
-        if led_to[inner].mean() > 0.9:
-            break
-        layers.append(inner[~led_to[inner]])
-        inner = inner[led_to[inner]]
-    found = np.zeros_like(own)
-    if len(inner):
-        equations = (eye_array(len(inner)) - links[inner][:, inner]).tocsc()
-        try:
-            found[inner] = splu(equations).solve(own[inner])
-        except RuntimeError:
-            raise endless from None
-    for layer in reversed(layers):
-        found[layer] = own[layer] + links[layer] @ found
+    rewards = np.column_stack([_at_once(look, stopping, choices), np.ones(choices.size)])
+    try:
+        found = absorbing.values_by_factoring(_chain(look, choices), rewards)
+    except absorbing.NeverEnds:
+        raise CasinoError(
+            "one of these bets may never be decided, and cannot be taken down"
+        ) from None
     return found[:, 0].reshape(look.shape), float(found[:, 1].max())
