@@ -1,13 +1,50 @@
-"""A game and a strategy as a state machine, and the loops that walk it. Private.
+"""Playing many sessions of a game quickly. Private.
 
-A strategy is a pure function of a small state, so it is called once for each situation and the
-answer is kept. ``chain`` holds the answers, ``arrays`` mirrors them as integers, and ``walk``
-steps thousands of sessions along them with one of the two loops. Where a chain would
-grow too large, ``changeover`` turns to a ``tree``. ``ranges`` plays a range of sessions those
-ways or ``at_table``, ``workers`` shares the ranges out, and ``tally`` adds them up. ``fallback``
-sends a run to the table when a strategy cannot be tabulated.
-``series`` keeps an engine from one run to the next.
-``theory`` says what a wager should cost, and ``census`` what the wagers of a session do.
+There are three engines, and they give the same results from the same seed.
+
+- The **table** engine calls the strategy before every event. It is slow, but right for any code.
+- The **chain** engine calls the strategy once for each situation, and stores the answer in a state
+  machine. Thousands of sessions then step through that machine by looking up integers.
+- The **tree** engine stores a decision tree of the questions that the strategy asks. It has less
+  to store than a chain where several bets vary at once.
+
+The last two are the **fast engines**. To store a strategy's answers is to **tabulate** it. A step
+that is not yet stored is a **miss**, and is worked out by the table's own code.
+
+How a run flows::
+
+    workers.sharing.play_all     divides the sessions among processes, if there are several
+      fallback.with_fallback     uses the table if the strategy cannot be tabulated
+        ranges.play_range        plays one process's sessions, and adds up their figures
+          adaptive               starts on the chain, and may switch to the tree or the table
+            Engine.play          plays one batch of sessions, on the events from ``stream``
+
+The files, in reading order:
+
+================== ===============================================================================
+``job``            What a run asks for, and what it records.
+``stream``         The random events of each session, from the seed.
+``session_run``    One session, played event by event.
+``protocol``       What the three engines have in common.
+``table``          The table engine.
+``memory/``        Copying a strategy, and noticing state that it keeps outside itself.
+``probe``          Trying one play of a strategy, to learn for which bankrolls it holds.
+``event_classes``  Which events have the same effect on a layout.
+``chain/``         The chain engine.
+``tree/``          The tree engine.
+``compiled``       Compiling the engines' loops with numba.
+``checks``         Comparing a fast engine's first sessions with the table's.
+``switching``      The estimates of cost that say when another engine would be quicker.
+``adaptive``       Changing engines in the middle of a run.
+``ranges``         Playing a range of sessions in one process.
+``fallback``       Sending a run to the table.
+``workers/``       Sharing a run among processes.
+``series``         Reusing an engine from one run to the next.
+``seen``           The range of stakes on each bet, for the report.
+``guards``         The warning that a strategy hides its own ruin.
+``slow_reasons``   The sentences that say why a run was slow.
+``error_notes``    Telling the user in which session an error arose.
+================== ===============================================================================
 """
 
 __all__: list[str] = []

@@ -1,8 +1,9 @@
-"""When a run goes to the table, and what the user is told.
+"""Sending a run to the table when a strategy cannot be tabulated, and warning the user.
 
-The fast engines call a strategy once for each situation, which is right only if its memory is all
-in ``self``. So the first events are played at the table, and what its code can reach outside
-``self`` is compared before and after. It is compared again at the end. Any change counts.
+The fast engines call a strategy once for each situation. That is right only if the strategy keeps
+all of its memory in ``self``. So the first events of a run are played at the table, and everything
+else that the strategy's code can reach is compared before and after. It is compared again at the
+end of the run. Any change sends the run to the table.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from casino._engine.chain.arrays import TooRich
 from casino._engine.job import Job
 from casino._engine.memory import faults
 from casino._engine.memory.faults import NeedsTable, PlaysDiffer
-from casino._engine.ranges import Played, Progress, play_on
+from casino._engine.ranges import Progress, RangeResult, play_range_with
 from casino._engine.table import TableEngine
 from casino.core.strategy import describe
 
@@ -20,62 +21,80 @@ from casino.core.strategy import describe
 def with_fallback(
     job: Job,
     n: int,
-    play: Callable[[Job], Played],
+    play: Callable[[Job], RangeResult],
     progress: Progress | None = None,
     *,
-    is_shared: bool = False,
-    is_known: bool = False,
-) -> Played:
-    """``play`` a job of ``n`` sessions, or else play it at the table.
+    uses_workers: bool = False,
+    skip_look_ahead: bool = False,
+) -> RangeResult:
+    """Play the ``n`` sessions of a job with ``play`` if that is sound, or else at the table.
 
-    ``is_shared`` says that ``play`` uses workers. ``is_known`` says that an earlier run has
-    looked at the strategy's first events.
+    :param uses_workers: Whether ``play`` shares the sessions among workers.
+    :param skip_look_ahead: Whether an earlier run has already tried the strategy's first events.
     """
     if job.engine != "table" and not job.automatic:
-        return _warned(job, play(job), faults.changed_by_trials)
+        # The user named a fast engine, so no other may take its place.
+        return _warn_of_changes(job, play(job), faults.changed_by_trials)
+
     tables = [TableEngine(job, contender) for contender in job.contenders]
 
-    def here_at_the_table(why: str | None) -> Played:
-        for table in tables:
-            table.job = job._replace(why_table=why if job.automatic else job.why_table)
-        return play_on(tables, job, 0, n, progress)
+    def play_at_local_tables(reason: str) -> RangeResult:
+        """Play in this process, so that all the sessions see the same outside state."""
+        if job.automatic:
+            for table in tables:
+                table.job = job._replace(why_table=reason)
+        return play_range_with(tables, job, 0, n, progress)
 
-    changes = [] if is_known else [table.look_ahead(n) for table in tables]
-    if any(changes) or (job.engine == "table" and not is_shared):
-        return _warned(job, here_at_the_table(slow_reasons.OUTSIDE), faults.changed_at_table)
+    early_changes = []
+    if not skip_look_ahead:
+        early_changes = [table.look_ahead(n) for table in tables]
+    # A run that asks for one table continues the sessions that the look-ahead has started.
+    asks_for_one_table = job.engine == "table" and not uses_workers
+    if any(early_changes) or asks_for_one_table:
+        result = play_at_local_tables(slow_reasons.OUTSIDE)
+        return _warn_of_changes(job, result, faults.changed_at_table)
+
     try:
-        played = _play_or_share_at_the_table(job, play)
+        result = _play_or_retry_at_the_table(job, play)
     except PlaysDiffer as difference:
-        played = here_at_the_table(slow_reasons.PLAYS_DIFFER)
-        for record, table in zip(played.records, tables, strict=True):
+        result = play_at_local_tables(slow_reasons.PLAYS_DIFFER)
+        for record, table in zip(result.records, tables, strict=True):
             if table.freezer.name == difference.strategy:
                 record.warnings.add(difference.as_warning())
-        return _warned(job, played, faults.changed_late)
-    changes = [
+        return _warn_of_changes(job, result, faults.changed_late)
+
+    # A worker reports a change in its record. A change in this process shows at the table.
+    late_changes = [
         record.changed or table.freezer.outside.changed()
-        for record, table in zip(played.records, tables, strict=True)
+        for record, table in zip(result.records, tables, strict=True)
     ]
-    if any(changes):
-        played = here_at_the_table(slow_reasons.OUTSIDE)
-        for record, where in zip(played.records, changes, strict=True):
-            record.changed = where or record.changed
-    return _warned(job, played, faults.changed_late)
+    if any(late_changes):
+        result = play_at_local_tables(slow_reasons.OUTSIDE)
+        for record, changed in zip(result.records, late_changes, strict=True):
+            if changed:
+                record.changed = changed
+    return _warn_of_changes(job, result, faults.changed_late)
 
 
-def _play_or_share_at_the_table(job: Job, play: Callable[[Job], Played]) -> Played:
-    """A strategy that is sound, but cannot be tabulated, may still be shared among workers."""
+def _play_or_retry_at_the_table(job: Job, play: Callable[[Job], RangeResult]) -> RangeResult:
+    """Call ``play``, and call it again with the table engine if a fast engine refuses the job.
+
+    Such a strategy has no outside state, so ``play`` may still share it among workers.
+    """
     try:
         return play(job)
     except TooRich:
-        why = slow_reasons.TOO_RICH
+        reason = slow_reasons.TOO_RICH
     except NeedsTable as error:
-        why = slow_reasons.GAMBLES.format(error.cause)
-    return play(job._replace(engine="table", why_table=why))
+        reason = slow_reasons.NEEDS_TABLE.format(error.cause)
+    return play(job._replace(engine="table", why_table=reason))
 
 
-def _warned(job: Job, played: Played, sentence: Callable[[str, str], str]) -> Played:
-    """The same, with a warning for each contender that has changed something outside itself."""
-    for record, contender in zip(played.records, job.contenders, strict=True):
+def _warn_of_changes(
+    job: Job, result: RangeResult, make_warning: Callable[[str, str], str]
+) -> RangeResult:
+    """Add a warning for each strategy that changed something outside itself. Returns ``result``."""
+    for record, contender in zip(result.records, job.contenders, strict=True):
         if record.changed:
-            record.warnings.add(sentence(describe(contender.strategy), record.changed))
-    return played
+            record.warnings.add(make_warning(describe(contender.strategy), record.changed))
+    return result

@@ -1,63 +1,75 @@
-"""One run after another, keeping what has been learnt for as long as it holds."""
+"""Playing one run after another, and reusing an engine while what it has learnt still holds."""
 
-import gc
 from functools import partial
 
 from casino._engine.adaptive import AdaptiveEngine
 from casino._engine.fallback import with_fallback
 from casino._engine.job import Contender, Job
-from casino._engine.ranges import Played, play_range
-from casino._engine.tree.engine import TreeEngine
-from casino._engine.workers.parcel import fingerprint
+from casino._engine.ranges import RangeResult, play_range
+from casino._engine.workers.pickling import fingerprint
 from casino.core import Game
 from casino.core.session import Stops
 
 
 def kind_of(game: Game, contender: Contender) -> object:
-    """Equal for the runs that one engine can serve: those that differ only in when they stop."""
-    pair = fingerprint(game), fingerprint(contender.strategy)
-    return object() if None in pair else (*pair, Stops.of(game, contender.session).terms)
+    """A key that is equal for runs that can share an engine: they differ only in when they stop."""
+    game_fingerprint = fingerprint(game)
+    strategy_fingerprint = fingerprint(contender.strategy)
+    if game_fingerprint is None or strategy_fingerprint is None:
+        # A key that equals no other.
+        return object()
+    terms = Stops.of(game, contender.session).terms
+    return game_fingerprint, strategy_fingerprint, terms
 
 
 class Series:
-    """Each run's figures are those that it would have had alone, but for the bets seen."""
+    """Plays runs in turn, and keeps the last run's engine in case the next can use it.
+
+    Each run has the figures that it would have had alone. Only the stakes seen may include those
+    of earlier runs.
+    """
 
     def __init__(self) -> None:
-        self._kept: AdaptiveEngine | None = None
+        self._engine: AdaptiveEngine | None = None
         self._kind: object = None
 
-    def play(self, job: Job, n: int, runs: int) -> Played:
-        """Play a job of one contender. ``runs`` is how many of its kind are expected in all."""
+    def play(self, job: Job, n: int, runs: int) -> RangeResult:
+        """Play ``n`` sessions of a job that has one contender.
+
+        :param runs: How many runs of the same kind are expected in all.
+        """
         (contender,) = job.contenders
         kind = kind_of(job.game, contender)
-        # A global that the strategy reads may have been set for this run.
-        if self._kept is not None and (kind != self._kind or self._kept.freezer.outside.changed()):
+        if not self._can_reuse_engine(kind):
             self.forget()
         self._kind = kind
 
-        def quickest(job: Job, contender: Contender, sessions: int) -> AdaptiveEngine:
-            if self._kept is None:
-                self._kept = AdaptiveEngine(job, contender, sessions * runs)
+        def make_engine(job: Job, contender: Contender, sessions: int) -> AdaptiveEngine:
+            if self._engine is None:
+                self._engine = AdaptiveEngine(job, contender, sessions * runs)
             else:
-                self._kept.turn_to(job, contender)
-            return self._kept
+                self._engine.reuse_for(job, contender)
+            return self._engine
 
-        play = partial(play_range, first=0, last=n, quickest=quickest)
+        play = partial(play_range, first=0, last=n, make_adaptive=make_engine)
         try:
-            played = with_fallback(job, n, play, is_known=self._kept is not None)
+            result = with_fallback(job, n, play, skip_look_ahead=self._engine is not None)
         except Exception:
             self.forget()
             raise
-        if played.engine == "table" and self._kept is not None and self._kept.fast is not None:
-            # Its engine has failed, perhaps in the middle of a step.
+        if self._engine is not None and self._engine.name != result.engine:
+            # The run fell back to the table. The engine may have failed in the middle of a step.
             self.forget()
-        return played
+        return result
 
     def forget(self) -> None:
-        """An engine refers to itself, so its memory would not be given back for a long time."""
-        if self._kept is not None:
-            on_tree = isinstance(self._kept.fast, TreeEngine)
-            self._kept.fast = None
-            self._kept = None
-            if on_tree:
-                gc.collect()
+        """Drop the engine, and free its memory."""
+        if self._engine is not None:
+            self._engine.release()
+            self._engine = None
+
+    def _can_reuse_engine(self, kind: object) -> bool:
+        if self._engine is None or kind != self._kind:
+            return False
+        # A global that the strategy reads may have been set for the new run.
+        return not self._engine.freezer.outside.changed()

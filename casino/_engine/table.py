@@ -1,17 +1,21 @@
 """The table engine: it calls the real strategy before every event, so it is right for any code."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from casino._engine import checks, guards, slow_reasons
 from casino._engine.chain.arrays import NEVER
-from casino._engine.job import Contender, Job, RunRecord, blamed_on
+from casino._engine.error_notes import note_session_on_error
+from casino._engine.job import Contender, Job, RunRecord
 from casino._engine.memory import faults
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import added_to
+from casino._engine.protocol import Findings, RunCosts
 from casino._engine.seen import StakesSeen
 from casino._engine.session_run import SessionRun
 from casino._engine.stream import sessions
@@ -22,106 +26,150 @@ from casino.core import RandomEvent
 from casino.core._notices import gathering
 from casino.core.session import RUIN
 
-_STRETCH = 10_000
+# A session is played this many events at a time, so that its set of wagers stays small.
+_EVENTS_AT_A_TIME = 10_000
 
 
 class TableEngine:
+    """An :class:`~casino._engine.protocol.Engine` that plays one session after another.
+
+    Every run has one, even if a fast engine plays. It holds what the engines of a run share: the
+    frozen strategy, the stakes seen and the census.
+    """
+
     name = "table"
     width = 256
 
-    def __init__(
-        self, job: Job, contender: Contender, freezer: StrategyFreezer | None = None
-    ) -> None:
+    def __init__(self, job: Job, contender: Contender) -> None:
         self.job = job
         self.contender = contender
-        self.freezer = freezer or StrategyFreezer(contender.strategy)
+        self.freezer = StrategyFreezer(contender.strategy)
         self.seen = StakesSeen()
         self.census = Census()
-        self.traces: list[list[Step]] = []
-        #: How many events it has played before their stops.
+        #: The table looks nothing up, so every event before a stop is a miss.
         self.misses = 0
+        self._traces: list[list[Step]] = []
         self._room_for_traces = checks.SAMPLE
         self._idle: dict[int, int] = {}
         self._warnings: set[str] = set()
-        # The sessions that look_ahead has started.
-        self._begun: deque[SessionRun] = deque()
+        # The sessions that look_ahead has started, in order.
+        self._started: deque[SessionRun] = deque()
+
+    @property
+    def effort(self) -> float:
+        return self.misses
+
+    def play(self, first: int, count: int) -> Batch:
+        rows = []
+        number = first
+        with note_session_on_error(self.job.seed, lambda: number):
+            for events in sessions(self.job.game, self.job.seed, first, count):
+                if self._started:
+                    session_run = self._started.popleft()
+                else:
+                    session_run = self._start_session(number, events)
+                self._play_to_the_end(session_run)
+                self._record_session(number, session_run)
+                rows.append((*session_run.figures(), STOPS.index(session_run.stop)))
+                number += 1
+        columns = zip(*rows, strict=True)
+        return Batch(*map(_as_array, columns))
+
+    def review(self, costs: RunCosts) -> None:
+        """The table is the last resort, so it always carries on."""
+
+    def conclude(self, first: int, sample: list[Batch]) -> Findings:
+        # The table is the standard, so it needs no check. It also records every idle session.
+        slow_reason = self.job.why_table or slow_reasons.ASKED_FOR
+        return Findings(self._traces, slow_reason, may_hide_ruin=False)
+
+    def reuse_for(self, job: Job, contender: Contender) -> None:
+        self.job = job
+        self.contender = contender
+
+    def release(self) -> None:
+        """The table stores no steps, so there is nothing to free."""
+
+    def complete_record(self, record: RunRecord) -> None:
+        """Add all that is known at the end of a run, apart from the figures of its sessions."""
+        findings = self.conclude(first=0, sample=[])
+        record.traces = findings.traces
+        record.slow_reason = findings.slow_reason
+        record.census = self.census
+        record.idle = self._idle
+        record.warnings |= self._warnings
 
     def look_ahead(self, n: int) -> str | None:
-        """Play the first events of a run, and name anything outside the strategy that changes.
+        """Play the first events of a run of ``n`` sessions, and watch for outside state.
 
-        If this engine goes on to play the run, it takes up where this leaves off.
+        If this engine goes on to play the run, :meth:`play` continues the same sessions.
+
+        :returns: The name of something outside the strategy that has changed, if anything has.
         """
+        outside = self.freezer.outside
+        first_events = islice(self._play_event_by_event(n), checks.SAMPLE)
         with gathering() as notices:
-            for played, _ in enumerate(islice(self._begin(n), checks.SAMPLE), 1):
-                # Look often at first: a flag that flips may be back as it was by the end.
-                if played.bit_count() == 1 and self.freezer.outside.changed():
+            for events_played, _ in enumerate(first_events, 1):
+                # Look often at first, since a flag that flips may be back as it was by the end.
+                is_power_of_two = events_played.bit_count() == 1
+                if is_power_of_two and outside.changed():
                     break
         self._warnings.update(notices)
-        return self.freezer.outside.changed()
+        return outside.changed()
 
-    def _begin(self, n: int) -> Iterator[None]:
-        """Play the sessions of a run, and pause after each event."""
-        with blamed_on(self.job.seed, lambda: len(self._begun) - 1):
-            for k, events in enumerate(sessions(self.job.game, self.job.seed, 0, n)):
-                session_run = self._sit(k, events)
-                self._begun.append(session_run)
+    def _play_event_by_event(self, n: int) -> Iterator[None]:
+        """Play the sessions of a run, and yield after each event."""
+        with note_session_on_error(self.job.seed, lambda: len(self._started) - 1):
+            for number, events in enumerate(sessions(self.job.game, self.job.seed, 0, n)):
+                session_run = self._start_session(number, events)
+                self._started.append(session_run)
                 while not session_run.is_over:
                     session_run.play_on(1)
                     yield
 
-    def play(self, first: int, count: int) -> Batch:
-        rows = []
-        k = first
-        with blamed_on(self.job.seed, lambda: k):
-            for events in sessions(self.job.game, self.job.seed, first, count):
-                session_run = self._begun.popleft() if self._begun else self._sit(k, events)
-                self._finish(session_run)
-                self._note(k, session_run)
-                rows.append((*session_run.figures(), STOPS.index(session_run.stop)))
-                k += 1
-        columns = zip(*rows, strict=True)
-        return Batch(
-            *(np.array(each, np.int64 if max(each) < NEVER else object) for each in columns)
-        )
-
-    def wind_up(self, record: RunRecord) -> None:
-        """Complete the record of a run."""
-        record.traces = self.traces
-        record.census = self.census
-        record.idle = self._idle
-        record.warnings |= self._warnings
-        record.slow_reason = self.job.why_table or slow_reasons.ASKED_FOR
-
-    def _sit(self, k: int, events: Iterable[RandomEvent]) -> SessionRun:
-        luck = str((self.job.seed, k))
+    def _start_session(self, number: int, events: Iterable[RandomEvent]) -> SessionRun:
+        luck = str((self.job.seed, number))
         strategy = self.freezer.fresh()
         session_run = SessionRun(self.job.game, strategy, self.contender.session, events, luck=luck)
         if self._room_for_traces > 0 or self.job.census:
             session_run.trace = []
         return session_run
 
-    def _finish(self, session_run: SessionRun) -> None:
+    def _play_to_the_end(self, session_run: SessionRun) -> None:
         while True:
-            # A stretch at a time, so that the wagers of a long session do not pile up.
-            session_run.play_on(_STRETCH)
+            session_run.play_on(_EVENTS_AT_A_TIME)
             self.seen.note(session_run.staked)
             session_run.staked.clear()
             if session_run.is_over:
                 return
 
-    def _note(self, k: int, session_run: SessionRun) -> None:
-        """Keep what the report needs of a session that is over."""
+    def _record_session(self, number: int, session_run: SessionRun) -> None:
+        """Keep what the report needs from a session that is over."""
         self.misses += session_run.events
         if session_run.stopped_at_play and session_run.stop in RUIN:
             self.seen.note_unpaid(session_run.player_state)
-        if k < guards.MOST_SESSIONS and (last := guards.last_play_if_idle(session_run)) is not None:
-            self._idle[k] = last
-        if name := added_to(session_run.player):
-            self._warnings.add(faults.kept_on_player(self.freezer.name, name))
-        if session_run.trace is None:
+
+        if number < guards.MOST_SESSIONS:
+            last_play = guards.last_play_if_idle(session_run)
+            if last_play is not None:
+                self._idle[number] = last_play
+
+        attribute = added_to(session_run.player)
+        if attribute:
+            self._warnings.add(faults.kept_on_player(self.freezer.name, attribute))
+
+        trace = session_run.trace
+        if trace is None:
             return
         if self.job.census:
-            count_steps(self.census, session_run.trace)
+            count_steps(self.census, trace)
         if self._room_for_traces > 0:
-            self.traces.append(session_run.trace[: self._room_for_traces])
-            self._room_for_traces -= len(session_run.trace) + checks.SETTING_UP
+            self._traces.append(trace[: self._room_for_traces])
+            self._room_for_traces -= len(trace) + checks.SETTING_UP
+
+
+def _as_array(figures: Sequence[int]) -> NDArray[Any]:
+    """An array of 64-bit integers, or of Python integers if any figure is too large for those."""
+    if max(figures) < NEVER:
+        return np.array(figures, np.int64)
+    return np.array(figures, object)

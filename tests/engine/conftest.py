@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from casino import craps, roulette, sim
 from casino._engine.chain.engine import ChainEngine
-from casino._engine.job import ChangeEngine
+from casino._engine.protocol import ChangeEngine
 from casino.core import BetRefused, Session, Strategy, progressions
 from casino.core.strategy import Together
 from casino.craps import strategies as dice

@@ -15,7 +15,7 @@ import pytest
 from casino import craps, roulette, search, sim
 from casino._engine import checks
 from casino._engine.chain.engine import ChainEngine
-from casino._engine.job import ChangeEngine
+from casino._engine.protocol import ChangeEngine
 from casino.core import CasinoError, Session
 from casino.core.progressions import Flat, Martingale
 from casino.craps.strategies import IronCross, Press

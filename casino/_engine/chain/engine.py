@@ -1,38 +1,49 @@
-"""The chain engine: thousands of sessions, walked side by side along one chain."""
+"""The chain engine: thousands of sessions, stepped side by side through one state machine."""
 
 import numpy as np
 
 from casino._engine import checks, slow_reasons
-from casino._engine.chain import arrays as a
-from casino._engine.chain import numba_loop, numpy_loop
+from casino._engine.chain import arrays, numba_loop, numpy_loop
 from casino._engine.chain.chain import Chain
 from casino._engine.chain.transition_counts import TransitionCounts
 from casino._engine.chain.walk import WIDTH, Loop, Review, Walk
-from casino._engine.job import Contender, Job, blamed_on
+from casino._engine.error_notes import note_session_on_error
+from casino._engine.job import Contender, Job
+from casino._engine.protocol import ChangeEngine, Findings, RunCosts
 from casino._engine.stream import Columns, sessions
+from casino._engine.switching import TreeForecast, table_is_quicker
 from casino._engine.table import TableEngine
 from casino._stats.aggregate import Batch
-from casino._stats.census import Census
 from casino._stats.trace import Step
 
-# What learning costs, in events played at the table.
+# What learning costs. The unit is the time of one event at the table.
 _MOVE_COST = 7
 _PLAY_COST = 7
 _BYTE_COST = 1 / 100
 
+# The rows of a finished walk that make a batch, in the order of the batch's fields.
+_FIGURES = (arrays.EQUITY, arrays.PEAK, arrays.DRAWDOWN, arrays.WAGERED, arrays.EVENTS, arrays.STOP)
+
 
 class ChainEngine:
-    """It plays the same job and strategy as the ``table``, and adds to the stakes seen there."""
+    """An :class:`~casino._engine.protocol.Engine` that looks each step up in a chain.
+
+    :param table: It supplies the job and the strategy, and keeps the stakes seen and the census.
+    :param review: Called after some misses. It may raise ``ChangeEngine``.
+    """
 
     width = WIDTH
 
     def __init__(self, table: TableEngine, review: Review) -> None:
-        self.job = job = table.job
+        job = table.job
+        self.job = job
         self.chain = Chain(
             job.game, table.freezer, table.contender.session, table.seen, len(job.contenders)
         )
+        self._census = table.census
         self._review = review
         self._advance = loop_for(job)
+        self._tree_forecast = TreeForecast(self.chain)
         self._transition_counts = TransitionCounts(self.chain) if job.census else None
 
     @property
@@ -48,41 +59,61 @@ class ChainEngine:
         chain = self.chain
         return chain.misses * _MOVE_COST + chain.plays * _PLAY_COST + chain.memory_size * _BYTE_COST
 
-    @property
-    def looked_at_money(self) -> bool:
-        return self.chain.probe.looked_at_money
+    def play(self, first: int, count: int) -> Batch:
+        seed = self.job.seed
+        if self._transition_counts is None:
+            walk = Walk(self.chain, seed, first, count, self._review)
+        else:
+            walk = self._transition_counts.walk(self.chain, seed, first, count, self._review)
+        with note_session_on_error(seed, lambda: walk.current):
+            walk.run(self._advance)
+        return Batch(*(walk.ended[row] for row in _FIGURES))
 
-    def turn_to(self, job: Job, contender: Contender) -> None:
+    def review(self, costs: RunCosts) -> None:
+        if self._tree_forecast.should_switch(self.job, costs):
+            raise ChangeEngine(to_a_tree=True)
+        if table_is_quicker(self.job, costs):
+            raise ChangeEngine(to_a_tree=False)
+
+    def conclude(self, first: int, sample: list[Batch]) -> Findings:
+        traces = []
+        if sample:
+            traces = self._check(first, Batch.join(sample))
+        if self._transition_counts is not None:
+            self._census.update(self._transition_counts.census())
+        return Findings(traces, self._slow_reason(), self.chain.probe.looked_at_money)
+
+    def reuse_for(self, job: Job, contender: Contender) -> None:
         self.job = job
         self._advance = loop_for(job)
         self.chain.turn_to(contender.session)
 
-    def play(self, first: int, count: int) -> Batch:
-        new_walk = Walk if self._transition_counts is None else self._transition_counts.walk
-        walk = new_walk(self.chain, self.job.seed, first, count, self._review)
-        with blamed_on(self.job.seed, lambda: walk.current):
-            walk.run(self._advance)
-        rows = a.EQUITY, a.PEAK, a.DRAWDOWN, a.WAGERED, a.EVENTS, a.STOP
-        return Batch(*(walk.ended[row] for row in rows))
+    def release(self) -> None:
+        """A chain is freed as soon as its engine is dropped."""
 
-    def check(self, first: int, batch: Batch) -> list[list[Step]]:
-        """Compare its first sessions with the table's. Returns their steps."""
+    def _check(self, first: int, batch: Batch) -> list[list[Step]]:
+        """Play the first of these sessions again at the table, and return their steps."""
         chain = self.chain
-        where = chain.game, self.job.seed, first, len(batch.final)
+        count = len(batch.final)
         if chain.freezer.has_sets:
-            checks.check_figures(chain.game, chain.freezer, chain.session, sessions(*where), batch)
-        return checks.check(chain, sessions(*where))
+            events = sessions(chain.game, self.job.seed, first, count)
+            checks.check_figures(chain.game, chain.freezer, chain.session, events, batch)
+        return checks.check(chain, sessions(chain.game, self.job.seed, first, count))
 
-    def hand_in(self, census: Census) -> None:
-        if self._transition_counts is not None:
-            census.update(self._transition_counts.census())
-
-    def slow_reason(self) -> str:
+    def _slow_reason(self) -> str:
+        if self._tree_forecast.tree_unavailable:
+            return slow_reasons.NO_TREE
         memories = {position.memory for position in self.chain.positions}
-        return slow_reasons.of(self.chain.probe.counted, len(memories))
+        return slow_reasons.likeliest(self.chain.probe.counted, len(memories))
 
 
 def loop_for(job: Job) -> Loop:
+    """The function that takes the steps that a chain already knows, in NumPy or in numba.
+
+    :raises NoNumba: If the job asks for numba, and numba cannot be used.
+    """
     if job.engine == "numpy":
         return numpy_loop.advance
-    return numba_loop.load(Columns(job.game).from_words(np.zeros((1, 1), np.uint64)).dtype)
+    # The loop is compiled for one type of integer. Decoding a word shows which the game needs.
+    one_word = np.zeros((1, 1), np.uint64)
+    return numba_loop.load(Columns(job.game).from_words(one_word).dtype)

@@ -1,4 +1,7 @@
-"""Playing sessions along a tree; and at the table, those that a tree cannot hold."""
+"""The tree engine: it plays sessions along a decision tree of the strategy's questions.
+
+A session that the tree cannot hold is played at the table instead.
+"""
 
 import gc
 
@@ -6,27 +9,38 @@ import numpy as np
 
 from casino._engine import checks, slow_reasons
 from casino._engine.chain.walk import Review, collector_paused
-from casino._engine.job import Contender, Job, blamed_on
+from casino._engine.error_notes import note_session_on_error
+from casino._engine.job import Contender, Job
+from casino._engine.protocol import ChangeEngine, Findings, RunCosts
 from casino._engine.stream import sessions
+from casino._engine.switching import table_is_quicker
 from casino._engine.table import TableEngine
-from casino._engine.tree import cells as c
+from casino._engine.tree import cells
 from casino._engine.tree.grower import WIDTH, Tree
 from casino._stats.aggregate import Batch
-from casino._stats.census import Census
 from casino._stats.trace import Step
 from casino.core.session import Stops
 
-#: A game with more different events than this has rows that take too long to learn.
-MOST_COLUMNS = 4096
-_FIGURES = [c.EQUITY, c.PEAK, c.DRAWDOWN, c.WAGERED, c.EVENTS, c.STOP]
-# What learning costs, in events played at the table.
+# What learning costs. The unit is the time of one event at the table.
 _PLAY_COST = 12
 _RESULT_COST = 12
 _BYTE_COST = 1 / 100
 
+# A tree is replaced once it has used this share of its cells.
+_NEARLY_FULL = 0.9
+
+# The columns of a finished walk that make a batch, in the order of the batch's fields.
+_FIGURES = [cells.EQUITY, cells.PEAK, cells.DRAWDOWN, cells.WAGERED, cells.EVENTS, cells.STOP]
+_STOP_COLUMN = _FIGURES.index(cells.STOP)
+
 
 class TreeEngine:
-    """The ``table`` plays the sessions that the tree cannot, and keeps the census."""
+    """An :class:`~casino._engine.protocol.Engine` that looks each play up in a tree.
+
+    :param table: It supplies the job and the strategy, and keeps the stakes seen and the census.
+        It also plays the sessions that the tree cannot.
+    :param review: Called after some misses. It may raise ``ChangeEngine``.
+    """
 
     name = "numba"
     width = WIDTH
@@ -36,11 +50,12 @@ class TreeEngine:
         self._table = table
         self._review = review
         self._stops = Stops.of(table.job.game, table.contender.session)
-        # The figures of trees that have filled up and been replaced.
+        # The counts of trees that have filled up and been replaced.
         self._earlier_plays = 0
         self._earlier_effort = 0.0
-        self._fault = ""
-        self.looked_at_money = False
+        # The latest reason why a tree could not finish a session.
+        self._why_unfinished = ""
+        self._looked_at_money = False
         self.tree = self._new_tree()
 
     @property
@@ -53,53 +68,76 @@ class TreeEngine:
         learning = tree.plays * _PLAY_COST + tree.questions.learnt * _RESULT_COST
         return self._earlier_effort + learning + tree.memory_size * _BYTE_COST
 
-    def turn_to(self, job: Job, contender: Contender) -> None:
+    def play(self, first: int, count: int) -> Batch:
+        if self.tree.cells.used > _NEARLY_FULL:
+            self._replace_tree()
+        tree = self.tree
+        with note_session_on_error(self.job.seed, lambda: tree.current), collector_paused():
+            rows = tree.walk(self.job.seed, first, count, self._review)[:, _FIGURES]
+        if tree.fault:
+            self._why_unfinished = tree.fault
+        if tree.questions.reads_cash or tree.probe.looked_at_money:
+            self._looked_at_money = True
+
+        # A session that the tree could not finish has no stop.
+        unfinished = np.flatnonzero(rows[:, _STOP_COLUMN] == 0).tolist()
+        if self.job.census and unfinished:
+            # The tree has counted a part of those sessions, so its counts for the batch are wrong.
+            tree.felt.forget_counts()
+            return self._table.play(first, count)
+        tree.felt.keep_counts()
+
+        for index in unfinished:
+            figures = np.concatenate(self._table.play(first + index, 1))
+            # The table gives Python integers where an amount outgrows 64 bits.
+            rows = rows.astype(np.result_type(rows, figures), copy=False)
+            rows[index] = figures
+        stop_codes = rows[:, _STOP_COLUMN].astype(np.int64)
+        return Batch(*rows.T)._replace(stop=stop_codes)
+
+    def review(self, costs: RunCosts) -> None:
+        if table_is_quicker(self.job, costs):
+            raise ChangeEngine(to_a_tree=False)
+
+    def conclude(self, first: int, sample: list[Batch]) -> Findings:
+        traces = []
+        if sample:
+            traces = self._check(first, Batch.join(sample))
+        self._give_counts_to_table()
+        return Findings(traces, self._slow_reason(), self._looked_at_money)
+
+    def reuse_for(self, job: Job, contender: Contender) -> None:
         self.job = job
         self._stops = Stops.of(job.game, contender.session)
         self.tree.turn_to(self._stops)
 
-    def play(self, first: int, count: int) -> Batch:
-        if self.tree.cells.used > 0.9:
-            self._replace_tree()
-        tree = self.tree
-        with blamed_on(self.job.seed, lambda: tree.current), collector_paused():
-            rows = tree.walk(self.job.seed, first, count, self._review)[:, _FIGURES]
-        self._fault = tree.fault or self._fault
-        self.looked_at_money |= tree.questions.reads_cash or tree.probe.looked_at_money
-        unfinished = np.flatnonzero(rows[:, -1] == 0).tolist()
-        if self.job.census and unfinished:
-            # The tree has counted a part of those sessions, so none of its counts can stand.
-            tree.felt.forget_counts()
-            return self._table.play(first, count)
-        tree.felt.keep_counts()
-        for k in unfinished:
-            figures = np.concatenate(self._table.play(first + k, 1))
-            rows = rows.astype(np.result_type(rows, figures), copy=False)
-            rows[k] = figures
-        return Batch(*rows.T)._replace(stop=rows[:, -1].astype(np.int64))
+    def release(self) -> None:
+        del self.tree
+        # A tree refers to itself, so only the garbage collector can free it.
+        gc.collect()
 
-    def check(self, first: int, batch: Batch) -> list[list[Step]]:
-        """Compare its first sessions with the table's. Returns their steps."""
+    def _check(self, first: int, batch: Batch) -> list[list[Step]]:
+        """Play the first of these sessions again at the table, and return their steps."""
+        game = self.job.game
         table = self._table
-        sample = sessions(self.job.game, self.job.seed, first, len(batch.final))
-        return checks.check_figures(
-            self.job.game, table.freezer, table.contender.session, sample, batch
-        )
+        events = sessions(game, self.job.seed, first, len(batch.final))
+        return checks.check_figures(game, table.freezer, table.contender.session, events, batch)
 
-    def hand_in(self, census: Census) -> None:
-        self.tree.felt.report(self._table.seen, census)
+    def _give_counts_to_table(self) -> None:
+        self.tree.felt.report(self._table.seen, self._table.census)
 
-    def slow_reason(self) -> str:
-        if self._fault and self._table.misses > self.misses:
-            return slow_reasons.OFF_THE_TREE.format(self._fault)
-        return slow_reasons.of(self.tree.questions.reads_cash, len(self.tree.memories))
+    def _slow_reason(self) -> str:
+        if self._why_unfinished and self._table.misses > self.misses:
+            return slow_reasons.OFF_THE_TREE.format(self._why_unfinished)
+        return slow_reasons.likeliest(self.tree.questions.reads_cash, len(self.tree.memories))
 
     def _replace_tree(self) -> None:
-        self.hand_in(self._table.census)
+        """Start again with an empty tree, and keep the counts of the full one."""
+        self._give_counts_to_table()
         self._earlier_plays = self.misses
         self._earlier_effort = self.effort
         self.tree = self._new_tree()
-        # A tree refers to itself, and two at once would take twice the memory.
+        # The old tree refers to itself. Until it is collected, the two take twice the memory.
         gc.collect()
 
     def _new_tree(self) -> Tree:

@@ -1,11 +1,11 @@
-"""Getting the same service from each of joblib's backends."""
+"""Running tasks in parallel, in the same way on each of joblib's backends."""
 
 import decimal
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 from itertools import islice
 from multiprocessing import resource_tracker
@@ -14,82 +14,114 @@ from typing import Any, TypeVar
 import joblib
 from joblib.parallel import LokyBackend, MultiprocessingBackend, get_active_backend
 
-from casino._engine.workers.parcel import Failed, pack, unpack, work_packed
+from casino._engine.workers.pickling import WorkerError, call_packed, pack, unpack
 
 T = TypeVar("T")
 
 
 class WorkerPool:
-    """The ``count`` workers that joblib's present configuration gives to a run."""
+    """The workers that joblib's present configuration gives to a run.
+
+    :param workers: How many are wanted, or ``None`` for as many as joblib is configured to use.
+    """
 
     def __init__(self, workers: int | None) -> None:
         self.backend, configured = get_active_backend()
         wanted = workers or configured or self.backend.default_n_jobs
         #: How many tasks run at a time.
         self.count: int = self.backend.effective_n_jobs(wanted)
+        #: Whether the backend is Dask. joblib keeps that class private, so it is told by name.
         self.is_cluster = type(self.backend).__name__ == "DaskDistributedBackend"
         # Dask answers with all of its threads, however many were asked for.
         if self.is_cluster and wanted > 0:
             self.count = min(self.count, wanted)
 
     def share(self, work: Callable[..., T], shares: Iterable[tuple[Any, ...]]) -> Iterator[T]:
-        """What ``work`` returns for each share's arguments, in order."""
+        """Call ``work`` with each tuple of arguments in ``shares``, and yield the results in order.
+
+        An error in a worker is raised again here.
+        """
         work = partial(_in_decimal_context, decimal.getcontext().copy(), work)
         if getattr(self.backend, "supports_sharedmem", False):
-            yield from self._run(joblib.delayed(work)(*each) for each in shares)
+            # The workers are threads, so nothing needs to be pickled.
+            yield from self._run(joblib.delayed(work)(*arguments) for arguments in shares)
             return
-        parcel = pack(work)
-        tasks = (joblib.delayed(work_packed)(parcel, *each) for each in shares)
+
+        packed_work = pack(work)
+        tasks = (joblib.delayed(call_packed)(packed_work, *arguments) for arguments in shares)
         try:
             yield from map(unpack, self._run(tasks))
-        except Failed as failed:
+        except WorkerError as error:
             # joblib gives the worker's traceback as the cause.
-            raise unpack(failed.args[0]) from failed.__cause__
+            raise error.original() from error.__cause__
 
     def _run(self, tasks: Iterator[Any]) -> Iterator[Any]:
-        streams = self.backend.supports_return_generator
-        parallel = joblib.Parallel(
-            n_jobs=self.count,
-            backend=_never_local(self.backend) if self.is_cluster else self.backend,
-            batch_size=1,
-            # A cluster runs all that it is handed at once.
-            pre_dispatch=self.count if self.is_cluster else 2 * self.count,
-            return_as="generator" if streams else "list",
-        )
-        starts_processes = isinstance(self.backend, LokyBackend | MultiprocessingBackend)
-        starting = _ctrl_c_put_off if starts_processes else nullcontext
+        """Run joblib's delayed calls, and yield their results in order."""
+        can_stream = self.backend.supports_return_generator
+        parallel = self._make_parallel(can_stream)
         with ExitStack() as stack:
-            with starting():
+            with self._starting_workers():
                 stack.enter_context(parallel)
-            if streams:
-                with starting():
-                    results = stack.enter_context(_given_up_quietly(parallel(tasks)))
+            if can_stream:
+                with self._starting_workers():
+                    results = stack.enter_context(_forward_ctrl_c(parallel(tasks)))
                 yield from results
             else:
-                # A round at a time, so that progress is seen and results do not pile up.
-                while some := list(islice(tasks, self.count)):
-                    yield from parallel(some)
+                # Run a round at a time, so that progress is seen and results do not pile up.
+                while one_round := list(islice(tasks, self.count)):
+                    yield from parallel(one_round)
+
+    def _make_parallel(self, can_stream: bool) -> Any:
+        if self.is_cluster:
+            backend = _never_local(self.backend)
+            # A cluster runs all that it is handed at once, so no task can be sent early.
+            tasks_sent_ahead = self.count
+        else:
+            backend = self.backend
+            tasks_sent_ahead = 2 * self.count
+        return joblib.Parallel(
+            n_jobs=self.count,
+            backend=backend,
+            batch_size=1,
+            pre_dispatch=tasks_sent_ahead,
+            return_as="generator" if can_stream else "list",
+        )
+
+    def _starting_workers(self) -> AbstractContextManager[None]:
+        """The context for any call in which joblib may start a process."""
+        if isinstance(self.backend, LokyBackend | MultiprocessingBackend):
+            return _defer_ctrl_c()
+        return nullcontext()
 
 
 def _in_decimal_context(context: decimal.Context, work: Callable[..., T], *arguments: Any) -> T:
-    """A new thread or process would otherwise round a strategy's arithmetic in the default way."""
+    """Call ``work`` with the caller's decimal context.
+
+    A new thread or process would otherwise round a strategy's arithmetic in the default way.
+    """
     with decimal.localcontext(context):
         return work(*arguments)
 
 
-def _never_local(dask: Any) -> Any:
-    """joblib keeps the work in this process if a backend owns up to a single thread."""
+def _never_local(dask_backend: Any) -> Any:
+    """A copy of a Dask backend that claims at least two threads.
 
-    class AtLeastTwo(type(dask)):  # type: ignore[misc]
+    If a backend reports a single thread, joblib ignores it and does the work in this process.
+    """
+
+    class AtLeastTwo(type(dask_backend)):  # type: ignore[misc]
         def effective_n_jobs(self, n_jobs: int) -> int:
             return max(n_jobs, 2)
 
-    return AtLeastTwo(client=dask.client, **dask.submit_kwargs)
+    return AtLeastTwo(client=dask_backend.client, **dask_backend.submit_kwargs)
 
 
 @contextmanager
-def _given_up_quietly(results: Any) -> Iterator[Any]:
-    """Told of a Ctrl-C, joblib stops its workers. Merely dropped, it warns of unused results."""
+def _forward_ctrl_c(results: Any) -> Iterator[Any]:
+    """Throw a Ctrl-C into joblib's generator of results, so that joblib stops its workers.
+
+    If the generator were only dropped, joblib would warn of unused results.
+    """
     try:
         yield results
     except KeyboardInterrupt as interrupt:
@@ -97,22 +129,32 @@ def _given_up_quietly(results: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def _ctrl_c_put_off() -> Iterator[None]:
-    """Processes started in here never hear Ctrl-C. This one does afterwards, and stops them."""
+def _defer_ctrl_c() -> Iterator[None]:
+    """Hold back Ctrl-C until the end of the block.
+
+    A process that is started in the block never receives Ctrl-C. This process receives it
+    afterwards, and stops the workers itself.
+    """
     in_main_thread = threading.current_thread() is threading.main_thread()
     if sys.platform == "win32" or not in_main_thread or signal.getsignal(signal.SIGINT) is None:
         yield
         return
-    # Starting the tracker clears the mask, so it must come first.
+
+    was_interrupted = False
+
+    def note_interrupt(*_: object) -> None:
+        nonlocal was_interrupted
+        was_interrupted = True
+
+    # Starting the resource tracker clears the signal mask, so it must come first.
     resource_tracker.ensure_running()
-    heard = []
-    # A child inherits the mask. The handler is for a signal that another thread takes.
-    handler = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    # A child inherits the mask. The handler is for a signal that another thread receives.
+    old_handler = signal.signal(signal.SIGINT, note_interrupt)
+    old_mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
     finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-        signal.signal(signal.SIGINT, handler)
-        if heard:
+        signal.pthread_sigmask(signal.SIG_SETMASK, old_mask)
+        signal.signal(signal.SIGINT, old_handler)
+        if was_interrupted:
             signal.raise_signal(signal.SIGINT)

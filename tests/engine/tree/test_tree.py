@@ -13,7 +13,7 @@ from hypothesis import given, note
 from hypothesis import strategies as st
 
 from casino import craps, roulette, sim
-from casino._engine import adaptive
+from casino._engine import adaptive, switching
 from casino._engine.compiled import NoNumba
 from casino.core import BetRefused, CasinoError, Session, Strategy
 from casino.core.progressions import Flat, Martingale, Progression, ShareOfBankroll, Triggered
@@ -106,14 +106,14 @@ def test_a_game_with_a_total_is_never_played_on_a_tree():
             return {"place bets": (32, UNITS)}
 
     question = from_the_layout, Session(bankroll=1000, events=25), 6000, 1
-    with patch.object(adaptive, "load_loop", side_effect=AssertionError):
+    with patch.object(switching, "load_loop", side_effect=AssertionError):
         assert sim.simulate(WithATotal(), *question).engine != "numba"
 
 
 def test_without_numba_a_presser_is_played_all_the_same_and_is_told_what_would_help():
     question = CRAPS, from_the_layout, SESSION, 2000, 1
     with (
-        patch.object(adaptive, "load_loop", side_effect=NoNumba),
+        patch.object(switching, "load_loop", side_effect=NoNumba),
         patch("casino.sim.results._SLOW", 1000),
     ):
         slow = sim.simulate(*question)
