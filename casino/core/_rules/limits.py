@@ -7,12 +7,12 @@ from casino.core.bet import Bet
 from casino.core.errors import BadValue, no_such, quote
 from casino.core.options import Bounds, built_in, words
 
-#: The name of the bet that answers to some spelling, if any does.
+#: A function from any spelling of a bet's name to its canonical name, or to ``None``.
 Canonical: TypeAlias = Callable[[str], str | None]
 
 
 class Total(NamedTuple):
-    """Some ``bets`` on which a player has nothing, or ``least`` chips in all."""
+    """A minimum for several ``bets``: a player has nothing on them, or ``least`` chips in all."""
 
     name: str
     least: int
@@ -22,43 +22,62 @@ class Total(NamedTuple):
 def by_bet(
     game: Any, bets: Iterable[Bet], canonical: Canonical
 ) -> dict[str, tuple[int | None, int | None]]:
-    """The least and most, in chips, of each bet that the house's ``limits`` reach.
+    """The least and the most, in chips, of each bet that the house's ``limits`` option covers.
 
-    A bet's own entry comes before its family's. ``None`` is the usual limit.
+    A bet's own entry overrides its family's. ``None`` stands for the usual limit.
     """
     given: Mapping[str, Bounds] = built_in(game, "limits")
     if not given:
         return {}
-    families = {bet.name: words(str(bet.family)) for bet in bets}
-    own: dict[str, Bounds] = {}
-    for key, bounds in given.items():
-        name = canonical(key)
-        if name is None and key not in families.values():
-            known = dict.fromkeys([*families.values(), *families])
-            raise BadValue(f"limits: {no_such('bet or family', key, known)}")
-        if name in own:
-            raise BadValue(f"limits names {name} twice")
-        if name is not None:
-            own[name] = bounds
+    family_of = {bet.name: words(str(bet.family)) for bet in bets}
+    own_entries = _entries_for_bets(given, family_of, canonical)
+
     found = {}
-    for name, family in families.items():
-        mine, shared = own.get(name, Bounds()), given.get(family, Bounds())
-        least, most = mine.least or shared.least, mine.most or shared.most
-        if least or most:
-            try:
-                low, high = game.chip_range(least, most)
-            except BadValue as error:
-                raise BadValue(f"limits for {name}: {error}") from None
-            found[name] = (low if least else None), high
+    for name, family in family_of.items():
+        own = own_entries.get(name, Bounds())
+        shared = given.get(family, Bounds())
+        least = own.least or shared.least
+        most = own.most or shared.most
+        if not least and not most:
+            continue
+        try:
+            least_chips, most_chips = game.chip_range(least, most)
+        except BadValue as error:
+            raise BadValue(f"limits for {name}: {error}") from None
+        if not least:
+            least_chips = None
+        found[name] = least_chips, most_chips
     return found
 
 
+def _entries_for_bets(
+    given: Mapping[str, Bounds], family_of: Mapping[str, str], canonical: Canonical
+) -> dict[str, Bounds]:
+    """The entries that name one bet, by canonical name. Any other entry must name a family."""
+    entries: dict[str, Bounds] = {}
+    for key, bounds in given.items():
+        name = canonical(key)
+        if name is None:
+            if key not in family_of.values():
+                known = dict.fromkeys([*family_of.values(), *family_of])
+                raise BadValue(f"limits: {no_such('bet or family', key, known)}")
+        elif name in entries:
+            raise BadValue(f"limits names {name} twice")
+        else:
+            entries[name] = bounds
+    return entries
+
+
 def totals(game: Any, canonical: Canonical) -> tuple[Total, ...]:
+    """The game's ``make_totals``, in chips and with canonical names."""
     found = []
     for name, (amount, bets) in game.make_totals().items():
-        names = {bet: canonical(bet) for bet in bets}
-        if unknown := [bet for bet, known in names.items() if known is None]:
-            raise BadValue(f"the total of {name}: no bet is called {quote(unknown[0])}")
+        members = set()
+        for bet in bets:
+            member = canonical(bet)
+            if member is None:
+                raise BadValue(f"the total of {name}: no bet is called {quote(bet)}")
+            members.add(member)
         least, _ = game.chip_range(amount, None)
-        found.append(Total(name, least, frozenset(filter(None, names.values()))))
+        found.append(Total(name, least, frozenset(members)))
     return tuple(found)

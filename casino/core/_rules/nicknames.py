@@ -1,42 +1,73 @@
-"""A bet's name as people say it, and what to offer when nothing answers to one."""
+"""A bet's name as people say it, and suggestions for a name that no bet has."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from typing import TypeAlias
 
-from casino.core.errors import BadValue, no_such, quote
+from casino.core.errors import BadValue, no_such, quote, similar_names
 from casino.core.options import words
 
-#: Words that a name or a phrase means the same without.
+#: Words that can be left out of a name or a phrase without changing its meaning.
 FILLER = frozenset({"the", "my", "bet", "bets", "please"})
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-fifteen sixteen seventeen eighteen nineteen"""
+#: One canonical name, or a tuple of the names that might be meant.
+Meaning: TypeAlias = str | tuple[str, ...]
+
+_MOST_SUGGESTED = 4
+_MOST_LISTED = 7
+# Fuzzy matching is slow on long text, so only the start of a name is compared.
+_LONGEST_COMPARED = 100
+
+_BELOW_TWENTY = """zero one two three four five six seven eight nine ten eleven twelve thirteen
+fourteen fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_FIGURES = {word: str(number) for number, word in enumerate(_SMALL.split())}
-for _tens, _word in enumerate(_TENS.split(), 2):
-    _FIGURES[_word] = f"{_tens}0"
-    _FIGURES |= {f"{_word} {unit}": f"{_tens}{_FIGURES[unit]}" for unit in _SMALL.split()[1:10]}
-_FIGURES |= {"first": "1st", "second": "2nd", "third": "3rd"}
-_IN_WORDS = re.compile(rf"\b({'|'.join(sorted(_FIGURES, key=len, reverse=True))})\b")
+
+
+def _figures_by_word() -> dict[str, str]:
+    """The figures for each number from "zero" to "ninety nine", and for three ordinals."""
+    below_twenty = _BELOW_TWENTY.split()
+    figures = {word: str(number) for number, word in enumerate(below_twenty)}
+    for tens, tens_word in enumerate(_TENS.split(), start=2):
+        figures[tens_word] = f"{tens}0"
+        for units in range(1, 10):
+            figures[f"{tens_word} {below_twenty[units]}"] = f"{tens}{units}"
+    figures.update(first="1st", second="2nd", third="3rd")
+    return figures
+
+
+_FIGURES = _figures_by_word()
+# The longest come first, so that "twenty one" is not read as "twenty" and "one".
+_LONGEST_FIRST = "|".join(sorted(_FIGURES, key=len, reverse=True))
+_NUMBER_IN_WORDS = re.compile(rf"\b({_LONGEST_FIRST})\b")
 
 
 def bare(name: str) -> str:
-    """``The Split 17/20`` is ``split 17 20``."""
-    parts = words(name.replace("/", " ").replace("&", " and ")).split()
-    return " ".join(word for word in parts if word not in FILLER)
+    """A name without capitals, punctuation or filler: ``The Split 17/20`` is ``split 17 20``."""
+    spaced = name.replace("/", " ").replace("&", " and ")
+    return " ".join(word for word in words(spaced).split() if word not in FILLER)
 
 
 def in_figures(name: str) -> str:
-    """``the hard eight`` is ``hard 8``."""
-    return _IN_WORDS.sub(lambda found: _FIGURES[found[0]], bare(name))
+    """Like :func:`bare`, with numbers as figures: ``the hard eight`` is ``hard 8``."""
+    return _NUMBER_IN_WORDS.sub(lambda found: _FIGURES[found[0]], bare(name))
+
+
+def one_of(choices: Sequence[str]) -> str:
+    """The first few choices, for a message: ``'big 6' or 'big 8'``."""
+    text = " or ".join(map(repr, choices[:_MOST_LISTED]))
+    if len(choices) > _MOST_LISTED:
+        text += " or the like"
+    return text
 
 
 class Nicknames:
-    """The loose spellings of some ``names`` and of a game's ``nicknames``, which give way to them.
+    """Finds what a loosely spelt name or a nickname means. A real name overrides a nickname.
 
-    ``names`` pairs each spelling with the canonical name. A nickname stands for one name, or for
-    a tuple of those that it might mean.
+    :param names: Pairs of a real spelling and its canonical name.
+    :param nicknames: The result of ``Game.make_nicknames``. It maps each nickname to one name,
+        or to a tuple of the names that it might mean.
+    :param spell: Reduces a name to the form in which it is looked up.
     """
 
     def __init__(
@@ -44,74 +75,129 @@ class Nicknames:
     ) -> None:
         self._spell = spell
         canonical = {spell(spelling): name for spelling, name in names}
-        pairs: list[tuple[str, str | tuple[str, ...]]] = [*names]
+        pairs: list[tuple[str, Meaning]] = list(names)
         for nickname, meant in _checked(nicknames).items():
-            choices = [meant] if isinstance(meant, str) else meant
-            if known := [canonical[spell(each)] for each in choices if spell(each) in canonical]:
-                pairs.append((nickname, known[0] if isinstance(meant, str) else tuple(known)))
-        # The words are tried before the figures, since a house may have a hard eight of its own.
-        self._meanings = {
-            form: {spell(form(spelling)): meant for spelling, meant in reversed(pairs)}
-            for form in (bare, in_figures)
-        }
+            spellings = [spell(choice) for choice in _as_list(meant)]
+            known = [canonical[spelling] for spelling in spellings if spelling in canonical]
+            if not known:
+                continue
+            if isinstance(meant, str):
+                pairs.append((nickname, known[0]))
+            else:
+                pairs.append((nickname, tuple(known)))
 
-    def meaning(self, name: str) -> str | tuple[str, ...]:
+        # The words are tried before the figures, since a house may have a "hard eight" of its own.
+        self._meanings: dict[Callable[[str], str], dict[str, Meaning]] = {}
+        for simplify in (bare, in_figures):
+            # In reverse, so that an earlier pair overwrites a later one.
+            self._meanings[simplify] = {
+                spell(simplify(spelling)): meant for spelling, meant in reversed(pairs)
+            }
+
+    def meaning(self, name: str) -> Meaning:
         """The one name that this stands for, or else the choices, which may be none."""
-        for form, meanings in self._meanings.items():
-            if (said := form(name)) and (meant := meanings.get(self._spell(said))):
+        for simplify, meanings in self._meanings.items():
+            simplified = simplify(name)
+            if not simplified:
+                continue
+            meant = meanings.get(self._spell(simplified))
+            if meant:
                 return meant
         return ()
 
     def no_such(self, name: object, offered: Iterable[str]) -> str:
-        """Say that no bet has this name, and suggest some of those ``offered``."""
+        """The message that no bet has this name. It suggests some of the names ``offered``."""
         offered = list(offered)
-        if isinstance(name, str):
-            choices = [each for each in self.meaning(name) if each in offered]
-            if near := choices or self._nearest(in_figures(name[:100]), set(offered)):
-                return f"no bet is called {quote(name)}; did you mean {one_of(near)}?"
+        suggestions = self._suggestions(name, offered)
+        if suggestions:
+            return f"no bet is called {quote(name)}; did you mean {one_of(suggestions)}?"
         return no_such("bet", name, offered)
 
+    def has_suggestion(self, name: object, offered: Iterable[str]) -> bool:
+        """Whether :meth:`no_such` would find a likely name to suggest."""
+        offered = list(offered)
+        return bool(self._suggestions(name, offered) or similar_names(name, offered))
+
+    def _suggestions(self, name: object, offered: list[str]) -> list[str]:
+        """The choices that an ambiguous nickname leaves, or else the nearest names."""
+        if not isinstance(name, str):
+            return []
+        choices = [choice for choice in self.meaning(name) if choice in offered]
+        return choices or self._nearest(in_figures(name[:_LONGEST_COMPARED]), set(offered))
+
     def _nearest(self, said: str, offered: set[str]) -> list[str]:
-        meanings: dict[str, list[str]] = {}
+        """The offered names that have a spelling close to what was said."""
+        names_by_spelling: dict[str, list[str]] = {}
         for spelling, meant in reversed(self._meanings[in_figures].items()):
-            if names := [n for n in ([meant] if isinstance(meant, str) else meant) if n in offered]:
-                meanings[spelling] = names
-        letters, numbers = _parts(said)
-        # People mistype a word far more often than a number.
-        alike = {_parts(each)[0]: each for each in meanings if _parts(each)[1] == numbers}
-        if not letters:
-            near = [each for kind, each in alike.items() if numbers and " " not in kind]
-        else:
-            near = [alike[each] for each in get_close_matches(letters, alike, cutoff=0.7)]
-            near = near or _of_its_kind(letters, numbers, meanings)
-            near = near or [each for each in meanings if f" {said} " in f" {each} "]
-            near = near or get_close_matches(said, meanings, cutoff=0.65)
-        return [*dict.fromkeys(name for each in near for name in meanings[each])][:4]
+            names = [name for name in _as_list(meant) if name in offered]
+            if names:
+                names_by_spelling[spelling] = names
+
+        nearest = []
+        for spelling in _close_spellings(said, list(names_by_spelling)):
+            nearest += names_by_spelling[spelling]
+        without_repeats = list(dict.fromkeys(nearest))
+        return without_repeats[:_MOST_SUGGESTED]
 
 
-def one_of(choices: Sequence[str]) -> str:
-    """The first few, for a message."""
-    return " or ".join(map(repr, choices[:7])) + " or the like" * (len(choices) > 7)
+def _close_spellings(said: str, spellings: list[str]) -> list[str]:
+    """The spellings that are most like what was said, by the first test that finds any."""
+    letters = _letters(said)
+    numbers = _numbers(said)
+    # People mistype a word far more often than a number.
+    same_numbers = {_letters(each): each for each in spellings if _numbers(each) == numbers}
+
+    if not letters:
+        if not numbers:
+            return []
+        # For a number alone, suggest the one-word bets on that number.
+        return [spelling for kind, spelling in same_numbers.items() if " " not in kind]
+
+    close_letters = get_close_matches(letters, same_numbers, cutoff=0.7)
+    if close_letters:
+        return [same_numbers[each] for each in close_letters]
+    same_kind = _of_same_kind(letters, numbers, spellings)
+    if same_kind:
+        return same_kind
+    containing = [spelling for spelling in spellings if f" {said} " in f" {spelling} "]
+    if containing:
+        return containing
+    return get_close_matches(said, spellings, cutoff=0.65)
 
 
-def _parts(name: str) -> tuple[str, list[str]]:
-    """A name's words, and its numbers, in no special order."""
-    return " ".join(sorted(re.findall(r"[^\d\s]+", name))), sorted(re.findall(r"\d+", name))
+def _of_same_kind(letters: str, numbers: list[str], spellings: list[str]) -> list[str]:
+    """Of the spellings with the same words, those that share the most numbers."""
+    shared = {
+        spelling: len(set(numbers) & set(_numbers(spelling)))
+        for spelling in spellings
+        if _letters(spelling) == letters
+    }
+    most = max(shared.values(), default=0)
+    return [spelling for spelling, count in shared.items() if count == most]
 
 
-def _of_its_kind(letters: str, numbers: list[str], spellings: Iterable[str]) -> list[str]:
-    """Those with the same words, and as many of the numbers as any has."""
-    kind = [each for each in spellings if _parts(each)[0] == letters]
-    shared = {each: len({*numbers} & {*_parts(each)[1]}) for each in kind}
-    return [each for each in kind if shared[each] == max(shared.values())]
+def _letters(name: str) -> str:
+    """A name's words without its numbers, sorted so that their order does not matter."""
+    return " ".join(sorted(re.findall(r"[^\d\s]+", name)))
+
+
+def _numbers(name: str) -> list[str]:
+    """A name's numbers, sorted so that their order does not matter."""
+    return sorted(re.findall(r"\d+", name))
+
+
+def _as_list(meant: str | Sequence[str]) -> list[str]:
+    return [meant] if isinstance(meant, str) else list(meant)
 
 
 def _checked(nicknames: object) -> Mapping[str, str | Sequence[str]]:
-    def is_names(meant: object) -> bool:
-        return isinstance(meant, Sequence) and all(isinstance(each, str) for each in meant)
+    """The result of ``make_nicknames``, if it has the right form."""
 
-    if isinstance(nicknames, Mapping) and all(
-        isinstance(nickname, str) and is_names(meant) for nickname, meant in nicknames.items()
-    ):
+    def is_valid(nickname: object, meant: object) -> bool:
+        # One name passes too, since a str is a sequence of str.
+        is_names = isinstance(meant, Sequence) and all(isinstance(each, str) for each in meant)
+        return isinstance(nickname, str) and is_names
+
+    if isinstance(nicknames, Mapping) and all(is_valid(*entry) for entry in nicknames.items()):
         return nicknames
     raise BadValue(f"make_nicknames() must map names to names, not {quote(nicknames)}")

@@ -1,6 +1,6 @@
 """Telling the library's code from a user's.
 
-The library's rules always give the same answer, so their answers can be kept. A user's code is
+The library's rules always give the same answer, so their answers can be cached. A user's code is
 asked every time: at a live table it is free to look at a jackpot meter, say.
 """
 
@@ -15,6 +15,7 @@ _PLAIN_VALUES = (NoneType, bool, int, str, Decimal, Fraction)
 
 
 def is_library_class(kind: type) -> bool:
+    """Whether a class is defined by this library. A user's subclass of one is not."""
     return kind.__module__.startswith("casino.")
 
 
@@ -29,22 +30,27 @@ def is_library_value(value: object) -> bool:
         return all(is_library_value(getattr(value, field.name)) for field in attrs.fields(kind))
     if isinstance(value, Mapping):
         return all(map(is_library_value, value.items()))
-    return isinstance(value, tuple | frozenset) and all(map(is_library_value, value))
+    if isinstance(value, tuple | frozenset):
+        return all(map(is_library_value, value))
+    return False
 
 
 def overridden(game_class: type) -> set[str]:
     """The public methods and options for which a user's subclass has code of its own."""
-    ours = [base for base in game_class.__mro__ if is_library_class(base)]
-    theirs = [base for base in game_class.__mro__ if not is_library_class(base)]
-    return {
-        name
-        for base in theirs
-        for name, member in vars(base).items()
-        if _is_code(member) and not name.startswith("_") and hasattr(ours[0], name)
-    }
+    library_base = next(base for base in game_class.__mro__ if is_library_class(base))
+    names = set()
+    for base in game_class.__mro__:
+        if is_library_class(base):
+            continue
+        for name, member in vars(base).items():
+            if _is_code(member) and not name.startswith("_") and hasattr(library_base, name):
+                names.add(name)
+    return names
 
 
 def _is_code(member: object) -> bool:
-    # A slot has __get__ too, but holds only a frozen field.
-    is_slot = isinstance(member, MemberDescriptorType)
-    return (callable(member) or hasattr(member, "__get__")) and not is_slot
+    """Whether a member of a class is a method, a property or the like."""
+    # A slot has __get__ too, but it holds only a frozen field.
+    if isinstance(member, MemberDescriptorType):
+        return False
+    return callable(member) or hasattr(member, "__get__")

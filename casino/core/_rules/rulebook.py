@@ -1,4 +1,9 @@
-"""A house's bets and events, indexed so that the dealer finds them at once."""
+"""An index of one game's bets and events, so that the dealer finds each by one look-up.
+
+A bet has one *canonical name*, such as ``pass``, and may have many spellings, such as
+``Pass Line``. The *canonical order* of the bets is the order in which the game lists them.
+A *spread* is one name for several bets, such as ``inside``.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from decimal import Decimal
@@ -10,7 +15,7 @@ import attrs
 from casino.core._rules import limits
 from casino.core._rules.event_weights import EventWeights
 from casino.core._rules.memo import Memo
-from casino.core._rules.nicknames import Nicknames
+from casino.core._rules.nicknames import Meaning, Nicknames
 from casino.core._rules.own_code import is_library_class, is_library_value, overridden
 from casino.core._rules.spread import Spread
 from casino.core.bet import Bet, Range
@@ -19,13 +24,21 @@ from casino.core.event import RandomEvent
 from casino.core.money import Coin, whole
 from casino.core.options import built_in, changed
 
-_LONGEST_REMEMBERED = 100
+# A longer name is not cached, so that odd input cannot fill the memory.
+_LONGEST_CACHED_NAME = 100
 # The methods of a game that have no part in whether a stake is allowed.
 _NOT_ABOUT_LIMITS = frozenset({"announce", "call_out", "ends_hand", "next_state"})
 
 
 class Rulebook:
-    """For one ``game``. ``spell`` reduces a bet's name to the form in which it is looked up."""
+    """The index for one game.
+
+    :param ways: The ways that an event can happen.
+    :param weights: The house's factor for the weight of each event, by name. The default is 1.
+    :param bets: All the game's bets, in canonical order.
+    :param excluded: The names of the bets that this house does not offer.
+    :param spell: Reduces a name to the form in which it is looked up.
+    """
 
     def __init__(
         self,
@@ -36,231 +49,247 @@ class Rulebook:
         excluded: Iterable[str],
         spell: Callable[[str], str],
     ) -> None:
-        #: The ways that an event can fall, and the different events of each name: as a rule, one.
-        self.ways = ways
-        self.events_called: dict[str, list[RandomEvent]] = {}
-        for event in ways.events:
-            if event not in self.events_called.setdefault(event.name, []):
-                self.events_called[event.name].append(event)
-
-        #: What the house multiplies each way's weight by, by name; 1 where none is given.
-        self.weights = weights
-        self.game, self._spell = game, spell
-        self._spellings: dict[str, Bet] = {}
+        self.game = game
         self.memo = Memo()
         self.coin = Coin.worth(game.chip)
-        every = list(bets)
-        for bet in every:
-            self._enter(bet)
-        self._every = {bet.name: bet for bet in every}
-        #: The bets on offer, in canonical order, and the place of each in that order.
-        self.bets = self._without(every, excluded)
+        self._spell = spell
+
+        self.ways = ways
+        self.weights = weights
+        #: The different events that have each name. As a rule there is one.
+        self.events_called = _events_by_name(ways.events)
+
+        all_bets = list(bets)
+        self._spellings: dict[str, Bet] = {}
+        for bet in all_bets:
+            self._add_spellings(bet)
+        self._all_bets = {bet.name: bet for bet in all_bets}
+        #: The bets on offer, in canonical order.
+        self.bets = self._offered(all_bets, excluded)
+        #: The place of each bet in that order.
         self.order = {name: place for place, name in enumerate(self.bets)}
-        #: What the house's ``limits`` say of each bet.
-        self.bounds = limits.by_bet(game, every, self.canonical)
+        #: What the house's ``limits`` option says of each bet.
+        self.bounds = limits.by_bet(game, all_bets, self.canonical)
         self.rounds_up = built_in(game, "win_rounding") == "up"
 
-        # A unit is found by trying every event, and legal_bets() asks for hundreds.
+        # Finding a unit means trying every event, and legal_bets() asks for hundreds of units.
         @lru_cache(4096)
         def unit(name: str, state: Any) -> int:
+            """The least stake on a bet that is paid without rounding."""
             return self.bets[name].unit(game, state)
 
-        # Players share a bet with some progress, as they share the bet itself.
         @lru_cache(4096, typed=True)
         def advanced(name: str, progress: Hashable) -> Bet:
+            """A bet with some progress. Players share the object, as they share the new bet."""
             return attrs.evolve(self.bets[name], progress=progress)
 
-        self.unit, self.advanced = unit, advanced
-        self.has_own_code = bool(changed(game).keys() & game.code_options) or (
-            not is_library_class(type(game))
-        )
-        hooks = overridden(type(game))
+        self.unit = unit
+        self.advanced = advanced
+
+        # Only answers that come from the library's code alone may be cached.
+        overrides = overridden(type(game))
+        has_code_option = bool(changed(game).keys() & game.code_options)
+        #: Whether the game is a user's subclass, or has a user's code among its options.
+        self.has_own_code = has_code_option or not is_library_class(type(game))
         #: Whether the library's code alone says what state follows an event.
-        self.has_library_turns = not hooks & {"next_state", "ends_hand"}
-        #: The bets that the library's code alone settles; and those that it alone limits too.
+        self.has_library_turns = overrides.isdisjoint({"next_state", "ends_hand"})
+        #: The bets that the library's code alone settles.
         self.library_bets = frozenset(
             name for name, bet in self.bets.items() if is_library_value(bet)
         )
+        #: Of those, the bets whose limits also come from the library's code alone.
         self.library_limits = self.library_bets
-        if any(not name.startswith("make_") for name in hooks - _NOT_ABOUT_LIMITS):
+        if any(map(_may_affect_limits, overrides)):
             self.library_limits = frozenset()
 
+    # Building the index.
+
+    def _add_spellings(self, bet: Bet) -> None:
+        """Index a bet by its name and its aliases, and check that its base comes before it."""
+        if bet.base is not None:
+            base = self._spellings.get(self._spell(bet.base))
+            if base is None or base.name != bet.base:
+                raise BadValue(
+                    f"the base of {bet.name} must be the canonical name of an earlier bet, "
+                    f"not {bet.base!r}"
+                )
+        for name in (bet.name, *bet.aliases):
+            owner = self._spellings.setdefault(self._spell(name), bet)
+            if owner is not bet:
+                raise BadValue(f"two bets are called {name!r}")
+
+    def _offered(self, bets: list[Bet], excluded: Iterable[str]) -> dict[str, Bet]:
+        """The bets that are left without the ``excluded`` ones, and those that depend on them."""
+        gone = set()
+        for name in excluded:
+            canonical = self._look_up_bet(name)
+            if canonical is None:
+                raise BadValue(f"excluded: {self._bet_nicknames.no_such(name, self._all_bets)}")
+            gone.add(canonical)
+        for bet in bets:
+            if bet.base in gone or bet.placed_as in gone:
+                gone.add(bet.name)
+            elif bet.name in gone and bet.placed_as != bet.name:
+                # A come bet, say, must have a number to travel to.
+                raise BadValue(f"excluded: {bet.name} must stay as long as {bet.placed_as} does")
+        return {bet.name: bet for bet in bets if bet.name not in gone}
+
+    # Events and money.
+
+    @cached_property
+    def in_full(self) -> list[tuple[RandomEvent, int]]:
+        """The game's events with their weights, keeping apart equal events such as 1-2 and 2-1.
+
+        Equal events stand side by side, so a seed draws the same events from this list as from
+        ``game.events``.
+        """
+        groups: dict[RandomEvent, dict[str, tuple[RandomEvent, int]]] = {}
+        for way in self.ways.events:
+            by_name = groups.setdefault(way, {})
+            event, weight = by_name.get(way.name, (way, 0))
+            weight += self.ways.weight(way, self.weights)
+            by_name[way.name] = event, weight
+        return [pair for by_name in groups.values() for pair in by_name.values()]
+
     def money(self, chips: int) -> Decimal:
-        """As ``Coin.money``, for the amounts that come again and again."""
+        """Like ``Coin.money``, but cached, for the amounts that come again and again."""
         amounts = self.memo.amounts
         if chips in amounts:
             return amounts[chips]  # type: ignore[no-any-return]
         return self.memo.store(amounts, chips, self.coin.money(chips))
 
-    def stacks_of(self, names: list[str]) -> tuple[str, ...]:
-        """These bets, with their bases and all that stands behind those, in canonical order."""
-        if len(names) == 1:
-            return self._stacks[names[0]]
-        members = {member for name in names for member in self._stacks[name]}
-        return tuple(sorted(members, key=self.order.__getitem__))
+    # Names.
 
-    @cached_property
-    def _stacks(self) -> dict[str, tuple[str, ...]]:
-        stacks: dict[str, list[str]] = {}
-        for name, bet in self.bets.items():
-            stacks[name] = [] if bet.base is None else stacks[bet.base]
-            stacks[name].append(name)
-        return {name: tuple(stack) for name, stack in stacks.items()}
-
-    @cached_property
-    def in_full(self) -> list[tuple[RandomEvent, int]]:
-        """The game's events and weights, with equal events apart if their names differ: 1-2 and
-        2-1. They stand side by side, so a seed draws the same events from either list."""
-        apart: dict[RandomEvent, dict[str, tuple[RandomEvent, int]]] = {}
-        for way in self.ways.events:
-            names = apart.setdefault(way, {})
-            event, weight = names.get(way.name, (way, 0))
-            names[way.name] = event, weight + self.ways.weight(way, self.weights)
-        return [pair for names in apart.values() for pair in names.values()]
-
-    @cached_property
-    def totals(self) -> tuple[limits.Total, ...]:
-        """The house's minimums for several bets together."""
-        return limits.totals(self.game, self.canonical)
-
-    @cached_property
-    def cheapest(self) -> int:
-        """The fewest chips with which a player who has nothing up can make some bet."""
-        costs = []
-        for name, bet in self.bets.items():
-            if bet.base is None and bet.placed_as == name:
-                least, _ = self.range_alone(bet, self.game.first_state)
-                least = max(least + -least % bet.parts, bet.parts)
-                costs.append(least + bet.commission(least) * bet.prepaid)
-        return min(costs, default=0)
-
-    def range_alone(self, bet: Bet, state: Any, base: int = 0) -> Range:
-        """The limits of a bet that must make up any total by itself."""
-        least, most = self.game.bet_range(bet, state, base)
-        return max([least, *(each.least for each in self.totals if bet.name in each.bets)]), most
-
-    def check_limits(self, coin: Coin) -> None:
-        """Refuse ``limits`` that leave some bet no stake at all."""
-        for name, bet in self.bets.items() if self.bounds else ():
-            # What odds may hold depends on their base bet.
-            least, most = (
-                self.bounds.get(name, (None, None))
-                if bet.base
-                else self.game.bet_range(bet, self.game.first_state)
-            )
-            if least and most is not None and least > most:
-                raise BadValue(
-                    f"limits: the least for {name} ({coin.show(least)}) "
-                    f"is above its most ({coin.show(most)})"
-                )
-
-    def limits_in_words(self, bet: Bet, coin: Coin) -> Iterator[str]:
-        """Sentences on the limits that this bet has, beyond the general ones."""
-        ends = zip(("at least", "at most"), self.bounds.get(bet.name, ()), strict=False)
-        if given := [f"{word} {coin.show(chips)}" for word, chips in ends if chips]:
-            yield f"It takes {' and '.join(given)}."
-        for name, least, bets in self.totals:
-            if bet.name in bets:
-                yield f"Your {name} must add up to {coin.show(least)}."
-        if self.rounds_up:
-            yield "A win is rounded up."
+    def names(self) -> Iterator[str]:
+        """The names of the bets on offer, and then of the spreads."""
+        yield from self.bets
+        yield from self.shares
 
     def canonical(self, name: object) -> str | None:
-        """The name of the bet that answers to this one, if any does."""
+        """The canonical name of the bet that ``name`` means, offered or not; or else ``None``."""
         if name in self.bets:
             return name
         if not isinstance(name, str):
             return None
-        if len(name) > _LONGEST_REMEMBERED:
-            return self._bet_called(name)
-        names = self.memo.names
-        if name in names:
-            return names[name]  # type: ignore[no-any-return]
-        return self.memo.store(names, name, self._bet_called(name))
-
-    def meaning(self, name: object) -> str | tuple[str, ...]:
-        """The name of the bet or else the spread that answers to this one, offered or not.
-        Failing that, the choices that it leaves, if any."""
-        if not isinstance(name, str):
-            return ()
-        if bet := self._spellings.get(spelt := self._spell(name)):
-            return bet.name
-        return self._spread_spellings.get(spelt) or self._nicknames.meaning(name)
+        if len(name) > _LONGEST_CACHED_NAME:
+            return self._look_up_bet(name)
+        cache = self.memo.names
+        if name in cache:
+            return cache[name]  # type: ignore[no-any-return]
+        return self.memo.store(cache, name, self._look_up_bet(name))
 
     def find(self, name: object) -> Bet:
-        """The bet that answers to a name, offered or not."""
-        if not isinstance(name, str) or (known := self.canonical(name)) is None:
+        """The bet that a name means, offered or not. Raises ``BetRefused`` if there is none."""
+        canonical = self.canonical(name) if isinstance(name, str) else None
+        if canonical is None:
             raise self.unknown(name)
-        return self._every[known]
+        return self._all_bets[canonical]
+
+    def meaning(self, name: object) -> Meaning:
+        """The canonical name of the bet, or else of the spread, that ``name`` means.
+
+        The bet need not be on offer. If the name is ambiguous, the result is a tuple of the
+        choices. If it is unknown, the tuple is empty.
+        """
+        if not isinstance(name, str):
+            return ()
+        spelling = self._spell(name)
+        bet = self._spellings.get(spelling)
+        if bet:
+            return bet.name
+        return self._spread_spellings.get(spelling) or self._nicknames.meaning(name)
 
     def unknown(self, name: object) -> BetRefused:
-        """The refusal for a name that nothing answers to, with suggestions."""
+        """The refusal for an unknown name, with any suggestions."""
         return BetRefused(Reason.UNKNOWN_BET, self._nicknames.no_such(name, self.names()))
 
-    def names(self) -> Iterator[str]:
-        """Those of the bets on offer, and then of the spreads."""
-        yield from self.bets
-        yield from self.shares
-
-    def members(self, name: object) -> tuple[str, ...]:
-        """The canonical names of the bets that a name stands for: its own, or a spread's."""
-        return self.spread(name).members
-
-    def spread(self, name: object) -> Spread:
-        """What a name stands for, or the refusal if this house offers no such thing."""
-        try:
-            return self.memo.spreads[name]  # type: ignore[no-any-return]
-        except (KeyError, TypeError):
-            spreads = self.memo.spreads
-        if called := self.spread_called(name):
-            return self.memo.store(spreads, name, self._make_spread(called))
-        bet = self.game.bet(name)
-        return self.memo.store(spreads, name, self._spread_of(bet.name, [(bet, 1)]))
-
-    def spread_called(self, name: object) -> str | None:
-        """The name of the spread that answers to this one. A bet that does comes first."""
-        meant = self.meaning(name)
-        return meant if isinstance(meant, str) and meant not in self._every else None
+    def has_suggestion(self, name: object) -> bool:
+        """Whether :meth:`unknown` has a likely name to suggest in place of this one."""
+        return self._nicknames.has_suggestion(name, self.names())
 
     @cached_property
     def families(self) -> Mapping[str, tuple[str, ...]]:
-        """The names of the bets of each family, such as ``place``."""
-        found: dict[str, tuple[str, ...]] = {}
+        """The names of the bets in each family, such as ``place``."""
+        families: dict[str, list[str]] = {}
         for name, bet in self.bets.items():
             if isinstance(bet.family, str):
-                found[bet.family] = *found.get(bet.family, ()), name
-        return found
+                families.setdefault(bet.family, []).append(name)
+        return {family: tuple(names) for family, names in families.items()}
 
-    @cached_property
-    def shares(self) -> Mapping[str, Mapping[str, int]]:
-        """The game's spreads, as it gives them. Roulette has over a thousand, seldom wanted."""
-        spreads = self.game.make_spreads()
-        if not (isinstance(spreads, Mapping) and all(isinstance(name, str) for name in spreads)):
-            raise BadValue(f"make_spreads() must give a mapping by name, not {quote(spreads)}")
-        return spreads
-
-    @cached_property
-    def _spread_spellings(self) -> dict[str, str]:
-        return {self._spell(name): name for name in self.shares}
+    def _look_up_bet(self, name: str) -> str | None:
+        """Like :meth:`canonical`, without the cache."""
+        bet = self._spellings.get(self._spell(name))
+        if bet is not None:
+            return bet.name
+        meant = self._bet_nicknames.meaning(name)
+        return meant if isinstance(meant, str) else None
 
     @cached_property
     def _nicknames(self) -> Nicknames:
+        """The nicknames of bets and spreads."""
         return self._nicknames_with(self.shares)
 
     @cached_property
     def _bet_nicknames(self) -> Nicknames:
-        """Without the spreads, which a game makes by looking its bets up."""
-        return self._nicknames_with(())
+        """The nicknames of bets alone. A game needs these while it is making its spreads."""
+        return self._nicknames_with(spreads=())
 
     def _nicknames_with(self, spreads: Iterable[str]) -> Nicknames:
         names = [(spelling, bet.name) for spelling, bet in self._spellings.items()]
         names += [(name, name) for name in spreads if self._spell(name) not in self._spellings]
         return Nicknames(names, self.game.make_nicknames(), self._spell)
 
-    def _make_spread(self, name: str) -> Spread:
-        given, shares = self.shares[name], dict[str, int]()
+    # Spreads.
+
+    @cached_property
+    def shares(self) -> Mapping[str, Mapping[str, int]]:
+        """Each spread's bets and their shares, as the game gives them.
+
+        They are made on first use: roulette has over a thousand, which are seldom wanted.
+        """
+        spreads = self.game.make_spreads()
+        if not (isinstance(spreads, Mapping) and all(isinstance(name, str) for name in spreads)):
+            raise BadValue(f"make_spreads() must give a mapping by name, not {quote(spreads)}")
+        return spreads
+
+    def spread(self, name: object) -> Spread:
+        """The bets that a name stands for. A bet's own name gives a spread of one.
+
+        :raises BetRefused: If this house offers no such thing.
+        """
+        try:
+            return self.memo.spreads[name]  # type: ignore[no-any-return]
+        except (KeyError, TypeError):
+            pass
+        spread_name = self.spread_called(name)
+        if spread_name:
+            spread = self._read_spread(spread_name)
+        else:
+            bet = self.game.bet(name)
+            spread = self._spread_of(bet.name, [(bet, 1)])
+        return self.memo.store(self.memo.spreads, name, spread)
+
+    def members(self, name: object) -> tuple[str, ...]:
+        """The canonical names of the bets that a name stands for: its own, or a spread's."""
+        return self.spread(name).members
+
+    def spread_called(self, name: object) -> str | None:
+        """The name of the spread that ``name`` means, or ``None``. A bet's name comes first."""
+        meant = self.meaning(name)
+        if isinstance(meant, str) and meant not in self._all_bets:
+            return meant
+        return None
+
+    @cached_property
+    def _spread_spellings(self) -> dict[str, str]:
+        return {self._spell(name): name for name in self.shares}
+
+    def _read_spread(self, name: str) -> Spread:
+        """Check one of the game's spreads, and find its bets."""
+        given = self.shares[name]
         if not (isinstance(given, Mapping) and given):
             raise BadValue(f"the spread {name} must map bets to their shares, not {quote(given)}")
+        shares: dict[str, int] = {}
         for part, share in given.items():
             bet = self.canonical(part)
             if bet is None or bet not in self.bets:
@@ -272,35 +301,103 @@ class Rulebook:
 
     def _spread_of(self, name: str, shares: list[tuple[Bet, int]]) -> Spread:
         depends_on = self.stacks_of([bet.name for bet, _ in shares])
-        return Spread(name, tuple(shares), depends_on, self.library_limits.issuperset(depends_on))
+        may_be_remembered = self.library_limits.issuperset(depends_on)
+        return Spread(name, tuple(shares), depends_on, may_be_remembered)
 
-    def _enter(self, bet: Bet) -> None:
-        if bet.base is not None:
-            base = self._spellings.get(self._spell(bet.base))
-            if base is None or base.name != bet.base:
+    # Stacks. A stack is a base bet and all that stands behind it, such as pass and pass odds.
+
+    def stacks_of(self, names: list[str]) -> tuple[str, ...]:
+        """All the bets in the stacks that these bets belong to, in canonical order."""
+        if len(names) == 1:
+            return self._stacks[names[0]]
+        members = {member for name in names for member in self._stacks[name]}
+        return tuple(sorted(members, key=self.order.__getitem__))
+
+    @cached_property
+    def _stacks(self) -> dict[str, tuple[str, ...]]:
+        stacks: dict[str, list[str]] = {}
+        for name, bet in self.bets.items():
+            if bet.base is None:
+                stacks[name] = []
+            else:
+                # The bets of one stack share one list, so each of them sees the later ones too.
+                stacks[name] = stacks[bet.base]
+            stacks[name].append(name)
+        return {name: tuple(stack) for name, stack in stacks.items()}
+
+    # Limits.
+
+    @cached_property
+    def totals(self) -> tuple[limits.Total, ...]:
+        """The house's minimums for several bets together."""
+        return limits.totals(self.game, self.canonical)
+
+    def range_alone(self, bet: Bet, state: Any, base: int = 0) -> Range:
+        """The limits of a bet that must reach any total by itself."""
+        least, most = self.game.bet_range(bet, state, base)
+        for total in self.totals:
+            if bet.name in total.bets:
+                least = max(least, total.least)
+        return least, most
+
+    @cached_property
+    def cheapest(self) -> int:
+        """The fewest chips with which a player who has nothing up can make some bet."""
+        costs = []
+        for name, bet in self.bets.items():
+            # Odds need another bet first, and some bets can only be reached by travelling.
+            if bet.base is not None or bet.placed_as != name:
+                continue
+            least, _ = self.range_alone(bet, self.game.first_state)
+            rounded_up = least + -least % bet.parts
+            stake = max(rounded_up, bet.parts)
+            commission = bet.commission(stake) if bet.prepaid else 0
+            costs.append(stake + commission)
+        return min(costs, default=0)
+
+    def check_limits(self, coin: Coin) -> None:
+        """Refuse a ``limits`` option that leaves some bet with no legal stake."""
+        if not self.bounds:
+            return
+        for name, bet in self.bets.items():
+            if bet.base:
+                # The usual limits of odds depend on the base bet, so check only those given.
+                least, most = self.bounds.get(name, (None, None))
+            else:
+                least, most = self.game.bet_range(bet, self.game.first_state)
+            if least and most is not None and least > most:
                 raise BadValue(
-                    f"the base of {bet.name} must be the canonical name of an earlier bet, "
-                    f"not {bet.base!r}"
+                    f"limits: the least for {name} ({coin.show(least)}) "
+                    f"is above its most ({coin.show(most)})"
                 )
-        for name in (bet.name, *bet.aliases):
-            if self._spellings.setdefault(self._spell(name), bet) is not bet:
-                raise BadValue(f"two bets are called {name!r}")
 
-    def _excluded(self, name: str) -> str:
-        if (known := self._bet_called(name)) is None:
-            raise BadValue(f"excluded: {self._bet_nicknames.no_such(name, self._every)}")
-        return known
+    def limits_in_words(self, bet: Bet, coin: Coin) -> Iterator[str]:
+        """Sentences on the limits that this bet has, beyond the table's general ones."""
+        least, most = self.bounds.get(bet.name, (None, None))
+        clauses = []
+        if least:
+            clauses.append(f"at least {coin.show(least)}")
+        if most:
+            clauses.append(f"at most {coin.show(most)}")
+        if clauses:
+            yield f"It takes {' and '.join(clauses)}."
+        for total in self.totals:
+            if bet.name in total.bets:
+                yield f"Your {total.name} must add up to {coin.show(total.least)}."
+        if self.rounds_up:
+            yield "A win is rounded up."
 
-    def _bet_called(self, name: str) -> str | None:
-        bet = self._spellings.get(self._spell(name))
-        meant = self._bet_nicknames.meaning(name) if bet is None else bet.name
-        return meant if isinstance(meant, str) else None
 
-    def _without(self, bets: list[Bet], excluded: Iterable[str]) -> dict[str, Bet]:
-        gone = {self._excluded(name) for name in excluded}
-        for bet in bets:
-            if gone & {bet.base, bet.placed_as}:
-                gone.add(bet.name)
-            elif bet.name in gone and bet.placed_as != bet.name:
-                raise BadValue(f"excluded: {bet.name} must stay as long as {bet.placed_as} does")
-        return {bet.name: bet for bet in bets if bet.name not in gone}
+def _events_by_name(events: Iterable[RandomEvent]) -> dict[str, list[RandomEvent]]:
+    by_name: dict[str, list[RandomEvent]] = {}
+    for event in events:
+        namesakes = by_name.setdefault(event.name, [])
+        if event not in namesakes:
+            namesakes.append(event)
+    return by_name
+
+
+def _may_affect_limits(method: str) -> bool:
+    """Whether a user's override of this method of a game could change a limit during play."""
+    # A make_ method gives the game's fixed parts, such as its bets and its events.
+    return method not in _NOT_ABOUT_LIMITS and not method.startswith("make_")

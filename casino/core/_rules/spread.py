@@ -1,4 +1,7 @@
-"""A spread is a name for several bets, which then stand and settle on their own."""
+"""A spread: one name for several bets, such as ``inside`` for four place bets.
+
+An amount is divided among the bets by their shares. Each bet then stands and settles on its own.
+"""
 
 from math import gcd, lcm
 
@@ -11,17 +14,18 @@ from casino.core.money import Coin
 
 @attrs.frozen
 class Spread:
-    """What a name stands for. A bet's own name is a spread of one."""
+    """The bets that a name stands for. A bet's own name is a spread of one."""
 
     name: str
     #: Each bet, in canonical order, with its share of the total.
     shares: tuple[tuple[Bet, int], ...]
-    #: The bets whose wagers bear on what the dealer says of these: they, their bases and odds.
+    #: The bets whose wagers can affect the dealer's answer: these, their bases and their odds.
     depends_on: tuple[str, ...] = ()
-    #: Whether what he says comes from the library's code alone.
+    #: Whether that answer comes from the library's code alone, and so may be cached.
     may_be_remembered: bool = False
-    #: Their names, and the number of chips that a total must be a multiple of.
+    #: The names of the bets.
     members: tuple[str, ...] = attrs.field(init=False)
+    #: The number of chips that a total must be a multiple of.
     parts: int = attrs.field(init=False)
     _all_shares: int = attrs.field(init=False)
 
@@ -31,11 +35,12 @@ class Spread:
 
     @parts.default
     def _parts(self) -> int:
+        # The fewest chips in a share at which every stake divides into its own bet's parts.
         least_share = lcm(*(bet.parts // gcd(bet.parts, share) for bet, share in self.shares))
-        return least_share * self._add_up()
+        return least_share * self._sum_of_shares()
 
     @_all_shares.default
-    def _add_up(self) -> int:
+    def _sum_of_shares(self) -> int:
         return sum(share for _, share in self.shares)
 
     def at(self, chips: int) -> list[tuple[Bet, int]]:
@@ -43,7 +48,10 @@ class Spread:
         return [(bet, chips * share) for bet, share in self.shares]
 
     def split(self, coin: Coin, amount: object, least: int = 1) -> list[tuple[Bet, int]]:
-        """A total in money, as the chips on each bet."""
+        """Divide a total in money into the chips on each bet.
+
+        :raises BetRefused: If it is no amount, is under ``least`` chips, or does not divide evenly.
+        """
         try:
             chips = coin.chips(amount)
         except BadValue as error:
@@ -61,5 +69,6 @@ class Spread:
         return self.at(chips // self._all_shares)
 
     def in_words(self) -> str:
+        """A description for a player."""
         each = ", ".join(f"{share} on {bet.name}" for bet, share in self.shares)
         return f"A spread, whose bets stand and settle on their own. Of {self._all_shares}: {each}."
