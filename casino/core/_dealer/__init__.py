@@ -1,3 +1,17 @@
-"""Moving chips: what players and events do to a layout, and a table's own state. Private."""
+"""Moving chips: what players and events do to a layout, and the state of a table. Private.
+
+Every amount here is a whole number of chips. Read the files in this order:
+
+- ``layout``: one player's wagers, and what an event does to a wager.
+- ``account``: a player's cash and layout together.
+- ``dealer``: the checks behind every change of a stake.
+- ``pressing``: how far a press raises each stake.
+- ``orders``: a player's request to bet, keep or press, with its names and amounts read.
+- ``changes``: the dealer's answer to an order, in a form that can be cached.
+- ``phase``: the caches for one state of the game, and for one event in that state.
+- ``seats``: who is at the table, and who has the dice.
+- ``state``: all that a table stores about the game and about each player.
+- ``stakes``: the mapping that a player sees as ``player.bets``.
+"""
 
 __all__: list[str] = []

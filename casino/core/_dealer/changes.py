@@ -1,15 +1,15 @@
-"""The dealer's answer to an order, kept so that the same order costs one look-up the next time.
+"""The dealer's answer to a player's order, in a form that can be cached.
 
-An answer depends on the game's state, the order, and the wagers on the bets that the order names.
-It holds whatever else is on the layout. Only "can she pay?" is left for the caller to ask.
+An answer depends on the game's state, on the order, and on the wagers on the bets that the order
+names. It stays true whatever else is on the layout. Only "can the player pay?" is left to ask.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import attrs
 
 from casino.core._dealer.account import Account
+from casino.core._dealer.dealer import Covers
 from casino.core._dealer.layout import Layout, Wager, worth
 from casino.core._dealer.orders import Order
 from casino.core.game import Game
@@ -19,14 +19,15 @@ from casino.core.game import Game
 class Change:
     """What an order does to a layout. Amounts are in chips."""
 
-    #: The bets that it changes, for a message: ``"pass + field"``. Empty if there are none.
+    #: The bets that change, for a message: ``"pass + field"``. Empty if none does.
     what: str
-    #: Below 0, chips come back.
+    #: What the player pays. Below 0, chips come back.
     cost: int
-    #: The wagers that it sets down or replaces, and the names of those that it takes away.
+    #: The wagers that are added or replaced.
     wagers: dict[str, Wager]
+    #: The names of the wagers that are taken away.
     removed: tuple[str, ...]
-    #: For an order of "max": with less cash than this, the answer would be another.
+    #: For an order of "max": with less cash than this, the answer would be different.
     needs: int = 0
 
 
@@ -35,25 +36,35 @@ NOT_NOW = Change("", 0, {}, ())
 
 
 def work_out(
-    game: Game, state: Any, layout: Layout, order: Order, covers: Callable[[int], bool]
+    game: Game, state: Any, layout: Layout, order: Order, covers: Covers
 ) -> tuple[Change, bool]:
-    """What an order does, and whether that answer may be kept. The dealer may also refuse it.
+    """What an order does, and whether that answer may be cached.
 
-    ``covers`` says whether she has so many chips.
+    :param covers: Says whether the player can spend so many chips.
+    :raises BetRefused: If the order breaks a rule.
     """
     amounts_met = [0]
     amounts_missed: list[int] = []
 
-    def noting(chips: int) -> bool:
+    def recording_covers(chips: int) -> bool:
         enough = covers(chips)
-        (amounts_met if enough else amounts_missed).append(chips)
+        if enough:
+            amounts_met.append(chips)
+        else:
+            amounts_missed.append(chips)
         return enough
 
+    # Start from no cash, so that the cash afterwards is minus the cost.
     before = {name: layout[name] for name in order.depends_on if name in layout}
-    change = NOT_NOW
-    if done := order.carry_out(game, state, Account(0, before, worth(before)), noting):
-        (cash, after, _), changed = done
-        wagers = {name: wager for name, wager in after.items() if wager is not before.get(name)}
-        removed = tuple(before.keys() - after.keys())
-        change = Change(" + ".join(changed), -cash, wagers, removed, max(amounts_met))
-    return change, order.may_be_remembered and not amounts_missed
+    kept = order.carry_out(game, state, Account(0, before, worth(before)), recording_covers)
+    # An answer that was cut down to this player's cash would be wrong for a richer player.
+    may_be_cached = order.may_be_remembered and not amounts_missed
+    if kept is None:
+        return NOT_NOW, may_be_cached
+
+    account, changed = kept
+    cash, after, _ = account
+    new_wagers = {name: wager for name, wager in after.items() if wager is not before.get(name)}
+    removed = tuple(before.keys() - after.keys())
+    change = Change(" + ".join(changed), -cash, new_wagers, removed, max(amounts_met))
+    return change, may_be_cached

@@ -1,4 +1,11 @@
-"""One player's chips on the felt, and what an event does to one wager. Pure functions."""
+"""One player's chips on the table, and what an event does to them. Pure functions.
+
+A *bet* is a rule, such as "place 6". A *wager* is a stake on a bet. A *layout* holds one player's
+wagers. A *ruling* says what an event did to one wager.
+
+A layout is in *canonical order*: the order in which the game lists its bets. That order puts each
+base bet before the odds that stand behind it.
+"""
 
 from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, Self, TypeAlias
@@ -23,28 +30,34 @@ class Wager:
 
     bet: Bet
     stake: int
-    #: The player's "on" or "off", if she has called it.
+    #: The player's call: ``True`` for "on", ``False`` for "off", ``None`` for the house's rule.
     call: bool | None
     #: The stake, with any commission paid in advance.
     cost: int
-    #: The name of the bet that it stands behind, if any.
+    #: The name of the bet that this one stands behind, as odds do, if any.
     base: str | None
     #: The bet's name and progress, the stake and the call.
     key: tuple[str, Hashable, int, bool | None]
 
-    # Not __init__, which pickle does not call.
+    # This is __new__ because unpickling may create the object without calling __init__.
     def __new__(cls, bet: Bet, stake: int, call: bool | None = None) -> Self:
         wager = object.__new__(cls)
         wager.bet = bet
         wager.stake = stake
         wager.call = call
-        wager.cost = stake + bet.commission(stake) if bet.prepaid else stake
+        if bet.prepaid:
+            wager.cost = stake + bet.commission(stake)
+        else:
+            wager.cost = stake
         wager.base = bet.base
         wager.key = (bet.name, bet.progress, stake, call)
         return wager
 
     def is_working(self, state: Any) -> bool:
-        return self.bet.works(state) if self.call is None else self.call
+        """Whether the next event can decide this wager."""
+        if self.call is None:
+            return self.bet.works(state)
+        return self.call
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Wager, (self.bet, self.stake, self.call)
@@ -73,8 +86,9 @@ class Ruling:
     )
 
     wager: Wager
-    #: The name of the wager's bet, and the name that it was made under.
+    #: The name of the wager's bet, such as ``come 6``.
     bet: str
+    #: The name that the bet was made under, such as ``come``.
     placed_as: str
     result: Result
     #: The change in equity.
@@ -83,7 +97,7 @@ class Ruling:
     becomes: str | None
     #: What comes off the layout, at face value.
     freed: int
-    #: What it adds to the amount wagered.
+    #: What this ruling adds to the amount wagered.
     wagered: int
     #: The same ruling in money, once some player has asked for it.
     settlement: Any
@@ -98,10 +112,13 @@ class Ruling:
         ruling.result = result
         ruling.net = net
         ruling.becomes = becomes
-        ruling.freed = wager.cost
-        if becomes is not None:
+        if becomes is None:
+            ruling.freed = wager.cost
+        elif becomes == ruling.bet:
+            ruling.freed = 0
+        else:
             # A stake that travels leaves behind any commission that was paid in advance.
-            ruling.freed = 0 if becomes == ruling.bet else wager.cost - wager.stake
+            ruling.freed = wager.cost - wager.stake
         ruling.wagered = wager.cost if result in DECIDED else 0
         ruling.settlement = None
         return ruling
@@ -110,12 +127,12 @@ class Ruling:
         return Ruling, (self.wager, self.result, self.net, self.becomes)
 
 
-#: What an event does to a wager: what is left where it stood, and any ruling on it.
+#: What an event does to a wager: the wager that is left in its place, if any, and any ruling.
 Fate: TypeAlias = tuple[Wager | None, Ruling | None]
 
 
 def shared_wager(game: Game, bet: Bet, stake: int, call: bool | None = None) -> Wager:
-    """The one object for this wager. A user's own bet gets a new one each time."""
+    """The one shared object for this wager. A user's own bet gets a new object each time."""
     book = rulebook(game)
     if bet.name not in book.library_bets:
         return Wager(bet, stake, call)
@@ -125,14 +142,16 @@ def shared_wager(game: Game, bet: Bet, stake: int, call: bool | None = None) -> 
 
 
 def wager_keys(layout: Layout) -> list[Hashable]:
-    """A layout as a value, for comparing."""
+    """A layout as plain values, so that two layouts can be compared."""
     return [wager.key for wager in layout.values()]
 
 
 def in_order(game: Game, wagers: Mapping[str, Wager]) -> Layout:
+    """The same wagers, in canonical order."""
     if len(wagers) < 2:
         return wagers
-    return {name: wagers[name] for name in sorted(wagers, key=rulebook(game).order.__getitem__)}
+    names = sorted(wagers, key=rulebook(game).order.__getitem__)
+    return {name: wagers[name] for name in names}
 
 
 def worth(layout: Layout) -> int:
@@ -151,15 +170,20 @@ def pay(game: Game, wager: Wager, decision: Decision) -> Ruling:
     numerator, denominator = decision.odds.as_integer_ratio()
     if numerator < -denominator:
         raise BadValue(f"{bet.name} cannot lose more than its stake")
-    net, fraction = divmod(wager.stake * numerator, denominator)
-    if fraction and net >= 0 and rulebook(game).rounds_up:
+    net, remainder = divmod(wager.stake * numerator, denominator)
+    if remainder and net >= 0 and rulebook(game).rounds_up:
         net += 1
+
     if bet.prepaid:
-        net -= bet.commission(wager.stake) if result in (Result.WIN, Result.LOSE) else 0
+        # A win or a loss uses up the commission. Any other result leaves it with the player.
+        if result in (Result.WIN, Result.LOSE):
+            net -= bet.commission(wager.stake)
     elif net > 0:
         net -= min(bet.commission(wager.stake), net)
+
     # A win too small to pay the next commission cannot keep the bet up.
-    return Ruling(wager, result, net, decision.becomes if net >= 0 else None)
+    becomes = decision.becomes if net >= 0 else None
+    return Ruling(wager, result, net, becomes)
 
 
 def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> Fate:
@@ -168,6 +192,7 @@ def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> 
     if decision is None or not wager.is_working(state):
         return wager, None
     if decision.result is None:
+        # The bet is not decided, but it has made progress.
         advanced = rulebook(game).advanced(bet.name, decision.progress)
         return shared_wager(game, advanced, wager.stake, wager.call), None
     ruling = pay(game, wager, decision)
@@ -175,12 +200,12 @@ def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> 
         return None, ruling
     if bet.progress is None:
         return wager, ruling
-    # It has won and stays up, so it starts again.
+    # The bet has won and stays up, so its progress starts again.
     return shared_wager(game, game.bets[bet.name], wager.stake, wager.call), ruling
 
 
 def short_of(total: Total, state: Any, layout: Layout) -> Layout:
-    """The wagers that are to be handed back for not making up a total. Those under way stay."""
+    """The wagers to hand back because they do not reach a total. Bets that are under way stay."""
     wagers = {name: wager for name, wager in layout.items() if name in total.bets}
     if sum(wager.stake for wager in wagers.values()) >= total.least:
         return {}
@@ -188,7 +213,7 @@ def short_of(total: Total, state: Any, layout: Layout) -> Layout:
 
 
 def without(layout: Layout, gone: Layout) -> Layout:
-    """A layout less some of its wagers, and any that stood behind them."""
+    """A layout without the ``gone`` wagers, and without any odds that stood behind those."""
     kept: dict[str, Wager] = {}
     for name, wager in layout.items():
         if name not in gone and (wager.base is None or wager.base in kept):
@@ -199,8 +224,9 @@ def without(layout: Layout, gone: Layout) -> Layout:
 def hand_back(
     game: Game, totals: Iterable[Total], state: Any, layout: Layout
 ) -> tuple[Layout, list[Ruling]]:
-    """A layout less the wagers that fall short of a total, and the rulings that return them."""
-    standing = layout = in_order(game, layout)
+    """A layout without the wagers that fall short of a total, and the rulings that return them."""
+    layout = in_order(game, layout)
+    standing = layout
     for total in totals:
         standing = without(standing, short_of(total, state, standing))
     gone = [wager for name, wager in layout.items() if name not in standing]
@@ -219,10 +245,14 @@ def travel(game: Game, wager: Wager, name: str) -> Wager:
 
 
 def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
-    """Set these wagers down, on top of any that are there. Those must be settled first."""
+    """Add travelling wagers to a layout, on top of any that are there.
+
+    The layout must have been settled first, or the same event would decide the new chips.
+    """
     wagers = dict(layout)
     for wager in travellers:
-        if there := wagers.get(wager.bet.name):
+        there = wagers.get(wager.bet.name)
+        if there:
             wager = shared_wager(game, there.bet, there.stake + wager.stake, there.call)
         wagers[wager.bet.name] = wager
     return in_order(game, wagers)
@@ -230,11 +260,13 @@ def arrive(game: Game, layout: Layout, travellers: Iterable[Wager]) -> Layout:
 
 def called_on(game: Game, wager: Wager) -> Wager:
     """The same wager, called on if its bet can be."""
-    return shared_wager(game, wager.bet, wager.stake, True) if wager.bet.can_be_called else wager
+    if not wager.bet.can_be_called:
+        return wager
+    return shared_wager(game, wager.bet, wager.stake, call=True)
 
 
 def run_out(game: Game, state: Any, layout: Layout) -> Layout:
-    """What plays on after a session has stopped: the bets that are part-way, all working."""
+    """The wagers that play on after a session has stopped: those under way, all called on."""
     kept: dict[str, Wager] = {}
     for name, wager in layout.items():
         if wager.bet.under_way(state) and (wager.base is None or wager.base in kept):

@@ -1,4 +1,8 @@
-"""What a player's names and amounts ask of the dealer. Pure functions, in whole chips."""
+"""A player's requests to the dealer: to bet, to keep bets at some stakes, or to press.
+
+An order holds a request with its names and amounts already read, so a strategy that repeats a
+request does not pay to read it again. All amounts are in whole chips.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
@@ -7,46 +11,46 @@ from typing import Any, TypeAlias, TypeVar
 
 from casino.core._dealer import dealer, pressing
 from casino.core._dealer.account import Account
-from casino.core._dealer.layout import Layout, Wager
+from casino.core._dealer.dealer import BetStakes, Covers, Kept
+from casino.core._dealer.layout import Layout
 from casino.core._rules.rulebook import Rulebook
 from casino.core._rules.spread import Spread
 from casino.core.bet import Bet
 from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.game import Game, coin_of, rulebook
-from casino.core.money import largest
 
-Stakes: TypeAlias = list[tuple[Bet, int]]
-#: An account, and the names of the bets that were changed to reach it.
-Kept: TypeAlias = tuple[Account, list[str]]
-#: Says whether she can spend so many chips.
-Covers: TypeAlias = Callable[[int], bool]
-#: How far to press, up to what, the wins for a power press, and the types of the first two.
+#: The terms of a press: by how much, up to what, and the wins for a power press. The types of the
+#: first two come last, so that 1 and True make different cache keys.
 Terms: TypeAlias = tuple[object, object, pressing.Wins, tuple[type, type]]
 
 
 class Order:
-    """One call of a player's, with its names and amounts read. Equal calls share one object."""
+    """One request of a player's. Get one from :func:`read`, so equal requests share an object."""
 
     __slots__ = ("depends_on", "may_be_remembered")
 
     def __init__(self, book: Rulebook, names: list[str]) -> None:
-        #: The bets whose wagers bear on the dealer's answer.
+        #: The bets whose wagers can affect the dealer's answer.
         self.depends_on = book.stacks_of(names)
+        #: Whether the answer comes from the library's code alone, and so may be cached.
         self.may_be_remembered = book.library_limits.issuperset(self.depends_on)
 
     def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
-        """What the dealer makes of it: ``None`` if it is not the time. He may also refuse it."""
+        """The account after this order, and the bets that changed; ``None`` if it is not the time.
+
+        :raises BetRefused: If the order breaks a rule.
+        """
         raise NotImplementedError
 
 
 class Add(Order):
-    """``player.bet``. Where two names share a bet, that bet gets both amounts."""
+    """The order of ``player.bet``. Where two names share a bet, that bet gets both amounts."""
 
     __slots__ = ("_added",)
 
     def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
         added: dict[str, int] = {}
-        for name, total in _pairs(bets, amount, "bet"):
+        for name, total in _names_and_amounts(bets, amount, "bet"):
             for bet, chips in book.spread(name).split(book.coin, total):
                 added[bet.name] = added.get(bet.name, 0) + chips
         self._added = _in_order(book, [(book.bets[name], added[name]) for name in added])
@@ -60,43 +64,48 @@ class Add(Order):
 
 
 class Keep(Order):
-    """``player.keep``."""
+    """The order of ``player.keep``: bring each bet to a given stake, or to its maximum."""
 
-    __slots__ = ("at_most", "stakes", "wanted")
+    __slots__ = ("_stakes", "_to_maximum", "wanted")
 
     def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
-        self.stakes: Stakes = []
-        #: What is to be brought to its maximum.
-        self.at_most: list[Spread] = []
+        self._stakes: BetStakes = []
+        self._to_maximum: list[Spread] = []
         named: list[str] = []
-        for name, total in _pairs(bets, amount, "keep"):
+        for name, total in _names_and_amounts(bets, amount, "keep"):
             spread = book.spread(name)
             for member in spread.members:
                 if member in named:
                     raise BadValue(f"{quote(bets)} names one bet twice: {member}")
             named += spread.members
             if isinstance(total, str) and total.lower() == "max":
-                self.at_most.append(spread)
+                self._to_maximum.append(spread)
             else:
-                self.stakes += spread.split(book.coin, total, 0)
+                self._stakes += spread.split(book.coin, total, least=0)
         if len(named) > 1:
-            self.at_most.sort(key=lambda spread: book.order[spread.members[0]])
-            self.stakes = _in_order(book, self.stakes)
-        #: The stake for each bet, by name; ``None`` where it depends on the limits and her cash.
-        self.wanted: list[tuple[str, int | None]] = [(bet.name, n) for bet, n in self.stakes]
-        for spread in self.at_most:
+            self._to_maximum.sort(key=lambda spread: book.order[spread.members[0]])
+            self._stakes = _in_order(book, self._stakes)
+
+        #: Each bet's name and stake. The stake is ``None`` for "max", which is not yet known.
+        self.wanted: list[tuple[str, int | None]] = []
+        for bet, stake in self._stakes:
+            self.wanted.append((bet.name, stake))
+        for spread in self._to_maximum:
             self.wanted += [(name, None) for name in spread.members]
         super().__init__(book, named)
 
     def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
-        kept = dealer.keep(game, state, account, self.stakes)
-        for spread in self.at_most:
-            kept = kept and _keep_most(game, state, account, kept, spread, covers)
+        # The fixed stakes go first, and each maximum is paid for out of what is left.
+        kept = dealer.keep(game, state, account, self._stakes)
+        for spread in self._to_maximum:
+            if kept is None:
+                return None
+            kept = _keep_maximum(game, state, account, kept, spread, covers)
         return kept
 
 
 class Press(Order):
-    """``player.press``."""
+    """The order of ``player.press``: raise the bets of one name that are on the layout."""
 
     __slots__ = ("_by", "_spread", "_up_to", "_wins")
 
@@ -109,14 +118,16 @@ class Press(Order):
         stakes = pressing.pressed(
             game, state, account.layout, self._spread, self._by, self._up_to, self._wins
         )
-        return dealer.keep(game, state, account, stakes) if stakes else None
+        if not stakes:
+            return None
+        return dealer.keep(game, state, account, stakes)
 
 
 OrderT = TypeVar("OrderT", bound=Order)
 
 
 def read(book: Rulebook, kind: type[OrderT], name: Any, amount: Any) -> OrderT:
-    """The order that a name and an amount make, or a mapping alone."""
+    """The order of this ``kind`` for a name and an amount, or for a mapping alone. It is cached."""
     # The types are part of the key, since 1 == True and only one of them is an amount.
     key: tuple[Any, ...] = (kind, name, amount, type(amount))
     if amount is None and isinstance(name, dict):
@@ -124,17 +135,21 @@ def read(book: Rulebook, kind: type[OrderT], name: Any, amount: Any) -> OrderT:
     try:
         return book.memo.orders[key]  # type: ignore[no-any-return]
     except KeyError:
-        can_be_kept = True
+        is_hashable = True
     except TypeError:
-        can_be_kept = False
+        is_hashable = False
     order = kind(book, name, amount)  # type: ignore[call-arg]
-    return book.memo.store(book.memo.orders, key, order) if can_be_kept else order
+    if is_hashable:
+        book.memo.store(book.memo.orders, key, order)
+    return order
 
 
-def to_leave(game: Game, layout: Layout, name: str, amount: object) -> Stakes:
-    """What is left on each bet once an amount has come down, with odds before their base."""
-    coin, left = coin_of(game), []
-    for bet, chips in reversed(rulebook(game).spread(name).split(coin, amount)):
+def to_leave(game: Game, layout: Layout, name: str, amount: object) -> BetStakes:
+    """The stake left on each bet once an amount has come down. Odds come before their base."""
+    coin = coin_of(game)
+    coming_down = rulebook(game).spread(name).split(coin, amount)
+    left = []
+    for bet, chips in reversed(coming_down):
         stake = dealer.stake_on(layout, bet.name)
         if chips > stake:
             message = f"{bet.name} holds {coin.show(stake)}, so {coin.show(chips)} cannot come down"
@@ -143,68 +158,10 @@ def to_leave(game: Game, layout: Layout, name: str, amount: object) -> Stakes:
     return left
 
 
-def _keep_most(
-    game: Game, state: Any, before: Account, kept: Kept, spread: Spread, covers: Covers
-) -> Kept | None:
-    """Go on from what ``dealer.keep`` has ``kept``, and bring a spread to its maximum."""
-    account, changed = kept
-    spent = before.cash - account.cash
-    stakes = _maximum(game, state, account.layout, spread, lambda cost: covers(spent + cost))
-    more = stakes and dealer.keep(game, state, account, stakes)
-    return (more[0], changed + more[1]) if more else None
-
-
-def _maximum(
-    game: Game, state: Any, layout: Layout, spread: Spread, covers: Covers
-) -> Stakes | None:
-    """The largest stakes that the limits allow and she can pay for; ``None`` if it is too soon."""
-    least, mosts = 1, []
-    for bet, share in spread.shares:
-        if bet.name not in layout and dealer.too_soon(state, layout, bet):
-            return None
-        low, high = dealer.limits(game, state, layout, bet)
-        least = max(least, ceil(Fraction(low, share)))
-        if high is not None:
-            mosts.append(high // share)
-
-    def affordable(chips: int) -> bool:
-        return covers(sum(_extra_cost(layout, *each) for each in spread.at(chips)))
-
-    step = _share_for(spread, lambda bet: bet.parts)
-    least += -least % step
-    most = min(mosts) - min(mosts) % step if mosts else None
-    if most is not None and most < least:
-        return spread.at(0)
-    if most is not None and affordable(most):
-        return spread.at(most)
-    unit = _share_for(spread, lambda bet: _even_stake(game, state, layout, bet))
-    units = largest(lambda count: affordable(count * unit), None if most is None else most // unit)
-    has = min(dealer.stake_on(layout, bet.name) // share for bet, share in spread.shares)
-    chips = max(units * unit, has - has % step)
-    if chips < least:
-        # The fewest whole units that the house takes, which she will be found short of.
-        chips = least + -least % unit
-    return spread.at(chips if most is None else min(chips, most))
-
-
-def _share_for(spread: Spread, unit: Callable[[Bet], int]) -> int:
-    """The smallest share at which each bet holds a multiple of its unit."""
-    return lcm(*(unit(bet) // gcd(unit(bet), share) for bet, share in spread.shares))
-
-
-def _even_stake(game: Game, state: Any, layout: Layout, bet: Bet) -> int:
-    """The least that is paid without rounding, and is whole money unless its base bet is not."""
-    unit, whole = rulebook(game).unit(bet.name, state), coin_of(game).least_whole
-    in_cents = bet.base is not None and layout[bet.base].stake % whole
-    return unit if in_cents else lcm(unit, whole)
-
-
-def _extra_cost(layout: Layout, bet: Bet, stake: int) -> int:
-    paid = layout[bet.name].cost if bet.name in layout else 0
-    return Wager(bet, stake).cost - paid
-
-
-def _pairs(bets: object, amount: object, action: str) -> Iterable[tuple[object, object]]:
+def _names_and_amounts(
+    bets: object, amount: object, action: str
+) -> Iterable[tuple[object, object]]:
+    """The two forms of a request as one: a name with an amount, or a mapping of them."""
     if isinstance(bets, str) or not isinstance(bets, Mapping):
         return [(bets, amount)]
     if amount is not None:
@@ -212,6 +169,87 @@ def _pairs(bets: object, amount: object, action: str) -> Iterable[tuple[object, 
     return bets.items()
 
 
-def _in_order(book: Rulebook, stakes: Stakes) -> Stakes:
-    """With base bets before their odds."""
+def _in_order(book: Rulebook, stakes: BetStakes) -> BetStakes:
+    """The stakes in canonical order, which puts base bets before their odds."""
     return sorted(stakes, key=lambda pair: book.order[pair[0].name])
+
+
+# The amount "max". A spread's bets keep their proportions, so one number sizes them all:
+# the chips in one share.
+
+
+def _keep_maximum(
+    game: Game, state: Any, before: Account, kept: Kept, spread: Spread, covers: Covers
+) -> Kept | None:
+    """Bring a spread to its maximum, in an order that has got from ``before`` to ``kept``."""
+    account, changed = kept
+    spent = before.cash - account.cash
+    stakes = _maximum(game, state, account.layout, spread, lambda cost: covers(spent + cost))
+    if stakes is None:
+        return None
+    raised = dealer.keep(game, state, account, stakes)
+    if raised is None:
+        return None
+    account, also_changed = raised
+    return account, changed + also_changed
+
+
+def _maximum(
+    game: Game, state: Any, layout: Layout, spread: Spread, covers: Covers
+) -> BetStakes | None:
+    """The largest stakes that the limits allow and the player can pay for.
+
+    Returns ``None`` if it is too soon for one of the bets.
+    """
+    least = 1
+    most = None
+    for bet, share in spread.shares:
+        if bet.name not in layout and dealer.too_soon(state, layout, bet):
+            return None
+        least_stake, most_stake = dealer.limits(game, state, layout, bet)
+        least = max(least, ceil(Fraction(least_stake, share)))
+        if most_stake is not None and (most is None or most_stake // share < most):
+            most = most_stake // share
+
+    # Each stake must divide into its bet's parts: round the least up, and the most down.
+    step = _smallest_share(spread, lambda bet: bet.parts)
+    least += -least % step
+    if most is not None:
+        most -= most % step
+        if most < least:
+            return spread.at(0)
+        if covers(dealer.extra_cost(layout, spread.at(most))):
+            return spread.at(most)
+
+    # The player's cash is the limit, so bet in units that are paid without rounding.
+    unit = _smallest_share(spread, lambda bet: _even_stake(game, state, layout, bet))
+    most_units = None if most is None else most // unit
+    units = dealer.most_affordable(
+        layout, lambda count: spread.at(count * unit), covers, most_units
+    )
+    already_up = min(dealer.stake_on(layout, bet.name) // share for bet, share in spread.shares)
+    already_up -= already_up % step
+    chips = max(units * unit, already_up)
+    if chips < least:
+        # Ask for the fewest whole units that the house takes. The player will be found short.
+        chips = least + -least % unit
+    if most is not None:
+        chips = min(chips, most)
+    return spread.at(chips)
+
+
+def _smallest_share(spread: Spread, unit: Callable[[Bet], int]) -> int:
+    """The fewest chips in a share at which each bet holds a multiple of its ``unit``."""
+    return lcm(*(unit(bet) // gcd(unit(bet), share) for bet, share in spread.shares))
+
+
+def _even_stake(game: Game, state: Any, layout: Layout, bet: Bet) -> int:
+    """The least stake that is paid without rounding, and is whole money.
+
+    Behind a base bet that has cents, the stake may have cents too.
+    """
+    unit = rulebook(game).unit(bet.name, state)
+    whole_money = coin_of(game).least_whole
+    if bet.base is not None and layout[bet.base].stake % whole_money != 0:
+        return unit
+    return lcm(unit, whole_money)

@@ -1,11 +1,11 @@
-"""Dealing by look-up: what the rules have said in each state of a game is kept, and used again.
+"""Caches of what a game's rules have answered, so that dealing is mostly a matter of look-ups.
 
-A ``Phase`` holds the answers for one state of the game. An ``Occasion`` holds those for one event
-in that state. Neither has a rule of its own: each answer is learnt from the bets, and from the
-functions in ``layout``. An answer that involves a user's code is never kept.
+A :class:`Phase` is the cache for one state of the game. An :class:`Occasion` is the cache for one
+event in that state. Neither has a rule of its own: on a miss, each asks the game and its bets.
+An answer that involves a user's code is never cached.
 
-Methods are given the state although the phase stands for it. A user's states may be equal and yet
-differ, as 1 and True do, and her code must see the real one.
+The methods take the state as an argument, although the phase already stands for it. A user's
+states may be equal and yet differ, as 1 and True do, and the user's code must see the real one.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -27,25 +27,27 @@ from casino.core.bet import Bet, Decision, Result
 from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
 
-#: The state after an event, its phase, and whether the event ended a hand.
+#: The state after an event, that state's phase, and whether the event ended a hand.
 Turn: TypeAlias = tuple[Any, "Phase", bool]
 #: What an event does to a layout: see :meth:`Occasion.decide`.
 Decided: TypeAlias = tuple[Layout, Sequence[Ruling], Sequence[Wager]]
-# What one event does to each wager, the wagers that it leaves alone, and what it does to each bet.
-_Answers: TypeAlias = tuple[dict[Wager, Fate], set[Wager], dict[Hashable, Decision | None]]
+# The three caches of an occasion: its fates, its untouched wagers and its decisions.
+_EventCaches: TypeAlias = tuple[dict[Wager, Fate], set[Wager], dict[Hashable, Decision | None]]
 
 
 def phase_of(game: Game, state: Any) -> "Phase":
+    """The cache for a state of a game."""
     memo = rulebook(game).memo
     return memo.phases.get(state) or memo.store(memo.phases, state, Phase(game))
 
 
 def occasion_of(game: Game, state: Any, event: RandomEvent) -> "Occasion":
+    """The cache for an event in a state of a game."""
     return phase_of(game, state).occasion(event)
 
 
 def question_about(subject: Hashable, names: Iterable[str], layout: Layout) -> Hashable:
-    """The key to a phase's ``answers``: what is asked, and the wagers that bear on it."""
+    """A key for ``Phase.answers``: the ``subject`` that is asked, and the wagers on ``names``."""
     question = subject
     for name in names:
         if name in layout:
@@ -55,26 +57,30 @@ def question_about(subject: Hashable, names: Iterable[str], layout: Layout) -> H
 
 
 class Phase:
-    """The answers that have been given in one state of a game."""
+    """The cached answers for one state of a game."""
 
-    __slots__ = ("_by_value", "answers", "book", "occasions")
+    __slots__ = ("_event_caches", "answers", "book", "occasions")
 
     def __init__(self, game: Game) -> None:
         self.book = rulebook(game)
-        #: The dealer's answers to players, by what was asked and the wagers that bear on it.
+        #: The dealer's answers to players. :func:`question_about` makes the keys.
         self.answers: dict[Hashable, Any] = {}
-        #: By the ``id`` of the event, since an event is slow to hash.
+        #: The occasions, by the ``id`` of the event, since an event is slow to hash.
         self.occasions: dict[int, Occasion] = {}
-        self._by_value: dict[RandomEvent, _Answers] = {}
+        self._event_caches: dict[RandomEvent, _EventCaches] = {}
 
     def occasion(self, event: RandomEvent) -> "Occasion":
-        if known := self.occasions.get(id(event)):
+        """The cache for an event in this state."""
+        known = self.occasions.get(id(event))
+        if known:
             return known
         memo = self.book.memo
-        # No bet of the library's can tell 1-2 from 2-1, so equal events share their answers.
-        answers = self._by_value.get(event) or memo.store(self._by_value, event, ({}, set(), {}))
-        occasion = Occasion(self.book.game, event, answers)
-        # The occasion holds the event, so no other object can take its id.
+        # No bet of the library's can tell 1-2 from 2-1, so equal events share their caches.
+        caches = self._event_caches.get(event)
+        if caches is None:
+            caches = memo.store(self._event_caches, event, ({}, set(), {}))
+        occasion = Occasion(self.book.game, event, caches)
+        # The occasion keeps the event alive, so no other object can take its id.
         return memo.store(self.occasions, id(event), occasion)
 
 
@@ -91,12 +97,18 @@ class Occasion:
         "untouched",
     )
 
-    def __init__(self, game: Game, event: RandomEvent, answers: _Answers) -> None:
+    def __init__(self, game: Game, event: RandomEvent, caches: _EventCaches) -> None:
+        fates, untouched, decisions = caches
         self.event = event
+        #: The result of :meth:`turn`, once it is cached.
         self.known_turn: Turn | None = None
+        #: The wagers that this event is known to leave as they are.
+        self.untouched = untouched
+        # What the event does to each wager, and to each bet whatever its stake.
+        self._fates = fates
+        self._decisions = decisions
         self._book = rulebook(game)
         self._is_library_event = is_library_class(type(event))
-        self._fates, self.untouched, self._decisions = answers
 
     def turn(self, state: Any) -> Turn:
         """What the event does to the game."""
@@ -111,7 +123,7 @@ class Occasion:
 
     def decision(self, state: Any, bet: Bet) -> Decision | None:
         """What the event does to a working bet."""
-        if not self._may_keep(bet):
+        if not self._may_cache(bet):
             return bet.settle(self.event, state)
         key = (bet.name, bet.progress)
         if key in self._decisions:
@@ -120,15 +132,18 @@ class Occasion:
 
     def would_win(self, state: Any, bet: Bet) -> bool:
         """Whether a new, working bet wins the event."""
+        # Odds that could not have been made in this state cannot win.
         if bet.base is not None and bet.refusal(state, 0):
             return False
         decision = self.decision(state, bet)
         return decision is not None and decision.result is Result.WIN
 
     def decide(self, state: Any, layout: Layout, totals: Sequence[Total] = ()) -> Decided:
-        """The wagers that stay where they are, the rulings, and the wagers that travel.
+        """Apply the event to a layout.
 
-        Wagers that fall short of one of the ``totals`` are first handed back.
+        :param totals: Minimums for several bets together. Wagers that fall short of one are
+            handed back first.
+        :returns: The wagers that stay where they are, the rulings, and the wagers that travel.
         """
         kept = {}
         rulings: list[Ruling] = []
@@ -137,16 +152,17 @@ class Occasion:
             layout, rulings = hand_back(self._book.game, totals, state, layout)
         fates = self._fates
         for name, wager in layout.items():
-            stays, ruling = fates.get(wager) or self._learn(state, wager)
+            staying, ruling = fates.get(wager) or self._work_out_fate(state, wager)
             if ruling is not None:
                 rulings.append(ruling)
-            if stays is None:
+            if staying is None:
                 if ruling is not None and ruling.becomes:
                     travellers.append(travel(self._book.game, wager, ruling.becomes))
-            elif stays.base is None or stays.base in kept:
-                kept[name] = stays
+            elif staying.base is None or staying.base in kept:
+                kept[name] = staying
             else:
-                rulings.append(Ruling(stays, Result.RETURNED))
+                # Odds cannot stay once their base bet has gone.
+                rulings.append(Ruling(staying, Result.RETURNED))
         return kept, rulings, travellers
 
     def settle(
@@ -154,19 +170,24 @@ class Occasion:
     ) -> tuple[Layout, Sequence[Ruling]]:
         """The layout after the event, and a ruling on each wager that it decided or moved."""
         kept, rulings, travellers = self.decide(state, layout, totals)
-        return arrive(self._book.game, kept, travellers) if travellers else kept, rulings
+        if travellers:
+            kept = arrive(self._book.game, kept, travellers)
+        return kept, rulings
 
-    def _learn(self, state: Any, wager: Wager) -> Fate:
+    def _work_out_fate(self, state: Any, wager: Wager) -> Fate:
+        """What the event does to a wager that is not yet in the cache."""
         bet = wager.bet
-        # A bet with progress is seldom met at a second stake, so its decision is not worth keeping.
-        is_new = bet.progress is None
-        decision = self.decision(state, bet) if is_new else bet.settle(self.event, state)
+        if bet.progress is None:
+            decision = self.decision(state, bet)
+        else:
+            # A bet with progress is seldom met at a second stake, so its decision is not cached.
+            decision = bet.settle(self.event, state)
         fate = fate_of(self._book.game, state, wager, decision)
-        if self._may_keep(bet):
+        if self._may_cache(bet):
             self._book.memo.store(self._fates, wager, fate)
             if fate == (wager, None):
                 self.untouched.add(wager)
         return fate
 
-    def _may_keep(self, bet: Bet) -> bool:
+    def _may_cache(self, bet: Bet) -> bool:
         return self._is_library_event and bet.name in self._book.library_bets

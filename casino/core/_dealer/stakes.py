@@ -1,4 +1,8 @@
-"""``player.bets``: her stakes by name. It is the same class at a table and in every engine."""
+"""The mapping that a player sees as ``player.bets``: the stake on each bet, by name.
+
+A live table and the simulation engines use the same class. An engine also gives it a reader,
+to learn which stakes a strategy depends on.
+"""
 
 import re
 from collections.abc import Callable
@@ -17,13 +21,18 @@ _FILLED_IN = re.compile(r"\b(\d+|None)\b")
 
 
 class Reader(Protocol):
-    """An engine's ear for what a strategy reads. ``None`` for a name means all of her bets."""
+    """An observer that is told what a strategy reads. A name of ``None`` means every bet."""
 
-    def read_name(self, name: str | None) -> None: ...
-    def read_stake(self, name: str | None) -> None: ...
+    def read_name(self, name: str | None) -> None:
+        """The strategy has asked whether this bet is up."""
+
+    def read_stake(self, name: str | None) -> None:
+        """The strategy has asked how much is on this bet."""
 
 
 def _reading_names(method: Callable[..., Any]) -> Any:
+    """Wrap a method of ``dict`` that reveals which bets are up, so that it tells the reader."""
+
     def read(stakes: "Stakes", *arguments: object) -> Any:
         if stakes.reader is not None:
             stakes.reader.read_name(None)
@@ -33,6 +42,8 @@ def _reading_names(method: Callable[..., Any]) -> Any:
 
 
 def _reading_everything(method: Callable[..., Any]) -> Any:
+    """Wrap a method of ``dict`` that reveals every stake, so that it tells the reader."""
+
     def read(stakes: "Stakes", *arguments: object) -> Any:
         # Another Stakes may be among the arguments, as in bets == earlier_bets.
         for each in (stakes, *arguments):
@@ -44,9 +55,9 @@ def _reading_everything(method: Callable[..., Any]) -> Any:
 
 
 class Stakes(ByBet[Decimal]):
-    """A real dict of real amounts, which tells its ``reader``, if it has one, what is read."""
+    """A real dict of amounts of money. It tells its ``reader``, if it has one, what is read."""
 
-    __slots__ = ("_book", "_offered", "_plain", "reader")
+    __slots__ = ("_book", "_plain", "_quick_names", "reader")
 
     def __init__(
         self, stakes: Any, book: Rulebook | None = None, reader: Reader | None = None
@@ -56,18 +67,18 @@ class Stakes(ByBet[Decimal]):
         self._book = book
         # A look-up in a plain dict is several times quicker than one through super().
         self._plain = dict(stakes)
-        # The names that can be looked up with no more ado.
-        self._offered = book.bets if book is not None and reader is None else ()
+        # The names that need no translating, and that no reader has to be told about.
+        self._quick_names = book.bets if book is not None and reader is None else ()
 
     def __contains__(self, name: Any) -> bool:
-        if name not in self._offered:
+        if name not in self._quick_names:
             name = self._canonical(name)
             if self.reader is not None and name is not None:
                 self.reader.read_name(name)
         return name in self._plain
 
     def get(self, name: Any, default: Any = None) -> Any:
-        if name not in self._offered:
+        if name not in self._quick_names:
             name = self._canonical(name)
             if self.reader is not None and name is not None:
                 self.reader.read_stake(name)
@@ -91,17 +102,22 @@ class Stakes(ByBet[Decimal]):
     __ne__ = _reading_everything(dict.__ne__)
     __or__ = _reading_everything(dict.__or__)
     __ror__ = _reading_everything(dict.__ror__)
+    # Defining __eq__ would otherwise make the class unhashable.
     __hash__ = ByBet.__hash__  # type: ignore[assignment]
 
     def _canonical(self, name: object) -> Any:
-        return name if self._book is None else _canonical(self._book, name)
+        if self._book is None:
+            return name
+        return _offered_name(self._book, name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ByBet, (dict(self.items()), self._book and self._book.game)
+        # A copy or a pickle is a plain ByBet, with no reader.
+        game = None if self._book is None else self._book.game
+        return ByBet, (dict(self.items()), game)
 
 
 def stakes_of(book: Rulebook, wagers: Layout) -> Stakes:
-    """The stakes of these wagers, in canonical order."""
+    """The stakes of these wagers, in canonical order. The result is cached."""
     key = tuple(wagers.values())
     known: Stakes | None = book.memo.stakes.get(key)
     if known is not None:
@@ -111,31 +127,40 @@ def stakes_of(book: Rulebook, wagers: Layout) -> Stakes:
     return book.memo.store(book.memo.stakes, key, stakes)
 
 
-def _canonical(book: Rulebook, name: object) -> str | None:
-    """The name of the bet on offer that answers to this one. If none ever could, it warns."""
-    known = book.canonical(name)
-    if known is not None:
-        return known if known in book.bets else None
+def _offered_name(book: Rulebook, name: object) -> str | None:
+    """The canonical name of the bet on offer that ``name`` means, or ``None``.
+
+    A name that looks like a mistake also gets a warning.
+    """
+    canonical = book.canonical(name)
+    if canonical is not None:
+        return canonical if canonical in book.bets else None
     # None and "" are what a strategy holds before it has chosen a bet.
     if name is not None and name != "":
-        verdicts = book.memo.misnomers
-        if name not in verdicts:
-            book.memo.store(verdicts, name, _why_never_there(book, name))
-        if sentence := verdicts.get(name):
-            notify(sentence)
+        warnings = book.memo.name_warnings
+        if name not in warnings:
+            book.memo.store(warnings, name, _warning_for(book, name))
+        warning = warnings.get(name)
+        if warning:
+            notify(warning)
     return None
 
 
-def _why_never_there(book: Rulebook, name: object) -> str | None:
+def _warning_for(book: Rulebook, name: object) -> str | None:
+    """Why an unknown name can never be in ``player.bets``; ``None`` if it is fair to ask."""
     if not isinstance(name, str):
         example = next(iter(book.bets))
         return f"A number is never in player.bets: give the bet's name, such as {example!r}."
+
     never = f"{quote(name)} is never in player.bets"
-    if spread := book.spread_called(name):
+    spread = book.spread_called(name)
+    if spread:
+        example = next(iter(book.shares[spread]))
         return (
             f"{never}, since it is a spread: ask for one of its bets, such as "
-            f"{next(iter(book.shares[spread]))!r}, or let player.keep({spread!r}, amount) do it."
+            f"{example!r}, or let player.keep({spread!r}, amount) do it."
         )
+
     # A real family with another number is an ordinary test, as in f"place {total}".
     if _FILLED_IN.search(name):
         words = options.words(_FILLED_IN.sub("", name))

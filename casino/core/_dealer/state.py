@@ -1,6 +1,7 @@
-"""The house's side of a table: what it keeps of the game, and of each player.
+"""All that a table stores: how the game stands, and what each player has.
 
-``Table`` and ``Player`` are the public faces of these two. An engine needs only these.
+The public ``Table`` and ``Player`` wrap the two classes here. A simulation needs only these two.
+Their field names are stored in users' pickles, so the names must not change.
 """
 
 from collections import deque
@@ -25,7 +26,7 @@ from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of
 from casino.core.report import Report, Settlement, write_up
 
-#: What a player could not pay for, when she only asked about an amount.
+#: The key in ``PlayerState.unpaid`` when the player asked about an amount, and named no bet.
 SOME_BET = "a bet"
 #: How many of its last events a table remembers.
 MOST_RECENT = 20
@@ -36,48 +37,47 @@ class TableState:
     """How the game stands: the same for everyone at the table."""
 
     game: Game
+    #: The game's own state, such as the point in craps.
     state: Any
-    #: The last event, the state before it, whether it ended a hand, and how many there have been.
+    #: The last event.
     event: RandomEvent | None = None
+    #: The game's state before the last event.
     before: Any = None
+    #: Whether the last event ended a hand.
     hand_ended: bool = True
+    #: How many events there have been.
     number: int = 0
     #: What the house has won, in chips.
     house: int = 0
-    #: What the players' own random sources are made from: some text, or the table's randomizer.
+    #: What seeds the players' own random sources: some text, or the table's randomizer.
     luck: Any = ""
     recent: deque[RandomEvent] = attrs.Factory(lambda: deque(maxlen=MOST_RECENT))
-    seats: Seats = attrs.Factory(Seats)
-    #: What the rules have said before in this state. It changes with ``state``.
+    seats: "Seats[PlayerState]" = attrs.Factory(Seats)
+    #: The cached answers for ``state``. The two fields always change together.
     phase: Phase = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.move_to(self.state)
 
-    def move_to(self, state: Any) -> None:
-        self.state = state
-        self.phase = phase_of(self.game, state)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {
-            field.name: getattr(self, field.name)
-            for field in attrs.fields(TableState)
-            if field.init
-        }
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        TableState.__init__(self, **fields)
-
     @classmethod
     def opening(cls, game: Game) -> "TableState":
+        """The state of a new table."""
         return cls(game, game.first_state)
 
     @classmethod
     def after(cls, game: Game, report: Report | None, house: int) -> "TableState":
+        """The state of a table whose last report was this one. ``None`` means no event yet."""
         if report is None:
             return cls(game, game.first_state, house=house)
-        last = report.event, report.before, report.hand_ended, report.number
-        table_state = cls(game, report.after, *last, house)
+        table_state = cls(
+            game,
+            state=report.after,
+            event=report.event,
+            before=report.before,
+            hand_ended=report.hand_ended,
+            number=report.number,
+            house=house,
+        )
         table_state.recent.append(report.event)
         return table_state
 
@@ -85,8 +85,8 @@ class TableState:
         """Settle an event for these players, and move the game on."""
         occasion = self.phase.occasion(event)
         turn = occasion.turn(self.state)
-        # A user's bet may raise, so nobody is paid until all is worked out.
         totals = self.phase.book.totals
+        # A user's bet may raise, so nobody is paid until every wager has been decided.
         decided = [
             (player_state, occasion.decide(self.state, player_state.wagers, totals))
             for player_state in player_states
@@ -98,72 +98,85 @@ class TableState:
         self.recent.append(event)
 
     def move_on(self, event: RandomEvent, turn: Turn) -> None:
-        """Go to the state after an event."""
+        """Go to the state that follows an event."""
         self.event = event
         self.before = self.state
         self.state, self.phase, self.hand_ended = turn
         self.number += 1
+
+    def move_to(self, state: Any) -> None:
+        """Go straight to a state, with no event."""
+        self.state = state
+        self.phase = phase_of(self.game, state)
 
     def report(self, player_states: Iterable["PlayerState"]) -> Report:
         """The report of the event that was just dealt to these players."""
         settlements: tuple[Settlement, ...] = ()
         for player_state in player_states:
             settlements += player_state.settlements()
-        last = self.event, self.before, self.state, self.hand_ended
-        return Report(self.number, *last, settlements, self.game)
+        last_turn = self.event, self.before, self.state, self.hand_ended
+        return Report(self.number, *last_turn, settlements, self.game)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The phase is only a cache, and __init__ finds it again.
+        names = [field.name for field in attrs.fields(TableState) if field.init]
+        return {name: getattr(self, name) for name in names}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        TableState.__init__(self, **fields)
 
 
 @attrs.define(eq=False, getstate_setstate=False)
 class PlayerState:
-    """One player's place at the table, named for the rail that holds her chips."""
+    """What one player has at a table, and what the player has asked about. Amounts are in chips."""
 
     table_state: TableState
     name: str
-    #: Her chips in hand, her wagers, and what those are worth. The wagers are in the order that
-    #: they came, since sorting is slow: :attr:`account` has them in canonical order.
+    #: The chips in hand.
     cash: int
+    #: The wagers, in the order that they were made, since sorting is slow.
+    #: :attr:`account` has them in canonical order.
     wagers: Layout = attrs.Factory(dict)
+    #: What the wagers are worth.
     held: int = 0
     strategy: Any = None
-    #: What she had before each action since the last event.
+    #: What the player had before each action since the last event.
     undo_stack: list[Holdings] = attrs.Factory(list)
-    #: The stakes that the last event to clear any took off the layout.
+    #: The stakes that most recently came off the layout in an event, by the bet's name.
     last_bets: dict[str, int] = attrs.Factory(dict)
-    #: What the last event did to her wagers; and the same in money, once that is asked for.
+    #: What the last event did to the wagers.
     rulings: Sequence[Ruling] = ()
+    #: The same rulings in money, or ``None`` until :meth:`settlements` works them out.
     written_up: tuple[Settlement, ...] | None = ()
-    #: What she could not pay for since her strategy last began to play, with the costs.
+    #: What the player could not pay for since the strategy's turn began, with each cost.
     unpaid: dict[str, int] = attrs.Factory(dict)
-    #: She makes no more bets; and, once she has none left, she is gone.
+    #: Whether the player has stopped betting. Some wagers may still be up.
     left: bool = False
+    #: Whether the player has left and has no wager up, so that the seat can be freed.
     gone: bool = False
-    #: How many events there had been when the table forgot her.
+    #: How many events there had been when the seat was freed.
     gone_at: int | None = None
-    #: She has cashed out, so once she has left and has nothing here, the table need not wait.
+    #: Whether the player has cashed out. If so, a player who has left with nothing loses the seat.
     cashed_out: bool = False
+    #: Whether the player's strategy is running at this moment.
     in_strategy: bool = False
     own_random: Random | None = None
-    #: Whether she has ever looked at an event, and the bets that she has asked about one.
+    #: Whether the player has ever looked at an event.
     saw_event: bool = False
+    #: The bets that have been given to :meth:`would_have_won`.
     asked_about: set[str] = attrs.Factory(set)
-    #: Whether she has ever asked what an event did to her bets.
+    #: Whether the player has ever asked what an event did to the wagers.
     saw_settlements: bool = False
-    #: The part of her cash that she may not stake: a session's hard floor.
+    #: The part of the cash that may not be staked: a session's hard floor.
     reserve: int = 0
-    #: Whether she has ever asked about her money, other than by trying to spend it.
+    #: Whether the player has ever asked about money, other than by trying to spend it.
     looked_at_money: bool = False
-    #: What her wagers have cost, each time that they won, lost or pushed.
+    #: The cost of the wagers, added up each time that one won, lost or pushed.
     wagered: int = 0
-
-    def __getstate__(self) -> dict[str, Any]:
-        return attrs.asdict(self, recurse=False)
-
-    def __setstate__(self, fields: dict[str, Any]) -> None:
-        # A field that an earlier release lacked gets its default.
-        PlayerState.__init__(self, **current_fields(fields))
 
     @property
     def account(self) -> Account:
+        """The cash and the wagers, with the wagers in canonical order."""
         return Account(self.cash, in_order(self.table_state.game, self.wagers), self.held)
 
     @account.setter
@@ -171,95 +184,118 @@ class PlayerState:
         self.cash, self.wagers, self.held = account
 
     def earlier_accounts(self) -> Iterator[Account]:
-        """Her account before each action that can be undone, the latest first."""
+        """The account before each action that can be undone, the latest first."""
         for cash, wagers, held in reversed(self.undo_stack):
             yield Account(cash, in_order(self.table_state.game, wagers), held)
 
-    # These note what a strategy asks about its cash and the last event.
+    # Questions about money. The engines override ``covers`` and ``count_cash`` to see what a
+    # strategy asks, so every question must go through one of those two.
 
     def covers(self, chips: int) -> bool:
-        """Whether she may spend this much. What costs nothing, as lowering a bet, she may."""
+        """Whether the player may spend this much. A cost of 0 or less is always covered."""
         return chips <= 0 or self.cash - self.reserve >= chips
 
-    def has(self, chips: int) -> bool:
-        self.looked_at_money = True
-        return self.covers(chips)
-
     def count_cash(self) -> int:
+        """The chips in hand, for a player who asks."""
         self.looked_at_money = True
         return self.cash
 
+    def has(self, chips: int) -> bool:
+        """Like :meth:`covers`, for a player who asks."""
+        self.looked_at_money = True
+        return self.covers(chips)
+
     def spendable(self) -> int:
+        """The chips in hand that may be staked."""
         return max(self.count_cash() - self.reserve, 0)
 
+    def can_pay(self, cost: int, what: str) -> bool:
+        """Like :meth:`covers`, but a cost that is not covered is recorded in :attr:`unpaid`."""
+        enough = self.covers(cost)
+        if not enough:
+            self.unpaid[what] = cost
+        return enough
+
+    # Questions about the last event. Each records that it was asked, for the engines.
+
     def would_have_won(self, bet: Bet) -> bool:
+        """Whether a new, working wager on this bet would have won the last event."""
         self.asked_about.add(bet.name)
         table_state = self.table_state
         if table_state.event is None:
             return False
-        return occasion_of(table_state.game, table_state.before, table_state.event).would_win(
-            table_state.before, bet
-        )
+        occasion = occasion_of(table_state.game, table_state.before, table_state.event)
+        return occasion.would_win(table_state.before, bet)
 
     def had(self, result: Result, names: tuple[str, ...]) -> bool:
         """Whether the last event had this result for a bet with one of these names."""
         self.saw_settlements = True
-        # A table that has just been loaded has only the settlements.
-        for done in self.rulings or self.written_up or ():
-            if done.result is result and (done.bet in names or done.placed_as in names):
+        # A table that has just been loaded has the settlements, but not the rulings.
+        for ruling in self.rulings or self.written_up or ():
+            if ruling.result is result and (ruling.bet in names or ruling.placed_as in names):
                 return True
         return False
 
     def settlements(self) -> tuple[Settlement, ...]:
+        """What the last event did to the wagers, in money."""
         self.saw_settlements = True
         if self.written_up is None:
-            rulings = self.rulings if len(self.rulings) == 1 else self._rulings_in_order()
+            rulings = self.rulings
+            if len(rulings) != 1:
+                rulings = self._rulings_in_order()
             self.written_up = write_up(self.table_state.game, self.name, rulings)
         return self.written_up
 
     def _rulings_in_order(self) -> Sequence[Ruling]:
         book = self.table_state.phase.book
-        # With totals they are in order already, after those that were handed back.
+        # A house with totals has sorted them already, with the wagers that it handed back first.
         if book.totals:
             return self.rulings
         return sorted(self.rulings, key=lambda ruling: book.order[ruling.bet])
 
     def random(self) -> Random:
+        """The player's own random source, which is seeded on first use."""
         if self.own_random is None:
             luck = self.table_state.luck
-            # The table's stream is read, never drawn from, so that its events stay the same.
+            # A source such as SystemRandom has no state to read, and raises.
             with suppress(NotImplementedError):
+                # Read the table's source without drawing from it, so its events stay the same.
                 seed = luck if isinstance(luck, str) else luck.rng.getstate()
                 self.own_random = Random(f"{seed} {self.table_state.number} {self.name}")
         return self.own_random or SystemRandom()
 
-    def can_pay(self, cost: int, what: str) -> bool:
-        """Whether she has this much in hand. If not, it is noted."""
-        if not (enough := self.covers(cost)):
-            self.unpaid[what] = cost
-        return enough
+    # The player's actions.
 
     def change_for(self, order: Order) -> Change:
-        """What an order would do, or the dealer's refusal."""
-        question = question_about(order, order.depends_on, self.wagers)
+        """What an order would do, from the cache where possible. Nothing is changed.
+
+        :raises BetRefused: If the order breaks a rule.
+        """
         table_state = self.table_state
-        change: Change | None = table_state.phase.answers.get(question)
-        if change is None or (change.needs and not self.covers(change.needs)):
-            change, holds_again = work_out(
-                table_state.game, table_state.state, self.wagers, order, self.covers
-            )
-            if holds_again:
-                table_state.phase.book.memo.store(table_state.phase.answers, question, change)
+        phase = table_state.phase
+        question = question_about(order, order.depends_on, self.wagers)
+        cached: Change | None = phase.answers.get(question)
+        # A cached answer to "max" is right only for a player with enough cash.
+        if cached is not None and (not cached.needs or self.covers(cached.needs)):
+            return cached
+        change, may_be_cached = work_out(
+            table_state.game, table_state.state, self.wagers, order, self.covers
+        )
+        if may_be_cached:
+            phase.book.memo.store(phase.answers, question, change)
         return change
 
     def carry_out(self, order: Order) -> bool:
-        """Do as an order asks, if she can. Returns whether her bets are now as it asks."""
+        """Do what an order asks, if possible. Returns whether the bets now stand as it asks."""
+        # This runs for nearly every bet, so the usual cases of change_for, can_pay and put are
+        # written out here to save the calls.
         wagers = self.wagers
         question = question_about(order, order.depends_on, wagers) if wagers else order
         change = self.table_state.phase.answers.get(question)
         if change is None or change.needs:
             change = self.change_for(order)
         if not change.what:
+            # Either the bets are as asked already, or it is not the time.
             return change is not NOT_NOW
         if self.left:
             return False
@@ -267,26 +303,64 @@ class PlayerState:
         if not self.covers(cost):
             self.unpaid[change.what] = cost
             return False
+
         self.undo_stack.append((self.cash, wagers, self.held))
-        self.wagers = {**wagers, **change.wagers} if wagers else change.wagers
+        if wagers:
+            wagers = {**wagers, **change.wagers}
+        else:
+            wagers = change.wagers
         if change.removed:
-            self.wagers = {n: each for n, each in self.wagers.items() if n not in change.removed}
+            wagers = {name: wager for name, wager in wagers.items() if name not in change.removed}
+        self.wagers = wagers
         self.cash -= cost
         self.held += cost
         return True
 
     def put(self, account: Account) -> None:
-        """Take the result of any other action."""
+        """Replace the account with the result of an action, which can then be undone."""
         self.undo_stack.append((self.cash, self.wagers, self.held))
         self.cash, self.wagers, self.held = account
 
+    def clear(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
+        """Hand back every wager that may come down. With ``forfeit``, the house takes the rest."""
+        table_state = self.table_state
+        before = self.account
+        after = dealer.clear(table_state.game, table_state.state, before)
+        rulings = []
+        for name, wager in before.layout.items():
+            if name not in after.layout:
+                rulings.append(Ruling(wager, Result.RETURNED))
+            elif forfeit:
+                rulings.append(Ruling(wager, Result.LOSE, -wager.cost))
+        if forfeit:
+            table_state.house += after.held
+            after = Account(after.cash)
+        self.account = after
+        self.undo_stack = []
+        return write_up(table_state.game, self.name, rulings)
+
+    def cash_out(self, chips: int) -> None:
+        """Take chips away from the table."""
+        if chips > self.cash:
+            show = coin_of(self.table_state.game).show
+            message = f"{self.name} has {show(self.cash)} in hand, not {show(chips)}"
+            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+        self.cash -= chips
+        self.cashed_out = True
+        # Every earlier account includes these chips, so an undo would bring them back.
+        self.undo_stack = []
+
+    # What the table does to the player.
+
     def collect(self, kept: Layout, rulings: Sequence[Ruling], travellers: Sequence[Wager]) -> int:
-        """Take an event's result. Returns what she has won by it."""
-        self.wagers = arrive(self.table_state.game, kept, travellers) if travellers else kept
+        """Apply an event's result, as ``Occasion.decide`` gives it. Returns the player's gain."""
+        if travellers:
+            kept = arrive(self.table_state.game, kept, travellers)
+        self.wagers = kept
         self.rulings = rulings
+        self.written_up = None
         if self.undo_stack:
             self.undo_stack = []
-        self.written_up = None
         net = 0
         freed = 0
         for ruling in rulings:
@@ -303,41 +377,36 @@ class PlayerState:
         for ruling in self._rulings_in_order():
             if ruling.becomes != ruling.bet:
                 cleared.setdefault(ruling.placed_as, ruling.wager.stake)
-        self.last_bets = cleared or self.last_bets
+        if cleared:
+            self.last_bets = cleared
 
-    def clear(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
-        """Hand back what may come down, and take the rest if it is forfeited."""
-        table_state, before = self.table_state, self.account
-        after = dealer.clear(table_state.game, table_state.state, before)
-        rulings = []
-        for name, wager in before.layout.items():
-            if name not in after.layout:
-                rulings.append(Ruling(wager, Result.RETURNED))
-            elif forfeit:
-                rulings.append(Ruling(wager, Result.LOSE, -wager.cost))
-        if forfeit:
-            table_state.house += after.held
-            after = Account(after.cash)
-        self.account, self.undo_stack = after, []
-        return write_up(table_state.game, self.name, rulings)
+    def lose_seat(self) -> None:
+        """Record when the table freed this player's seat."""
+        self.gone_at = self.table_state.number
 
-    def cash_out(self, chips: int) -> None:
-        """Take chips off the table. Every account that undo could bring back holds them."""
-        if chips > self.cash:
-            show = coin_of(self.table_state.game).show
-            message = f"{self.name} has {show(self.cash)} in hand, not {show(chips)}"
-            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
-        self.cash -= chips
-        self.undo_stack, self.cashed_out = [], True
+    def regain_seat(self) -> None:
+        """Forget the last rulings, if there have been other events since the seat was freed."""
+        if self.gone_at != self.table_state.number:
+            self.collect(self.wagers, [], [])
+
+    # Saving and restoring.
 
     def bookmark(self) -> tuple[Any, ...]:
         """All that a strategy's turn can change, for :meth:`go_back`."""
         return (self.cash, self.wagers, self.held), self.undo_stack, self.strategy, self.left
 
     def go_back(self, bookmark: tuple[Any, ...]) -> None:
+        """Restore what :meth:`bookmark` saved."""
         self.account, self.undo_stack, self.strategy, self.left = bookmark
 
     def take_over(self, other: "PlayerState") -> None:
-        """Become what another is."""
+        """Copy every field from another player's state."""
         for field in attrs.fields(PlayerState):
             setattr(self, field.name, getattr(other, field.name))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return attrs.asdict(self, recurse=False)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        # Going through __init__ gives a default to any field that the pickle lacks.
+        PlayerState.__init__(self, **current_fields(fields))
