@@ -1,75 +1,29 @@
-"""The grammar of table talk. What a phrase asks for depends on the game alone, not on the play."""
+"""Parsing a phrase of table talk, such as "10 on the field, then press the 6", into instructions.
 
-import re
-from collections.abc import Iterator, Sequence
+The result depends on the game alone, never on the state of play, so it is cached.
+"""
+
 from difflib import get_close_matches
 from functools import cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from casino.core._rules.nicknames import FILLER, bare, in_figures, one_of
+from casino.core._rules.nicknames import FILLER, bare, one_of
 from casino.core._rules.rulebook import Rulebook
+from casino.core._talk import grammar
+from casino.core._talk.grammar import AND, GRAMMAR, THEN, Words, skip
 from casino.core.errors import BetRefused, Reason, quote
 
 LONGEST_PHRASE = 200
-#: The most commas and such in a phrase: each multiplies the ways to read it.
+#: The most commas, ands and thens in a phrase. Each one multiplies the ways to parse it.
 MOST_JOINS = 20
-_LONGEST_AMOUNT = 40
-# In one name, such as "c and e".
+# The most ands inside one name, such as "c and e".
 _MOST_ANDS = 3
-
-#: The patterns of each action: ``[this]`` may be left out, and ``this|that`` is either.
-#: The first action that fits is taken. BETS is one name or several, and KIND is their first word.
-GRAMMAR = {
-    "same bet": ["same bet|bets [again]"],
-    "take down": [
-        "take me|everything down",
-        "take [all] bets down",
-        "take down everything",
-        "take down [all] bets",
-        "take down BETS",
-        "take BETS down",
-    ],
-    "take off": ["take AMOUNT off BETS", "take BETS down by AMOUNT"],
-    "call off": [
-        "[turn] [everything] [is] off",
-        "[turn] [all] bets [are] off",
-        "[turn] BETS [is|are] off",
-        "[turn] off BETS",
-    ],
-    "call on": [
-        "[turn] [everything] [is] on|working",
-        "[turn] [all] bets [are] on|working",
-        "[turn] BETS [is|are] on|working",
-        "[turn] on|working BETS",
-    ],
-    "full press": ["[full] press [it]", "[full] press BETS"],
-    "half press": ["half press [it]", "half press BETS"],
-    "power press": ["power press [it]", "power press BETS"],
-    "unit press": ["press it|BETS [by] a|one unit"],
-    "press by": ["press it|BETS by AMOUNT"],
-    "press to": ["press it|BETS [up] to AMOUNT [each]"],
-    "take to": ["take|bring BETS [up|down] to AMOUNT [each]"],
-    "max": ["[take|lay] max|maximum|full [on] BETS", "BETS max"],
-    "bet each": ["[put] AMOUNT each [on] BETS", "BETS [for] AMOUNT each"],
-    "bet": [
-        "[put] AMOUNT on BETS",
-        "BETS for AMOUNT",
-        "AMOUNT BETS",
-        "BETS AMOUNT",
-        "KIND AMOUNT on BETS",
-    ],
-}
-
-_WORD = re.compile(r"\$?\d{1,3}(?:,\d{3})+(?:\.\d+)?\b|[,;]|[^\s,;]+")
-_AMOUNT = re.compile(r"\$? ?(-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?)(?: dollars?)?")
-_AND, _THEN = {",", "and", "&"}, {";", "then"}
+_JOINS = AND | THEN
 _EXAMPLES = "'AMOUNT on BET', 'press BET', 'take down BET' or 'same bet'"
-
-Words: TypeAlias = tuple[str, ...]
 
 
 class Mention(NamedTuple):
-    """A name as it was ``said``, and the bets or spreads that it may mean."""
+    """A name as it was ``said``, and the ``names`` of the bets or spreads that it may mean."""
 
     said: str
     names: tuple[str, ...]
@@ -80,189 +34,224 @@ class Mention(NamedTuple):
 
 
 class Instruction(NamedTuple):
-    """One of the actions of the grammar, or a name alone, which is "how much"."""
+    """One clause of a phrase: what to do, to which bets, and with what amount."""
 
+    #: A key of the grammar; or "how much", for a bet's name with nothing else.
     action: str
     mentions: tuple[Mention, ...] = ()
     amount: str = ""
 
 
 def read(book: Rulebook, phrase: object) -> tuple[Instruction, ...]:
-    """What a phrase asks for, or the refusal if that is not clear."""
+    """The instructions in a phrase.
+
+    :raises BetRefused: If the phrase is too long, or is not clear.
+    """
     if not isinstance(phrase, str) or len(phrase) > LONGEST_PHRASE:
-        message = f"a phrase is text of at most {LONGEST_PHRASE} characters, not {quote(phrase)}"
-        raise BetRefused(Reason.UNKNOWN_BET, message)
-    if (orders := book.memo.phrases.get(phrase)) is None:
-        words = tuple(_WORD.findall(phrase.casefold().strip().rstrip(".!")))
-        if sum(word in _AND | _THEN for word in words) > MOST_JOINS:
-            message = f"a phrase may have at most {MOST_JOINS} commas, ands and thens"
-            raise BetRefused(Reason.UNKNOWN_BET, message)
-        orders = book.memo.store(book.memo.phrases, phrase, _Reader(book).orders(words))
-    return orders
+        raise _refusal(
+            f"a phrase is text of at most {LONGEST_PHRASE} characters, not {quote(phrase)}"
+        )
+    cached: tuple[Instruction, ...] | None = book.memo.phrases.get(phrase)
+    if cached is not None:
+        return cached
+
+    words = grammar.split_words(phrase)
+    joins = [word for word in words if word in _JOINS]
+    if len(joins) > MOST_JOINS:
+        raise _refusal(f"a phrase may have at most {MOST_JOINS} commas, ands and thens")
+    instructions = _Parser(book).instructions(words)
+    return book.memo.store(book.memo.phrases, phrase, instructions)
 
 
-class _Reader:
+class _Parser:
+    """Parses one phrase, with the names of one game."""
+
     def __init__(self, book: Rulebook) -> None:
         self._book = book
-        self._mention, self._mentions = cache(self._look_up), cache(self._look_up_several)
+        # Trying each pattern looks up the same words many times.
+        self._mention = cache(self._look_up_name)
+        self._mentions = cache(self._look_up_list)
 
-    def orders(self, words: Words) -> tuple[Instruction, ...]:
-        """Those of each clause. A clause runs as far as it makes sense."""
-        orders: list[Instruction] = []
-        while words := _trimmed(words):
-            ends = _ends(words, _AND | _THEN)
-            end = next((end for end in ends if self._readings(words[:end])), None)
-            if end is None:
-                raise self._puzzled(words[: _ends(words, _THEN)[-1]])
-            first, *others = readings = self._readings(words[:end])
-            if others:
-                choices = one_of([*map(_in_full, readings)])
-                message = f"{quote(' '.join(words[:end]))} is not clear; did you mean {choices}?"
-                raise BetRefused(Reason.UNKNOWN_BET, message)
-            orders.append(first)
-            words = words[end:]
-        if not orders:
-            raise BetRefused(Reason.UNKNOWN_BET, f"nothing was asked for; say {_EXAMPLES}")
-        return tuple(orders)
+    # Clauses.
+
+    def instructions(self, words: Words) -> tuple[Instruction, ...]:
+        """One instruction for each clause."""
+        instructions = []
+        words = skip(words, _JOINS)
+        while words:
+            instruction, length = self._first_clause(words)
+            instructions.append(instruction)
+            words = skip(words[length:], _JOINS)
+        if not instructions:
+            raise _refusal(f"nothing was asked for; say {_EXAMPLES}")
+        return tuple(instructions)
+
+    def _first_clause(self, words: Words) -> tuple[Instruction, int]:
+        """The longest clause that the words start with, and how many words it has."""
+        for end in _possible_ends(words, _JOINS):
+            clause = words[:end]
+            readings = self._readings(clause)
+            if len(readings) == 1:
+                return readings[0], end
+            if readings:
+                choices = one_of([_spelt_out(reading) for reading in readings])
+                raise _refusal(f"{_quoted(clause)} is not clear; did you mean {choices}?")
+        raise self._why_unclear(_first_item(words, THEN))
 
     def _readings(self, words: Words) -> list[Instruction]:
-        whole = self._mention(words)
+        """Each instruction that one clause could be."""
+        as_one_name = self._mention(words)
         # "hop 3 4" is a bet's name, but "come 10" is ten on the come: nobody can make a come 10.
-        if whole.sure and self._can_be_made(whole.names[0]):
-            return [Instruction("how much", (whole,))]
+        if as_one_name.sure and self._can_be_made(as_one_name.names[0]):
+            return [Instruction("how much", (as_one_name,))]
+
         for action in GRAMMAR:
-            readings = [
-                Instruction(action, self._mentions(bets) if bets else (), amount)
-                for bets, amount in _fits(action, words)
-                if not bets or self._mentions(bets)
-            ]
+            readings = self._readings_as(action, words)
             if readings:
                 # Only in a bet can a number be either the name or the amount.
-                return [*dict.fromkeys(readings)] if action == "bet" else readings[:1]
+                return readings if action == "bet" else readings[:1]
         return []
 
+    def _readings_as(self, action: str, words: Words) -> list[Instruction]:
+        """The different ways to read a clause as this action, with names that the game knows."""
+        readings = []
+        for bets, amount in grammar.matches(action, words):
+            mentions = self._mentions(bets)
+            if bets and not mentions:
+                continue
+            reading = Instruction(action, mentions, amount)
+            if reading not in readings:
+                readings.append(reading)
+        return readings
+
     def _can_be_made(self, name: str) -> bool:
+        """Whether a player can ask for this name. Some bets are reached only by travelling."""
         return name not in self._book.bets or self._book.bets[name].placed_as == name
 
-    def _look_up(self, words: Words) -> Mention:
-        book, said = self._book, " ".join(words)
-        if isinstance(meant := book.meaning(said), str):
-            return Mention(said, (meant,), sure=True)
-        if choices := tuple(name for name in meant if name in book.bets or name in book.shares):
-            behind = all(name in book.bets and book.bets[name].base for name in choices)
-            return Mention(said, choices, plural=behind)
-        family = book.families.get(bare(said)) or book.families.get(bare(said).removesuffix("s"))
-        return Mention(said, family or (), plural=True)
+    # Names.
 
-    def _look_up_several(self, words: Words) -> tuple[Mention, ...]:
-        """The names in a list, or none if one is unknown. A name may hold an "and" of its own."""
-        mentions: list[Mention] = []
-        kind: Words = ()
+    def _look_up_name(self, words: Words) -> Mention:
+        """What these words mean as one name. If they mean nothing, the mention has no names."""
+        book = self._book
+        said = " ".join(words)
+        meant = book.meaning(said)
+        if isinstance(meant, str):
+            return Mention(said, (meant,), sure=True)
+
+        choices = tuple(name for name in meant if name in book.bets or name in book.shares)
+        if choices:
+            all_odds = all(name in book.bets and book.bets[name].base for name in choices)
+            return Mention(said, choices, plural=all_odds)
+
+        family = bare(said)
+        singular = family.removesuffix("s")
+        members = book.families.get(family) or book.families.get(singular, ())
+        return Mention(said, members, plural=True)
+
+    def _look_up_list(self, words: Words) -> tuple[Mention, ...]:
+        """The names in a list such as "hard 6 and 8", or none at all if one is unknown."""
+        mentions = []
+        family: Words = ()
         while words:
-            ends = _ends(words, _AND)[-_MOST_ANDS - 1 :]
-            tries = ((end, start + words[:end]) for end in ends for start in (kind, ()))
-            end, name = next((each for each in tries if self._mention(each[1]).names), (0, ()))
-            if not end:
+            found = self._first_name(words, family)
+            if found is None:
                 return ()
-            mentions.append(mention := self._mention(name))
-            # In "hard 6 and 8", the 8 is hard too.
-            bet = self._book.bets.get(mention.names[0]) if mention.sure else None
-            kind = (bet.family,) if bet and bare(mention.said).startswith(f"{bet.family} ") else ()
-            words = _trimmed(words[end:], _AND)
+            mention, length = found
+            mentions.append(mention)
+            family = self._family_said(mention)
+            words = skip(words[length:], AND)
         return tuple(mentions)
 
-    def _puzzled(self, words: Words) -> BetRefused:
-        """Why these words fit no pattern: a slip in one of the grammar's, or an unknown name."""
-        said = quote(" ".join(words))
-        for place, word in enumerate(words):
-            for near in get_close_matches(word, _keywords(), cutoff=0.7):
-                if self._readings(mended := (*words[:place], near, *words[place + 1 :])):
-                    message = f"{said} is not clear; did you mean {quote(' '.join(mended))}?"
-                    return BetRefused(Reason.UNKNOWN_BET, message)
-        for clause in words[: _ends(words, _AND)[-1]], words:
+    def _first_name(self, words: Words, family: Words) -> tuple[Mention, int] | None:
+        """The longest name that a list starts with, and how many words it has.
+
+        :param family: The family of the name before. In "hard 6 and 8", the 8 is hard too.
+        """
+        # A name may hold an "and" of its own, so the first "and" need not end it.
+        nearest_ends = _possible_ends(words, AND)[-(_MOST_ANDS + 1) :]
+        for end in nearest_ends:
+            for prefix in (family, ()):
+                mention = self._mention(prefix + words[:end])
+                if mention.names:
+                    return mention, end
+        return None
+
+    def _family_said(self, mention: Mention) -> Words:
+        """The family that a bet's name began with, such as "hard" in "hard 6", if it did."""
+        if not mention.sure:
+            return ()
+        bet = self._book.bets.get(mention.names[0])
+        if bet and bare(mention.said).startswith(f"{bet.family} "):
+            return (bet.family,)
+        return ()
+
+    # Explaining a clause that cannot be parsed.
+
+    def _why_unclear(self, words: Words) -> BetRefused:
+        """The refusal for words that have no reading, with the most helpful advice."""
+        corrected = self._with_keyword_corrected(words)
+        if corrected:
+            return _refusal(f"{_quoted(words)} is not clear; did you mean {_quoted(corrected)}?")
+
+        # If the words fit a pattern, then the fault is in a name.
+        for clause in (_first_item(words, AND), words):
             for action in GRAMMAR:
-                if names := [bets for bets, _ in _fits(action, clause) if bets]:
-                    return self._unknown(min(names, key=len))
-        if "did you mean" in str(refusal := self._unknown(words)):
-            return refusal
-        return BetRefused(Reason.UNKNOWN_BET, f"{said} is not clear; say {_EXAMPLES}")
+                lists = [bets for bets, _ in grammar.matches(action, clause) if bets]
+                if lists:
+                    shortest = min(lists, key=len)
+                    return self._book.unknown(self._unknown_name(shortest))
 
-    def _unknown(self, words: Words) -> BetRefused:
-        """The refusal for the first name in this list that nothing answers to."""
-        end = next((end for end in _ends(words, _AND) if self._mentions(words[:end])), 0)
-        name = " ".join(_trimmed(words[end:], _AND | FILLER) or words)
-        return self._book.unknown(name)
+        # The words may be a misspelt name with nothing else.
+        name = self._unknown_name(words)
+        if self._book.has_suggestion(name):
+            return self._book.unknown(name)
+        return _refusal(f"{_quoted(words)} is not clear; say {_EXAMPLES}")
 
+    def _with_keyword_corrected(self, words: Words) -> Words | None:
+        """The words with one changed to a similar keyword, if that gives them a reading."""
+        keywords = grammar.keywords()
+        for place, word in enumerate(words):
+            for keyword in get_close_matches(word, keywords, cutoff=0.7):
+                corrected = (*words[:place], keyword, *words[place + 1 :])
+                if self._readings(corrected):
+                    return corrected
+        return None
 
-def _fits(action: str, words: Words) -> Iterator[tuple[Words, str]]:
-    """Each way in which the words fit an action: those that stand for BETS, and the amount."""
-    for pattern in GRAMMAR[action]:
-        if all(not choices.isdisjoint(words) for choices in _needs(pattern)):
-            for slots in _match(pattern.split(), words):
-                bets = slots.get("KIND", ()) + slots.get("BETS", ())
-                yield bets, _amount(slots.get("AMOUNT", ()))
-
-
-@cache
-def _needs(pattern: str) -> list[frozenset[str]]:
-    """The words that a pattern cannot do without, which rule most patterns out at a glance."""
-    needed = (part for part in pattern.split() if part.islower() and not part.startswith("["))
-    return [frozenset(part.split("|")) for part in needed]
-
-
-def _match(pattern: Sequence[str], words: Words) -> Iterator[dict[str, Words]]:
-    if not pattern:
-        if FILLER.issuperset(words):
-            yield {}
-        return
-    part, *rest = pattern
-    if part.startswith("["):
-        yield from _match(rest, words)
-    for choice in part.strip("[]").split("|"):
-        for taken, left in _take(choice, words):
-            yield from ({choice: taken, **slots} for slots in _match(rest, left))
+    def _unknown_name(self, words: Words) -> str:
+        """The part of a list that follows the names that are known."""
+        known_up_to = 0
+        for end in _possible_ends(words, AND):
+            if self._mentions(words[:end]):
+                known_up_to = end
+                break
+        unknown = skip(words[known_up_to:], AND | FILLER)
+        return " ".join(unknown or words)
 
 
-def _take(part: str, words: Words) -> list[tuple[Words, Words]]:
-    """Each way in which a part of a pattern can take the first words, and what that leaves."""
-    if part == "BETS":
-        ends = [end for end in range(len(words), 0, -1) if words[end - 1] not in _AND]
-    elif part == "AMOUNT":
-        # "The 6" is never six dollars.
-        words = _trimmed(words, FILLER - {"the", "my"})
-        ends = [end for end in (3, 2, 1) if end <= len(words) and _amount(words[:end])]
-    elif part == "KIND":
-        ends = [1] if words and not _amount(words[:1]) and words[0] not in FILLER else []
-    else:
-        words = _trimmed(words, FILLER - {part})
-        ends = [1] if words[:1] == (part,) else []
-    return [(words[:end], words[end:]) for end in ends]
+def _possible_ends(words: Words, joins: frozenset[str]) -> list[int]:
+    """Where the first item of a list might end, from the latest place to the earliest."""
+    ends = [len(words)]
+    for place in range(len(words) - 1, 0, -1):
+        if words[place] in joins:
+            ends.append(place)
+    return ends
 
 
-def _amount(words: Words) -> str:
-    """The money that these words spell, or nothing."""
-    text = " ".join(words)
-    if len(text) > _LONGEST_AMOUNT or not FILLER.isdisjoint(words):
-        return ""
-    found = _AMOUNT.fullmatch(in_figures(text) if text[:1].isalpha() else text)
-    return found[1].replace(",", "") if found and found[1] != "-" else ""
+def _first_item(words: Words, joins: frozenset[str]) -> Words:
+    """The words before the first of these joins."""
+    earliest_end = _possible_ends(words, joins)[-1]
+    return words[:earliest_end]
 
 
-def _ends(words: Words, joiners: set[str]) -> list[int]:
-    """Where the first item of a list might end, from the latest to the earliest."""
-    return [len(words), *(at for at in range(len(words) - 1, 0, -1) if words[at] in joiners)]
+def _spelt_out(bet: Instruction) -> str:
+    """An instruction to bet, in words that can be read only one way."""
+    names = " and ".join(mention.said for mention in bet.mentions)
+    return f"{bet.amount} on {names}"
 
 
-def _trimmed(words: Words, idle: set[str] | frozenset[str] = frozenset(_AND | _THEN)) -> Words:
-    while words and words[0] in idle:
-        words = words[1:]
-    return words
+def _quoted(words: Words) -> str:
+    return quote(" ".join(words))
 
 
-def _keywords() -> list[str]:
-    patterns = " ".join(pattern for each in GRAMMAR.values() for pattern in each)
-    return sorted({*re.findall("[a-z]+", patterns), "the"})
-
-
-def _in_full(order: Instruction) -> str:
-    return f"{order.amount} on {' and '.join(mention.said for mention in order.mentions)}"
+def _refusal(message: str) -> BetRefused:
+    return BetRefused(Reason.UNKNOWN_BET, message)

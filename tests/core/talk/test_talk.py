@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from casino import core, craps, roulette
 from casino.core import BetRefused
-from casino.core._talk.phrases import GRAMMAR
+from casino.core._talk.grammar import GRAMMAR
 
 
 def seated(game, script):
@@ -191,3 +191,9 @@ def test_any_phrase_is_refused_whole_or_undone_as_one(dice, phrase):
         assert str(ann.equity) == before["equity"]
         ann.undo()
     assert ann.to_dict() == before
+
+
+def test_a_phrase_that_quotes_the_dealer_is_not_taken_for_a_misspelt_name():
+    ann = craps.Table().add_player("Ann", 100)
+    with pytest.raises(core.BetRefused, match="is not clear; say"):
+        ann.say("what did you mean")
