@@ -1,55 +1,67 @@
-"""Putting a finished draft in a file's place, so that only the contents change.
+"""Replacing a file with a finished draft, so that only the file's contents change.
 
-A rename is safest, since no crash can leave it half done. But it makes a new file: where that
-could not pass for the old one, the draft is copied over the old one instead.
+Renaming the draft is safest, since a crash cannot leave a rename half done. But the result is a
+new file. If it could not have the old file's owner, permissions and hard links, the draft is
+copied into the old file instead.
 """
 
 import errno
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 from tempfile import TemporaryFile
 from typing import IO
 
-#: How the system says that a folder's entries may not be changed, though its files may.
-FORBIDDEN = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
-_FRESH = os.O_CREAT | os.O_TRUNC
+# The errors that mean a directory's entries may not be changed, though its files may be.
+_DIRECTORY_LOCKED = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY)
 
 
 @contextmanager
 def drafting(target: Path) -> Iterator[IO[bytes]]:
-    """A draft to write to, which becomes ``target`` if nothing goes wrong."""
+    """A draft to write to, which becomes ``target`` if the block ends without an error."""
     draft = target.with_name(f".{token_hex(8)}.part")
-    with ExitStack() as cleanup:
-        try:
-            file = draft.open("xb")
-        except OSError as error:
-            if error.errno not in FORBIDDEN or not target.exists():
-                raise
-            elsewhere = cleanup.enter_context(TemporaryFile())
-        else:
-            cleanup.callback(draft.unlink, missing_ok=True)
-            with file:
-                alike = not target.exists() or _make_alike(draft, target)
-                yield file
-                _sync(file)
-            if not (alike and _rename(draft, target)):
-                _overwrite(target, cleanup.enter_context(draft.open("rb")))
+    file = _create(draft, target)
+    if file is None:
+        with TemporaryFile() as elsewhere:
+            yield elsewhere
+            _overwrite(target, elsewhere)
+        return
+
+    try:
+        with file:
+            may_rename = not target.exists() or _make_alike(draft, target)
+            yield file
+            _sync(file)
+        if may_rename and _rename(draft, target):
             return
-        yield elsewhere
-        _overwrite(target, elsewhere)
+        with draft.open("rb") as finished:
+            _overwrite(target, finished)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _create(draft: Path, target: Path) -> IO[bytes] | None:
+    """Open a new draft beside the target, or return ``None`` if the directory forbids it."""
+    try:
+        return draft.open("xb")
+    except OSError as error:
+        if error.errno in _DIRECTORY_LOCKED and target.exists():
+            return None
+        raise
 
 
 def _make_alike(draft: Path, target: Path) -> bool:
-    """Give the draft the target's owner and permissions. Can it now pass for the target?"""
-    old, new = target.stat(), draft.stat()
+    """Give the draft the target's owner and permissions. Returns whether a rename will do."""
+    old = target.stat()
+    new = draft.stat()
     try:
-        # The file may be private, and the rest may fail.
+        # Make the draft private first: the target may be private, and the later steps may fail.
         draft.chmod(0o600)
         if old.st_nlink > 1:
+            # After a rename, the target's other hard links would still have the old contents.
             return False
         if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
             shutil.chown(draft, old.st_uid, old.st_gid)
@@ -60,18 +72,20 @@ def _make_alike(draft: Path, target: Path) -> bool:
 
 
 def _rename(draft: Path, target: Path) -> bool:
+    """Rename the draft to the target. Returns ``False`` if the directory forbids it."""
     try:
         draft.replace(target)
     except OSError as error:
-        if error.errno not in FORBIDDEN or not target.exists():
-            raise
-        return False
+        if error.errno in _DIRECTORY_LOCKED and target.exists():
+            return False
+        raise
     return True
 
 
 def _overwrite(target: Path, draft: IO[bytes]) -> None:
     """Copy the draft into the file itself, and put the old contents back if that fails."""
     if not os.access(target, os.R_OK):
+        # A file that cannot be read cannot be backed up.
         _copy(draft, target)
         return
     with TemporaryFile() as backup:
@@ -86,14 +100,20 @@ def _overwrite(target: Path, draft: IO[bytes]) -> None:
 
 
 def _copy(source: IO[bytes], target: Path) -> None:
+    """Write all of ``source`` over the contents of an existing file."""
     source.seek(0)
-    # The file is not emptied first, so even a full disk has room to put the old one back.
-    with open(target, "wb", opener=lambda name, flags: os.open(name, flags & ~_FRESH)) as file:
+    # The file is not emptied first, so even a full disk has room to put the old contents back.
+    with open(target, "wb", opener=_open_without_emptying) as file:
         shutil.copyfileobj(source, file)
         file.truncate()
         _sync(file)
 
 
+def _open_without_emptying(path: str, flags: int) -> int:
+    return os.open(path, flags & ~(os.O_CREAT | os.O_TRUNC))
+
+
 def _sync(file: IO[bytes]) -> None:
+    """Wait until what was written is on the disk."""
     file.flush()
     os.fsync(file.fileno())

@@ -1,9 +1,10 @@
-"""Reading text as editors and spreadsheets save it, and writing it safely."""
+"""Reading a text file in any common encoding, and writing a file all at once or not at all."""
 
 import codecs
 import csv
 import io
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -27,6 +28,14 @@ _ENCODINGS = (
 )
 #: How many bytes are examined to find an encoding.
 _SAMPLE_SIZE = 1 << 16
+# A spreadsheet takes a cell that starts with one of these for a formula.
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_ANY_WRITE_PERMISSION = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
+_STDOUT = 1
+_STDERR = 2
+
+
+# Reading.
 
 
 def encoding_of(start: bytes) -> str:
@@ -62,36 +71,40 @@ def read_text(path: str | os.PathLike[str], most: int) -> str:
     return text
 
 
+# Writing.
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
-    """Write a file all at once or not at all: until the end, the old one stands."""
+    """Open a file to write. Any old file is replaced only if the block ends without an error."""
     check_writable(path)
-    with _naming(path), _writer(Path(path)) as file:
+    with _as_casino_error(path), _writer(Path(path)) as file:
         yield file
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse a file that is read-only, even to root, whom the system would allow."""
-    with _naming(path):
+    """Refuse a read-only file. The system would let root write to one, but this does not."""
+    with _as_casino_error(path):
         if not os.path.isfile(path) or descriptor_of(path) is not None:
             return
-        if not os.stat(path).st_mode & 0o222:
+        if not os.stat(path).st_mode & _ANY_WRITE_PERMISSION:
             raise CasinoError(f"cannot write {path}: it is read-only")
-        # A rename asks only the folder's leave, so ask the file's.
+        # Renaming checks only the directory's permissions, so check the file's too.
         os.close(os.open(path, os.O_WRONLY))
 
 
 def descriptor_of(path: str | os.PathLike[str]) -> int | None:
-    """The open stream that a path stands for: standard output or error, or ``/dev/fd/N``."""
-    for descriptor in (1, 2):
+    """The file descriptor of a path that is standard output, standard error or ``/dev/fd/N``."""
+    for descriptor in (_STDOUT, _STDERR):
         with suppress(OSError):
             stream = os.fstat(descriptor)
-            # On Windows, every pipe and device has the number 0.
+            # On Windows, every pipe and device has the inode number 0, so they all look the same.
             if stream.st_ino and os.path.samestat(stream, os.stat(path)):
                 return descriptor
     link = Path(path)
     if not link.exists():
         return None
+    # Follow symbolic links one at a time, to see whether one of them is in /dev/fd.
     while link.parent.resolve() != Path("/dev/fd").resolve():
         if not link.is_symlink():
             return None
@@ -100,20 +113,25 @@ def descriptor_of(path: str | os.PathLike[str]) -> int | None:
 
 
 @contextmanager
-def _naming(path: str | os.PathLike[str]) -> Iterator[None]:
+def _as_casino_error(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Turn a failure to write into a ``CasinoError`` that names the file."""
     try:
         yield
     except BrokenPipeError:
+        # The reader has stopped reading, as head does. That is no fault of the file's.
         raise
     except OSError as error:
         raise CasinoError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def _writer(path: Path) -> AbstractContextManager[IO[bytes]]:
-    if (descriptor := descriptor_of(path)) is not None:
-        # Opened afresh, it would be emptied, and what is printed next would land on top.
-        for printed in filter(None, (sys.stdout, sys.stderr)):
-            printed.flush()
+    """The right way to write to a path: an open stream, a device, or an ordinary file."""
+    descriptor = descriptor_of(path)
+    if descriptor is not None:
+        # Opening the path again would empty it, and later printing would overwrite this output.
+        for stream in (sys.stdout, sys.stderr):
+            if stream:
+                stream.flush()
         return open(descriptor, "wb", closefd=False)
     if path.exists() and not path.is_file():
         # A pipe or a device is written to, never replaced.
@@ -122,18 +140,20 @@ def _writer(path: Path) -> AbstractContextManager[IO[bytes]]:
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write a whole file, in UTF-8."""
     with replacing(path) as file:
         file.write(text.encode())
 
 
 @contextmanager
 def writing_csv(path: str | os.PathLike[str]) -> Iterator[Any]:
+    """A CSV writer for a whole file, in UTF-8."""
     with replacing(path) as file:
         yield csv.writer(codecs.getwriter("utf-8")(file))
 
 
 def text_cell(text: str) -> str:
     """A user's text for a CSV, such that no spreadsheet runs it as a formula."""
-    return (
-        "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1].isspace() else text
-    )
+    if text.lstrip().startswith(_FORMULA_STARTS) or text[:1].isspace():
+        return "'" + text
+    return text

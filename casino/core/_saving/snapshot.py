@@ -1,13 +1,14 @@
-"""A table as JSON, and back. The format is described in the manual; it holds no code."""
+"""A whole table as JSON, and back. The manual describes the format.
+
+A snapshot holds no code. A user's game, strategies and random source must be given again when it
+is loaded. Most of the private functions come in pairs: one saves a part, and the other loads it.
+"""
 
 import json
 from collections.abc import Iterator, Mapping
-from enum import Enum
-from hashlib import sha256
 from itertools import chain, pairwise
-from numbers import Number
 from random import Random, SystemRandom
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
@@ -16,9 +17,10 @@ from casino.core._dealer.account import Account, undo_stack
 from casino.core._dealer.layout import Layout, Wager, in_order, worth
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import files, rules_file
+from casino.core._saving.digests import code_digests, digest
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import decode, encode
-from casino.core.bet import Bet, Result
+from casino.core.bet import Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
 from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of, require_game, rulebook
@@ -30,11 +32,14 @@ FORMAT = "casino table"
 VERSION = 2
 MOST_CHARACTERS = 20_000_000
 # Room for the checksum, and for the line end that an editor adds.
-_SPARE = 100
+_SPARE_CHARACTERS = 100
+
+_JsonObject: TypeAlias = dict[str, Any]
+_Strategies: TypeAlias = Mapping[str, AnyStrategy | None]
 
 
 class Saved(NamedTuple):
-    """All that there is to a table."""
+    """All the parts of a table that a snapshot holds."""
 
     table_state: TableState
     report: Report | None
@@ -43,21 +48,27 @@ class Saved(NamedTuple):
 
 
 def dumps(saved: Saved) -> str:
-    game, report = saved.table_state.game, saved.report
+    """The snapshot of a table.
+
+    :raises CasinoError: If the table is too large, or holds something that could not be loaded.
+    """
+    game = saved.table_state.game
     players = [_save_player(player_state) for player_state in saved.player_states]
     body = {
         "format": FORMAT,
         "version": VERSION,
         "game": game.name,
         "rules": rules_of(game),
-        "code": _code_of(game),
+        "code": code_digests(game),
         "house": coin_of(game).show(saved.table_state.house),
-        "report": None if report is None else _save_report(game, report),
+        "report": _save_report(game, saved.report),
         "players": players,
-        **_save_table_notes(saved),
-        "random": _save_stream(saved.rng),
+        **_save_version_2_keys(saved),
+        "random": _save_rng(saved.rng),
     }
-    room = MOST_CHARACTERS - _SPARE - len(json.dumps(body))
+
+    # The actions that can be undone get whatever room is left.
+    room = MOST_CHARACTERS - _SPARE_CHARACTERS - len(json.dumps(body))
     if room < 0:
         raise BadValue(
             f"a snapshot is limited to {MOST_CHARACTERS:,} characters, and these "
@@ -65,67 +76,66 @@ def dumps(saved: Saved) -> str:
         )
     for player, actions in zip(players, _latest_actions(saved.player_states, room), strict=True):
         player["undo"] = actions
+
+    # Try loading it now, while the user still has the table and can save it another way.
+    no_strategies = {player_state.name: None for player_state in saved.player_states}
     try:
-        # Find out now, while there is still a table, rather than on the day it is loaded.
-        _load_table(
-            game, body, dict.fromkeys(player_state.name for player_state in saved.player_states)
-        )
+        _load_table(game, body, no_strategies)
     except BadValue as error:
         raise BadValue(f"a snapshot cannot hold this table ({error}): pickle it") from error
-    return json.dumps({**body, "checksum": _digest(body)})
+    return json.dumps({**body, "checksum": digest(body)})
 
 
 def loads(
     kind: type[Game] | None,
     text: str | bytes,
     game: Game | None,
-    strategies: Mapping[str, AnyStrategy | None],
+    strategies: _Strategies,
     rng: Random | None,
 ) -> Saved:
+    """The parts of the table that a snapshot holds.
+
+    :param kind: The class of game to build from the saved rules, if no ``game`` is given.
+    :param game: The game itself. It must match the snapshot's.
+    :param strategies: The strategy of each player who had one, by the player's name.
+    :param rng: A random source to use in place of the saved one.
+    :raises BadValue: If the snapshot is damaged, or needs something that was not given.
+    """
     if game is not None:
         require_game(game)
     if not isinstance(strategies, Mapping):
         raise BadValue(f"strategies must map players' names to them, not {quote(strategies)}")
-    body = _open(text)
+    body = _parse(text)
     try:
         game = _load_game(kind, body, game)
-        rng = rng or _load_stream(body["random"])
+        rng = rng or _load_rng(body["random"])
         table_state, report, player_states = _load_table(game, body, strategies)
     except CasinoError:
+        # A BadValue is a ValueError too, but it already has a better message than the one below.
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise BadValue(f"the snapshot is damaged: {error!r}") from error
+
     names = [player_state.name for player_state in player_states]
-    if unknown := [name for name in strategies if name not in names]:
-        raise BadValue(no_such("player in the snapshot", unknown[0], names))
+    for name in strategies:
+        if name not in names:
+            raise BadValue(no_such("player in the snapshot", name, names))
     return Saved(table_state, report, player_states, rng)
 
 
 def under_saved_rules(game: Game, text: str) -> Game:
-    """This game's class and code, with the other options as a snapshot has them."""
-    body = _open(text)
+    """A game with the class and the code of this one, and the other options of a snapshot."""
+    body = _parse(text)
     if body["game"] != game.name or body["rules"] == rules_of(game):
         return game
-    code = {name: each for name, each in options.changed(game).items() if name in game.code_options}
+    changed = options.changed(game)
+    code = {name: value for name, value in changed.items() if name in game.code_options}
     built: Game = rules_file.build(type(game), body["rules"], code)
     return built
 
 
-def _load_table(
-    game: Game, body: dict[str, Any], strategies: Mapping[str, AnyStrategy | None]
-) -> tuple[TableState, Report | None, list[PlayerState]]:
-    report = None if body["report"] is None else _load_report(game, body["report"])
-    table_state = TableState.after(game, report, coin_of(game).chips(body["house"]))
-    player_states = [
-        _load_player(table_state, report, each, strategies) for each in body["players"]
-    ]
-    if body["version"] > 1:
-        _load_table_notes(table_state, player_states, body)
-    return table_state, report, player_states
-
-
-def _open(text: str | bytes) -> dict[str, Any]:
-    """The body of a snapshot that is whole, and of a version that can be read."""
+def _parse(text: str | bytes) -> _JsonObject:
+    """The body of a snapshot, once its format, version and checksum have been checked."""
     if isinstance(text, bytes):
         text = text.decode(files.encoding_of(text), errors="replace")
     if not isinstance(text, str):
@@ -133,11 +143,12 @@ def _open(text: str | bytes) -> dict[str, Any]:
     if len(text) > MOST_CHARACTERS:
         raise BadValue(f"a snapshot is limited to {MOST_CHARACTERS:,} characters")
     try:
-        body = json.loads(text.removeprefix("\ufeff"))
+        body = json.loads(text.removeprefix("\N{BYTE ORDER MARK}"))
         checksum = body.pop("checksum", None) if isinstance(body, dict) else None
-        whole_body = checksum == _digest(body)
+        is_intact = checksum == digest(body)
     except (ValueError, RecursionError) as error:
         raise BadValue(f"this is not a snapshot, or it is damaged: {error}") from None
+
     if not isinstance(body, dict) or body.get("format") != FORMAT:
         raise BadValue("this is not a snapshot of a casino table")
     version = body.get("version")
@@ -146,241 +157,249 @@ def _open(text: str | bytes) -> dict[str, Any]:
             f"the snapshot is of version {quote(version)}, newer than the version {VERSION} "
             "that this release reads: upgrade casino-games"
         )
-    if version not in range(1, VERSION + 1) or not whole_body:
+    if version not in range(1, VERSION + 1) or not is_intact:
         raise BadValue("the snapshot is damaged: it is not as it was saved")
     return body
 
 
-def _digest(data: object) -> str:
-    return _digest_of_json(json.dumps(data, sort_keys=True))
+# The game and the table.
 
 
-def _digest_of_json(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:16]
+def _load_game(kind: type[Game] | None, body: _JsonObject, game: Game | None) -> Game:
+    """The given game, checked against the snapshot; or else one built from the saved rules."""
+    expected = game or kind
+    if expected is not None and body["game"] != expected.name:
+        raise BadValue(f"this is a snapshot of {quote(body['game'])}, not of {expected.name}")
+    if game is not None:
+        _check_same_game(game, body)
+        return game
+    if kind is None or body["code"]:
+        missing = " and ".join(body["code"]) or "class"
+        raise BadValue(f"a snapshot cannot hold the game's {missing}: pass game= to loads")
+    built: Game = rules_file.build(kind, body["rules"], {})
+    return built
 
 
-def _code_of(game: Game) -> dict[str, str]:
-    """What of a game is code, each with a digest by which to know it again."""
-    events = f"[{', '.join(_ways_as_json(game))}]" if rulebook(game).has_own_code else ""
-    held = options.changed(game).keys() & game.code_options
-    code = {name: _digest_of_json(events) for name in held}
-    if game.extra_bets:
-        code["extra_bets"] = _digest(_fingerprint(game.extra_bets))
-    if not type(game).__module__.startswith("casino."):
-        name, bets = json.dumps(type(game).__name__), json.dumps(list(game.bets))
-        code["class"] = _digest_of_json(f"[{name}, {events}, {bets}]")
-    return code
-
-
-def _ways_as_json(game: Game) -> Iterator[str]:
-    """Each way's name, payouts and any weight. A way that is repeated is priced only once."""
-    ways = rulebook(game).ways
-    known: dict[tuple[str, RandomEvent], tuple[RandomEvent, str]] = {}
-    for event in ways.events:
-        twin, text = known.get((event.name, event), (None, ""))
-        if twin is None or vars(twin) != vars(event):
-            pays = sorted([each.name, str(each.win_amount(event))] for each in event)
-            weight = [ways.weight(event, {})] if ways.weights else []
-            text = json.dumps([event.name, pays, *weight])
-            known[event.name, event] = event, text
-        yield text
-
-
-def _fingerprint(value: Any) -> Any:
-    """A user's bet as plain data. The games' own bets go by name, since their fields may change."""
-    kind = type(value)
-    ours = kind.__module__.startswith(("casino.craps", "casino.roulette"))
-    # Version 1 knows roulette's outside bets by their fields, as plain outcome bets.
-    outside = ours and kind.__name__ == "LayoutBet"
-    if isinstance(value, Bet) and ours and not outside:
-        return value.name
-    if attrs.has(kind):
-        fields = attrs.asdict(value, recurse=False).items()
-        known = {name: _fingerprint(each) for name, each in fields if each is not None}
-        return ["OutcomeBet" if outside else kind.__name__, known]
-    if isinstance(value, Mapping):
-        return sorted(map(_fingerprint, value.items()), key=repr)
-    if isinstance(value, tuple | list | frozenset):
-        prints = [_fingerprint(each) for each in value]
-        return sorted(prints, key=repr) if isinstance(value, frozenset) else prints
-    return str(value) if isinstance(value, str | Number | Enum | None) else kind.__name__
-
-
-def _load_game(kind: type[Game] | None, body: dict[str, Any], game: Game | None) -> Game:
-    dealt = game or kind
-    if dealt is not None and body["game"] != dealt.name:
-        raise BadValue(f"this is a snapshot of {quote(body['game'])}, not of {dealt.name}")
-    if game is None:
-        if kind is None or body["code"]:
-            missing = " and ".join(body["code"]) or "class"
-            raise BadValue(f"a snapshot cannot hold the game's {missing}: pass game= to loads")
-        built: Game = rules_file.build(kind, body["rules"], {})
-        return built
-    saved, given = body["rules"] | body["code"], rules_of(game) | _code_of(game)
-    if differences := sorted(key for key in saved | given if saved.get(key) != given.get(key)):
+def _check_same_game(game: Game, body: _JsonObject) -> None:
+    saved = body["rules"] | body["code"]
+    given = rules_of(game) | code_digests(game)
+    differences = sorted(key for key in saved | given if saved.get(key) != given.get(key))
+    if differences:
         raise BadValue(f"game= differs from the snapshot's game in its {', '.join(differences)}")
-    return game
 
 
-def _save_stream(rng: Random) -> Any:
-    return {Random: Random.getstate(rng), SystemRandom: "system"}.get(type(rng), "custom")
+def _load_table(
+    game: Game, body: _JsonObject, strategies: _Strategies
+) -> tuple[TableState, Report | None, list[PlayerState]]:
+    report = _load_report(game, body["report"])
+    house = coin_of(game).chips(body["house"])
+    table_state = TableState.after(game, report, house)
+    player_states = [
+        _load_player(table_state, report, player, strategies) for player in body["players"]
+    ]
+    if body["version"] > 1:
+        _load_version_2_keys(table_state, player_states, body)
+    return table_state, report, player_states
 
 
-def _load_stream(saved: Any) -> Random:
+def _save_version_2_keys(saved: Saved) -> _JsonObject:
+    """The keys that version 1 of the format lacks."""
+    table_state = saved.table_state
+    game = table_state.game
+    shooter = table_state.seats.shooter if game.has_shooter else None
+    cashed_out = [player.name for player in saved.player_states if player.cashed_out]
+    # A user's own table may have drawn an event that its game cannot name.
+    recent = [_save_event(game, event) for event in table_state.recent if event in game.events]
+    return {"shooter": shooter, "cashed_out": cashed_out, "recent": recent}
+
+
+def _load_version_2_keys(
+    table_state: TableState, player_states: list[PlayerState], body: _JsonObject
+) -> None:
+    by_name = {player_state.name: player_state for player_state in player_states}
+    if body["shooter"] is not None:
+        # The look-up fails if the shooter is not one of the players.
+        table_state.seats.shooter = by_name[body["shooter"]].name
+    for name in body["cashed_out"]:
+        by_name[name].cashed_out = True
+    table_state.recent.clear()
+    for event in body["recent"]:
+        table_state.recent.append(_load_event(table_state.game, event))
+
+
+def _save_rng(rng: Random) -> Any:
+    # Test the exact type: a subclass may have more state than getstate gives.
+    if type(rng) is Random:
+        return rng.getstate()
+    if type(rng) is SystemRandom:
+        return "system"
+    return "custom"
+
+
+def _load_rng(saved: Any) -> Random:
     if saved == "custom":
         raise BadValue("a snapshot cannot hold a random source of your own: pass rng= to loads")
     if saved == "system":
         return SystemRandom()
-    version, words, spare = saved
+    version, internal_state, next_gauss = saved
     rng = Random()
-    rng.setstate((version, tuple(words), spare))
+    rng.setstate((version, tuple(internal_state), next_gauss))
     return rng
 
 
-def _save_table_notes(saved: Saved) -> dict[str, Any]:
-    """The keys that version 1 lacks."""
-    game, table_state = saved.table_state.game, saved.table_state
-    return {
-        "shooter": table_state.seats.shooter if game.has_shooter else None,
-        "cashed_out": [
-            player_state.name for player_state in saved.player_states if player_state.cashed_out
-        ],
-        # A table of the user's own may have drawn an event that its game cannot name.
-        "recent": [
-            _save_event(game, event) for event in table_state.recent if event in game.events
-        ],
-    }
-
-
-def _load_table_notes(
-    table_state: TableState, player_states: list[PlayerState], body: dict[str, Any]
-) -> None:
-    called = {player_state.name: player_state for player_state in player_states}
-    table_state.seats.shooter = None if body["shooter"] is None else called[body["shooter"]].name
-    for name in body["cashed_out"]:
-        called[name].cashed_out = True
-    table_state.recent.clear()
-    table_state.recent.extend(_load_event(table_state.game, each) for each in body["recent"])
+# The last event.
 
 
 def _save_event(game: Game, event: RandomEvent) -> list[str | int]:
-    return [event.name, rulebook(game).events_called[event.name].index(event)]
+    """An event's name, and its index among the events that have that name."""
+    namesakes = rulebook(game).events_called[event.name]
+    return [event.name, namesakes.index(event)]
 
 
 def _load_event(game: Game, saved: list[Any]) -> RandomEvent:
-    name, which = saved
-    event: RandomEvent = rulebook(game).events_called[name][which]
+    name, index = saved
+    event: RandomEvent = rulebook(game).events_called[name][index]
     return event
 
 
-def _save_report(game: Game, report: Report) -> dict[str, Any]:
+def _save_report(game: Game, report: Report | None) -> _JsonObject | None:
+    if report is None:
+        return None
     return {
         "number": report.number,
         "event": _save_event(game, report.event),
         "before": encode(report.before, game.first_state),
-        "settlements": [each.to_dict() for each in report.settlements],
+        "settlements": [settlement.to_dict() for settlement in report.settlements],
     }
 
 
-def _load_report(game: Game, saved: dict[str, Any]) -> Report:
+def _load_report(game: Game, saved: _JsonObject | None) -> Report | None:
+    if saved is None:
+        return None
     event = _load_event(game, saved["event"])
     before = decode(saved["before"], game.first_state)
-    after, hand_ended = game.next_state(before, event), game.ends_hand(before, event)
+    after = game.next_state(before, event)
+    hand_ended = game.ends_hand(before, event)
     settlements = tuple(_load_settlement(game, each) for each in saved["settlements"])
     number = whole(saved["number"], "a report's number", 1)
     return Report(number, event, before, after, hand_ended, settlements, game)
 
 
-def _load_settlement(game: Game, saved: dict[str, Any]) -> Settlement:
-    money: dict[str, Any] = {
-        key: coin_of(game).money(coin_of(game).chips(saved[key])) for key in ("stake", "net")
-    }
-    return attrs.evolve(Settlement(**saved | money), result=Result(saved["result"]))
+def _load_settlement(game: Game, saved: _JsonObject) -> Settlement:
+    coin = coin_of(game)
+    # Going by way of chips checks that each amount is a whole number of them.
+    amounts: _JsonObject = {key: coin.money(coin.chips(saved[key])) for key in ("stake", "net")}
+    settlement = Settlement(**(saved | amounts))
+    return attrs.evolve(settlement, result=Result(saved["result"]))
 
 
-def _save_player(player_state: PlayerState) -> dict[str, Any]:
-    show = coin_of(player_state.table_state.game).show
+# The players.
+
+
+def _save_player(player_state: PlayerState) -> _JsonObject:
+    game = player_state.table_state.game
+    show = coin_of(game).show
+    account = player_state.account
+    strategy = player_state.strategy
     return {
         "name": player_state.name,
-        "bankroll": show(player_state.account.cash),
+        "bankroll": show(account.cash),
         "left": player_state.left,
-        "strategy": None if player_state.strategy is None else describe(player_state.strategy),
-        "bets": _save_layout(player_state.table_state.game, player_state.account.layout),
+        "strategy": None if strategy is None else describe(strategy),
+        "bets": _save_layout(game, account.layout),
         "settled": bool(player_state.settlements()),
         "last_bets": {name: show(stake) for name, stake in player_state.last_bets.items()},
+        # dumps fills this in, once it knows how much room is left.
         "undo": [],
     }
 
 
-def _save_layout(game: Game, layout: Layout) -> dict[str, Any]:
-    show = coin_of(game).show
-    return {
-        name: {"stake": show(each.stake), "call": each.call, "progress": encode(each.bet.progress)}
-        for name, each in layout.items()
-    }
-
-
-def _latest_actions(player_states: list[PlayerState], room: int) -> list[list[dict[str, Any]]]:
-    """What each player can undo: as many of her latest actions as fit, the same number for all."""
-    kept: list[list[dict[str, Any]]] = [[] for _ in player_states]
-    waiting = [
-        (actions, _actions_back(player_state))
-        for actions, player_state in zip(kept, player_states, strict=True)
-    ]
-    while waiting:
-        step = [(actions, rest, each) for actions, rest in waiting if (each := next(rest, None))]
-        room -= sum(len(json.dumps(each)) + len(", ") for _, _, each in step)
-        if room < 0:
-            break
-        for actions, _, each in step:
-            actions.append(each)
-        waiting = [(actions, rest) for actions, rest, _ in step]
-    return [actions[::-1] for actions in kept]
-
-
-def _actions_back(player_state: PlayerState) -> Iterator[dict[str, Any]]:
-    game = player_state.table_state.game
-    for after, before in pairwise(chain([player_state.account], player_state.earlier_accounts())):
-        cost = coin_of(game).show(before.cash - after.cash)
-        yield {"bets": _save_layout(game, before.layout), "cost": cost}
-
-
 def _load_player(
-    table_state: TableState,
-    report: Report | None,
-    saved: dict[str, Any],
-    strategies: Mapping[str, AnyStrategy | None],
+    table_state: TableState, report: Report | None, saved: _JsonObject, strategies: _Strategies
 ) -> PlayerState:
-    game, name = table_state.game, saved["name"]
+    game = table_state.game
     chips = coin_of(game).chips
-
-    def load(bets: dict[str, Any]) -> Layout:
-        wagers = {
-            name: Wager(
-                attrs.evolve(game.bets[name], progress=decode(each["progress"])),
-                whole(chips(each["stake"]), "a stake", 1),
-                None if each["call"] is None else options.flag(each["call"], "a call"),
-            )
-            for name, each in bets.items()
-        }
-        return in_order(game, wagers)
-
+    name = saved["name"]
     if saved["strategy"] is not None and name not in strategies:
         raise BadValue(
             f"a snapshot cannot hold the strategy of {quote(name)} ({quote(saved['strategy'])}): "
             f"pass strategies={{{quote(name)}: ...}} to loads"
         )
-    layout, strategy = load(saved["bets"]), strategies.get(name)
+
+    layout = _load_layout(game, saved["bets"])
     account = Account(chips(saved["bankroll"], "a bankroll"), layout, worth(layout))
-    actions = [(load(each["bets"]), chips(each["cost"])) for each in saved["undo"]]
-    settlements = report.settlements if saved["settled"] and report is not None else ()
+    actions = [
+        (_load_layout(game, action["bets"]), chips(action["cost"])) for action in saved["undo"]
+    ]
+    settlements: tuple[Settlement, ...] = ()
+    if saved["settled"] and report is not None:
+        settlements = tuple(each for each in report.settlements if each.player == name)
+    strategy = strategies.get(name)
     return PlayerState(
         table_state,
         name,
-        *account,
+        cash=account.cash,
+        wagers=account.layout,
+        held=account.held,
         strategy=None if strategy is None else checked(strategy),
         undo_stack=undo_stack(account, actions),
-        last_bets={game.bet(bet).name: chips(each) for bet, each in saved["last_bets"].items()},
-        written_up=tuple(each for each in settlements if each.player == name),
+        last_bets={game.bet(bet).name: chips(stake) for bet, stake in saved["last_bets"].items()},
+        written_up=settlements,
         left=options.flag(saved["left"], "left"),
     )
+
+
+def _save_layout(game: Game, layout: Layout) -> _JsonObject:
+    show = coin_of(game).show
+    saved = {}
+    for name, wager in layout.items():
+        saved[name] = {
+            "stake": show(wager.stake),
+            "call": wager.call,
+            "progress": encode(wager.bet.progress),
+        }
+    return saved
+
+
+def _load_layout(game: Game, saved: _JsonObject) -> Layout:
+    wagers = {}
+    for name, wager in saved.items():
+        bet = attrs.evolve(game.bets[name], progress=decode(wager["progress"]))
+        stake = whole(coin_of(game).chips(wager["stake"]), "a stake", 1)
+        call = wager["call"]
+        if call is not None:
+            call = options.flag(call, "a call")
+        wagers[name] = Wager(bet, stake, call)
+    return in_order(game, wagers)
+
+
+def _latest_actions(player_states: list[PlayerState], room: int) -> list[list[_JsonObject]]:
+    """The actions that each player can undo, the earliest first, in ``room`` characters.
+
+    If not all of them fit, each player keeps the same number of the latest ones.
+    """
+    kept: list[list[_JsonObject]] = [[] for _ in player_states]
+    remaining = {seat: _actions_backwards(each) for seat, each in enumerate(player_states)}
+    while remaining:
+        # Take one more action from every player who has one.
+        next_actions = {}
+        for seat, actions in remaining.items():
+            action = next(actions, None)
+            if action is not None:
+                next_actions[seat] = action
+                room -= len(json.dumps(action)) + len(", ")
+        if room < 0:
+            break
+        for seat, action in next_actions.items():
+            kept[seat].append(action)
+        remaining = {seat: remaining[seat] for seat in next_actions}
+    return [list(reversed(latest_first)) for latest_first in kept]
+
+
+def _actions_backwards(player_state: PlayerState) -> Iterator[_JsonObject]:
+    """The layout before each action that can be undone, and what it cost; the latest first."""
+    game = player_state.table_state.game
+    accounts = chain([player_state.account], player_state.earlier_accounts())
+    for after, before in pairwise(accounts):
+        cost = coin_of(game).show(before.cash - after.cash)
+        yield {"bets": _save_layout(game, before.layout), "cost": cost}

@@ -1,4 +1,8 @@
-"""Values as JSON: for a browser to show, or for a snapshot to read back with their types."""
+"""Python values as JSON, in two forms.
+
+:func:`jsonable` is for display, and loses the types. :func:`encode` tags each value with its type,
+so that :func:`decode` can rebuild it exactly.
+"""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +15,7 @@ from casino.core.money import exact
 
 
 def jsonable(value: object) -> Any:
-    """A value for a browser: money as text, records as dicts."""
+    """A value in a form for a browser to show: money as text, and records as dicts."""
     match value:
         case None | bool() | int() | float():
             return value
@@ -30,7 +34,11 @@ def jsonable(value: object) -> Any:
 
 
 def encode(value: Any, like: object = None) -> Any:
-    """``like`` is a value of the one record class that may occur: the game's first state."""
+    """A game's state or a bet's progress, as JSON that keeps its types.
+
+    :param like: An example of the one record class that may occur: the game's first state.
+    :raises CasinoError: If the value holds any other type.
+    """
     kind = type(value)
     if value is None or kind in (bool, int, str):
         return value
@@ -43,17 +51,24 @@ def encode(value: Any, like: object = None) -> Any:
     if kind is Decimal:
         return {"decimal": str(value)}
     if kind is type(like) and isinstance(value, tuple) and hasattr(value, "_asdict"):
-        return {"state": {name: encode(each, like) for name, each in value._asdict().items()}}
+        return _encode_record(value._asdict(), like)
     if kind is type(like) and attrs.has(kind):
-        fields = (field for field in attrs.fields(kind) if field.init)
-        return {"state": {each.alias: encode(getattr(value, each.name), like) for each in fields}}
+        fields = [field for field in attrs.fields(kind) if field.init]
+        arguments = {field.alias: getattr(value, field.name) for field in fields}
+        return _encode_record(arguments, like)
     raise CasinoError(
         f"a snapshot cannot hold {quote(value)}: keep state and progress to None, bool, int, "
         "str, Decimal, Fraction, tuple and frozenset, or pickle the table"
     )
 
 
+def _encode_record(arguments: dict[str, Any], like: object) -> dict[str, Any]:
+    """A named tuple or an attrs object, from the arguments that would build it again."""
+    return {"state": {name: encode(value, like) for name, value in arguments.items()}}
+
+
 def decode(data: Any, like: Any = None) -> Any:
+    """The value that :func:`encode` was given. Raises ``ValueError`` for any other data."""
     match data:
         case None | bool() | int() | str():
             return data
@@ -61,9 +76,10 @@ def decode(data: Any, like: Any = None) -> Any:
             return tuple(decode(each, like) for each in items)
         case {"set": list(items)}:
             return frozenset(decode(each, like) for each in items)
-        case {"fraction": [int(top), int(bottom)]}:
-            return Fraction(top, bottom)
+        case {"fraction": [int(numerator), int(denominator)]}:
+            return Fraction(numerator, denominator)
         case {"decimal": str(digits)}:
+            # This refuses NaN, and a number too large to work with.
             exact(digits)
             return Decimal(digits)
         case {"state": dict(fields)} if attrs.has(type(like)) or hasattr(like, "_asdict"):
