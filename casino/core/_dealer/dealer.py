@@ -42,10 +42,8 @@ def wager_on(layout: Layout, bet: Bet) -> Wager:
 def too_soon(state: Any, layout: Layout, bet: Bet) -> BetRefused | None:
     """Why no amount at all can go on a bet now, or ``None`` if the bet is open."""
     wager = layout.get(bet.name)
-    if wager:
-        refusal = wager.bet.refusal(state, wager.stake)
-    else:
-        refusal = bet.refusal(state, 0)
+    # The bet on the layout may have made some progress, so ask that one.
+    refusal = wager.bet.refusal(state, wager.stake) if wager else bet.refusal(state, 0)
     if refusal is None and bet.base is not None and bet.base not in layout:
         return BetRefused(Reason.NEEDS_BASE_BET, f"{bet.name} needs a bet on {bet.base} first")
     return refusal

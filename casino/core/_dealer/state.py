@@ -305,10 +305,7 @@ class PlayerState:
             return False
 
         self.undo_stack.append((self.cash, wagers, self.held))
-        if wagers:
-            wagers = {**wagers, **change.wagers}
-        else:
-            wagers = change.wagers
+        wagers = {**wagers, **change.wagers} if wagers else change.wagers
         if change.removed:
             wagers = {name: wager for name, wager in wagers.items() if name not in change.removed}
         self.wagers = wagers
