@@ -1,4 +1,11 @@
-"""The compiled loop. It knows no rule of any game: it comes back for whatever it lacks."""
+"""The tree engine's compiled loop, which plays sessions from an array of integers.
+
+The loop knows no rule of any game. When it lacks a record, it saves its place in the header and
+returns a code for what it needs. Python adds the record, and calls the loop again.
+
+In every function, ``tree`` is the array and ``lane`` is one session's registers. ``cells`` gives
+the layout of both. The speed depends on the order of the memory accesses, so time any change.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -7,302 +14,428 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from casino._engine.chain import arrays as a
+from casino._engine.chain import arrays
 from casino._engine.chain.arrays import Ints
-from casino._engine.tree import cells as c
+from casino._engine.tree import cells
 
 SIGNATURE = "(int64[::1], int64[:, ::1], uint16[:, ::1], int64)"
 
-_MIX = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F), np.uint64(0x165667B19E3779F9)
-_SHIFT = np.uint64(64 - c.BUCKET_BITS)
-# Unsigned indices spare numba its test for negative ones.
+# A multiplicative hash: each key has a large odd factor, and the top bits of the sum are kept.
+_HASH_FACTORS = (
+    np.uint64(0x9E3779B97F4A7C15),
+    np.uint64(0xC2B2AE3D27D4EB4F),
+    np.uint64(0x165667B19E3779F9),
+)
+_HASH_SHIFT = np.uint64(64 - cells.BUCKET_BITS)
+
+# ``tree[_at(i)]`` is ``tree[i]``. An unsigned index spares numba its test for a negative one.
 _at = np.uint64
-_F = TypeVar("_F")
-# A step makes no arrays, and counting references to those that it is given is slow.
-_step: Callable[[_F], _F] = register_jitable(_nrt=False, forceinline=True)
+
+_Function = TypeVar("_Function")
+# These helpers make no arrays, so numba's reference counting, which is slow, is turned off.
+_inlined: Callable[[_Function], _Function] = register_jitable(_nrt=False, forceinline=True)
 
 
-def walk(cells: Ints, lanes: Ints, columns: NDArray[Any], order: int) -> int:
-    """Play each lane to the end of its columns. Returns what is lacking, if anything is."""
-    width = cells[c.WIDTH]
-    for k in range(cells[c.LANE], len(lanes)):
-        cells[c.LANE], lane = k, lanes[k]
-        if order == c.REWIND:
-            _take_back(cells, lane)
-            _forget_failures(cells, lane, cells[c.FAILED_BEFORE])
-            cells[c.NODE], cells[c.CALLS] = lane[c.MEMORIES + lane[c.PART]], 0
+def walk(tree: Ints, lanes: Ints, columns: NDArray[Any], command: int) -> int:
+    """Play each lane in turn, from the current one, until it is over or has used its events.
+
+    :param columns: For each lane, the columns of its next events.
+    :param command: ``RUN``, ``STEP`` or ``REWIND``. The last two act on the current lane only.
+    :returns: The code of what the loop needs, or ``NEEDS_NOTHING``.
+    """
+    # A row has one more move than there are columns: the one that clears a stack for the run-out.
+    clearing_column = tree[cells.COLUMN_COUNT]
+    for lane_index in range(tree[cells.CURRENT_LANE], len(lanes)):
+        lane = lanes[lane_index]
+        tree[cells.CURRENT_LANE] = lane_index
+        if command == cells.REWIND:
+            _undo_changes(tree, lane)
+            _shorten_unpaid_list(tree, lane, tree[cells.UNPAID_BEFORE])
+            tree[cells.CURRENT_NODE] = lane[cells.ROOTS + lane[cells.PART]]
+            tree[cells.CALLS_MADE] = 0
             break
-        while lane[c.PHASE] != c.OVER:
-            if cells[c.FREE] > cells[c.FULL]:
-                return c.ROOM
-            if lane[c.PHASE] == c.PLAYING:
-                lack = _play(cells, lane, order) if lane[c.PART] < cells[c.PARTS] else c.NOTHING
-                if lack or order == c.STEP:
-                    return lack
-                if _end_play(cells, lane):
-                    return c.RESULT
 
-            # One more column than there are events says what stays up for the run-out.
-            column = width
-            if lane[c.PHASE] == c.DEALING:
-                if lane[c.STOP] and lane[c.CASH] == lane[c.EQUITY]:
-                    lane[c.PHASE] = c.OVER
+        while lane[cells.PHASE] != cells.OVER:
+            if tree[cells.NEXT_FREE] > tree[cells.FREE_LIMIT]:
+                return cells.NEEDS_ROOM
+
+            # The strategy's turn.
+            if lane[cells.PHASE] == cells.PLAYING:
+                if lane[cells.PART] < tree[cells.PART_COUNT]:
+                    need = _play_parts(tree, lane, command)
+                else:
+                    # Every part has played, and the loop is resuming at the stop question.
+                    need = cells.NEEDS_NOTHING
+                if need or command == cells.STEP:
+                    return need
+                if _end_turn(tree, lane):
+                    return cells.NEEDS_RESULT
+
+            # The table's turn: deal the next event, or clear the layout for the run-out.
+            column = clearing_column
+            if lane[cells.PHASE] == cells.DEALING:
+                if lane[cells.STOP] and lane[cells.CASH] == lane[cells.EQUITY]:
+                    # No bet is left to run out.
+                    lane[cells.PHASE] = cells.OVER
                     break
-                if lane[c.DEALT] >= cells[_at(c.LONGEST + (lane[c.STOP] > 0))]:
-                    return c.TOO_LONG
-                if lane[c.DEALT] - cells[c.DRAWN] == columns.shape[1]:
+                # After the stop, this reads the next cell: MOST_EVENTS_WITH_RUN_OUT.
+                if lane[cells.DEALT] >= tree[_at(cells.MOST_EVENTS + (lane[cells.STOP] > 0))]:
+                    return cells.TOO_LONG
+                if lane[cells.DEALT] - tree[cells.DRAWN_BEFORE] == columns.shape[1]:
+                    # This lane must wait for more events to be drawn.
                     break
-                if max(lane[c.EQUITY], lane[c.WAGERED]) > a.MOST_IN_ALL:
-                    return c.TOO_MUCH
-                if not cells[_at(lane[c.STATE])]:
-                    return c.STATE_ROW
-                column = np.int64(columns[k, _at(lane[c.DEALT] - cells[c.DRAWN])])
-            lack = _settle(cells, lane, column)
-            if lack:
-                return lack
-            if column == width:
-                lane[c.PHASE] = c.DEALING
+                if max(lane[cells.EQUITY], lane[cells.WAGERED]) > arrays.MOST_IN_ALL:
+                    return cells.TOO_MUCH
+                if not tree[_at(lane[cells.STATE])]:
+                    return cells.NEEDS_TRANSITIONS
+                events_used = lane[cells.DEALT] - tree[cells.DRAWN_BEFORE]
+                column = np.int64(columns[lane_index, _at(events_used)])
+            need = _settle(tree, lane, column)
+            if need:
+                return need
+            if column == clearing_column:
+                lane[cells.PHASE] = cells.DEALING
             else:
-                _move_on(cells, lane, column)
-    return c.NOTHING
+                _finish_event(tree, lane, column)
+    return cells.NEEDS_NOTHING
 
 
-@_step
-def _new(cells: Ints, size: int) -> Any:
-    cells[c.FREE] += size
-    return cells[c.FREE] - size
+# ---- Records, the hash table and the undo log ----
 
 
-@_step
-def _entry(cells: Ints, one: int, two: int, three: int) -> Any:
-    """Where the value for these keys is kept. It is 0 until it is written."""
-    mixed = _at(one) * _MIX[0] + _at(two) * _MIX[1] + _at(three) * _MIX[2]
-    link = c.BUCKETS + np.int64(mixed >> _SHIFT)
-    while cells[_at(link)]:
-        found = cells[_at(link)]
-        keys = cells[_at(found)], cells[_at(found + 1)], cells[_at(found + 2)]
-        if keys == (one, two, three):
-            return found + c.VALUE
-        link = found + c.ONWARD
-    cells[link] = found = _new(cells, c.ENTRY)
-    cells[found], cells[found + 1], cells[found + 2] = one, two, three
-    return found + c.VALUE
+@_inlined
+def _allocate(tree: Ints, size: int) -> Any:
+    """The address of a new record, which is all zeros."""
+    tree[cells.NEXT_FREE] += size
+    return tree[cells.NEXT_FREE] - size
 
 
-@_step
-def _put(cells: Ints, lane: Ints, register: int, stack: int) -> None:
-    change = c.TRAIL + c.CHANGE * cells[c.CHANGES]
-    cells[_at(change + c.REGISTER)], cells[_at(change + c.WAS)] = register, lane[_at(register)]
-    cells[_at(change + c.WHEN)] = cells[c.CALLS]
-    cells[c.CHANGES] += 1
-    lane[c.CASH] += cells[_at(lane[_at(register)] + c.WORTH)] - cells[_at(stack + c.WORTH)]
-    lane[c.ANY_UP] = lane[c.CASH] != lane[c.EQUITY]
+@_inlined
+def _value_address(tree: Ints, key_1: int, key_2: int, key_3: int) -> Any:
+    """Where the hash table keeps the value for these keys. New keys get an entry with a 0."""
+    hashed = (
+        _at(key_1) * _HASH_FACTORS[0]
+        + _at(key_2) * _HASH_FACTORS[1]
+        + _at(key_3) * _HASH_FACTORS[2]
+    )
+    # A link is the address of a cell that holds the address of a record, or 0.
+    link = cells.BUCKETS + np.int64(hashed >> _HASH_SHIFT)
+    while tree[_at(link)]:
+        entry = tree[_at(link)]
+        keys = (
+            tree[_at(entry + cells.ENTRY_KEY_1)],
+            tree[_at(entry + cells.ENTRY_KEY_2)],
+            tree[_at(entry + cells.ENTRY_KEY_3)],
+        )
+        if keys == (key_1, key_2, key_3):
+            return entry + cells.ENTRY_VALUE
+        link = entry + cells.ENTRY_NEXT
+    entry = _allocate(tree, cells.ENTRY_SIZE)
+    tree[link] = entry
+    tree[entry + cells.ENTRY_KEY_1] = key_1
+    tree[entry + cells.ENTRY_KEY_2] = key_2
+    tree[entry + cells.ENTRY_KEY_3] = key_3
+    return entry + cells.ENTRY_VALUE
+
+
+@_inlined
+def _put_stack(tree: Ints, lane: Ints, register: int, stack: int) -> None:
+    """Replace a spot's stack, pay the difference out of the cash, and log the change."""
+    change = cells.UNDO_LOG + cells.CHANGE_SIZE * tree[cells.CHANGES_MADE]
+    old_stack = lane[_at(register)]
+    tree[_at(change + cells.CHANGE_REGISTER)] = register
+    tree[_at(change + cells.CHANGE_OLD_STACK)] = old_stack
+    tree[_at(change + cells.CHANGE_CALLS_MADE)] = tree[cells.CALLS_MADE]
+    tree[cells.CHANGES_MADE] += 1
+    lane[cells.CASH] += (
+        tree[_at(lane[_at(register)] + cells.STACK_WORTH)] - tree[_at(stack + cells.STACK_WORTH)]
+    )
+    lane[cells.HAS_BETS] = lane[cells.CASH] != lane[cells.EQUITY]
     lane[_at(register)] = stack
 
 
-@_step
-def _take_back(cells: Ints, lane: Ints) -> None:
-    for index in range(cells[c.CHANGES] - 1, -1, -1):
-        change = c.TRAIL + c.CHANGE * index
-        register, stack = cells[_at(change + c.REGISTER)], cells[_at(change + c.WAS)]
-        lane[c.CASH] += cells[_at(lane[register] + c.WORTH)] - cells[_at(stack + c.WORTH)]
-        lane[register] = stack
-    lane[c.ANY_UP] = lane[c.CASH] != lane[c.EQUITY]
-    cells[c.CHANGES] = 0
+@_inlined
+def _undo_changes(tree: Ints, lane: Ints) -> None:
+    """Undo every change in the log, newest first, and empty the log."""
+    for index in range(tree[cells.CHANGES_MADE] - 1, -1, -1):
+        change = cells.UNDO_LOG + cells.CHANGE_SIZE * index
+        register = tree[_at(change + cells.CHANGE_REGISTER)]
+        old_stack = tree[_at(change + cells.CHANGE_OLD_STACK)]
+        lane[cells.CASH] += (
+            tree[_at(lane[register] + cells.STACK_WORTH)] - tree[_at(old_stack + cells.STACK_WORTH)]
+        )
+        lane[register] = old_stack
+    lane[cells.HAS_BETS] = lane[cells.CASH] != lane[cells.EQUITY]
+    tree[cells.CHANGES_MADE] = 0
 
 
-@_step
-def _look(cells: Ints, lane: Ints, question: int) -> Any:
-    """One number for all that a question looks at."""
-    seen, item, as_of = 0, cells[_at(question + c.LOOKS_AT)], cells[_at(question + c.AS_OF)]
-    while cells[_at(item)]:
-        register = cells[_at(item)]
-        value, view = lane[_at(register)], cells[_at(item + 1)]
-        if as_of != a.NEVER:
-            for index in range(cells[c.CHANGES] - 1, -1, -1):
-                change = c.TRAIL + c.CHANGE * index
+# ---- The strategy's turn ----
+
+
+@_inlined
+def _read_inputs(tree: Ints, lane: Ints, question: int) -> Any:
+    """One number that stands for all that a question sees in this lane."""
+    seen = 0
+    item = tree[_at(question + cells.QUESTION_INPUTS)]
+    as_of = tree[_at(question + cells.QUESTION_AS_OF)]
+    while tree[_at(item + cells.INPUT_REGISTER)]:
+        register = tree[_at(item + cells.INPUT_REGISTER)]
+        value = lane[_at(register)]
+        view = tree[_at(item + cells.INPUT_VIEW)]
+        if as_of != arrays.NEVER:
+            # Go back through the undo log, to what the register held at that time.
+            for index in range(tree[cells.CHANGES_MADE] - 1, -1, -1):
+                change = cells.UNDO_LOG + cells.CHANGE_SIZE * index
                 if (
-                    cells[_at(change + c.REGISTER)] == register
-                    and cells[_at(change + c.WHEN)] >= as_of
+                    tree[_at(change + cells.CHANGE_REGISTER)] == register
+                    and tree[_at(change + cells.CHANGE_CALLS_MADE)] >= as_of
                 ):
-                    value = cells[_at(change + c.WAS)]
-        if view != c.RAW:
-            value = cells[_at(value + view)]
+                    value = tree[_at(change + cells.CHANGE_OLD_STACK)]
+        if view != cells.RAW:
+            value = tree[_at(value + view)]
+        # Empty spots are skipped, so the number stays the same when a list gains a new spot.
         if value:
-            seen = _entry(cells, seen, value, -1) if seen else value
-        item += 2
+            # Each pair of numbers has its own address in the hash table, which names the pair.
+            seen = _value_address(tree, seen, value, -1) if seen else value
+        item += cells.INPUT_SIZE
     return seen
 
 
-@_step
-def _result_of(cells: Ints, lane: Ints, question: int, seen: int) -> Any:
-    link = _entry(cells, question, lane[_at(cells[_at(question + c.CONTEXT)])], seen)
-    while cells[_at(link)]:
-        result = cells[_at(link)]
-        if cells[_at(result + c.LOW)] <= lane[c.CASH] < cells[_at(result + c.HIGH)]:
+@_inlined
+def _find_result(tree: Ints, lane: Ints, question: int, seen: int) -> Any:
+    """The result of a method call for this lane's cash. If none, 0, and CELL_TO_FILL is set."""
+    context = lane[_at(tree[_at(question + cells.QUESTION_CONTEXT)])]
+    link = _value_address(tree, question, context, seen)
+    while tree[_at(link)]:
+        result = tree[_at(link)]
+        low = tree[_at(result + cells.RESULT_LOW)]
+        if low <= lane[cells.CASH] < tree[_at(result + cells.RESULT_HIGH)]:
             return result
-        link = result + c.OTHERWISE
-    cells[c.WANTED] = link
+        link = result + cells.RESULT_NEXT
+    tree[cells.CELL_TO_FILL] = link
     return 0
 
 
-@_step
-def _branch(cells: Ints, node: int, answer: int) -> Any:
-    """The node that follows this answer. If there is none yet, a blank one."""
-    if cells[_at(node + c.LAST_ANSWER)] == answer and cells[_at(node + c.LAST_BRANCH)]:
-        return cells[_at(node + c.LAST_BRANCH)]
+@_inlined
+def _follow_branch(tree: Ints, node: int, answer: int) -> Any:
+    """The node that follows this answer. If there is none yet, a new blank one."""
+    if (
+        tree[_at(node + cells.NODE_LAST_ANSWER)] == answer
+        and tree[_at(node + cells.NODE_LAST_BRANCH)]
+    ):
+        return tree[_at(node + cells.NODE_LAST_BRANCH)]
     branch = 0
-    if cells[_at(node + c.LAST_BRANCH)]:
-        was = _entry(cells, node, cells[_at(node + c.LAST_ANSWER)], 0)
-        cells[_at(was)] = cells[_at(node + c.LAST_BRANCH)]
-        branch = cells[_at(_entry(cells, node, answer, 0))]
+    if tree[_at(node + cells.NODE_LAST_BRANCH)]:
+        # The node's own branch is about to be replaced, so save it in the hash table.
+        saved_at = _value_address(tree, node, tree[_at(node + cells.NODE_LAST_ANSWER)], 0)
+        tree[_at(saved_at)] = tree[_at(node + cells.NODE_LAST_BRANCH)]
+        branch = tree[_at(_value_address(tree, node, answer, 0))]
     if not branch:
-        branch = _new(cells, c.NODE_SIZE)
-    cells[_at(node + c.LAST_ANSWER)], cells[_at(node + c.LAST_BRANCH)] = answer, branch
+        branch = _allocate(tree, cells.NODE_SIZE)
+    tree[_at(node + cells.NODE_LAST_ANSWER)] = answer
+    tree[_at(node + cells.NODE_LAST_BRANCH)] = branch
     return branch
 
 
-@_step
-def _play(cells: Ints, lane: Ints, order: int) -> int:
-    """Walk the tree of each part of the strategy, from where the loop left off."""
-    node, parts = cells[c.NODE], cells[c.PARTS]
+@_inlined
+def _play_parts(tree: Ints, lane: Ints, command: int) -> int:
+    """Follow each part's tree from its root to a leaf, resuming where the loop left off."""
+    node = tree[cells.CURRENT_NODE]
+    part_count = tree[cells.PART_COUNT]
     while True:
         if not node:
-            cells[c.CALLS] = cells[c.CHANGES] = 0
-            cells[c.FAILED_BEFORE] = lane[c.FAILURES]
-            node = lane[_at(c.MEMORIES + lane[c.PART])]
-        question = cells[_at(node + c.QUESTION)]
-        # Most questions are a glance at one register, and these have a short loop of their own.
-        while question > 0 and cells[_at(question + c.GLANCE)] and order == c.RUN:
-            answer, view = lane[_at(cells[_at(question + c.GLANCE)])], cells[_at(question + c.VIEW)]
-            answer = answer if view == c.RAW else cells[_at(answer + view)]
-            node = _branch(cells, node, answer)
-            question = cells[_at(node + c.QUESTION)]
-            if cells[c.FREE] > cells[c.FULL]:
+            # Begin the next part's play.
+            tree[cells.CALLS_MADE] = 0
+            tree[cells.CHANGES_MADE] = 0
+            tree[cells.UNPAID_BEFORE] = lane[cells.UNPAID_COUNT]
+            node = lane[_at(cells.ROOTS + lane[cells.PART])]
+        question = tree[_at(node + cells.NODE_QUESTION)]
+
+        # The fast path: most questions read one register as it is now.
+        while (
+            question > 0
+            and tree[_at(question + cells.QUESTION_FAST_REGISTER)]
+            and command == cells.RUN
+        ):
+            answer = lane[_at(tree[_at(question + cells.QUESTION_FAST_REGISTER)])]
+            view = tree[_at(question + cells.QUESTION_FAST_VIEW)]
+            if view != cells.RAW:
+                answer = tree[_at(answer + view)]
+            node = _follow_branch(tree, node, answer)
+            question = tree[_at(node + cells.NODE_QUESTION)]
+            if tree[cells.NEXT_FREE] > tree[cells.FREE_LIMIT]:
                 break
-        if cells[c.FREE] > cells[c.FULL]:
-            cells[c.NODE] = node
-            return c.ROOM
-        if question == c.LEAF:
-            lane[_at(c.MEMORIES + lane[c.PART])] = cells[_at(node + c.LAST_BRANCH)]
-            lane[c.PART] += 1
-            if cells[_at(node + c.LAST_ANSWER)]:
-                lane[c.STOP], lane[c.PART] = a.BY_LEAVING, parts
-            if lane[c.PART] == parts:
-                cells[c.NODE] = 0
-                return c.NOTHING
+        if tree[cells.NEXT_FREE] > tree[cells.FREE_LIMIT]:
+            tree[cells.CURRENT_NODE] = node
+            return cells.NEEDS_ROOM
+
+        if question == cells.LEAF:
+            lane[_at(cells.ROOTS + lane[cells.PART])] = tree[_at(node + cells.LEAF_NEXT_ROOT)]
+            lane[cells.PART] += 1
+            if tree[_at(node + cells.LEAF_PLAYER_LEFT)]:
+                # The remaining parts do not play.
+                lane[cells.STOP] = arrays.BY_LEAVING
+                lane[cells.PART] = part_count
+            if lane[cells.PART] == part_count:
+                tree[cells.CURRENT_NODE] = 0
+                return cells.NEEDS_NOTHING
             node = 0
             continue
         if not question:
-            return c.PLAY
-        answer = _look(cells, lane, question)
-        if cells[_at(question + c.IS_CALL)]:
-            result = _result_of(cells, lane, question, answer)
+            return cells.NEEDS_PLAY
+
+        answer = _read_inputs(tree, lane, question)
+        if tree[_at(question + cells.QUESTION_IS_METHOD)]:
+            result = _find_result(tree, lane, question, answer)
             if not result:
-                cells[c.NODE] = node
-                return c.RESULT
-            if cells[c.CHANGES] > c.MOST_CHANGES or lane[c.FAILURES] == c.MOST_FAILURES:
-                return c.TOO_MUCH
-            answer, item = cells[_at(result + c.RETURNS)], result + c.PUTS
-            while cells[_at(item)]:
-                _put(cells, lane, cells[_at(item)], cells[_at(item + 1)])
-                item += 2
-            if cells[_at(result + c.UNPAID)]:
-                lane[c.FAILED + lane[c.FAILURES]] = cells[_at(result + c.UNPAID)]
-                lane[c.FAILURES] += 1
-            cells[c.CALLS] += 1
-        node = _branch(cells, node, answer)
-        if order == c.STEP:
-            cells[c.NODE], cells[c.ANSWER] = node, answer
-            return c.NOTHING
+                tree[cells.CURRENT_NODE] = node
+                return cells.NEEDS_RESULT
+            if (
+                tree[cells.CHANGES_MADE] > cells.MOST_CHANGES
+                or lane[cells.UNPAID_COUNT] == cells.MOST_UNPAID
+            ):
+                return cells.TOO_MUCH
+            # Do what the method did.
+            answer = tree[_at(result + cells.RESULT_ANSWER)]
+            write = result + cells.RESULT_WRITES
+            while tree[_at(write + cells.WRITE_REGISTER)]:
+                register = tree[_at(write + cells.WRITE_REGISTER)]
+                _put_stack(tree, lane, register, tree[_at(write + cells.WRITE_STACK)])
+                write += cells.WRITE_SIZE
+            if tree[_at(result + cells.RESULT_UNPAID)]:
+                unpaid = tree[_at(result + cells.RESULT_UNPAID)]
+                lane[cells.UNPAID_LIST + lane[cells.UNPAID_COUNT]] = unpaid
+                lane[cells.UNPAID_COUNT] += 1
+            tree[cells.CALLS_MADE] += 1
+        node = _follow_branch(tree, node, answer)
+        if command == cells.STEP:
+            tree[cells.CURRENT_NODE] = node
+            tree[cells.STEP_ANSWER] = answer
+            return cells.NEEDS_NOTHING
 
 
-@_step
-def _forget_failures(cells: Ints, lane: Ints, kept: int) -> None:
-    while lane[c.FAILURES] > kept:
-        lane[c.FAILURES] -= 1
-        lane[c.FAILED + lane[c.FAILURES]] = 0
+@_inlined
+def _shorten_unpaid_list(tree: Ints, lane: Ints, length: int) -> None:
+    """Drop all but the first ``length`` items of the lane's unpaid list."""
+    while lane[cells.UNPAID_COUNT] > length:
+        lane[cells.UNPAID_COUNT] -= 1
+        lane[cells.UNPAID_LIST + lane[cells.UNPAID_COUNT]] = 0
 
 
-@_step
-def _end_play(cells: Ints, lane: Ints) -> int:
-    if lane[c.CASH] == lane[c.EQUITY] and not lane[c.STOP]:
-        verdict = cells[c.VERDICT]
-        result = _result_of(cells, lane, verdict, _look(cells, lane, verdict))
+@_inlined
+def _end_turn(tree: Ints, lane: Ints) -> int:
+    """After every part has played: see whether the session stops, and enter the next phase."""
+    if lane[cells.CASH] == lane[cells.EQUITY] and not lane[cells.STOP]:
+        # The player has no bet up, and may be unable to pay for one.
+        question = tree[cells.STOP_QUESTION]
+        result = _find_result(tree, lane, question, _read_inputs(tree, lane, question))
         if not result:
-            return c.RESULT
-        lane[c.STOP] = cells[_at(result + c.RETURNS)]
-    for spot in range(cells[c.FIRST_SPOT], cells[c.LAST_SPOT], c.SPOT):
-        cells[_at(lane[_at(spot + c.STACK)] + c.SEEN)] = 1
-    _forget_failures(cells, lane, 0)
-    lane[c.PHASE], lane[c.PART] = c.CLEARING if lane[c.STOP] else c.DEALING, 0
-    return c.NOTHING
+            return cells.NEEDS_RESULT
+        lane[cells.STOP] = tree[_at(result + cells.RESULT_ANSWER)]
+    for spot in range(tree[cells.SPOTS_START], tree[cells.SPOTS_END], cells.SPOT_SIZE):
+        stack = lane[_at(spot + cells.SPOT_STACK)]
+        tree[_at(stack + cells.STACK_SEEN)] = 1
+    _shorten_unpaid_list(tree, lane, 0)
+    lane[cells.PHASE] = cells.CLEARING if lane[cells.STOP] else cells.DEALING
+    lane[cells.PART] = 0
+    return cells.NEEDS_NOTHING
 
 
-@_step
-def _settle(cells: Ints, lane: Ints, column: int) -> int:
-    """Move every stack as this column of its row says; or none of them."""
-    net = staked = travelling = cells[c.CHANGES] = 0
-    for spot in range(cells[c.FIRST_SPOT], cells[c.LAST_SPOT], c.SPOT):
-        stack = lane[_at(spot + c.STACK)]
-        row = move = 0
+# ---- The table's turn ----
+
+
+@_inlined
+def _settle(tree: Ints, lane: Ints, column: int) -> int:
+    """Make every stack's move for this column. If a record is missing, no stack is changed."""
+    net = 0
+    wagered = 0
+    any_travellers = 0
+    tree[cells.CHANGES_MADE] = 0
+    for spot in range(tree[cells.SPOTS_START], tree[cells.SPOTS_END], cells.SPOT_SIZE):
+        stack = lane[_at(spot + cells.SPOT_STACK)]
+        row = 0
+        move = 0
         if stack:
-            link = _entry(cells, lane[c.STATE], stack, 0)
-            row = cells[_at(link)]
+            link = _value_address(tree, lane[cells.STATE], stack, 0)
+            row = tree[_at(link)]
             if not row:
-                cells[c.WANTED] = link
-                _take_back(cells, lane)
-                return c.STACK_ROW
-            move = cells[_at(row + column)]
+                tree[cells.CELL_TO_FILL] = link
+                _undo_changes(tree, lane)
+                return cells.NEEDS_ROW
+            move = tree[_at(row + column)]
             if move:
-                net += cells[_at(move + c.NET)]
-                staked += cells[_at(move + c.STAKED)]
-                travelling |= cells[_at(move + c.TRAVELLERS)]
-                if cells[_at(move + c.AFTER)] != stack:
-                    _put(cells, lane, spot + c.STACK, cells[_at(move + c.AFTER)])
-        lane[_at(spot + c.MOVE)], lane[_at(spot + c.ROW)] = move, row
-    for spot in range(cells[c.FIRST_SPOT], cells[c.LAST_SPOT] if travelling else 0, c.SPOT):
-        item = lane[spot + c.MOVE] + c.TRAVELLERS
-        while cells[_at(item)]:
-            traveller = cells[_at(item)]
-            home = cells[_at(traveller + c.HOME)]
-            link = _entry(cells, traveller, lane[home], 0)
-            if not cells[_at(link)]:
-                cells[c.WANTED] = link
-                _take_back(cells, lane)
-                return c.ARRIVAL
-            _put(cells, lane, home, cells[_at(link)])
+                net += tree[_at(move + cells.MOVE_NET)]
+                wagered += tree[_at(move + cells.MOVE_WAGERED)]
+                any_travellers |= tree[_at(move + cells.MOVE_TRAVELLERS)]
+                stack_after = tree[_at(move + cells.MOVE_STACK_AFTER)]
+                if stack_after != stack:
+                    _put_stack(tree, lane, spot + cells.SPOT_STACK, stack_after)
+        lane[_at(spot + cells.SPOT_MOVE)] = move
+        lane[_at(spot + cells.SPOT_ROW)] = row
+
+    # Bets travel last, since the bet that is already on the new spot must be settled first.
+    # With no travellers, the range is empty.
+    for spot in range(
+        tree[cells.SPOTS_START], tree[cells.SPOTS_END] if any_travellers else 0, cells.SPOT_SIZE
+    ):
+        item = lane[spot + cells.SPOT_MOVE] + cells.MOVE_TRAVELLERS
+        while tree[_at(item)]:
+            traveller = tree[_at(item)]
+            new_spot = tree[_at(traveller + cells.STACK_SPOT)]
+            link = _value_address(tree, traveller, lane[new_spot + cells.SPOT_STACK], 0)
+            if not tree[_at(link)]:
+                tree[cells.CELL_TO_FILL] = link
+                _undo_changes(tree, lane)
+                return cells.NEEDS_ARRIVAL
+            _put_stack(tree, lane, new_spot + cells.SPOT_STACK, tree[_at(link)])
             item += 1
-    for spot in range(cells[c.FIRST_SPOT], cells[c.LAST_SPOT] * cells[c.COUNTING], c.SPOT):
-        if lane[spot + c.ROW]:
-            cells[lane[spot + c.ROW] + cells[c.WIDTH] + 1 + column] += 1
-    lane[c.EQUITY] += net
-    lane[c.CASH] += net
-    lane[c.WAGERED] += staked
-    return c.NOTHING
+
+    # Count this column in each stack's row. With no census, the range is empty.
+    for spot in range(
+        tree[cells.SPOTS_START], tree[cells.SPOTS_END] * tree[cells.TAKES_CENSUS], cells.SPOT_SIZE
+    ):
+        if lane[spot + cells.SPOT_ROW]:
+            counts = lane[spot + cells.SPOT_ROW] + tree[cells.COLUMN_COUNT] + 1
+            tree[counts + column] += 1
+
+    lane[cells.EQUITY] += net
+    lane[cells.CASH] += net
+    lane[cells.WAGERED] += wagered
+    return cells.NEEDS_NOTHING
 
 
-@_step
-def _move_on(cells: Ints, lane: Ints, column: int) -> None:
-    """After an event: the game's next state, and the session's stops."""
-    step, equity = lane[c.STATE] + 2 * column, lane[c.EQUITY]
-    lane[c.BEFORE], lane[c.LAST_STEP], lane[c.COLUMN] = lane[c.STATE], step, column + 1
-    lane[c.STATE], lane[c.HAND_ENDED] = cells[_at(step)], cells[_at(step + 1)]
-    lane[c.DEALT] += 1
-    if lane[c.STOP]:
+@_inlined
+def _finish_event(tree: Ints, lane: Ints, column: int) -> None:
+    """After the bets are settled: go to the game's next state, and test the session's stops."""
+    transition = lane[cells.STATE] + cells.TRANSITION_SIZE * column
+    equity = lane[cells.EQUITY]
+    lane[cells.STATE_BEFORE] = lane[cells.STATE]
+    lane[cells.LAST_TRANSITION] = transition
+    lane[cells.LAST_COLUMN] = column + 1
+    next_state = tree[_at(transition + cells.TRANSITION_STATE)]
+    hand_ended = tree[_at(transition + cells.TRANSITION_HAND_ENDED)]
+    lane[cells.STATE] = next_state
+    lane[cells.HAND_ENDED] = hand_ended
+    lane[cells.DEALT] += 1
+    if lane[cells.STOP]:
+        # An event of the run-out adds to none of the figures below.
         return
-    lane[c.EVENTS] += 1
-    lane[c.HANDS] += lane[c.HAND_ENDED]
-    lane[c.PEAK] = max(lane[c.PEAK], equity)
-    lane[c.DRAWDOWN] = max(lane[c.DRAWDOWN], lane[c.PEAK] - equity)
-    if equity >= cells[c.TARGET]:
-        lane[c.STOP] = a.BY_TARGET
-    elif equity <= cells[c.FLOOR]:
-        lane[c.STOP] = a.BY_FLOOR
-    elif lane[c.DRAWDOWN] >= cells[c.TRAILING]:
-        lane[c.STOP] = a.BY_TRAILING
-    elif lane[c.EVENTS] >= cells[c.LAST_EVENT] and (lane[c.HAND_ENDED] or not cells[c.FINISH_HAND]):
-        lane[c.STOP] = a.BY_EVENTS
-    elif lane[c.HANDS] == cells[c.LAST_HAND]:
-        lane[c.STOP] = a.BY_HANDS
-    lane[c.PHASE] = c.CLEARING if lane[c.STOP] else c.PLAYING
+
+    lane[cells.EVENTS] += 1
+    lane[cells.HANDS] += lane[cells.HAND_ENDED]
+    lane[cells.PEAK] = max(lane[cells.PEAK], equity)
+    lane[cells.DRAWDOWN] = max(lane[cells.DRAWDOWN], lane[cells.PEAK] - equity)
+    # The stops are tested in the same order as in ``Stops.reached``.
+    if equity >= tree[cells.TARGET]:
+        lane[cells.STOP] = arrays.BY_TARGET
+    elif equity <= tree[cells.FLOOR]:
+        lane[cells.STOP] = arrays.BY_FLOOR
+    elif lane[cells.DRAWDOWN] >= tree[cells.TRAILING]:
+        lane[cells.STOP] = arrays.BY_TRAILING
+    elif lane[cells.EVENTS] >= tree[cells.EVENT_LIMIT] and (
+        lane[cells.HAND_ENDED] or not tree[cells.FINISH_HAND]
+    ):
+        lane[cells.STOP] = arrays.BY_EVENTS
+    elif lane[cells.HANDS] == tree[cells.HAND_LIMIT]:
+        lane[cells.STOP] = arrays.BY_HANDS
+    lane[cells.PHASE] = cells.CLEARING if lane[cells.STOP] else cells.PLAYING

@@ -1,45 +1,56 @@
-"""A player who puts each thing that a strategy asks or does to a tree, as one question."""
+"""The player that a strategy is given in the tree engine. It records all that the strategy asks.
+
+The strategy gets the same values as at a table, with real ``Decimal`` amounts. An amount counts as
+read when the strategy takes it from ``player.bets`` or from a settlement.
+"""
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from casino._engine.session_run import PLAYER
-from casino._engine.tree import cells as c
+from casino._engine.tree import cells
+from casino._engine.tree.play import Play
 from casino.core import Player, Settlement
 from casino.core._dealer.stakes import Stakes
 from casino.core.game import coin_of, rulebook
 from casino.core.report import watched, write_up
 
-if TYPE_CHECKING:
-    from casino._engine.tree.play import Play
 
+def _query(name: str) -> Callable[..., Any]:
+    """A recorded version of a method of ``Player`` that changes no bet."""
 
-def _call(name: str) -> Callable[..., Any]:
-    def method(self: "Recorder", *arguments: object, **named: object) -> Any:
-        return self.play.call(name, arguments, named)
+    def method(self: "Recorder", *args: object, **kwargs: object) -> Any:
+        return self.play.call_method(name, args, kwargs)
 
     return method
 
 
 def _action(name: str) -> Callable[..., Any]:
-    def method(self: "Recorder", *arguments: object, **named: object) -> Any:
-        self.play.actions += 1
-        return self.play.call(name, arguments, named)
+    """A recorded version of a method of ``Player`` that may change the bets."""
+
+    def method(self: "Recorder", *args: object, **kwargs: object) -> Any:
+        self.play.actions_made += 1
+        return self.play.call_method(name, args, kwargs)
 
     return method
 
 
 class Recorder(Player):
-    """What is not written here finds no rail, and so sends its session to a real table."""
+    """A player for one play, which turns each reading and each method call into a question.
+
+    It has no ``PlayerState`` or ``TableState``. An inherited member that needs one, such as
+    ``undo``, abandons the play, and the session is then played at a real table.
+    """
 
     __slots__ = ("_bets", "_settlements", "play")
 
-    def __init__(self, play: "Play") -> None:
+    def __init__(self, play: Play) -> None:
         self.play = play
-        # Her bets, by the number of calls that she had made when she looked.
+        # Each ``bets`` that was handed out, by the number of method calls made before it.
         self._bets: dict[int, Stakes] = {}
+        # The last event's settlements, once the strategy has asked for them.
         self._settlements: tuple[Settlement, ...] | None = None
 
     @property
@@ -48,13 +59,15 @@ class Recorder(Player):
 
     _table_state = _player_state
 
+    # ---- What needs no question: it is the same whenever a play reaches this node ----
+
     @property
     def name(self) -> str:
         return PLAYER
 
     @property
     def game(self) -> Any:
-        return self.play.felt.game
+        return self.play.catalog.game
 
     _game = game
 
@@ -62,88 +75,120 @@ class Recorder(Player):
     def left(self) -> bool:
         return self.play.left
 
+    def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
+        if forfeit:
+            # Only a table can forfeit bets. The inherited method abandons the play.
+            return super().leave(forfeit=True)
+        self.play.left = True
+        return ()
+
+    # ---- Readings ----
+
     @property
     def state(self) -> Any:
-        return self.play.felt.states[self.play.read(c.STATE)]
+        address = self.play.read_register(cells.STATE)
+        return self.play.catalog.states[address]
 
     @property
     def event(self) -> Any:
-        column = self.play.read(c.COLUMN)
-        return self.play.felt.events[column - 1] if column else None
+        last_column = self.play.read_register(cells.LAST_COLUMN)
+        if not last_column:
+            return None
+        return self.play.catalog.events[last_column - 1]
 
     @property
     def new_hand(self) -> bool:
-        return bool(self.play.read(c.HAND_ENDED))
+        return bool(self.play.read_register(cells.HAND_ENDED))
 
     @property
     def bankroll(self) -> Decimal:
-        return coin_of(self.game).money(self.play.read(c.CASH))
+        return coin_of(self.game).money(self.play.read_register(cells.CASH))
 
     @property
     def spendable(self) -> Decimal:
-        cash = self.play.read(c.CASH) - self.play.felt.stops.reserve
-        return coin_of(self.game).money(max(cash, 0))
+        above_reserve = self.play.read_register(cells.CASH) - self.play.catalog.stops.reserve
+        return coin_of(self.game).money(max(above_reserve, 0))
 
     @property
     def equity(self) -> Decimal:
-        return coin_of(self.game).money(self.play.read(c.EQUITY))
+        return coin_of(self.game).money(self.play.read_register(cells.EQUITY))
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
         play = self.play
-        if play.calls not in self._bets:
-            # Code written in C, such as json's, can see that a dict is empty without asking it.
-            play.read(c.ANY_UP)
+        if play.calls_made not in self._bets:
+            # Code written in C, such as json's, can see that a dict is empty without calling any
+            # of its methods. So whether there are any bets always counts as read.
+            play.read_register(cells.HAS_BETS)
             book = rulebook(self.game)
-            spots = play.felt.spots
-            layout = play.felt.layout(play.lane[spots.start + c.STACK : spots.stop : c.SPOT])
+            spots = play.catalog.spots
+            stacks = play.lane[spots.start + cells.SPOT_STACK : spots.stop : cells.SPOT_SIZE]
+            layout = play.catalog.layout(stacks)
             stakes = {name: book.money(wager.stake) for name, wager in layout.items()}
-            self._bets[play.calls] = Stakes(stakes, book, _StakesReader(play))
-        return self._bets[play.calls]
+            self._bets[play.calls_made] = Stakes(stakes, book, _StakesReader(play))
+        return self._bets[play.calls_made]
 
     @property
     def settlements(self) -> tuple[Settlement, ...]:
         if self._settlements is None:
             play = self.play
-            felt = play.felt
-            play.note(c.MOVE, c.OUTLINE, every=True)
-            moves = play.lane[felt.spots.start + c.MOVE : felt.spots.stop : c.SPOT]
-            self._settlements = tuple(
-                watched(each, partial(play.note, felt.spot_of(each.bet) + c.MOVE, c.IN_FULL))
-                for each in write_up(self.game, PLAYER, felt.rulings_of(moves))
-            )
+            catalog = play.catalog
+            # Which bets were decided, and how, counts as read at once.
+            play.read_spot(cells.SPOT_MOVE, cells.WITHOUT_AMOUNTS, every_spot=True)
+            spots = catalog.spots
+            moves = play.lane[spots.start + cells.SPOT_MOVE : spots.stop : cells.SPOT_SIZE]
+            settlements = []
+            for settlement in write_up(self.game, PLAYER, catalog.rulings_of(moves)):
+                # A settlement's amounts count as read only if the strategy takes one of them.
+                register = catalog.spot_of(settlement.bet) + cells.SPOT_MOVE
+                on_read = partial(play.read_spot, register, cells.WITH_AMOUNTS)
+                settlements.append(watched(settlement, on_read))
+            self._settlements = tuple(settlements)
         return self._settlements
 
-    def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
-        if forfeit:
-            return super().leave(forfeit=True)
-        self.play.left = True
-        return ()
+    # ---- Method calls ----
 
-    has, can_afford, would_have_won = _call("has"), _call("can_afford"), _call("would_have_won")
-    won, lost, is_working = _call("won"), _call("lost"), _call("is_working")
-    can_take_down, can_change = _call("can_take_down"), _call("can_change")
-    limits, legal_bets, refusal = _call("limits"), _call("legal_bets"), _call("refusal")
-    bet, keep, press, say = _action("bet"), _action("keep"), _action("press"), _action("say")
-    take_down, set_working = _action("take_down"), _action("set_working")
+    has = _query("has")
+    can_afford = _query("can_afford")
+    would_have_won = _query("would_have_won")
+    won = _query("won")
+    lost = _query("lost")
+    is_working = _query("is_working")
+    can_take_down = _query("can_take_down")
+    can_change = _query("can_change")
+    limits = _query("limits")
+    legal_bets = _query("legal_bets")
+    refusal = _query("refusal")
+
+    bet = _action("bet")
+    keep = _action("keep")
+    press = _action("press")
+    say = _action("say")
+    take_down = _action("take_down")
+    set_working = _action("set_working")
 
 
 class _StakesReader:
-    """Tells a play what is read of ``player.bets``, which shows the layout as it was when made."""
+    """Records what a strategy reads from one ``player.bets``. A name of ``None`` means all bets.
 
-    def __init__(self, play: "Play") -> None:
+    That mapping shows the layout as it was when the mapping was made, whatever is bet afterwards.
+    """
+
+    def __init__(self, play: Play) -> None:
         self._play = play
-        self._as_of = play.calls
+        self._as_of = play.calls_made
 
     def read_name(self, name: str | None) -> None:
-        self._note(name, c.OUTLINE)
+        """The strategy has seen whether the player has this bet."""
+        self._record(name, cells.WITHOUT_AMOUNTS)
 
     def read_stake(self, name: str | None) -> None:
-        self._note(name, c.IN_FULL)
+        """The strategy has seen how much is on this bet."""
+        self._record(name, cells.WITH_AMOUNTS)
 
-    def _note(self, name: str | None, view: int) -> None:
+    def _record(self, name: str | None, view: int) -> None:
         play = self._play
         if name is None:
-            play.note(c.STACK, view, self._as_of, every=True)
+            play.read_spot(cells.SPOT_STACK, view, self._as_of, every_spot=True)
         else:
-            play.note(play.felt.spot_of(name) + c.STACK, view, self._as_of)
+            play.read_spot(play.catalog.spot_of(name) + cells.SPOT_STACK, view, self._as_of)
