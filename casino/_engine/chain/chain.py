@@ -1,8 +1,13 @@
-"""The chain: every situation met so far, and what came of it. It is filled as it is walked.
+"""The chain: every situation that sessions have met so far, and what came of it.
 
-A **node** is a position just before an event. A **move** is what one event does to a node's
-money; it leads to a **landing**, the settled position. At a landing the strategy plays, and each
-**choice** that it makes holds for an interval of equity and leads to the next node.
+- A **node** is a position just before an event: the game's state, the bets on the layout, and the
+  strategy's memory. The cash is not part of it.
+- A **move** is what one event does to a node's money.
+- A **landing** is where a move leads: the settled position, at which the strategy plays.
+- A **choice** is what the strategy does there. It holds for an interval of equity, and leads to
+  the next node.
+
+The chain starts empty. Each step that it lacks is worked out by the table's own code, and kept.
 """
 
 import gc
@@ -31,39 +36,75 @@ from casino.core.session import RUIN, Stops
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
 #: lacks is taken by the table's code each time.
 ROOM = 450_000_000
-_NODE_BYTES, _LANDING_BYTES, _MOVE_BYTES, _CHOICE_BYTES, _WAGER_BYTES = 500, 500, 250, 280, 80
-_SHARED = (NoneType, ModuleType, Game, RandomEvent)
 
-#: A node's number; or, off the end of a full chain, the position itself.
+# About how many bytes each thing takes.
+_NODE_BYTES = 500
+_SLOT_BYTES = 8
+_WAGER_BYTES = 80
+_LANDING_BYTES = 500
+_KEY_ITEM_BYTES = 12
+_MOVE_BYTES = 250
+_CHOICE_BYTES = 280
+
+# ``size_of`` follows references to this depth, and never into objects of these types.
+_DEEPEST_REFERENCE = 8
+_SHARED_TYPES = (NoneType, ModuleType, Game, RandomEvent)
+
+#: Where a session is: a node's number, or the position itself if a full chain had no room for it.
 Place: TypeAlias = int | Position
 
 
 class Choice(NamedTuple):
+    """What follows the strategy's play, for any equity with ``low <= equity < high``."""
+
     low: int
     high: int | float
     place: Place
     stop: Stop | None
 
 
+_LOW_OF_CHOICE = itemgetter(0)
+
+
 @attrs.define
 class Landing:
+    """A settled position, and the choices that the strategy has made there."""
+
+    #: Landings are numbered from 1. One that a full chain had no room for has 0.
     number: int
+    #: Whether it is part of a run-out, where the strategy no longer plays.
     runs_out: bool
+    #: The moves that lead here.
     moves: list[int] = attrs.Factory(list)
+    #: The choices that hold for a range of equity, sorted by ``low``.
     ranges: list[Choice] = attrs.Factory(list)
-    # A strategy that reads its bankroll makes a choice for each amount.
+    #: The choices that hold for one equity only, as those do that read the bankroll.
     amounts: dict[int, Choice] | None = None
+    #: The moves' usual case: of the ranges with no stop, the one for the most equity.
     usual: Choice | None = None
-    out: int | None = None
+    #: The next node for a session that has stopped, once that is known.
+    run_out_node: int | None = None
 
     def choice(self, equity: int) -> Choice | None:
+        """The known choice for this equity, if there is one."""
         if self.amounts and equity in self.amounts:
             return self.amounts[equity]
-        index = bisect_right(self.ranges, equity, key=itemgetter(0))
-        return self.ranges[index - 1] if index and equity < self.ranges[index - 1].high else None
+        index = bisect_right(self.ranges, equity, key=_LOW_OF_CHOICE)
+        if not index:
+            return None
+        candidate = self.ranges[index - 1]
+        return candidate if equity < candidate.high else None
 
 
 class Chain:
+    """The nodes, moves, landings and choices of one strategy at one game.
+
+    An ``event`` argument is an index into ``columns.events``. Money is in chips.
+
+    :param seen: Where to note the stakes that the strategy makes.
+    :param share: How many chains are in memory together, and so share the room.
+    """
+
     def __init__(
         self,
         game: Game,
@@ -72,11 +113,14 @@ class Chain:
         seen: StakesSeen | None = None,
         share: int = 1,
     ) -> None:
-        """``share`` is the number of chains that are in memory together."""
-        self.game, self.freezer, self.session = game, freezer, session
+        self.game = game
+        self.freezer = freezer
+        self.session = session
         self.stops = Stops.of(game, session)
         self.columns = Columns(game)
+        #: How many columns the game has, and so how many slots a node has.
         self.width = len(self.columns.event_of)
+        #: About how many more bytes the chain may take.
         self.room = ROOM // share
         self.arrays = Arrays(self.width, Bounds.of(self.stops))
         self.probe = Probe(game, self.freezer, self.stops)
@@ -84,144 +128,186 @@ class Chain:
         self._event_classes = EventClasses(game, self.columns.events)
         #: How many steps, before their stops, have needed the table's code.
         self.misses = 0
+        #: How many plays have needed the strategy's own code.
         self.plays = 0
         #: About how many bytes of the strategy's memory have been frozen and kept.
         self.memory_size = 0
-        #: A node is its place here, times the width. The second stands for "off the chain".
+        #: The position of each node. A node's number is its index here, times the width.
+        #: The first two are placeholders, for ``DONE`` and for ``off_chain_node``.
         self.positions: list[Position] = [Position(None, {}, None)] * 2
-        self.off = self.width
+        #: What a lane holds while its session is at a position that has no node.
+        self.off_chain_node = self.width
         self._nodes: dict[tuple[Any, ...], int] = {}
         self._forget_moves()
 
     @cached_property
     def start(self) -> tuple[Place, Stop | None]:
-        """Where every session is after its first play."""
+        """Where every session is after its first play, and any stop that already holds."""
         return self.begin(self.stops.bankroll)
 
     def begin(self, bankroll: int) -> tuple[Place, Stop | None]:
-        choice = self._play(
-            Settled(Position(self.game.first_state, {}, self.freezer.start)), bankroll
-        )
+        """Like :attr:`start`, for a session with this bankroll."""
+        opening = Position(self.game.first_state, {}, self.freezer.start)
+        choice = self._play(Settled(opening), bankroll)
         if self.probe.reads > self.reads:
             self._forget_moves()
         return choice.place, choice.stop
 
     def turn_to(self, session: Session) -> None:
         """Serve another session with the same ``terms``, keeping all that has been learnt."""
-        self.session, self.stops = session, Stops.of(self.game, session)
+        self.session = session
+        self.stops = Stops.of(self.game, session)
+        # Clear the cached start, since the bankroll may be another.
         vars(self).pop("start", None)
-        self.arrays.bounds, self.arrays.has_highs = Bounds.of(self.stops), False
-        # Each move's common case is cut off at the target and the floor.
+        # Each move's usual case is cut off at the target and the floor, so write them all again.
+        self.arrays.bounds = Bounds.of(self.stops)
+        self.arrays.has_highs = False
         for landing in self._landings.values():
-            self._mirror(landing, landing.moves)
+            self._copy_to_moves(landing, landing.moves)
 
     def position(self, place: Place) -> Position:
-        return self.positions[place // self.width] if isinstance(place, int) else place
+        """The position at a place."""
+        if isinstance(place, int):
+            return self.positions[place // self.width]
+        return place
 
     def step(
         self, place: Place, event: int, equity: int, events: int, hands: int, peak: int = 0
     ) -> tuple[int, int, bool, Place, Stop | None]:
-        """One event of one session, and the play after it, from the session's counts before it.
+        """Take one event of one session, and the play after it. Whatever is new is kept.
 
-        Returns the net, the amount wagered, whether a hand ended, the next place, and any stop.
+        ``equity``, ``events``, ``hands`` and ``peak`` are the session's figures before the event.
+
+        :returns: The net, the amount wagered, whether a hand ended, the next place, and any stop.
         """
         landing, net, wagered, hand_ended, settled = self.move(place, event)
-        after = equity + net
+        equity += net
         stop = None
         if not landing.runs_out:
-            stop = self.stops.reached(after, peak, events + 1, hands + hand_ended, hand_ended)
+            stop = self.stops.reached(equity, peak, events + 1, hands + hand_ended, hand_ended)
+
         if stop or landing.runs_out:
-            following: Place | None = landing.out
-            if following is None:
-                following = self._stop_at(landing, settled or self._settle(place, event))
-        elif choice := landing.choice(after):
-            _, _, following, stop = choice
-        else:
-            choice = self._play(settled or self._settle(place, event), after)
+            # The session has stopped, so the strategy does not play.
+            next_place: Place | None = landing.run_out_node
+            if next_place is None:
+                next_place = self._stop_at(landing, settled or self._settle(place, event))
+            return net, wagered, hand_ended, next_place, stop
+
+        choice = landing.choice(equity)
+        if choice is None:
+            choice = self._play(settled or self._settle(place, event), equity)
             if self.probe.reads > self.reads:
-                # Landings that looked alike no longer do. This happens twice at most.
+                # The strategy has asked more about the last event than ever before, so landings
+                # that looked alike no longer do. This happens twice at most.
                 self._forget_moves()
             else:
                 self._remember(landing, choice)
-            _, _, following, stop = choice
-        return net, wagered, hand_ended, following, stop
+        _, _, next_place, stop = choice
+        return net, wagered, hand_ended, next_place, stop
 
     def stored_move(self, node: int, event: int) -> int | None:
-        return self.arrays.slot[node + self.columns.of_event[event][0]] or None
+        """The move for an event at a node, if the arrays have it."""
+        column = self.columns.of_event[event][0]
+        return self.arrays.slot[node + column] or None
 
     def move(self, place: Place, event: int) -> tuple[Landing, int, int, bool, Settled | None]:
-        """What an event does before the strategy plays; with the working, if it was new."""
-        slot, cell = self.arrays.slot, self.arrays.cell
-        if isinstance(place, int) and (move := self.stored_move(place, event)):
-            landing, hand_ended = (
-                self._landing_of[move // arrays.FIELDS],
-                bool(cell[move + arrays.HAND]),
-            )
+        """What an event does before the strategy plays. A new move is kept, if there is room.
+
+        :returns: The landing, the net, the amount wagered, whether a hand ended, and the settled
+            position. The last is ``None`` if the move was known, and so nothing had to be settled.
+        """
+        slot = self.arrays.slot
+        cell = self.arrays.cell
+        move = self.stored_move(place, event) if isinstance(place, int) else None
+        if move:
+            landing = self._landing_of_move[move // arrays.FIELDS]
+            hand_ended = bool(cell[move + arrays.HAND])
             return landing, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
 
         settled = self._settle(place, event)
-        net = wagered = 0
+        net = 0
+        wagered = 0
         for ruling in settled.rulings:
             net += ruling.net
             wagered += ruling.wagered
         if max(net, wagered, -net) > arrays.MOST_PER_STEP:
             raise TooRich
         landing = self._landing(settled)
+
         if isinstance(place, int) and landing.number:
-            key = landing.number, net, wagered
-            if move := self._moves.get(key) or self._new_move(landing, key, settled.hand_ended):
-                asks = self.reads is Reads.EVENT
-                for alike in (
-                    [event] if asks else self._event_classes.to(self.position(place), event)
-                ):
-                    for column in self.columns.of_event[alike]:
+            key = (landing.number, net, wagered)
+            move = self._moves.get(key) or self._new_move(landing, key, settled.hand_ended)
+            if move:
+                # The move serves all events that decide these bets alike, unless the strategy
+                # looks at the event itself.
+                if self.reads is Reads.EVENT:
+                    equivalent_events = [event]
+                else:
+                    equivalent_events = self._event_classes.to(self.position(place), event)
+                for equivalent in equivalent_events:
+                    for column in self.columns.of_event[equivalent]:
                         slot[place + column] = move
         return landing, net, wagered, settled.hand_ended, settled
 
-    def _settle(self, place: Place, index: int) -> Settled:
-        game, event = self.game, self.columns.events[index]
+    def _settle(self, place: Place, event_index: int) -> Settled:
+        """Have the table's code deal one event."""
+        event = self.columns.events[event_index]
         state, layout, memory = self.position(place)
-        occasion = occasion_of(game, state, event)
+        occasion = occasion_of(self.game, state, event)
         layout, rulings = occasion.settle(state, layout)
-        after, _, hand_ended = occasion.turn(state)
-        playing = memory is not None
-        self.misses += playing
-        position = Position(after, layout, memory)
-        return Settled(position, playing and hand_ended, rulings, event, state)
+        next_state, _, hand_ended = occasion.turn(state)
+        if memory is None:
+            # The hands of a run-out are not counted.
+            hand_ended = False
+        else:
+            self.misses += 1
+        return Settled(Position(next_state, layout, memory), hand_ended, rulings, event, state)
 
     def _play(self, settled: Settled, equity: int) -> Choice:
+        """Have the strategy's own code play."""
         self.plays += 1
         position, stop = self.probe.answer(settled, equity)
         if is_asked_twice(self.plays):
-            again, stop_again = self.probe.answer(settled, equity)
-            if (again.shown(), stop_again) != (position.shown(), stop):
+            position_again, stop_again = self.probe.answer(settled, equity)
+            if position_again.shown() != position.shown() or stop_again != stop:
                 raise self.freezer.plays_differ()
         if position.layout is not settled.position.layout:
             self.seen.note(position.layout.values())
         if stop in RUIN:
             self.seen.note_unpaid(self.probe)
-        changed = position.memory is not settled.position.memory
-        place = self._run_out(position) if stop else self._node(position, new_memory=changed)
+        if stop:
+            place = self._run_out(position)
+        else:
+            place = self._node(position, new_memory=position.memory is not settled.position.memory)
         return Choice(self.probe.low, self.probe.high, place, stop)
 
     def _run_out(self, position: Position) -> Place:
+        """The place for a session that has stopped and is at this position."""
         state, layout, memory = position
         if memory is not None:
+            # It has only just stopped, so the bets that do not run out come down.
             layout = run_out(self.game, state, layout) if self.stops.run_out else {}
-        return self._node(Position(state, layout, None)) if layout else DONE
+        if not layout:
+            return DONE
+        return self._node(Position(state, layout, None))
 
     def _node(self, position: Position, *, new_memory: bool = False) -> Place:
+        """The node for a position. If a new one does not fit, the position itself.
+
+        :param new_memory: Whether the play made a new memory, which then takes room too.
+        """
         key = position.key()
         node = self._nodes.get(key)
         if node is None:
-            size = _NODE_BYTES + 8 * self.width + _WAGER_BYTES * len(position.layout)
+            size = _NODE_BYTES + _SLOT_BYTES * self.width + _WAGER_BYTES * len(position.layout)
             if new_memory and self.room >= 0:
                 memory_size = size_of(position.memory)
                 self.memory_size += memory_size
                 size += memory_size
-            if not self._spend(size):
+            if not self._take_room(size):
                 return position
-            node = self._nodes[key] = len(self.positions) * self.width
+            node = len(self.positions) * self.width
+            self._nodes[key] = node
             self.positions.append(position)
             self.arrays.make_room_for_slots(node + self.width)
         return node
@@ -233,77 +319,100 @@ class Chain:
         if self.reads and not runs_out:
             for ruling in settled.rulings:
                 wager = ruling.wager
-                key += wager.bet.name, wager.stake, ruling.result, ruling.net, ruling.becomes
+                key += (wager.bet.name, wager.stake, ruling.result, ruling.net, ruling.becomes)
             if self.reads is Reads.EVENT:
-                key += settled.event, settled.event and settled.event.name, settled.before
+                # The name tells apart events that are equal, such as 1-2 and 2-1.
+                event = settled.event
+                event_name = None if event is None else event.name
+                key += (event, event_name, settled.before)
         landing = self._landings.get(key)
         if landing is None:
-            if not self._spend(_LANDING_BYTES + 12 * len(key)):
+            if not self._take_room(_LANDING_BYTES + _KEY_ITEM_BYTES * len(key)):
                 return Landing(0, runs_out)
-            landing = self._landings[key] = Landing(len(self._landings) + 1, runs_out)
+            landing = Landing(len(self._landings) + 1, runs_out)
+            self._landings[key] = landing
         return landing
 
     def _new_move(self, landing: Landing, key: tuple[int, int, int], hand_ended: bool) -> int:
-        if not self._spend(_MOVE_BYTES):
+        """Add a move to a landing. If it does not fit, returns ``MISSING``."""
+        if not self._take_room(_MOVE_BYTES):
             return arrays.MISSING
-        move = self._moves[key] = len(self._landing_of) * arrays.FIELDS
-        self._landing_of.append(landing)
+        _, net, wagered = key
+        move = len(self._landing_of_move) * arrays.FIELDS
+        self._moves[key] = move
+        self._landing_of_move.append(landing)
         landing.moves.append(move)
-        self.arrays.add_move(move, key[1], key[2], hand_ended, landing.number)
-        self._mirror(landing, [move])
+        self.arrays.add_move(move, net, wagered, hand_ended, landing.number)
+        self._copy_to_moves(landing, [move])
         return move
 
     def _stop_at(self, landing: Landing, settled: Settled) -> Place:
+        """Work out, and keep, where a session that has stopped goes from this landing."""
         place = self._run_out(settled.position)
         if isinstance(place, int):
-            landing.out = place
-            self._mirror(landing, landing.moves)
+            landing.run_out_node = place
+            self._copy_to_moves(landing, landing.moves)
         return place
 
     def _remember(self, landing: Landing, choice: Choice) -> None:
+        """Keep a choice, if both of its ends are on the chain and there is room."""
         low, high, place, stop = choice
-        if not (landing.number and isinstance(place, int) and self._spend(_CHOICE_BYTES)):
+        if not landing.number or not isinstance(place, int):
+            return
+        if not self._take_room(_CHOICE_BYTES):
             return
         self.arrays.add_choice(landing.number, low, high, place, STOPS.index(stop))
         if high == low + 1:
-            landing.amounts = landing.amounts or {}
+            if landing.amounts is None:
+                landing.amounts = {}
             landing.amounts[low] = choice
             return
-        insort(landing.ranges, choice, key=itemgetter(0))
+        insort(landing.ranges, choice, key=_LOW_OF_CHOICE)
         if stop is None and (landing.usual is None or low > landing.usual.low):
             landing.usual = choice
-            self._mirror(landing, landing.moves)
+            self._copy_to_moves(landing, landing.moves)
 
-    def _mirror(self, landing: Landing, moves: list[int]) -> None:
-        """Copy what is known of a landing into the rows of moves that lead to it."""
+    def _copy_to_moves(self, landing: Landing, moves: list[int]) -> None:
+        """Copy what is known of a landing into the fields of moves that lead to it."""
         for move in moves:
-            if landing.out is not None:
-                self.arrays.cell[move + arrays.OUT] = landing.out
+            if landing.run_out_node is not None:
+                self.arrays.cell[move + arrays.RUN_OUT] = landing.run_out_node
                 if landing.runs_out:
-                    self.arrays.set_run_out(move, landing.out)
+                    self.arrays.set_run_out(move, landing.run_out_node)
             if landing.usual is not None:
                 low, high, node, _ = landing.usual
                 assert isinstance(node, int)
                 self.arrays.set_usual(move, low, high, node)
 
-    def _spend(self, size: int) -> bool:
+    def _take_room(self, size: int) -> bool:
+        """Whether this many more bytes fit. Once something has not fitted, nothing does."""
         self.room -= size
         return self.room >= 0
 
     def _forget_moves(self) -> None:
+        """Drop all landings, moves and choices. The nodes stay."""
+        #: How much of the last event the landings tell apart.
         self.reads = self.probe.reads
         self._landings: dict[tuple[Any, ...], Landing] = {}
+        # Each move, by its landing's number, its net and its amount wagered.
         self._moves: dict[tuple[int, int, int], int] = {}
-        self._landing_of = [Landing(0, True), Landing(0, True, out=DONE)]
+        self._landing_of_move = [
+            Landing(0, runs_out=True),  # MISSING
+            Landing(0, runs_out=True, run_out_node=DONE),  # IDLE
+        ]
         self.arrays.forget_moves(self.width, len(self.positions) * self.width)
 
 
 def size_of(memory: object) -> int:
     """Roughly the bytes in a strategy's memory, which may grow without bound."""
-    size, layer = 0, [memory]
-    for _ in range(8):
+    size = 0
+    layer = [memory]
+    for _ in range(_DEEPEST_REFERENCE):
         size += sum(map(sys.getsizeof, layer))
-        # Code, games and events are shared, and lead to everything else.
-        inner = gc.get_referents(*layer)
-        layer = [each for each in inner if not (callable(each) or isinstance(each, _SHARED))]
+        # Code, games and events are shared, and their references lead to everything else.
+        layer = [
+            referent
+            for referent in gc.get_referents(*layer)
+            if not (callable(referent) or isinstance(referent, _SHARED_TYPES))
+        ]
     return size

@@ -1,67 +1,92 @@
-"""The loop in NumPy: each operation takes one step for every session at once."""
+"""The chain engine's loop in NumPy: each operation takes one step for every session at once."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._engine.chain import arrays as a
+from casino._engine.chain import arrays
 from casino._engine.chain.arrays import Arrays, Ints
 
 
 def advance(
     chain: Arrays, lanes: Ints, columns: NDArray[Any], start: int, played: int
 ) -> tuple[int, Ints]:
-    """Take the events from row ``start`` on, where row 0 follows ``played`` events.
+    """Step the lanes through rows of events, until the chain lacks a step that some lane needs.
 
-    Returns at the first row where the chain lacks a step: that row, and the lanes that have not
-    taken it. When all rows are taken it returns their number, and no lanes.
+    :param columns: The events, as ``columns[row, lane]``.
+    :param start: The first row to take.
+    :param played: How many events each session had before row 0.
+    :returns: The row that was reached, and the **stalled** lanes: those that have not taken that
+        row. If every row was taken, the number of rows and no lanes.
     """
-    node, equity, top, fall, hands, wagered, stop = lanes[: a.STOP + 1]
-    net, wager, low, high, following, hand = chain.moves[: a.HAND + 1]
-    move, spare = np.empty((2, len(node)), np.int64)
-    rare, also = np.empty((2, len(node)), bool)
+    node, equity, peak, drawdown, hands, wagered, stop = lanes[: arrays.STOP + 1]
+    net_of, wager_of, low_of, high_of, next_of, hand_of = chain.moves[: arrays.HAND + 1]
+    # The operations write into these buffers, so that the usual case allocates nothing.
+    move, scratch = np.empty((2, len(node)), np.int64)
+    is_unusual, flags = np.empty((2, len(node)), bool)
     bounds = chain.bounds
-    counts_hands = bounds.hands != a.NEVER
+    counts_hands = bounds.hands != arrays.NEVER
     stalled = np.empty(0, np.int64)
     for row in range(start, len(columns)):
         events = played + row + 1
-        # "clip" only spares NumPy a copy: no index is ever out of range.
-        chain.slots.take(np.add(node, columns[row], out=spare), out=move, mode="clip")
-        equity += net.take(move, out=spare, mode="clip")
-        wagered += wager.take(move, out=spare, mode="clip")
-        np.less(equity, low.take(move, out=spare, mode="clip"), out=rare)
+
+        # Make every lane's move. Read ``x.take(move, ...)`` as ``x[move]``. The mode "clip" only
+        # spares NumPy a copy: no index is ever out of range.
+        slot = np.add(node, columns[row], out=scratch)
+        chain.slots.take(slot, out=move, mode="clip")
+        equity += net_of.take(move, out=scratch, mode="clip")
+        wagered += wager_of.take(move, out=scratch, mode="clip")
+
+        # Mark the lanes that are outside their move's usual case, or that may have to stop.
+        low = low_of.take(move, out=scratch, mode="clip")
+        np.less(equity, low, out=is_unusual)
         if chain.has_highs:
-            rare |= np.greater_equal(equity, high.take(move, out=spare, mode="clip"), out=also)
+            high = high_of.take(move, out=scratch, mode="clip")
+            is_unusual |= np.greater_equal(equity, high, out=flags)
         if counts_hands:
-            hands += hand.take(move, out=spare, mode="clip")
-            rare |= np.equal(hands, bounds.hands, out=also)
-        if bounds.trailing != a.NEVER:
-            np.greater_equal(np.subtract(top, equity, out=spare), bounds.trailing, out=also)
-            rare |= also & (stop == 0)
+            hands += hand_of.take(move, out=scratch, mode="clip")
+            is_unusual |= np.equal(hands, bounds.hands, out=flags)
+        if bounds.trailing != arrays.NEVER:
+            below_peak = np.subtract(peak, equity, out=scratch)
+            fell_too_far = np.greater_equal(below_peak, bounds.trailing, out=flags)
+            is_unusual |= fell_too_far & (stop == 0)
         if bounds.finish_hand and events >= bounds.events:
-            rare |= hand.take(move, out=spare, mode="clip") > 0
+            is_unusual |= hand_of.take(move, out=scratch, mode="clip") > 0
         elif events == bounds.events:
-            rare |= stop == 0
+            is_unusual |= stop == 0
 
-        (odd,) = rare.nonzero()
-        were = node[odd]
-        following.take(move, out=node, mode="clip")
-        if len(odd):
-            these = move[odd], equity[odd], top[odd], hands[odd]
-            nodes, why = look_up(chain, *these, events, stop[odd] > 0)
-            unknown = nodes == a.UNKNOWN
-            node[odd] = np.where(unknown, were, nodes)
-            if len(stalled := odd[unknown]):
-                taken = move[stalled]
-                equity[stalled] -= net[taken]
-                wagered[stalled] -= wager[taken]
-                hands[stalled] -= hand[taken] * counts_hands
+        # Send every lane to its usual next node, and then correct the unusual ones.
+        (unusual,) = is_unusual.nonzero()
+        old_nodes = node[unusual]
+        next_of.take(move, out=node, mode="clip")
+        if len(unusual):
+            next_nodes, new_stops = look_up(
+                chain,
+                move[unusual],
+                equity[unusual],
+                peak[unusual],
+                hands[unusual],
+                events,
+                stop[unusual] > 0,
+            )
+            is_unknown = next_nodes == arrays.UNKNOWN
+            node[unusual] = np.where(is_unknown, old_nodes, next_nodes)
+            stalled = unusual[is_unknown]
+            if len(stalled):
+                # Undo the moves of the stalled lanes, which will take this row again.
+                undone = move[stalled]
+                equity[stalled] -= net_of[undone]
+                wagered[stalled] -= wager_of[undone]
+                if counts_hands:
+                    hands[stalled] -= hand_of[undone]
 
-        np.maximum(top, equity, out=top)
-        np.maximum(fall, np.subtract(top, equity, out=spare), out=fall)
-        if len(odd) and why.any():
-            close(lanes, odd[why > 0], why[why > 0], events)
+        np.maximum(peak, equity, out=peak)
+        below_peak = np.subtract(peak, equity, out=scratch)
+        np.maximum(drawdown, below_peak, out=drawdown)
+        if len(unusual) and new_stops.any():
+            stopping = new_stops > 0
+            record_stop(lanes, unusual[stopping], new_stops[stopping], events)
         if len(stalled):
             return row, stalled
     return len(columns), stalled
@@ -74,34 +99,50 @@ def look_up(
     peak: Ints,
     hands: Ints,
     events: int,
-    over: NDArray[np.bool_],
+    already_stopped: NDArray[np.bool_],
 ) -> tuple[Ints, Ints]:
-    """The next node and the stop, in full, for sessions that have made these moves."""
-    bounds, choices = chain.bounds, chain.choices
-    why = np.where(hands == bounds.hands, a.BY_HANDS, 0)
+    """What follows for sessions that have just made these moves, in the usual case or any other.
+
+    ``equity``, ``hands`` and ``events`` include the move.
+
+    :returns: For each session, its next node or ``UNKNOWN``; and the code of its new stop, or 0.
+    """
+    bounds = chain.bounds
+    choices = chain.choices
+
+    # Each stop overwrites those before it, so this is the order of ``Stops.reached``, reversed.
+    stop = np.where(hands == bounds.hands, arrays.BY_HANDS, 0)
     if bounds.finish_hand and events >= bounds.events:
-        why[chain.moves[a.HAND][move] > 0] = a.BY_EVENTS
+        stop[chain.moves[arrays.HAND][move] > 0] = arrays.BY_EVENTS
     elif events == bounds.events:
-        why[:] = a.BY_EVENTS
-    if bounds.trailing != a.NEVER:
-        why[peak - equity >= bounds.trailing] = a.BY_TRAILING
-    why[equity <= bounds.floor] = a.BY_FLOOR
-    why[equity >= bounds.target] = a.BY_TARGET
-    why[over] = 0
-    node = chain.moves[a.OUT][move]
+        stop[:] = arrays.BY_EVENTS
+    if bounds.trailing != arrays.NEVER:
+        stop[peak - equity >= bounds.trailing] = arrays.BY_TRAILING
+    stop[equity <= bounds.floor] = arrays.BY_FLOOR
+    stop[equity >= bounds.target] = arrays.BY_TARGET
+    stop[already_stopped] = 0
+    node = chain.moves[arrays.RUN_OUT][move]
 
-    (playing,) = ((why == 0) & ~over).nonzero()
+    # In the other sessions the strategy plays. Find the last choice whose key is not above theirs.
+    (playing,) = ((stop == 0) & ~already_stopped).nonzero()
     if len(playing):
-        landing, cash = chain.moves[a.LANDING][move[playing]], equity[playing]
-        key = landing << a.EQUITY_BITS | np.minimum(cash, (1 << a.EQUITY_BITS) - 1)
-        found, until, then, stop = choices[:, choices[a.KEY].searchsorted(key, "right") - 1]
-        holds = (found >> a.EQUITY_BITS == landing) & (cash < until)
-        node[playing], why[playing] = np.where(holds, then, a.UNKNOWN), stop
-    why[node == a.UNKNOWN] = 0
-    return node, why
+        landing = chain.moves[arrays.LANDING][move[playing]]
+        their_equity = equity[playing]
+        most_in_a_key = (1 << arrays.EQUITY_BITS) - 1
+        key = landing << arrays.EQUITY_BITS | np.minimum(their_equity, most_in_a_key)
+        found = choices[arrays.CHOICE_KEY].searchsorted(key, "right") - 1
+        choice_key, choice_high, choice_node, choice_stop = choices[:, found]
+        holds = (choice_key >> arrays.EQUITY_BITS == landing) & (their_equity < choice_high)
+        node[playing] = np.where(holds, choice_node, arrays.UNKNOWN)
+        stop[playing] = choice_stop
+    stop[node == arrays.UNKNOWN] = 0
+    return node, stop
 
 
-def close(lanes: Ints, which: Ints | int, why: Ints | int, events: int) -> None:
-    """Note how these sessions stood when they stopped. Their lanes go on into the run-out."""
-    lanes[a.STOP][which], lanes[a.EVENTS][which], lanes[a.HANDS][which] = why, events, -1
-    lanes[a.PEAK][which], lanes[a.DRAWDOWN][which] = lanes[a.TOP][which], lanes[a.FALL][which]
+def record_stop(lanes: Ints, which: Ints | int, stop: Ints | int, events: int) -> None:
+    """Note how these lanes stood when their sessions stopped. They go on into the run-out."""
+    lanes[arrays.STOP][which] = stop
+    lanes[arrays.EVENTS][which] = events
+    lanes[arrays.HANDS][which] = -1
+    lanes[arrays.PEAK][which] = lanes[arrays.RUNNING_PEAK][which]
+    lanes[arrays.DRAWDOWN][which] = lanes[arrays.RUNNING_DRAWDOWN][which]
