@@ -1,4 +1,4 @@
-"""A trace is the steps of one session, kept so that its wagers can be priced."""
+"""A trace is a list of the steps of one session, kept so that its wagers can be priced."""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +7,7 @@ from casino.core._dealer.layout import Layout
 
 
 class Step(NamedTuple):
-    """An event, and how things stood before it."""
+    """An event, with the game's state and the player's bets just before it."""
 
     state: Any
     layout: Layout
