@@ -18,64 +18,95 @@ from casino.craps.throws import (
     face,
 )
 
-_CLASSES = {2: CrapsThrow, 3: CrapsThrow, 7: NaturalThrow, 11: ElevenThrow, 12: CrapsThrow}
-
 
 class ThrowBuilder:
     """Makes the eight one-roll outcomes and the 36 throws.
 
     To change a house rule, override the method for its outcome, and keep the outcome's name.
+    The horn has no method: it is made from the outcomes of 2, 3, 11 and 12.
+
+    >>> from casino.core import Outcome
+    >>> class Generous(craps.ThrowBuilder):
+    ...     def any_7(self):
+    ...         return Outcome("Any 7", 5)
+    >>> print(craps.Game(builder=Generous()).describe("any 7"))
+    Made at any time, for one roll. Wins on 7 at 5:1.
     """
 
     def number_2(self) -> Outcome:
-        """Aces."""
+        """The outcome of a bet on 2 ("aces").
+
+        It pays 30:1, and must be named ``Number 2``.
+        """
         return Outcome("Number 2", 30)
 
     def number_3(self) -> Outcome:
-        """Ace deuce."""
+        """The outcome of a bet on 3 ("ace deuce").
+
+        It pays 15:1, and must be named ``Number 3``.
+        """
         return Outcome("Number 3", 15)
 
     def any_7(self) -> Outcome:
-        """Big red."""
+        """The outcome of a bet on 7 ("big red").
+
+        It pays 4:1, and must be named ``Any 7``.
+        """
         return Outcome("Any 7", 4)
 
     def number_11(self) -> Outcome:
-        """Yo."""
+        """The outcome of a bet on 11 ("yo").
+
+        It pays 15:1, and must be named ``Number 11``.
+        """
         return Outcome("Number 11", 15)
 
     def number_12(self) -> Outcome:
-        """Boxcars."""
+        """The outcome of a bet on 12 ("boxcars").
+
+        It pays 30:1, and must be named ``Number 12``.
+        """
         return Outcome("Number 12", 30)
 
     def any_craps(self) -> Outcome:
-        """A 2, 3 or 12."""
+        """The outcome of a bet that 2, 3 or 12 comes next.
+
+        It pays 7:1, and must be named ``Any Craps``.
+        """
         return Outcome("Any Craps", 7)
 
     def field(self) -> Outcome:
-        """A 2, 3, 4, 9, 10, 11 or 12."""
+        """The outcome of a bet that 2, 3, 4, 9, 10, 11 or 12 comes next.
+
+        It pays 1:1, or 2:1 on a 2 or a 12, and must be named ``Field``. For other odds on those
+        two, return an :class:`OutcomeField`, such as ``OutcomeField(twelve=3)``.
+        """
         return OutcomeField()
 
     def build_throws(self, dice: "Dice") -> None:
-        """Fill the ``dice`` with all 36 throws."""
-        hooks = self.number_2, self.number_3, self.number_11, self.number_12
-        numbers: tuple[Outcome, ...] = list_of(
-            [hook() for hook in hooks], "what a builder's methods return", Outcome
-        )
-        two, three, eleven, twelve = numbers
-        winners = [
+        """Make all 36 throws, each holding the outcomes that it wins.
+
+        :param dice: The dice to add them to. If they are crapless, every total but 7 is built as
+            a :class:`PointThrow`.
+        :raises BadValue: If one of the other methods does not return an outcome.
+        """
+        numbers = [self.number_2(), self.number_3(), self.number_11(), self.number_12()]
+        two, three, eleven, twelve = list_of(numbers, "what a builder's methods return", Outcome)
+        winning_totals = [
             (two, {2}),
             (three, {3}),
             (self.any_7(), {7}),
             (eleven, {11}),
             (twelve, {12}),
             (self.any_craps(), {2, 3, 12}),
-            (horn_of(*numbers), {2, 3, 11, 12}),
+            (horn_of(two, three, eleven, twelve), {2, 3, 11, 12}),
             (self.field(), {2, 3, 4, 9, 10, 11, 12}),
         ]
-        classes = {7: NaturalThrow} if dice.crapless else _CLASSES
         for d1, d2 in product(FACES, FACES):
-            outcomes = [outcome for outcome, totals in winners if d1 + d2 in totals]
-            dice.add_throw(classes.get(d1 + d2, PointThrow)(d1, d2, outcomes))
+            total = d1 + d2
+            outcomes = [outcome for outcome, totals in winning_totals if total in totals]
+            throw_class = _throw_class(total, dice.crapless)
+            dice.add_throw(throw_class(d1, d2, outcomes))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
@@ -87,7 +118,21 @@ class ThrowBuilder:
         return f"{type(self).__name__}()"
 
 
+def _throw_class(total: int, crapless: bool) -> type[Throw]:
+    """The class that says what this total does to the line."""
+    if total == 7:
+        return NaturalThrow
+    if crapless:
+        return PointThrow
+    if total in (2, 3, 12):
+        return CrapsThrow
+    if total == 11:
+        return ElevenThrow
+    return PointThrow
+
+
 def horn_of(two: Outcome, three: Outcome, eleven: Outcome, twelve: Outcome) -> OutcomeHorn:
+    """The horn that pays the same as a quarter of the stake on each of these outcomes."""
     return OutcomeHorn(two=two.odds, three=three.odds, eleven=eleven.odds, twelve=twelve.odds)
 
 
@@ -101,7 +146,9 @@ class Dice(Randomizer[Throw]):
     :param rng: A source to use instead, such as ``random.SystemRandom()``.
     :param builder: What makes the throws.
     :param crapless: Whether 2, 3, 11 and 12 are to be built as points.
-    :param game: A house whose throws and weights to take, in place of those two.
+    :param game: A :class:`Game` whose throws and weights to take, in place of ``builder`` and
+        ``crapless``.
+    :raises BadValue: If arguments conflict, or the builder does not make all 36 throws.
     """
 
     def __init__(
@@ -128,11 +175,14 @@ class Dice(Randomizer[Throw]):
 
     @property
     def throws(self) -> tuple[Throw, ...]:
-        """All 36, from 1-1, 1-2 to 6-6."""
+        """All 36 throws, in order: 1-1, 1-2, and so on to 6-6."""
         return tuple(self._throws[faces] for faces in sorted(self._throws))
 
     def add_throw(self, throw: Throw) -> None:
-        """Make this the ``throw`` for its pair of faces."""
+        """Add a ``throw``, in place of any that has the same ``d1`` and ``d2``.
+
+        :raises BadValue: If it is not a :class:`Throw`.
+        """
         if not isinstance(throw, Throw):
             raise BadValue(f"dice hold throws, not {quote(throw)}")
         self._throws[throw.d1, throw.d2] = throw
@@ -151,5 +201,6 @@ class Dice(Randomizer[Throw]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
+        # A pickle from the first release holds the throws, but not the ways to draw them.
         if "_ways" not in state:
             self.load(self.throws)

@@ -1,7 +1,10 @@
-"""Reading the options that only craps has."""
+"""Checking the options that only craps has.
+
+Each function is an attrs converter. It takes what the user gave, and returns the value to store
+or raises ``BadValue``.
+"""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,20 +18,31 @@ from casino.craps.pay_table import SIDE_BETS
 
 def odds_multiples(value: Amount | Sequence[Amount]) -> tuple[Fraction, ...]:
     """The multiples on 4/10, 5/9 and 6/8, from ``2``, ``(2, 2, 2.5)`` or ``"3-4-5x"``."""
-    given: object = value.lower().removesuffix("x").split("-") if isinstance(value, str) else value
-    multiples = list(given) if isinstance(given, list | tuple) else [given]
-    if len(multiples) not in (1, 3):
-        raise BadValue(f"odds must be one number, or three such as '3-4-5', not {quote(value)}")
-    return tuple(ratio(each, "odds") for each in multiples) * (3 // len(multiples))
+    given: Sequence[object]
+    if isinstance(value, str):
+        given = value.lower().removesuffix("x").split("-")
+    elif isinstance(value, list | tuple):
+        given = value
+    else:
+        given = [value]
+
+    if len(given) == 1:
+        multiple = ratio(given[0], "odds")
+        return multiple, multiple, multiple
+    if len(given) == 3:
+        return tuple(ratio(each, "odds") for each in given)
+    raise BadValue(f"odds must be one number, or three such as '3-4-5', not {quote(value)}")
 
 
 def bar(value: object) -> int:
+    """The total on which don't bets push."""
     if not isinstance(value, int) or value not in (2, 12):
         raise BadValue(f"bar must be 12 or 2, not {quote(value)}")
     return value
 
 
 def commission(value: object) -> Fraction:
+    """The rate of commission, from ``0.05`` or ``"5%"``."""
     rate = ratio(value, "commission")
     if rate >= 1:
         raise BadValue(f"commission is a share, so it must be below 1 (such as '5%'), not {rate}")
@@ -36,17 +50,25 @@ def commission(value: object) -> Fraction:
 
 
 def on_win(value: object) -> bool | frozenset[int]:
+    """Where commission is paid out of a win: on every number, on none, or on those listed."""
     if isinstance(value, bool):
         return value
-    return frozenset(list_of(value, "commission_on_win, if not true or false,", int)) or False
+    numbers: tuple[int, ...] = list_of(value, "commission_on_win, if not true or false,", int)
+    if not numbers:
+        return False
+    return frozenset(numbers)
 
 
 def rounding(name: str) -> str:
+    """Which way a commission is rounded."""
     return choice(name, "commission_rounding", ROUNDINGS)
 
 
 def rolls_per_seven(value: Amount | None) -> Decimal | Fraction | None:
-    """A decimal where it is one, so that 6.3 is shown and saved as it was written."""
+    """The mean number of rolls for each 7.
+
+    It is a ``Decimal`` where one can hold it, so that 6.3 is shown and saved as it was written.
+    """
     if value is None:
         return None
     rolls = ratio(value, "rolls_per_seven")
@@ -58,15 +80,20 @@ def rolls_per_seven(value: Amount | None) -> Decimal | Fraction | None:
             "rolls_per_seven must be above 1, in at most 9 digits, such as 6.3 or '43/7' "
             f"(6 is fair), not {quote(value)}"
         )
-    with suppress(BadValue):
+    try:
         return limit(rolls)
-    return rolls
+    except BadValue:
+        # No decimal equals 43/7.
+        return rolls
 
 
 def side_bets(names: Iterable[str]) -> frozenset[str]:
+    """The names of optional side bets. ``"repeater"`` stands for all ten repeaters."""
     given: tuple[str, ...] = list_of(names, "side_bets", str)
-    return frozenset(choice(name, "optional side bet", ["repeater", *SIDE_BETS]) for name in given)
+    known = ["repeater", *SIDE_BETS]
+    return frozenset(choice(name, "optional side bet", known) for name in given)
 
 
 def builder(value: ThrowBuilder | None) -> ThrowBuilder:
+    """The builder that was given, or else the standard one."""
     return ThrowBuilder() if value is None else value

@@ -20,26 +20,38 @@ class OutcomeField(Outcome):
     twelve: Fraction = attrs.field(default=Fraction(2), converter=ratio, kw_only=True)
 
     def odds_on(self, event: RandomEvent) -> Fraction:
-        return {2: self.two, 12: self.twelve}.get(event.event_id, self.odds)
+        if event.event_id == 2:
+            return self.two
+        if event.event_id == 12:
+            return self.twelve
+        return self.odds
 
     def __str__(self) -> str:
-        usual, two, twelve = map(show_odds, (self.odds, self.two, self.twelve))
-        ends = f"2 and 12 {two}" if two == twelve else f"2 {two}, 12 {twelve}"
-        return f"{self.name} ({usual}, {ends})"
+        usual = show_odds(self.odds)
+        two = show_odds(self.two)
+        twelve = show_odds(self.twelve)
+        if two == twelve:
+            return f"{self.name} ({usual}, 2 and 12 {two})"
+        return f"{self.name} ({usual}, 2 {two}, 12 {twelve})"
 
 
 @attrs.frozen(cache_hash=True)
 class FieldByNumber(OutcomeField):
-    """A field in which some ``others`` of its numbers have odds of their own."""
+    """A field in which numbers other than 2 and 12 have odds of their own."""
 
+    #: Pairs of a total and its odds.
     others: tuple[tuple[int, Fraction], ...] = attrs.field(kw_only=True)
 
     def odds_on(self, event: RandomEvent) -> Fraction:
-        return dict(self.others).get(event.event_id) or super().odds_on(event)
+        for total, odds in self.others:
+            if total == event.event_id:
+                return odds
+        return super().odds_on(event)
 
     def __str__(self) -> str:
         others = ", ".join(f"{total} {show_odds(odds)}" for total, odds in self.others)
-        return f"{super().__str__().removesuffix(')')}, {others})"
+        opening = super().__str__().removesuffix(")")
+        return f"{opening}, {others})"
 
 
 @attrs.frozen(cache_hash=True)
@@ -62,6 +74,7 @@ class OutcomeHorn(Outcome):
         return min(self._nets().values())
 
     def _nets(self) -> dict[int, Fraction]:
+        """The net odds on the whole stake, by total."""
         numbers = {2: self.two, 3: self.three, 11: self.eleven, 12: self.twelve}
         # One quarter wins, and the other three lose.
         return {total: (odds - 3) / 4 for total, odds in numbers.items()}
@@ -70,4 +83,7 @@ class OutcomeHorn(Outcome):
         return self._nets().get(event.event_id, self.odds)
 
     def __str__(self) -> str:
-        return f"{self.name} ({', '.join(dict.fromkeys(map(show_odds, self._nets().values())))})"
+        prices = [show_odds(net) for net in self._nets().values()]
+        # A dict drops the repeats, and keeps the order.
+        different_prices = dict.fromkeys(prices)
+        return f"{self.name} ({', '.join(different_prices)})"

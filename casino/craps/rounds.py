@@ -1,6 +1,8 @@
 """The classic exercise: play rounds of the pass line, and count the wins."""
 
 import sys
+from fractions import Fraction
+from math import floor
 
 from casino.craps.dice import Dice
 from casino.craps.state import State
@@ -18,15 +20,20 @@ def roll_dice() -> int:
 
 def craps() -> bool:
     """Play one round, print its sums on one line, and return whether it was won."""
-    state, gap = State(), ""
+    state = State()
+    separator = ""
     while True:
         total = roll_dice()
-        print(gap, total, sep="", end="")
+        print(f"{separator}{total}", end="")
+        separator = " "
+
         # Any pair of faces with this total does the same to the line.
-        throw = _dice.get_throw(total // 2, total - total // 2)
-        if (won := throw.passes(state.point)) is not None:
+        half = total // 2
+        throw = _dice.get_throw(half, total - half)
+        won = throw.passes(state.point)
+        if won is not None:
             return won
-        state, gap = throw.next_state(state), " "
+        state = throw.next_state(state)
 
 
 def main(seed: int | None = None) -> None:
@@ -34,23 +41,33 @@ def main(seed: int | None = None) -> None:
     global _dice
     if seed is not None:
         _dice = Dice(seed)
-    rounds, wins = _ask(), 0
+    rounds = _ask_how_many_rounds()
+    wins = 0
     for number in range(1, rounds + 1):
         print(f"Round #{number}: ", end="")
-        won = craps()
-        print(" (win)" if won else " (lose)")
-        wins += won
-    # In whole numbers, since a float would round 6.25 down.
-    tenths = (2000 * wins + rounds) // (2 * rounds)
+        if craps():
+            print(" (win)")
+            wins += 1
+        else:
+            print(" (lose)")
     print("-" * 30)
-    print(f"Wins: {wins} out of {rounds} ({tenths // 10}.{tenths % 10}%)")
+    print(f"Wins: {wins} out of {rounds} ({_percentage(wins, rounds)})")
 
 
-def _ask() -> int:
+def _percentage(wins: int, rounds: int) -> str:
+    """The share of wins, to one decimal place, with halves rounded up."""
+    # Formatting a float would round 6.25 down, so work in exact tenths of a percent.
+    tenths = floor(Fraction(1000 * wins, rounds) + Fraction(1, 2))
+    return f"{tenths // 10}.{tenths % 10}%"
+
+
+def _ask_how_many_rounds() -> int:
+    """Ask until the answer is a positive whole number."""
     prompt = "How many rounds of craps do you want to play? "
     while True:
         try:
-            if (rounds := int(input(prompt))) > 0:
+            rounds = int(input(prompt))
+            if rounds > 0:
                 return rounds
         except ValueError:
             pass

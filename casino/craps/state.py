@@ -7,12 +7,14 @@ import attrs
 class State:
     """The point, and two flags that the side bets need."""
 
-    #: ``None`` on a come-out.
+    #: The number that the shooter is trying to make. ``None`` on a come-out.
     point: int | None = None
-    #: The last roll was a 7, or there was none.
+    #: Whether the last roll was a 7. It is true before the first roll too.
     after_seven: bool = True
-    #: This shooter has set a point.
+    #: Whether this shooter has set a point.
     point_was_set: bool = False
 
     def __str__(self) -> str:
-        return "coming out" if self.point is None else f"the point is {self.point}"
+        if self.point is None:
+            return "coming out"
+        return f"the point is {self.point}"

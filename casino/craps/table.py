@@ -35,6 +35,10 @@ class Table(core.Table[State, Throw, Game]):
     def roll(self, d1: int | None = None, d2: int | None = None) -> core.Report[State, Throw]:
         """Let the strategies bet, then throw the dice and settle the roll.
 
+        >>> report = table.roll(2, 4)
+        >>> table.point
+        6
+
         :param d1: A face to play, rather than throwing.
         :param d2: The other face.
         :returns: What came, and what it did to every bet.

@@ -12,14 +12,18 @@ HARD_WAYS = (4, 6, 8, 10)
 
 
 def face(die: object) -> int:
+    """Check that a value is the face of a die, and return it as an ``int``."""
     if isinstance(die, bool) or not isinstance(die, Integral) or int(die) not in FACES:
         raise BadValue(f"a die shows a whole number from 1 to 6, not {quote(die)}")
     return int(die)
 
 
 class Throw(RandomEvent):
-    """Two faces, and the one-roll ``outcomes`` that they win. 1-2 and 2-1 are equal,
-    though ``d1`` and ``d2`` tell them apart.
+    """Two faces, and the one-roll ``outcomes`` that they win.
+
+    1-2 and 2-1 are equal, though ``d1`` and ``d2`` tell them apart.
+
+    :raises BadValue: If a face is not from 1 to 6.
     """
 
     #: The first die's face.
@@ -37,13 +41,21 @@ class Throw(RandomEvent):
     _how_to_ask = "use its .total, or its faces .d1 and .d2, or player.would_have_won(bet)"
 
     def __new__(cls, d1: int, d2: int, outcomes: Iterable[Outcome] = ()) -> Self:
-        d1, d2 = face(d1), face(d2)
-        throw = super().__new__(cls, outcomes, d1 + d2, f"{d1}-{d2}")
-        vars(throw).update(d1=d1, d2=d2, total=d1 + d2, hard=d1 == d2 and d1 + d2 in HARD_WAYS)
+        d1 = face(d1)
+        d2 = face(d2)
+        total = d1 + d2
+        hard = d1 == d2 and total in HARD_WAYS
+        throw = super().__new__(cls, outcomes, total, f"{d1}-{d2}")
+        # An event refuses assignment, so write to its dictionary of attributes.
+        vars(throw).update(d1=d1, d2=d2, total=total, hard=hard)
         return throw
 
     def passes(self, point: int | None) -> bool | None:
-        """Whether a line bet with this ``point`` (``None``: coming out) wins, loses or waits."""
+        """What this throw does to a pass or come bet.
+
+        :param point: The bet's point, or ``None`` if it is coming out.
+        :returns: ``True`` if the bet wins, ``False`` if it loses, and ``None`` if it waits.
+        """
         return None
 
     def next_state(self, state: State) -> State:
@@ -54,7 +66,9 @@ class Throw(RandomEvent):
         return super().to_dict() | {"faces": [self.d1, self.d2], "total": self.total}
 
     def equality_key(self) -> Hashable:
-        return (self.d1, self.d2) if self.d1 < self.d2 else (self.d2, self.d1)
+        if self.d1 < self.d2:
+            return self.d1, self.d2
+        return self.d2, self.d1
 
 
 class CrapsThrow(Throw):
@@ -84,8 +98,10 @@ class NaturalThrow(Throw):
         return point is None
 
     def next_state(self, state: State) -> State:
-        seven_out = state.point is not None
-        return State(None, after_seven=True, point_was_set=state.point_was_set and not seven_out)
+        if state.point is None:
+            return State(None, after_seven=True, point_was_set=state.point_was_set)
+        # A seven-out: the next shooter has set no point yet.
+        return State(None, after_seven=True, point_was_set=False)
 
 
 class PointThrow(Throw):
@@ -97,5 +113,10 @@ class PointThrow(Throw):
         return True if point == self.total else None
 
     def next_state(self, state: State) -> State:
-        point = None if self.passes(state.point) else state.point or self.total
+        if self.passes(state.point):
+            point = None
+        elif state.point is None:
+            point = self.total
+        else:
+            point = state.point
         return State(point, after_seven=False, point_was_set=True)

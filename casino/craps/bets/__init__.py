@@ -1,4 +1,18 @@
-"""The bets of craps, a file to a family."""
+"""The bets of craps, a file to a family.
+
+The files, in reading order:
+
+- ``base``: what the bets have in common.
+- ``line``: pass, come and put, and their don't sides.
+- ``odds``: the odds behind those.
+- ``numbers``: place, buy, lay, big and hard bets.
+- ``props``: the field, the propositions and the hops.
+- ``side``: fire, small, tall and all.
+- ``optional``: the side bets that only some houses offer.
+
+Each family's file has a class for each rule. It ends with a function that makes the family's bets
+for one house, and :func:`all_bets` calls those functions.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,7 +32,8 @@ __all__ = ["all_bets"]
 def all_bets(game: HouseRules, throws: Iterable[Throw] = ()) -> Iterator[Bet]:
     """Every bet of a ``game``, in canonical order: each line bet is followed by its odds.
 
-    :param throws: Those whose outcomes pay the one-roll bets; by default, the game's events.
+    :param game: A :class:`casino.craps.Game`.
+    :param throws: The throws whose outcomes pay the one-roll bets; by default, the game's events.
     """
     for flat in line_bets(game):
         yield flat

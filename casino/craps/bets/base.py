@@ -18,5 +18,5 @@ class CrapsBet(Bet[State, Throw]):
 
 
 def prop_limits(game: HouseRules) -> Range:
-    """The limits of hardways, side bets, and one-roll bets but the field."""
+    """The limits of hardways, side bets, and every one-roll bet but the field, in chips."""
     return game.chip_range(game.prop_minimum, game.prop_maximum or game.maximum)

@@ -40,6 +40,7 @@ class LineBet(CrapsBet):
         return self.under_way(state) and not self.dont
 
     def _from_a_come_out(self, roll: str, game: HouseRules) -> str:
+        """The rule in words. ``roll`` names the roll on which this bet comes out."""
         naturals = "7" if game.crapless else "7 or 11"
         if self.dont:
             return (
@@ -61,7 +62,10 @@ class Pass(LineBet):
         return state.point
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        if state.point is None or (stake and not self.dont):
+        if state.point is None:
+            return None
+        # With a point on, a pass bet that is already up may still be raised.
+        if stake and not self.dont:
             return None
         return self.allowed_only("on a come-out")
 
@@ -81,10 +85,15 @@ class Come(LineBet):
         return None
 
     def settle(self, throw: Throw, state: State) -> Decision:
-        return super().settle(throw, state) or self.travel(f"{self.name} {throw.total}")
+        decision = super().settle(throw, state)
+        if decision is None:
+            return self.travel(f"{self.name} {throw.total}")
+        return decision
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return self.allowed_only("with a point on") if state.point is None else None
+        if state.point is None:
+            return self.allowed_only("with a point on")
+        return None
 
     def in_words(self, game: HouseRules) -> str:
         return f"Made with a point on. {self._from_a_come_out('the next roll', game)}"
@@ -101,8 +110,9 @@ class OnNumber(LineBet):
 
     def in_words(self, game: HouseRules) -> str:
         made = "at any time" if self.placed_as == self.name else f"by way of {self.placed_as}"
-        first, second = (7, self.number) if self.dont else (self.number, 7)
-        return f"Made {made}. Wins if {first} comes before {second}, at 1:1."
+        if self.dont:
+            return f"Made {made}. Wins if 7 comes before {self.number}, at 1:1."
+        return f"Made {made}. Wins if {self.number} comes before 7, at 1:1."
 
 
 @attrs.frozen
@@ -128,12 +138,16 @@ class ComePoint(OnNumber):
 
 
 def line_bets(game: HouseRules) -> Iterator[LineBet]:
+    """The line bets that a house offers. A crapless table has no don't side."""
     yield Pass("pass")
     if not game.crapless:
         yield Pass("dont pass", dont=True, bar=game.bar)
     yield Come("come")
-    yield from (ComePoint(f"come {n}", n) for n in game.points)
+    for number in game.points:
+        yield ComePoint(f"come {number}", number)
     if not game.crapless:
         yield Come("dont come", dont=True, bar=game.bar)
-        yield from (ComePoint(f"dont come {n}", n, dont=True) for n in game.points)
-    yield from (Put(f"put {n}", n) for n in game.points)
+        for number in game.points:
+            yield ComePoint(f"dont come {number}", number, dont=True)
+    for number in game.points:
+        yield Put(f"put {number}", number)

@@ -1,6 +1,9 @@
-"""A race between one number and the 7. A winner is paid, and stays up."""
+"""Place, buy, lay, big and hard bets: on whether a number or a 7 comes first.
 
-from collections.abc import Iterator
+A winning bet is paid, and stays up.
+"""
+
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import ceil, floor, lcm
 from typing import Any, ClassVar
@@ -16,7 +19,17 @@ from casino.craps.pay_table import POINTS, TRUE_ODDS
 from casino.craps.state import State
 from casino.craps.throws import HARD_WAYS, Throw
 
-ROUNDINGS = {"down": floor, "nearest": lambda chips: floor(chips + Fraction(1, 2)), "up": ceil}
+
+def _round_half_up(chips: Fraction) -> int:
+    return floor(chips + Fraction(1, 2))
+
+
+#: The ways to round a commission to whole chips.
+ROUNDINGS: dict[str, Callable[[Fraction], int]] = {
+    "down": floor,
+    "nearest": _round_half_up,
+    "up": ceil,
+}
 
 
 @attrs.frozen
@@ -33,13 +46,17 @@ class NumberBet(CrapsBet):
         return state.point is not None or self.works_coming_out
 
     def in_words(self, game: HouseRules) -> str:
-        off = "" if self.works(State()) else ", but off on a come-out unless called on"
-        return f"Made at any time{off}. Wins if {self._race()}, at {self._price()}, and stays up."
+        made = "Made at any time"
+        if not self.works(State(point=None)):
+            made += ", but off on a come-out unless called on"
+        return f"{made}. Wins if {self._race()}, at {self._price()}, and stays up."
 
     def _race(self) -> str:
+        """What must happen for it to win, in words."""
         return f"{self.number} comes before 7"
 
     def _price(self) -> str:
+        """What it pays, in words."""
         return show_odds(self.odds)
 
 
@@ -95,16 +112,27 @@ class Hard(NumberBet):
 class Vigorish:
     """A house's commission on one number."""
 
+    #: The share that is charged.
     rate: Fraction
+    #: A key of ``ROUNDINGS``.
     rounding: str
+    #: Whether it is paid when the bet is made, rather than out of a win.
     in_advance: bool
 
     def on(self, chips: int) -> int:
-        return max(1, int(ROUNDINGS[self.rounding](chips * self.rate))) if self.rate else 0
+        """The charge on so many chips. It is at least one chip, unless the rate is 0."""
+        if not self.rate:
+            return 0
+        round_to_chips = ROUNDINGS[self.rounding]
+        return max(1, round_to_chips(chips * self.rate))
 
-    def in_words(self, base: str) -> str:
+    def in_words(self, charged_on: str) -> str:
+        """The words that follow a bet's odds: " less 5% of the win (paid in advance)"."""
+        if not self.rate:
+            return ""
+        percent = float(100 * self.rate)
         when = "paid in advance" if self.in_advance else "paid only on a win"
-        return f" less {float(100 * self.rate):g}% of {base} ({when})" if self.rate else ""
+        return f" less {percent:g}% of {charged_on} ({when})"
 
 
 @attrs.frozen
@@ -114,13 +142,16 @@ class Buy(Place):
     vigorish: Vigorish
 
     def commission(self, stake: int) -> int:
-        return self.vigorish.on(stake) if stake else 0
+        if stake == 0:
+            return 0
+        return self.vigorish.on(stake)
 
     @property
     def prepaid(self) -> bool:
         return self.vigorish.in_advance
 
     def unit(self, game: Any, state: State) -> int:
+        # Both the win and the commission must come to whole chips.
         return lcm(self.odds.denominator, self.vigorish.rate.denominator)
 
     def _price(self) -> str:
@@ -134,37 +165,58 @@ class Lay(PlaceToLose):
     vigorish: Vigorish
 
     def commission(self, stake: int) -> int:
-        return self.vigorish.on(floor(stake * self.odds)) if stake else 0
+        if stake == 0:
+            return 0
+        win = floor(stake * self.odds)
+        return self.vigorish.on(win)
 
     @property
     def prepaid(self) -> bool:
         return self.vigorish.in_advance
 
     def unit(self, game: Any, state: State) -> int:
-        return lcm(self.odds.denominator, (self.odds * self.vigorish.rate).denominator)
+        commission_per_chip = self.odds * self.vigorish.rate
+        return lcm(self.odds.denominator, commission_per_chip.denominator)
 
     def limits(self, game: HouseRules, state: State, base: int) -> Range:
+        # The table's maximum limits what a lay bet wins, rather than its stake.
         least, most_won = super().limits(game, state, base)
-        return least, None if most_won is None else floor(most_won / self.odds)
+        if most_won is None:
+            return least, None
+        return least, floor(most_won / self.odds)
 
     def _price(self) -> str:
         return show_odds(self.odds) + self.vigorish.in_words("the win")
 
 
 def number_bets(game: HouseRules) -> Iterator[Bet]:
-    def vigorish(number: int) -> Vigorish:
-        on_win = game.commission_on_win
-        later = on_win if isinstance(on_win, bool) else number in on_win
-        return Vigorish(game.commission, game.commission_rounding, in_advance=not later)
-
-    pays, against = game.pay_table, () if game.crapless else POINTS
+    """The bets on numbers that a house offers. A crapless table has none against a number."""
+    pays = game.pay_table
     working = built_in(game, "place_working")
-    for n in game.points:
-        yield Place(f"place {n}", n, pays[f"place {n}"], works_coming_out=working)
-    yield from (PlaceToLose(f"place to lose {n}", n, pays[f"place to lose {n}"]) for n in against)
-    for n in game.points:
-        yield Buy(f"buy {n}", n, TRUE_ODDS[n], vigorish(n), works_coming_out=working)
-    yield from (Lay(f"lay {n}", n, 1 / TRUE_ODDS[n], vigorish(n)) for n in against)
-    yield from (Place(f"big {n}", n, Fraction(1), works_coming_out=True) for n in (6, 8))
-    for n in HARD_WAYS:
-        yield Hard(f"hard {n}", n, pays[f"hard {n}"], works_coming_out=game.hardways_working)
+    numbers_to_lay = () if game.crapless else POINTS
+
+    for number in game.points:
+        name = f"place {number}"
+        yield Place(name, number, pays[name], works_coming_out=working)
+    for number in numbers_to_lay:
+        name = f"place to lose {number}"
+        yield PlaceToLose(name, number, pays[name])
+    for number in game.points:
+        vigorish = _vigorish(game, number)
+        yield Buy(f"buy {number}", number, TRUE_ODDS[number], vigorish, works_coming_out=working)
+    for number in numbers_to_lay:
+        yield Lay(f"lay {number}", number, 1 / TRUE_ODDS[number], _vigorish(game, number))
+    for number in (6, 8):
+        yield Place(f"big {number}", number, Fraction(1), works_coming_out=True)
+    for number in HARD_WAYS:
+        name = f"hard {number}"
+        yield Hard(name, number, pays[name], works_coming_out=game.hardways_working)
+
+
+def _vigorish(game: HouseRules, number: int) -> Vigorish:
+    """The commission that a house charges for buying or laying this number."""
+    if isinstance(game.commission_on_win, bool):
+        paid_on_win = game.commission_on_win
+    else:
+        paid_on_win = number in game.commission_on_win
+    return Vigorish(game.commission, game.commission_rounding, in_advance=not paid_on_win)

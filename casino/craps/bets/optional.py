@@ -1,8 +1,7 @@
-"""The side bets that a house offers only if its ``side_bets`` name them."""
+"""The side bets that a house offers only if its ``side_bets`` option names them."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from math import lcm
 from typing import Any
 
 import attrs
@@ -10,16 +9,25 @@ import attrs
 from casino.core import Bet, Decision, FrozenDict
 from casino.core.money import show_odds
 from casino.core.options import built_in
-from casino.craps.bets.side import BeforeASeven, OnAHand, SideBet, award, tiers_in_words
+from casino.craps.bets.side import (
+    ABOVE_SEVEN,
+    BELOW_SEVEN,
+    BeforeASeven,
+    OnAHand,
+    SideBet,
+    award,
+    tiers_in_words,
+    unit_for,
+)
 from casino.craps.house_rules import HouseRules
-from casino.craps.pay_table import SIDE_BETS, mirror_number
+from casino.craps.pay_table import POINTS, SIDE_BETS, mirror_number
 from casino.craps.state import State
 from casino.craps.throws import Throw
 
 
 @attrs.frozen
 class Repeater(BeforeASeven):
-    """Its number so many times before any 7. Its progress is the count."""
+    """Wins if its ``number`` comes so many ``times`` before any 7. Its progress is the count."""
 
     number: int
     times: int
@@ -31,7 +39,9 @@ class Repeater(BeforeASeven):
         if throw.total != self.number:
             return None
         seen = (self.progress or 0) + 1
-        return self.win(self.odds) if seen == self.times else self.advance(seen)
+        if seen == self.times:
+            return self.win(self.odds)
+        return self.advance(seen)
 
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
@@ -47,6 +57,7 @@ class Repeater(BeforeASeven):
 class DifferentDoubles(BeforeASeven):
     """Pays by how many different pairs come before any 7. Its progress is their faces."""
 
+    #: The odds, by the number of different pairs.
     tiers: Mapping[int, Fraction]
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
@@ -56,10 +67,12 @@ class DifferentDoubles(BeforeASeven):
         if throw.d1 != throw.d2 or throw.d1 in shown:
             return None
         shown |= {throw.d1}
-        return self.win(self.tiers[len(shown)]) if len(shown) == 6 else self.advance(shown)
+        if len(shown) == 6:
+            return self.win(self.tiers[6])
+        return self.advance(shown)
 
     def unit(self, game: Any, state: State) -> int:
-        return lcm(*(odds.denominator for odds in self.tiers.values()))
+        return unit_for(self.tiers.values())
 
     def in_words(self, game: HouseRules) -> str:
         return (
@@ -70,69 +83,96 @@ class DifferentDoubles(BeforeASeven):
 
 @attrs.frozen
 class LineWins(OnAHand):
-    """Pays by the shooter's wins on the pass line: points, and perhaps ``naturals``.
+    """Sharp shooter and ride the line, which pay by the shooter's wins on the pass line.
 
     Its progress is the count. It is paid at the seven-out, or on reaching its top tier.
     """
 
+    #: The odds, by the number of wins.
     tiers: Mapping[int, Fraction]
+    #: Whether a win on a come-out counts, as well as a point that is made.
     naturals: bool
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
-        wins, passes = self.progress or 0, throw.passes(state.point)
-        if state.point is not None and passes is False:
+        wins = self.progress or 0
+        coming_out = state.point is None
+        passes = throw.passes(state.point)
+        if passes is False and not coming_out:
             return award(self, self.tiers, wins)
-        if not passes or (state.point is None and not self.naturals):
+        if not passes:
+            return None
+        if coming_out and not self.naturals:
             return None
         wins += 1
-        return self.win(self.tiers[wins]) if wins == max(self.tiers) else self.advance(wins)
+        if wins == max(self.tiers):
+            return self.win(self.tiers[wins])
+        return self.advance(wins)
 
     def unit(self, game: Any, state: State) -> int:
-        return lcm(*(odds.denominator for odds in self.tiers.values()))
+        return unit_for(self.tiers.values())
 
     def in_words(self, game: HouseRules) -> str:
-        counted = "points the shooter makes, repeats too"
         if self.naturals:
             counted = "times the shooter wins on the pass line, naturals too"
+        else:
+            counted = "points the shooter makes, repeats too"
         return f"Made {self.when}. Wins by how many {counted}: {tiers_in_words(self.tiers)}."
 
 
 @attrs.frozen
 class Replay(OnAHand):
-    """One point made three times in a hand, or four. Its progress is the points made."""
+    """Wins if the shooter makes one point three times, or four. Only the best award is paid.
 
-    #: By a point, and the times that it is made.
+    Its progress is the points made, in ascending order and with repeats: ``(4, 6, 6)``.
+    """
+
+    #: The odds, by a point and the number of times that it is made.
     awards: Mapping[tuple[int, int], Fraction]
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
-        if state.point is None or (passes := throw.passes(state.point)) is None:
+        if state.point is None:
             return None
-        made = self.progress or ()
+        passes = throw.passes(state.point)
+        if passes is None:
+            return None
+
+        made = list(self.progress or ())
         if not passes:
             best = max((self._earned(point, made) for point in set(made)), default=0)
             return self.win(best) if best else self.lose()
-        made = sorted([*made, state.point] if made.count(state.point) < 4 else made)
+
+        # Making a point a fifth time earns no more.
+        if made.count(state.point) < 4:
+            made.append(state.point)
+            made.sort()
         leader = max(made, key=lambda point: self._earned(point, made))
         best = self._earned(leader, made)
         if best == max(self.awards.values()):
             return self.win(best)
-        # Forget the points that cannot better the best award: the solver has far less to follow.
-        return self.advance(tuple(n for n in made if n == leader or self._top(n) > best))
 
-    def _earned(self, point: int, made: list[int] | tuple[int, ...]) -> Fraction | int:
-        return max((self.awards[point, n] for n in range(3, made.count(point) + 1)), default=0)
+        # Forget the points that cannot beat the best award, so the solver has far fewer states.
+        still_matter = [point for point in made if point == leader or self._top(point) > best]
+        return self.advance(tuple(still_matter))
+
+    def _earned(self, point: int, made: list[int]) -> Fraction | int:
+        """The best award that a point has earned so far, or 0."""
+        counts_reached = range(3, made.count(point) + 1)
+        return max((self.awards[point, count] for count in counts_reached), default=0)
 
     def _top(self, point: int) -> Fraction:
+        """The best award that a point could ever earn."""
         return max(self.awards[point, 3], self.awards[point, 4])
 
     def unit(self, game: Any, state: State) -> int:
-        return lcm(*(odds.denominator for odds in self.awards.values()))
+        return unit_for(self.awards.values())
 
     def in_words(self, game: HouseRules) -> str:
-        pays = ", ".join(
-            f"{show_odds(self.awards[n, 3])} or {show_odds(self.awards[n, 4])} on {n}"
-            for n in game.points
-        )
+        prices = []
+        for point in game.points:
+            three_times = show_odds(self.awards[point, 3])
+            four_times = show_odds(self.awards[point, 4])
+            prices.append(f"{three_times} or {four_times} on {point}")
+        pays = ", ".join(prices)
         return (
             f"Made {self.when}. Wins if the shooter makes one point three times, or four: "
             f"{pays}. Only the best award is paid."
@@ -141,12 +181,15 @@ class Replay(OnAHand):
 
 @attrs.frozen
 class OnTotals(SideBet):
-    """One of several totals, each at its own ``odds``, on the next roll."""
+    """Low dice, high dice, under 7 and over 7: one of several totals, on the next roll."""
 
+    #: The odds on each total that wins.
     odds: Mapping[int, Fraction]
 
     def settle(self, throw: Throw, state: State) -> Decision:
-        return self.win(self.odds[throw.total]) if throw.total in self.odds else self.lose()
+        if throw.total in self.odds:
+            return self.win(self.odds[throw.total])
+        return self.lose()
 
     def in_words(self, game: HouseRules) -> str:
         pays = ", ".join(f"{show_odds(odds)} on {total}" for total, odds in self.odds.items())
@@ -154,34 +197,73 @@ class OnTotals(SideBet):
 
 
 def offered(game: HouseRules) -> list[str]:
-    """The bets that its ``side_bets`` stand for. A user's own bet keeps its name."""
-    asked = built_in(game, "side_bets")
-    taken = {game.spell_bet(name) for bet in game.extra_bets for name in (bet.name, *bet.aliases)}
-    # The first word of a repeater stands for all ten.
-    names = (name for name in SIDE_BETS if name in asked or name.split()[0] in asked)
-    return [name for name in names if game.spell_bet(name) not in taken]
+    """The names of the optional bets that a house offers.
+
+    Where one of the house's ``extra_bets`` has the same name, ours is left out.
+    """
+    taken = set()
+    for bet in game.extra_bets:
+        for name in (bet.name, *bet.aliases):
+            taken.add(game.spell_bet(name))
+
+    asked_for = built_in(game, "side_bets")
+    names = []
+    for name in SIDE_BETS:
+        # The word "repeater" asks for all ten repeaters.
+        first_word = name.split()[0]
+        is_wanted = name in asked_for or first_word in asked_for
+        if is_wanted and game.spell_bet(name) not in taken:
+            names.append(name)
+    return names
 
 
 def optional_bets(game: HouseRules) -> Iterator[Bet]:
+    """The optional bets that a house offers, at its own odds."""
     pays = game.pay_table
     for name in offered(game):
-        lines = {line.removeprefix(name).strip(): pays[line] for line in SIDE_BETS[name]}
-        yield _make(name, lines)
+        match name.split():
+            case ["repeater", digits]:
+                number = int(digits)
+                # The 2 and the 12 must come twice, the 3 and the 11 three times, and so on.
+                times = mirror_number(number)
+                yield Repeater(name, number, times, pays[name])
+            case ["different", "doubles"]:
+                yield DifferentDoubles(name, _numbered_lines(name, pays))
+            case ["sharp", "shooter"]:
+                yield LineWins(name, _numbered_lines(name, pays), naturals=False)
+            case ["ride", "the", "line"]:
+                yield LineWins(name, _numbered_lines(name, pays), naturals=True)
+            case ["replay"]:
+                yield Replay(name, _replay_awards(pays))
+            case ["low", "dice"] | ["under", "7"]:
+                yield OnTotals(name, _odds_by_total(name, BELOW_SEVEN, pays))
+            case ["high", "dice"] | ["over", "7"]:
+                yield OnTotals(name, _odds_by_total(name, ABOVE_SEVEN, pays))
+            case _:
+                raise NotImplementedError(f"{name} is in SIDE_BETS, but has no rule here")
 
 
-def _make(name: str, lines: Mapping[str, Fraction]) -> Bet:
-    """``lines`` are by what follows the bet's name: ``"3"`` for ``sharp shooter 3``."""
-    tiers = FrozenDict({int(line): odds for line, odds in lines.items() if line.isdigit()})
-    match name.split():
-        case ["repeater", number]:
-            return Repeater(name, int(number), mirror_number(int(number)), lines[""])
-        case ["different", "doubles"]:
-            return DifferentDoubles(name, tiers)
-        case ["sharp", "shooter"] | ["ride", "the", "line"]:
-            return LineWins(name, tiers, naturals=name == "ride the line")
-        case ["replay"]:
-            split = ((line.partition(" x"), odds) for line, odds in lines.items())
-            return Replay(name, FrozenDict({(int(n), int(k)): odds for (n, _, k), odds in split}))
-        case _:
-            totals = range(2, 7) if name in ("low dice", "under 7") else range(8, 13)
-            return OnTotals(name, FrozenDict({n: tiers.get(n, lines[""]) for n in totals}))
+def _numbered_lines(name: str, pays: Mapping[str, Fraction]) -> Mapping[int, Fraction]:
+    """The odds on a bet's lines, by the number after its name: 3, for ``sharp shooter 3``."""
+    odds = {}
+    for line in SIDE_BETS[name]:
+        ending = line.removeprefix(name).strip()
+        if ending.isdigit():
+            odds[int(ending)] = pays[line]
+    return FrozenDict(odds)
+
+
+def _replay_awards(pays: Mapping[str, Fraction]) -> Mapping[tuple[int, int], Fraction]:
+    awards = {}
+    for point in POINTS:
+        for times in (3, 4):
+            awards[point, times] = pays[f"replay {point} x{times}"]
+    return FrozenDict(awards)
+
+
+def _odds_by_total(
+    name: str, totals: tuple[int, ...], pays: Mapping[str, Fraction]
+) -> Mapping[int, Fraction]:
+    """Each total pays the bet's usual odds, unless it has a line, such as ``low dice 2``."""
+    special_odds = _numbered_lines(name, pays)
+    return FrozenDict({total: special_odds.get(total, pays[name]) for total in totals})

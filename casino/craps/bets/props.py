@@ -9,11 +9,12 @@ import attrs
 from casino.core import Bet, CompoundBet, Decision, Outcome, OutcomeBet, Range
 from casino.craps.bets.base import CrapsBet, prop_limits
 from casino.craps.house_rules import HouseRules
-from casino.craps.pay_table import HORN_NUMBERS, outcomes_of
+from casino.craps.one_roll_odds import outcomes_of
+from casino.craps.pay_table import HORN_NUMBERS
 from casino.craps.state import State
 from casino.craps.throws import FACES, Throw
 
-_NICKNAMES = {
+_ALIASES = {
     "number 2": ("aces", "snake eyes"),
     "number 3": ("ace deuce",),
     "number 11": ("yo",),
@@ -26,32 +27,32 @@ _NICKNAMES = {
 
 @attrs.frozen
 class Proposition(OutcomeBet[State, Throw]):
-    """One of the throws' own outcomes, at the limits for propositions."""
+    """A bet that the next throw holds an outcome, within the limits for propositions."""
 
     def limits(self, game: HouseRules, state: State, base: int) -> Range:
         return prop_limits(game)
 
     @property
     def aliases(self) -> tuple[str, ...]:
-        return _NICKNAMES.get(self.name, ())
+        return _ALIASES.get(self.name, ())
 
 
 @attrs.frozen
 class Spread(CompoundBet[State, Throw]):
-    """Several propositions under one name."""
+    """One bet whose stake is split over several propositions, such as the world."""
 
     def made_of(self, pieces: tuple[Bet, ...]) -> Bet:
-        # Even a horn becomes a plain spread: the throws' own horn knows nothing of these pieces.
+        # Even a Horn becomes a plain Spread, since its outcome would ignore the new pieces' odds.
         return Spread(self.name, pieces)
 
     @property
     def aliases(self) -> tuple[str, ...]:
-        return _NICKNAMES.get(self.name, ())
+        return _ALIASES.get(self.name, ())
 
 
 @attrs.frozen
 class Horn(Spread):
-    """Four parts for its limits, but paid by the throws' own horn."""
+    """A quarter each on 2, 3, 11 and 12. Its pieces set its limits, and its outcome pays it."""
 
     outcome: Outcome
 
@@ -70,7 +71,9 @@ class Hop(CrapsBet):
     odds: Fraction
 
     def settle(self, throw: Throw, state: State) -> Decision:
-        return self.win(self.odds) if {throw.d1, throw.d2} == {self.low, self.high} else self.lose()
+        if {throw.d1, throw.d2} == {self.low, self.high}:
+            return self.win(self.odds)
+        return self.lose()
 
     def limits(self, game: HouseRules, state: State, base: int) -> Range:
         return prop_limits(game)
@@ -81,19 +84,27 @@ class Hop(CrapsBet):
 
 
 def prop_bets(game: HouseRules, throws: Iterable[Throw]) -> Iterator[Bet]:
+    """The one-roll bets. All but the hops are paid by the outcomes that the ``throws`` hold."""
     outcomes = outcomes_of(throws)
-    number = {n: Proposition(f"number {n}", outcomes[f"Number {n}"]) for n in HORN_NUMBERS}
+    on_total = {}
+    for total in HORN_NUMBERS:
+        on_total[total] = Proposition(f"number {total}", outcomes[f"Number {total}"])
+    horn_pieces = tuple(on_total.values())
     any_7 = Proposition("any 7", outcomes["Any 7"])
     any_craps = Proposition("any craps", outcomes["Any Craps"])
-    horn = tuple(number.values())
 
     yield OutcomeBet("field", outcomes["Field"])
-    yield from (*horn, any_7, any_craps)
-    yield Horn("horn", horn, outcomes["Horn"])
-    yield from (Spread(f"horn high {n}", (*horn, number[n])) for n in HORN_NUMBERS)
-    yield Spread("world", (*horn, any_7))
-    yield Spread("c and e", (any_craps, number[11]))
-    yield Spread("hi lo", (number[2], number[12]))
+    yield from horn_pieces
+    yield any_7
+    yield any_craps
+
+    yield Horn("horn", horn_pieces, outcomes["Horn"])
+    for total in HORN_NUMBERS:
+        yield Spread(f"horn high {total}", (*horn_pieces, on_total[total]))
+    yield Spread("world", (*horn_pieces, any_7))
+    yield Spread("c and e", (any_craps, on_total[11]))
+    yield Spread("hi lo", (on_total[2], on_total[12]))
+
     for low, high in combinations_with_replacement(FACES, 2):
         line = "hop hard" if low == high else "hop easy"
         yield Hop(f"hop {low}-{high}", low, high, game.pay_table[line])

@@ -1,6 +1,10 @@
-"""Side bets, which follow a shooter's run: fire, small, tall and all."""
+"""The standard side bets, which follow a run of rolls: fire, small, tall and all.
 
-from collections.abc import Iterator, Mapping
+Such a bet remembers how far it has got in its ``progress``, which is ``None`` when the bet is new.
+A *tier* is a count that earns an award, such as four different points.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import lcm
 from typing import Any, ClassVar
@@ -14,6 +18,9 @@ from casino.craps.house_rules import HouseRules
 from casino.craps.pay_table import POINTS
 from casino.craps.state import State
 from casino.craps.throws import Throw
+
+BELOW_SEVEN = (2, 3, 4, 5, 6)
+ABOVE_SEVEN = (8, 9, 10, 11, 12)
 
 
 @attrs.frozen
@@ -29,10 +36,13 @@ class SideBet(Bet[State, Throw]):
 class OnAHand(SideBet):
     """A side bet on a shooter's whole hand."""
 
+    #: When it may be made, in words.
     when: ClassVar[str] = "before a shooter's first point"
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return self.allowed_only(self.when) if state.point_was_set else Bet.refusal(self, state, 0)
+        if state.point_was_set:
+            return self.allowed_only(self.when)
+        return Bet.refusal(self, state, stake)
 
     def under_way(self, state: State) -> bool:
         # A natural can count before any point is set.
@@ -43,10 +53,13 @@ class OnAHand(SideBet):
 class BeforeASeven(SideBet):
     """A side bet on the rolls from one 7 to the next."""
 
+    #: When it may be made, in words.
     when: ClassVar[str] = "before the first roll, or right after a 7"
 
     def refusal(self, state: State, stake: int) -> BetRefused | None:
-        return self.allowed_only(self.when) if self.under_way(state) else None
+        if self.under_way(state):
+            return self.allowed_only(self.when)
+        return None
 
     def under_way(self, state: State) -> bool:
         return not state.after_seven
@@ -55,10 +68,18 @@ class BeforeASeven(SideBet):
 def award(bet: Bet, tiers: Mapping[int, Fraction], count: int) -> Decision:
     """Pay the highest tier that a ``count`` has reached. Below them all, the bet loses."""
     reached = [tier for tier in tiers if tier <= count]
-    return bet.win(tiers[max(reached)]) if reached else bet.lose()
+    if not reached:
+        return bet.lose()
+    return bet.win(tiers[max(reached)])
+
+
+def unit_for(awards: Iterable[Fraction]) -> int:
+    """The smallest stake on which each of these odds pays whole chips."""
+    return lcm(*(odds.denominator for odds in awards))
 
 
 def tiers_in_words(tiers: Mapping[int, Fraction]) -> str:
+    """The awards as a list: "24:1 for 4, 249:1 for 5"."""
     return ", ".join(f"{show_odds(odds)} for {count}" for count, odds in tiers.items())
 
 
@@ -66,20 +87,25 @@ def tiers_in_words(tiers: Mapping[int, Fraction]) -> str:
 class Fire(OnAHand):
     """Pays by how many different points the shooter makes. Its progress is those points."""
 
+    #: The odds, by the number of different points made.
     tiers: Mapping[int, Fraction]
 
     def settle(self, throw: Throw, state: State) -> Decision | None:
-        if state.point is None or (passes := throw.passes(state.point)) is None:
+        if state.point is None:
+            return None
+        passes = throw.passes(state.point)
+        if passes is None:
             return None
         made = self.progress or frozenset()
         if passes:
             made |= {state.point}
             if len(made) < len(POINTS):
                 return self.advance(made)
+        # The shooter has sevened out, or has made all six points.
         return award(self, self.tiers, len(made))
 
     def unit(self, game: Any, state: State) -> int:
-        return lcm(*(odds.denominator for odds in self.tiers.values()))
+        return unit_for(self.tiers.values())
 
     def in_words(self, game: HouseRules) -> str:
         return (
@@ -92,6 +118,7 @@ class Fire(OnAHand):
 class MakeThemAll(BeforeASeven):
     """Every one of its numbers before any 7. Its progress is those that have shown."""
 
+    #: Their order is ignored when bets are compared.
     numbers: tuple[int, ...] = attrs.field(eq=frozenset)
     odds: Fraction
 
@@ -102,22 +129,29 @@ class MakeThemAll(BeforeASeven):
         if throw.total in shown or throw.total not in self.numbers:
             return None
         shown |= {throw.total}
-        return self.win(self.odds) if shown.issuperset(self.numbers) else self.advance(shown)
+        if shown.issuperset(self.numbers):
+            return self.win(self.odds)
+        return self.advance(shown)
 
     def unit(self, game: Any, state: State) -> int:
         return self.odds.denominator
 
     def in_words(self, game: HouseRules) -> str:
-        return (
-            f"Made {self.when}. Wins if all of "
-            f"{', '.join(map(str, self.numbers))} come before any 7, at {show_odds(self.odds)}."
-        )
+        numbers = ", ".join(map(str, self.numbers))
+        odds = show_odds(self.odds)
+        return f"Made {self.when}. Wins if all of {numbers} come before any 7, at {odds}."
 
 
 def side_bets(game: HouseRules) -> Iterator[Bet]:
+    """Fire, if the house's pay table has lines for it, and then small, tall and all."""
     pays = game.pay_table
-    if tiers := {n: pays[f"fire {n}"] for n in range(3, 7) if f"fire {n}" in pays}:
-        yield Fire("fire", FrozenDict(tiers))
-    small, tall = tuple(range(2, 7)), tuple(range(8, 13))
-    for name, numbers in {"small": small, "tall": tall, "all": small + tall}.items():
-        yield MakeThemAll(name, numbers, pays[name])
+    fire_tiers = {}
+    for count in (3, 4, 5, 6):
+        if f"fire {count}" in pays:
+            fire_tiers[count] = pays[f"fire {count}"]
+    if fire_tiers:
+        yield Fire("fire", FrozenDict(fire_tiers))
+
+    yield MakeThemAll("small", BELOW_SEVEN, pays["small"])
+    yield MakeThemAll("tall", ABOVE_SEVEN, pays["tall"])
+    yield MakeThemAll("all", BELOW_SEVEN + ABOVE_SEVEN, pays["all"])

@@ -5,6 +5,15 @@
 odds above the house's limit are held to it. Short of money, a multiple is taken in full or not at
 all, while ``"max"`` takes what it can afford in whole units: amounts that are paid without
 rounding, and are whole dollars if the flat bet is.
+
+A strategy never changes. One that must remember something returns a changed copy from ``play``.
+
+The files, in reading order:
+
+- ``line``: pass and come bets, and their don't sides, with odds.
+- ``numbers``: place bets, the field and any 7.
+- ``press``: pressing place bets by a schedule.
+- ``systems``: named systems, which combine those.
 """
 
 from casino.craps.strategies.line import Come, DontCome, DontPass, PassLine

@@ -1,4 +1,4 @@
-"""Line bets, with odds."""
+"""Strategies that make pass and come bets, or their don't sides, and put odds behind them."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -6,20 +6,24 @@ from typing import TypeAlias
 
 import attrs
 
-from casino.core import Amount, Player, Strategy, options
+from casino.core import Amount, Limits, Player, Strategy, options
 from casino.core.money import Number, Stake, exact, largest, round_down
 from casino.craps.bets.odds import Odds
 from casino.craps.options import odds_multiples
 from casino.craps.pay_table import TRUE_ODDS, multiple_on
 
+#: How much odds to take or lay: ``"max"``, one multiple, or three for 4/10, 5/9 and 6/8.
 Multiple: TypeAlias = str | Number | tuple[Number, ...]
 
 
 def multiple(odds: Amount | Sequence[Amount]) -> Multiple:
+    """Check a strategy's ``odds``. Three equal multiples are stored as one."""
     if isinstance(odds, str) and odds.lower() == "max":
         return "max"
     multiples = tuple(map(exact, odds_multiples(odds)))
-    return multiples if len(set(multiples)) > 1 else multiples[0]
+    if len(set(multiples)) == 1:
+        return multiples[0]
+    return multiples
 
 
 @attrs.frozen(repr=False)
@@ -33,23 +37,25 @@ class WithOdds(Strategy):
 
 
 def keep_line(player: Player, name: str, stake: Stake, odds: Multiple) -> None:
-    """Pass or don't pass on a come-out, and its odds once there is a point."""
+    """Bet pass or don't pass on a come-out, and add its odds once there is a point."""
     point = player.state.point
     if point is None:
         player.keep(name, stake)
-    elif odds and name in (bets := player.bets) and f"{name} odds" not in bets:
-        _back(player, f"{name} odds", point, stake, odds)
+    elif odds:
+        bets = player.bets
+        if name in bets and f"{name} odds" not in bets:
+            _add_odds(player, f"{name} odds", point, stake, odds)
 
 
 def keep_coming(player: Player, name: str, stake: Stake, odds: Multiple, most: int) -> None:
-    """Come or don't come, until ``most`` are on numbers, with their odds."""
+    """Bet come or don't come until ``most`` are on numbers, and add odds to those that are."""
     bets = player.bets
     on_numbers = 0
-    for number, flat, behind in _names_on_numbers(name, player.game.points):
-        if flat in bets:
+    for number, flat_name, odds_name in _names_on_numbers(name, player.game.points):
+        if flat_name in bets:
             on_numbers += 1
-            if odds and behind not in bets:
-                _back(player, behind, number, stake, odds)
+            if odds and odds_name not in bets:
+                _add_odds(player, odds_name, number, stake, odds)
     if on_numbers < most and player.state.point is not None:
         player.keep(name, stake)
 
@@ -60,25 +66,42 @@ def _names_on_numbers(name: str, points: tuple[int, ...]) -> list[tuple[int, str
     return [(number, f"{name} {number}", f"{name} odds {number}") for number in points]
 
 
-def _back(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -> None:
+def _add_odds(player: Player, name: str, point: int, stake: Stake, odds: Multiple) -> None:
     """Take or lay the odds of this name, behind a flat bet that has none."""
     limits = player.limits(name)
-    assert limits.most is not None
+    assert limits.most is not None, "odds always have a maximum"
     if limits.most < limits.least:
+        # The house allows no odds behind this bet.
         return
-    if not isinstance(odds, str):
-        bet = player.game.bet(name)
-        times = multiple_on(point, odds) if isinstance(odds, tuple) else odds
-        if isinstance(bet, Odds) and bet.flat.dont:
-            times *= TRUE_ODDS[point]
-        wanted = round_down(exact(player.bets[bet.base]) * times, exact(player.game.chip))
-        player.keep(name, min(wanted, exact(limits.most)))
-    elif not player.keep(name, limits.most):
-        unit = exact(limits.unit)
-        unit = unit.numerator if isinstance(stake, int) else unit
-        units = largest(lambda n: player.can_afford(n * unit), exact(limits.most) // unit)
-        if unit * units >= exact(limits.least):
-            player.keep(name, unit * units)
+
+    if isinstance(odds, str):
+        # "max": all that the house allows, or else all that the player can afford.
+        if not player.keep(name, limits.most):
+            _add_affordable_odds(player, name, stake, limits)
+        return
+
+    bet = player.game.bet(name)
+    times = multiple_on(point, odds) if isinstance(odds, tuple) else odds
+    if isinstance(bet, Odds) and bet.flat.dont:
+        # Lay enough to win that multiple.
+        times *= TRUE_ODDS[point]
+    flat_stake = exact(player.bets[bet.base])
+    wanted = round_down(flat_stake * times, exact(player.game.chip))
+    player.keep(name, min(wanted, exact(limits.most)))
+
+
+def _add_affordable_odds(player: Player, name: str, stake: Stake, limits: Limits) -> None:
+    """Bet as many whole units of odds as the player can afford, if that meets the minimum."""
+    assert limits.most is not None
+    unit = exact(limits.unit)
+    if isinstance(stake, int):
+        # A flat bet in whole dollars takes odds in whole dollars. The numerator of a fraction is
+        # its smallest whole multiple.
+        unit = unit.numerator
+    most_units = exact(limits.most) // unit
+    units = largest(lambda count: player.can_afford(count * unit), most_units)
+    if unit * units >= exact(limits.least):
+        player.keep(name, unit * units)
 
 
 @attrs.frozen(repr=False)

@@ -1,4 +1,4 @@
-"""Place bets, the field, and waiting for a 7."""
+"""Strategies that place numbers, bet the field, or wait for a 7."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -11,6 +11,7 @@ from casino.core.money import Stake, exact
 from casino.craps.pay_table import CRAPLESS_POINTS, POINTS
 from casino.craps.spreads import INSIDE, OUTSIDE, PLACED
 
+# Each name that a stake may be given under, with the shares that it puts on each number.
 _SHARES = {str(number): {number: 1} for number in CRAPLESS_POINTS} | PLACED
 
 
@@ -19,47 +20,54 @@ def sized(unit: Amount, numbers: Iterable[int]) -> dict[int, Stake]:
 
     A whole unit gives whole stakes, rounded up.
     """
-    first = options.stake(unit)
-    if isinstance(first, int):
-        six: Stake = first + (first + 4) // 5
+    usual = options.stake(unit)
+    if isinstance(usual, int):
+        fifth_rounded_up = (usual + 4) // 5
+        larger: Stake = usual + fifth_rounded_up
     else:
-        six = options.stake(exact(first) * Fraction(6, 5))
-    return {number: six if number in (6, 8) else first for number in numbers}
+        larger = options.stake(exact(usual) * Fraction(6, 5))
+    return {number: larger if number in (6, 8) else usual for number in numbers}
 
 
 def by_number(given: object) -> FrozenDict[int, Stake]:
     """Stakes on numbers, from ``{6: 12}``, ``{"place 6": 12}`` or ``{"inside": 44}``."""
     if isinstance(given, FrozenDict) and _is_by_number(given):
-        # A strategy passes here again each time that its memory changes.
+        # Converters run again whenever a strategy copies itself, so this case must be quick.
         return given
     if not (isinstance(given, Mapping) and all(_name(key) in _SHARES for key in given)):
         raise BadValue(
             f"give stakes by number, as in {{6: 12, 8: 12}} or {{'inside': 44}}, not {quote(given)}"
         )
+
     stakes: dict[int, Stake] = {}
     for key, total in given.items():
         shares = _SHARES[_name(key)]
         parts = sum(shares.values())
-        each = Fraction(exact(options.stake(total)), parts)
-        if parts > 1 and (100 * each).denominator > 1:
+        one_part = Fraction(exact(options.stake(total)), parts)
+        is_whole_cents = (100 * one_part).denominator == 1
+        if parts > 1 and not is_whole_cents:
             raise BadValue(f"{key} has {parts} parts, and {total} does not divide into them")
-        if twice := sorted(stakes.keys() & shares.keys()):
-            raise BadValue(f"{quote(given)} names the {twice[0]} twice")
-        stakes |= {number: options.stake(each * share) for number, share in shares.items()}
+        for number, share in shares.items():
+            if number in stakes:
+                raise BadValue(f"{quote(given)} names the {number} twice")
+            stakes[number] = options.stake(one_part * share)
     return FrozenDict(sorted(stakes.items()))
 
 
 def _is_by_number(stakes: Mapping[object, object]) -> bool:
+    """Whether the keys are points in ascending order, and the stakes are whole and above 0."""
     numbers = [number for number in CRAPLESS_POINTS if number in stakes]
     are_whole = all(type(stake) is int and stake > 0 for stake in stakes.values())
     return are_whole and numbers == list(stakes)
 
 
 def _name(key: object) -> str:
+    """A key as ``_SHARES`` spells it: ``"6"``, for 6 or ``"Place 6"``."""
     return str(key).lower().removeprefix("place ")
 
 
 def place(player: Player, amounts: Mapping[int, Stake]) -> None:
+    """Place each number in turn, skipping any that the player cannot pay for."""
     for number, amount in amounts.items():
         player.keep(f"place {number}", amount)
 
@@ -106,25 +114,37 @@ class Place(Strategy):
             return
         if self.skip_point and point in self.amounts:
             player.keep(f"place {point}", 0)
-            place(player, {n: amount for n, amount in self.amounts.items() if n != point})
+            others = {number: amount for number, amount in self.amounts.items() if number != point}
+            place(player, others)
         else:
             place(player, self.amounts)
 
 
 def _rungs(rungs: object) -> tuple[Mapping[int, Stake], ...]:
+    """Check a ladder's rungs, each of which gives stakes by number."""
     if not (isinstance(rungs, tuple | list) and rungs):
         raise BadValue(f"give a list of rungs, as in [{{6: 12}}, {{6: 24}}], not {quote(rungs)}")
     return tuple(map(by_number, rungs))
 
 
 def climb(player: Player, rungs: tuple[Mapping[int, Stake], ...], rung: int, repeat: bool) -> int:
-    """Go up a rung on a hit, and back to the first for a new shooter. Returns the rung."""
-    names = {number: f"place {number}" for each in rungs for number in each}
+    """Play one turn of a ladder, and return the index of the rung that it is then on.
+
+    A hit goes up a rung, and a new shooter goes back to the first. With a point on, the player's
+    place bets are set to the stakes of that rung.
+    """
+    names = {number: f"place {number}" for stakes in rungs for number in stakes}
     if player.new_hand:
         rung = 0
-    elif any(done.result == "win" and done.bet in names.values() for done in player.settlements):
-        rung = (rung + 1) % len(rungs) if repeat else min(rung + 1, len(rungs) - 1)
+    elif any(each.result == "win" and each.bet in names.values() for each in player.settlements):
+        rung += 1
+        if repeat:
+            rung %= len(rungs)
+        else:
+            rung = min(rung, len(rungs) - 1)
+
     if player.state.point is not None:
+        # A stake of 0 takes down a number that is not on this rung.
         player.keep({name: rungs[rung].get(number, 0) for number, name in names.items()})
     return rung
 
@@ -147,7 +167,9 @@ class PlaceLadder(Strategy):
 
     def play(self, player: Player) -> Self | None:
         rung = climb(player, self.rungs, self.rung, self.repeat)
-        return None if rung == self.rung else attrs.evolve(self, rung=rung)
+        if rung == self.rung:
+            return None
+        return attrs.evolve(self, rung=rung)
 
 
 @attrs.frozen(repr=False)
@@ -176,7 +198,13 @@ class SevenCounter(Strategy):
     misses: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:
-        misses = 0 if player.state.after_seven else min(self.misses + 1, self.wait)
+        if player.state.after_seven:
+            misses = 0
+        else:
+            # The count stops at ``wait``, so that the strategy has only a few different states.
+            misses = min(self.misses + 1, self.wait)
         if misses == self.wait:
             player.keep("any 7", self.stake)
-        return None if misses == self.misses else attrs.evolve(self, misses=misses)
+        if misses == self.misses:
+            return None
+        return attrs.evolve(self, misses=misses)

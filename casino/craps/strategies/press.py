@@ -1,4 +1,4 @@
-"""Pressing place bets by a schedule."""
+"""A strategy that presses (raises) or lowers its place bets by a schedule, as they win."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -10,18 +10,20 @@ from casino.core import BadValue, FrozenDict, Player, Strategy, options, quote
 from casino.core.money import Stake
 from casino.craps.strategies.numbers import by_number
 
-_WORDS = "collect", "unit", "half", "full", "power", "down"
-# Where the numbers keep their one place in the schedule, when they go together.
+_STEP_NAMES = ("collect", "unit", "half", "full", "power", "down")
+# The one key of ``Press.places`` when the numbers go through the schedule together.
 _SHARED = 0
 
 
 def _step(step: object) -> str | Stake:
+    """Check one step, which is a name or an amount. Text that starts with a digit is an amount."""
     if isinstance(step, str) and not step[:1].isdigit():
-        return options.choice(step, "step of a schedule", _WORDS)
+        return options.choice(step, "step of a schedule", _STEP_NAMES)
     return options.stake(step)
 
 
 def _schedule(steps: object) -> tuple[str | Stake, ...]:
+    """Check a list of steps."""
     if not (isinstance(steps, tuple | list) and steps):
         raise BadValue(f"give a list of steps, as in ['collect', 'full'], not {quote(steps)}")
     return tuple(map(_step, steps))
@@ -61,33 +63,38 @@ class Press(Strategy):
     def play(self, player: Player) -> Self | None:
         if player.new_hand:
             return self._start_again(player)
-        after = None
+        successor = None
         for number, stake in self.amounts.items():
             name = f"place {number}"
             if number in self.down:
                 continue
             if player.won(name):
                 # One roll hits one number at most.
-                after = self._hit(player, number)
+                successor = self._hit(player, number)
             elif name not in player.bets and player.state.point is not None:
                 player.keep(name, stake)
-        return after
+        return successor
 
     def independent_parts(self) -> tuple[Strategy, ...]:
-        # What a subclass's own play does with several numbers cannot be known.
+        # A subclass's own ``play`` might let one number affect another.
         if self.together or type(self).play is not Press.play:
             return (self,)
-        return tuple(
-            attrs.evolve(
-                self,
-                amounts={number: stake},
-                places=FrozenDict({n: place for n, place in self.places.items() if n == number}),
-                down=self.down & {number},
-            )
-            for number, stake in self.amounts.items()
+        return tuple(self._on_one_number(number) for number in self.amounts)
+
+    def _on_one_number(self, number: int) -> Self:
+        """A copy that bets on this number alone, and keeps its memory of that number."""
+        places = {}
+        if number in self.places:
+            places[number] = self.places[number]
+        return attrs.evolve(
+            self,
+            amounts={number: self.amounts[number]},
+            places=FrozenDict(places),
+            down=self.down & {number},
         )
 
     def _start_again(self, player: Player) -> Self | None:
+        """Go back to the first stakes, and forget the last shooter's hits."""
         for number, stake in self.amounts.items():
             # Only a bet that was called off outlives the seven-out.
             if f"place {number}" in player.bets:
@@ -97,10 +104,13 @@ class Press(Strategy):
         return None
 
     def _hit(self, player: Player, number: int) -> Self | None:
-        """Take this number's next step."""
-        name, key = f"place {number}", _SHARED if self.together else number
-        place, steps = self.places.get(key, 0), len(self.schedule)
-        step, down = self.schedule[place], self.down
+        """Take this number's next step. Return a copy with the new memory, if that has changed."""
+        name = f"place {number}"
+        key = _SHARED if self.together else number
+        index = self.places.get(key, 0)
+        step = self.schedule[index]
+
+        down = self.down
         if step == "down":
             player.keep(name, 0)
             down |= {number}
@@ -108,8 +118,15 @@ class Press(Strategy):
             player.keep(name, step)
         elif step != "collect":
             player.press(name, step, up_to=self.up_to)
-        following = (place + 1) % steps if self.repeat else min(place + 1, steps - 1)
-        if (following, down) == (place, self.down):
+
+        next_index = index + 1
+        if next_index == len(self.schedule):
+            next_index = 0 if self.repeat else index
+        if next_index == index and down == self.down:
             return None
-        places = {n: each for n, each in {**self.places, key: following}.items() if each}
+
+        places = {**self.places, key: next_index}
+        if next_index == 0:
+            # The first step is never stored, so that equal memories compare equal.
+            del places[key]
         return attrs.evolve(self, places=FrozenDict(places), down=down)

@@ -1,11 +1,11 @@
-"""Named systems, which combine several bets."""
+"""Well-known craps systems, each of which combines several bets."""
 
 from typing import Self
 
 import attrs
 
 from casino.core import Player
-from casino.core.money import exact
+from casino.core.money import Stake, exact
 from casino.craps.spreads import INSIDE
 from casino.craps.strategies.line import Multiple, WithOdds, keep_coming, keep_line, multiple
 from casino.craps.strategies.numbers import climb, place, sized
@@ -70,6 +70,11 @@ class Hammerlock(WithOdds):
         if player.state.point is None:
             player.keep("pass", self.stake)
         keep_line(player, "dont pass", self.stake, self.odds)
-        rungs = sized(2 * exact(self.stake), (6, 8)), sized(self.stake, INSIDE), dict[int, int]()
-        hits = climb(player, rungs, self.hits, repeat=False)
-        return None if hits == self.hits else attrs.evolve(self, hits=hits)
+
+        at_first = sized(2 * exact(self.stake), (6, 8))
+        after_one_hit = sized(self.stake, INSIDE)
+        after_two_hits: dict[int, Stake] = {}
+        hits = climb(player, (at_first, after_one_hit, after_two_hits), self.hits, repeat=False)
+        if hits == self.hits:
+            return None
+        return attrs.evolve(self, hits=hits)
