@@ -1,4 +1,4 @@
-"""Compiling with numba, which may be missing, or installed and of no use."""
+"""Compiling the engines' loops with numba, which may be missing, or installed but broken."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,11 +38,12 @@ def require_numba() -> None:
 
 
 def compiled(function: Function, signature: str) -> Function:
-    """A plain function as machine code, for arguments such as ``"(int64[::1], float64)"``.
+    """Compile a plain function to machine code.
 
-    It is compiled now, so that no fault of numba's is left to turn up half-way through a run.
+    It is compiled at once, so that no fault in numba can turn up half-way through a run.
 
-    :raises NoNumba: If it cannot be, even without a cache.
+    :param signature: The types of its arguments, such as ``"(int64[::1], float64)"``.
+    :raises NoNumba: If it cannot be compiled, even without a cache.
     """
     require_numba()
     return cast(Function, _compile(function, signature))
@@ -50,6 +51,7 @@ def compiled(function: Function, signature: str) -> Function:
 
 @cache
 def _compile(function: Callable[..., Any], signature: str) -> object:
+    """Try with numba's cache on disk, then with that cache emptied, and then without it."""
     try:
         from numba import njit
 
@@ -57,7 +59,7 @@ def _compile(function: Callable[..., Any], signature: str) -> object:
         with suppress(Exception):
             return njit(signature, nogil=True, cache=True)(function)
         with suppress(Exception):
-            # The cache may be damaged. With nothing yet to recompile, this only empties it.
+            # The cache may be damaged. Nothing has been compiled yet, so recompile only empties it.
             njit(cache=True)(function).recompile()
             return njit(signature, nogil=True, cache=True)(function)
         return njit(signature, nogil=True)(function)
@@ -66,20 +68,19 @@ def _compile(function: Callable[..., Any], signature: str) -> object:
 
 
 def _named_for_its_constants(function: Callable[..., Any]) -> FunctionType:
-    """A copy whose name changes with the constants of the modules that it uses.
+    """A copy of a function, whose name has a digest of the constants in the modules that it uses.
 
-    numba compiles those constants in, but its cache watches only the function's own file.
+    numba compiles those constants in, but its cache watches only the function's own file. The
+    cache is keyed by name, so a new name keeps stale code from being loaded.
     """
-    modules = [each for each in function.__globals__.values() if isinstance(each, ModuleType)]
-    constants = [
-        (name, value)
-        for module in modules
-        if module.__name__.startswith("casino.")
-        for name, value in vars(module).items()
-        if type(value) is int
-    ]
+    constants = []
+    for imported in function.__globals__.values():
+        if isinstance(imported, ModuleType) and imported.__name__.startswith("casino."):
+            members = vars(imported).items()
+            constants += [(name, value) for name, value in members if type(value) is int]
+    digest = sha256(repr(constants).encode()).hexdigest()
     copy = FunctionType(function.__code__, function.__globals__)
-    copy.__qualname__ += "_" + sha256(repr(constants).encode()).hexdigest()[:12]
+    copy.__qualname__ += f"_{digest[:12]}"
     return copy
 
 

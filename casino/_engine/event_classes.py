@@ -1,8 +1,12 @@
-"""Which events do the same to a position, so that working out one does for them all."""
+"""Grouping the events that have the same effect on a layout.
+
+With only a bet on red, the 18 red numbers all do the same thing. So a fast engine can work out one
+of them, and store the result for them all.
+"""
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from casino._engine.probe import Position
 from casino.core import Bet, Game, RandomEvent
@@ -10,71 +14,105 @@ from casino.core._dealer.layout import Layout
 from casino.core._dealer.phase import occasion_of
 from casino.core.game import events_that_matter
 
-_MOST_KEPT = 1_000_000
+#: For each event, the set of events in its class. A set is a bit mask, with a bit for each event.
+_Partition: TypeAlias = list[int]
+
+_MOST_MASKS_KEPT = 1_000_000
+_ALL_BITS = -1
+
+
+class _EqualEvents(NamedTuple):
+    """Events that no bet can tell apart, such as the throws 1-2 and 2-1."""
+
+    indices: list[int]
+    mask: int
 
 
 class EventClasses:
-    """Sets of events are bit masks, with a bit for each event of the game."""
+    """The equivalence classes of a game's events. An event is given by its index in ``events``."""
 
     def __init__(self, game: Game, events: list[RandomEvent]) -> None:
-        self.game, self.events = game, events
-        self._by_state: dict[Any, dict[Hashable, list[int]]] = {}
-        self._kept = 0
-        # As a rule, no bet can tell 1-2 from 2-1.
-        apart = len(events_that_matter(game)) > len(game.events)
-        same: dict[Hashable, list[int]] = {}
-        for index, event in enumerate(events):
-            same.setdefault((event, apart and event.name), []).append(index)
-        self._same = [(each, sum(1 << index for index in each)) for each in same.values()]
+        self._game = game
+        self._events = events
+        self._equal_events = _group_equal_events(game, events)
+        # For each state of the game: a partition for each bet, and one under None for the game.
+        self._partitions: dict[Any, dict[Hashable, _Partition]] = {}
+        self._masks_kept = 0
 
     def to(self, position: Position, event: int) -> list[int]:
-        """The events that lead to the same state as this one, and decide every bet as it does."""
-        if self._kept > _MOST_KEPT:
+        """The events that lead to the same state as this one, and decide every bet as it does.
+
+        Once the cache is full, the answer is this event alone.
+        """
+        if self._masks_kept > _MOST_MASKS_KEPT:
             return [event]
-        mask = -1
-        for masks in self._all_masks(position.state, position.layout):
-            mask &= masks[event]
-        found = []
+        mask = _ALL_BITS
+        for partition in self._partitions_for(position.state, position.layout):
+            mask &= partition[event]
+        indices = []
         while mask:
-            found.append(mask.bit_length() - 1)
-            mask ^= 1 << found[-1]
-        return found
+            highest = mask.bit_length() - 1
+            indices.append(highest)
+            mask ^= 1 << highest
+        return indices
 
     def kinds(self, state: Any, layout: Layout) -> list[Hashable]:
-        """For each event, something that is equal for those that decide every bet alike."""
-        if self._kept > _MOST_KEPT:
-            self._by_state, self._kept = {}, 0
-        return list(zip(*self._all_masks(state, layout)[1:], strict=True))
+        """A key for each event. Two keys are equal if their events decide every bet alike."""
+        if self._masks_kept > _MOST_MASKS_KEPT:
+            self._partitions = {}
+            self._masks_kept = 0
+        by_bet = self._partitions_for(state, layout)[1:]
+        return list(zip(*by_bet, strict=True))
 
-    def _all_masks(self, state: Any, layout: Layout) -> list[list[int]]:
-        """Those for the game's next state, and then those for each bet."""
-        if (known := self._by_state.get(state)) is None:
-            known = self._by_state[state] = {None: self._masks(self._turn, state)}
-        found = [known[None]]
+    def _partitions_for(self, state: Any, layout: Layout) -> list[_Partition]:
+        """The partition by the game's next state, and then one by the decision of each bet."""
+        known = self._partitions.get(state)
+        if known is None:
+            known = {None: self._partition_by(self._effect_on_game, state)}
+            self._partitions[state] = known
+        partitions = [known[None]]
         for name, wager in layout.items():
-            if (key := (name, wager.bet.progress)) not in known:
-                known[key] = self._masks(partial(_decision, wager.bet), state)
-            found.append(known[key])
-        return found
+            key = name, wager.bet.progress
+            if key not in known:
+                known[key] = self._partition_by(partial(_effect_on_bet, wager.bet), state)
+            partitions.append(known[key])
+        return partitions
 
-    def _turn(self, state: Any, event: RandomEvent) -> Hashable:
-        after, _, hand_ended = occasion_of(self.game, state, event).turn(state)
-        return after, hand_ended
+    def _partition_by(
+        self, effect_of: Callable[[Any, RandomEvent], Hashable], state: Any
+    ) -> _Partition:
+        """Put two events in one class if they have the same effect in this state."""
+        self._masks_kept += len(self._events)
+        by_effect: dict[Hashable, list[_EqualEvents]] = {}
+        for group in self._equal_events:
+            example = self._events[group.indices[0]]
+            by_effect.setdefault(effect_of(state, example), []).append(group)
 
-    def _masks(self, effect: Callable[[Any, RandomEvent], Hashable], state: Any) -> list[int]:
-        """For each event, those that have the same effect."""
-        self._kept += len(self.events)
-        groups: dict[Hashable, list[tuple[list[int], int]]] = {}
-        for same in self._same:
-            groups.setdefault(effect(state, self.events[same[0][0]]), []).append(same)
-        masks = [0] * len(self.events)
-        for group in groups.values():
-            mask = sum(bits for _, bits in group)
-            for indices, _ in group:
-                for index in indices:
-                    masks[index] = mask
-        return masks
+        partition = [0] * len(self._events)
+        for groups in by_effect.values():
+            mask = sum(group.mask for group in groups)
+            for group in groups:
+                for index in group.indices:
+                    partition[index] = mask
+        return partition
+
+    def _effect_on_game(self, state: Any, event: RandomEvent) -> Hashable:
+        next_state, _, hand_ended = occasion_of(self._game, state, event).turn(state)
+        return next_state, hand_ended
 
 
-def _decision(bet: Bet, state: Any, event: RandomEvent) -> Hashable:
+def _effect_on_bet(bet: Bet, state: Any, event: RandomEvent) -> Hashable:
     return bet.settle(event, state)
+
+
+def _group_equal_events(game: Game, events: list[RandomEvent]) -> list[_EqualEvents]:
+    # The library's bets cannot tell 1-2 from 2-1, but a user's own code might.
+    names_matter = len(events_that_matter(game)) > len(game.events)
+    groups: dict[Hashable, list[int]] = {}
+    for index, event in enumerate(events):
+        key = (event, event.name) if names_matter else event
+        groups.setdefault(key, []).append(index)
+    return [
+        _EqualEvents(indices, mask=sum(1 << index for index in indices))
+        for indices in groups.values()
+    ]

@@ -1,8 +1,9 @@
-"""Noticing that a strategy's own guard hides ruin.
+"""Warning that a strategy's own guard hides its ruin.
 
-``if player.has(stake): player.keep(...)`` never runs short: it stands idle, and the session is
-not counted as ruin. To tell that from waiting for a streak, the last play is made again with more
-money. If she then stakes more than she really had, it was the money that stopped her.
+A strategy such as ``if player.has(stake): player.keep(...)`` never runs short. It stands idle
+instead, so the session is not counted as ruin. But a strategy that is waiting for a streak stands
+idle too. To tell the two apart, the last play is made again with more money. If the player then
+stakes more than the real bankroll, it was the lack of money that stopped the betting.
 """
 
 from collections.abc import Iterator
@@ -20,29 +21,32 @@ from casino.core._rules.own_code import is_library_class
 from casino.core.session import RUIN
 from casino.core.strategy import parts_of
 
-#: The sample is this many sessions, or as many as fit in so many events.
+#: The sample has this many sessions, or fewer if they would have too many events.
 MOST_SESSIONS = 100
 _MOST_EVENTS = 200_000
-# The share of the sample that is worth a warning.
+# A warning is given if more than this share of the sample hides ruin.
 _TOO_OFTEN = 0.05
-# Her money is raised by small steps, since with far more she might leave as a winner.
-_STEP = 1.25
-_MOST_STEPS = 100
+# The money is raised in small steps, since with far more the player might leave as a winner.
+_RAISE_FACTOR = 1.25
+_MOST_RAISES = 100
 
 
 def last_play_if_idle(session_run: SessionRun) -> int | None:
-    """For a session that is over: the number of events before its last play, if that play looked
-    at her money and left her with no bet, and she has won nothing."""
+    """If a finished session ended idle, the number of events before its last play.
+
+    A session ended idle if it was neither ruined nor ahead, and its strategy looked at the money
+    and then left the table or made no bet.
+    """
     player_state = session_run.player_state
     if session_run.stop in RUIN or session_run.equity > session_run.stops.bankroll:
         return None
     if session_run.stop is Stop.LEFT:
-        return session_run.events if player_state.looked_at_money or player_state.unpaid else None
-    return (
-        session_run.events - 1
-        if player_state.looked_at_money and not session_run.last_layout
-        else None
-    )
+        if player_state.looked_at_money or player_state.unpaid:
+            return session_run.events
+    elif player_state.looked_at_money and not session_run.last_layout:
+        # The session's last event came after its last play.
+        return session_run.events - 1
+    return None
 
 
 def hidden_ruin(
@@ -56,31 +60,33 @@ def hidden_ruin(
 ) -> str | None:
     """The warning for a run of ``n`` sessions, if one is due.
 
-    ``idle`` has the last play of each session that ended idle, if the table has played them.
+    :param mean_events: The mean length of a session, which limits the size of the sample.
+    :param idle: The last play of each session that ended idle, if the table has recorded that.
     """
     # The library's own strategies leave only on purpose, and the user could not mend one.
     if all(is_library_class(type(part)) for part in parts_of(freezer.fresh())):
         return None
-    sample = min(n, MOST_SESSIONS, int(_MOST_EVENTS / max(mean_events, 1)))
+    sessions_that_fit = int(_MOST_EVENTS / max(mean_events, 1))
+    sample = min(n, MOST_SESSIONS, sessions_that_fit)
+    # One long session in the sample must not be refused as endless.
     session = attrs.evolve(session, max_events=max(session.max_events, 100 * _MOST_EVENTS))
 
-    def session_runs() -> Iterator[tuple[int, SessionRun]]:
-        for k, events in enumerate(sessions(game, seed, 0, sample)):
-            yield k, SessionRun(game, freezer.fresh(), session, events, luck=str((seed, k)))
+    def start_sessions() -> Iterator[SessionRun]:
+        for number, events in enumerate(sessions(game, seed, 0, sample)):
+            yield SessionRun(game, freezer.fresh(), session, events, luck=str((seed, number)))
 
     if idle is None:
-        idle = {}
-        for k, session_run in session_runs():
-            session_run.play_on()
-            if (last_play := last_play_if_idle(session_run)) is not None:
-                idle[k] = last_play
-    if sum(k < sample for k in idle) <= _TOO_OFTEN * sample:
+        idle = _find_idle(start_sessions())
+    idle_in_sample = [number for number in idle if number < sample]
+    if len(idle_in_sample) <= _TOO_OFTEN * sample:
         return None
+
     hidden = 0
-    for k, session_run in session_runs():
-        if k in idle:
-            session_run.play_on(idle[k])
-            hidden += _lacked_the_money(freezer, session_run)
+    for number, session_run in enumerate(start_sessions()):
+        if number in idle:
+            session_run.play_on(idle[number])
+            if _lacked_the_money(freezer, session_run):
+                hidden += 1
     if hidden <= _TOO_OFTEN * sample:
         return None
     return (
@@ -91,32 +97,52 @@ def hidden_ruin(
     )
 
 
+def _find_idle(session_runs: Iterator[SessionRun]) -> dict[int, int]:
+    """Play these sessions. For each that ends idle, give its number and its last play."""
+    idle = {}
+    for number, session_run in enumerate(session_runs):
+        session_run.play_on()
+        last_play = last_play_if_idle(session_run)
+        if last_play is not None:
+            idle[number] = last_play
+    return idle
+
+
 def _lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool:
-    """Whether her next play, with the least money that makes her bet, stakes more than she has."""
-    table_state = session_run.table_state
+    """Whether the next play, given just enough money to bet, stakes more than the player has."""
     player_state = session_run.player_state
-    probe = Probe(table_state.game, freezer, session_run.stops)
+    probe = Probe(session_run.table_state.game, freezer, session_run.stops)
     equity = player_state.account.equity
     try:
-        position = Position(
-            table_state.state, player_state.account.layout, freezer.freeze(player_state.strategy)
-        )
-        settled = Settled(
-            position,
-            table_state.hand_ended,
-            player_state.rulings,
-            table_state.event,
-            table_state.before,
-        )
-        for _ in range(_MOST_STEPS):
+        settled = _situation_of(freezer, session_run)
+        for _ in range(_MOST_RAISES):
             after, stop = probe.answer(settled, equity)
             if after.layout and stop is None:
-                return worth(after.layout) - player_state.account.held > player_state.spendable()
+                newly_staked = worth(after.layout) - player_state.account.held
+                return newly_staked > player_state.spendable()
             if probe.high == inf:
+                # No larger amount would change the play.
                 break
-            # If she read the amount itself, every amount is another situation.
-            equity = int(max(probe.high, equity * _STEP if probe.counted else 0))
+            if probe.counted:
+                # The strategy read the exact amount, so probe.high is only one chip more.
+                equity = int(max(probe.high, equity * _RAISE_FACTOR))
+            else:
+                equity = int(probe.high)
     except Exception:
-        # The strategy was not written for money that it never had.
+        # The strategy was not written for money that it never had, so its errors mean nothing.
         pass
     return False
+
+
+def _situation_of(freezer: StrategyFreezer, session_run: SessionRun) -> Settled:
+    """What the strategy faces at its next play."""
+    table_state = session_run.table_state
+    player_state = session_run.player_state
+    memory = freezer.freeze(player_state.strategy)
+    return Settled(
+        position=Position(table_state.state, player_state.account.layout, memory),
+        hand_ended=table_state.hand_ended,
+        rulings=player_state.rulings,
+        event=table_state.event,
+        before=table_state.before,
+    )

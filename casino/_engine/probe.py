@@ -1,4 +1,9 @@
-"""A place at the table that notes what a strategy asks, so that its answer can be used again."""
+"""Trying one play of a strategy, and recording what the play depended on.
+
+A fast engine stores a play so that it can be reused. Most strategies look at their money only
+through questions such as "can the player pay 10?". The answers to those questions are the same over
+a whole interval of equity, so one trial play serves for every amount in that interval.
+"""
 
 from collections.abc import Sequence
 from enum import IntEnum
@@ -14,14 +19,21 @@ from casino.core._dealer.layout import Layout, Ruling
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core.session import Stops
 
-_HERS = frozenset({"_player_state", "_table_state", "_game", "_shown"})
+# The attributes that the library itself sets on a Player.
+_PLAYER_ATTRIBUTES = frozenset({"_player_state", "_table_state", "_game", "_shown"})
+
+# The first trial plays are all made twice. After those, one in every so many is.
+_PLAYS_ALWAYS_REPEATED = 200
+_REPEAT_EVERY = 50
 
 
 class Position(NamedTuple):
-    """All but the cash. With no memory, the session has stopped and its bets are running out."""
+    """Where a session stands, apart from the player's cash."""
 
+    #: The state of the game, such as the point in craps.
     state: Any
     layout: Layout
+    #: The strategy's memory. It is ``None`` once the session has stopped, while its bets run out.
     memory: Memory | None
 
     def key(self) -> tuple[Any, ...]:
@@ -29,7 +41,7 @@ class Position(NamedTuple):
         return self.state, self.memory, *[wager.key for wager in self.layout.values()]
 
     def shown(self) -> tuple[Any, ...]:
-        """What anyone at the table can see of it."""
+        """Like :meth:`key`, without the memory: only what anyone at the table can see."""
         return self._replace(memory=None).key()
 
 
@@ -38,13 +50,16 @@ class Settled(NamedTuple):
 
     position: Position
     hand_ended: bool = True
+    #: What the event did to the player's bets.
     rulings: Sequence[Ruling] = ()
+    #: It is ``None`` before the first play of a session.
     event: RandomEvent | None = None
+    #: The state of the game before the event.
     before: Any = None
 
 
 class Reads(IntEnum):
-    """How much a strategy has asked about the last event."""
+    """How much a strategy has asked about the last event. Each level includes those before it."""
 
     NOTHING = 0
     SETTLEMENTS = 1
@@ -52,70 +67,97 @@ class Reads(IntEnum):
 
 
 def is_asked_twice(plays: int) -> bool:
-    """Whether to make this play again, as a check. Sampled sessions seldom reach a rare one."""
-    return plays <= 200 or not plays % 50
+    """Whether to repeat the trial play with this number, to see that it comes out the same.
+
+    The sessions that are checked at the table seldom reach a rare situation, but this does.
+    """
+    return plays <= _PLAYS_ALWAYS_REPEATED or plays % _REPEAT_EVERY == 0
 
 
 def added_to(player: Player) -> str | None:
-    """An attribute that a strategy has set on its player, if it has set any."""
-    return min(vars(player).keys() - _HERS, default=None)
+    """The name of an attribute that a strategy has set on its player, if it has set any."""
+    return min(vars(player).keys() - _PLAYER_ATTRIBUTES, default=None)
 
 
 class Probe(PlayerState):
-    """After :meth:`answer`, the strategy would do the same with any equity from ``low`` up to,
-    but not including, ``high``."""
+    """A player's state that records the questions that a strategy asks about money.
+
+    After :meth:`answer`, the strategy would play the same way with any equity from ``low`` up to,
+    but not including, ``high``.
+    """
 
     def __init__(self, game: Game, freezer: StrategyFreezer, stops: Stops) -> None:
         super().__init__(TableState.opening(game), PLAYER, 0, reserve=stops.reserve)
-        self.freezer, self.stops, self.player = freezer, stops, Player(self)
+        self.freezer = freezer
+        self.stops = stops
+        self.player = Player(self)
+        #: Whether any play has read the exact amount of cash.
         self.counted = False
-        self._gambled = False
+        self._used_random = False
 
     def sit(self, settled: Settled, equity: int) -> None:
-        """Be in this situation, having asked nothing yet."""
+        """Set up a situation, and forget the last play's actions and its interval."""
         table_state = self.table_state
-        position, table_state.hand_ended, self.rulings, table_state.event, table_state.before = (
-            settled
-        )
+        position, hand_ended, rulings, event, before = settled
+        table_state.hand_ended = hand_ended
+        table_state.event = event
+        table_state.before = before
         table_state.move_to(position.state)
         self.account = Account.of(equity, position.layout)
-        self.undo_stack, self.unpaid, self.left, self.written_up = [], {}, False, None
+        self.rulings = rulings
+        self.written_up = None
+        self.undo_stack = []
+        self.unpaid = {}
+        self.left = False
         self.low: int = 0
         self.high: int | float = inf
 
     def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
-        """Let a copy of the strategy play."""
-        freezer, memory = self.freezer, settled.position.memory
+        """Let a copy of the strategy play in this situation, with this much money.
+
+        :returns: The position after the play, and the stop if the play has ended the session.
+        :raises NeedsTable: If the play cannot be stored and reused.
+        """
+        freezer = self.freezer
+        memory = settled.position.memory
         assert memory is not None
         self.sit(settled, equity)
         self.strategy = freezer.thaw(memory)
         stop = take_session_turn(self, self.player, self.stops)
-        if self._gambled:
-            # The strategy has caught the error.
+
+        if self._used_random:
+            # The strategy has caught the error, so raise it again.
             self.random()
-        if name := added_to(self.player):
-            raise NeedsTable.because(f"{freezer.name} keeps memory in player.{name}")
+        attribute = added_to(self.player)
+        if attribute:
+            raise NeedsTable.because(f"{freezer.name} keeps memory in player.{attribute}")
+
         memory = freezer.freeze(self.strategy, memory)
+        # If no bet has changed, return the same layout object. Callers test it by identity.
         layout = settled.position.layout
         if self.wagers is not layout:
             layout = self.account.layout
         return Position(self.table_state.state, layout, memory), stop
 
     def random(self) -> NoReturn:
-        self._gambled = True
+        """Refuse ``player.random``, since a play that depends on chance cannot be reused."""
+        self._used_random = True
         raise NeedsTable.because(f"{self.freezer.name} uses player.random")
 
     def covers(self, chips: int) -> bool:
+        """Whether the player can pay. The interval shrinks to where the answer is the same."""
         if chips <= 0:
             return True
-        needed = chips + self.held + self.reserve
-        if enough := super().covers(chips):
-            self.low = max(self.low, needed)
+        equity_needed = chips + self.held + self.reserve
+        enough = super().covers(chips)
+        if enough:
+            self.low = max(self.low, equity_needed)
         else:
-            self.high = min(self.high, needed)
+            self.high = min(self.high, equity_needed)
         return enough
 
     def count_cash(self) -> int:
+        """The exact cash. The interval shrinks to this one amount."""
         self.low = self.cash + self.held
         self.high = self.low + 1
         self.counted = True
@@ -123,6 +165,9 @@ class Probe(PlayerState):
 
     @property
     def reads(self) -> Reads:
+        """The most that any play so far has asked about the last event."""
         if self.saw_event or self.asked_about:
             return Reads.EVENT
-        return Reads.SETTLEMENTS if self.saw_settlements else Reads.NOTHING
+        if self.saw_settlements:
+            return Reads.SETTLEMENTS
+        return Reads.NOTHING
