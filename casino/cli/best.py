@@ -1,7 +1,8 @@
-"""The best play: a card to carry, and advice at the table."""
+"""The best play for reaching a target: ``casino best``, and the advice of ``play --advise``."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,14 +10,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from casino._report.render import printable
-from casino.cli import output, questions
-from casino.cli.house import Command, game_argument, rules_options
-from casino.core import Amount, CasinoError, Game, Player, Session, money
+from casino.cli import output, run_options
+from casino.cli.house import game_argument, rules_options
+from casino.core import Amount, Bet, CasinoError, Game, Player, Session, money
 
 if TYPE_CHECKING:
     from casino.search import Plan
 
-_CHOICES = (
+#: Adds the options that limit what the player may stake: ``bets``, ``unit`` and ``at_once``.
+choice_options = run_options.all_of(
     click.option(
         "--bet",
         "bets",
@@ -36,28 +38,23 @@ _CHOICES = (
 )
 
 
-def choice_options(command: Command) -> Command:
-    """Add what she may choose from: ``bets``, ``unit`` and ``at_once``."""
-    for option in reversed(_CHOICES):
-        option(command)
-    return command
-
-
 def _plan(
     game: Game, session: Session, bets: tuple[str, ...], unit: str | None, at_once: int
 ) -> "Plan":
+    """Search for the best play."""
     from casino import exact, search
 
     names = [name.strip() for listed in bets for name in listed.split(",")]
     try:
         return search.best_play(game, session, names or None, unit, at_once)
     except exact.TooLarge as refusal:
+        # The refusal suggests Python arguments, and the user needs the flags.
         flagged = re.sub(r"\b(unit|at_once)=", r"--\1 ", str(refusal))
         raise CasinoError(flagged.replace("at_once", "at-once")) from None
 
 
 def adviser(player: Player, target: str | None, **choices: Any) -> Callable[[Player], str]:
-    """Find the plan from what she has now, and say what it is worth."""
+    """Find the best plan from the player's equity, print its chance, and return its advice."""
     session = Session(bankroll=player.equity, target=target or _twice(player.equity))
     plan = _plan(player.game, session, **choices)
     click.echo(
@@ -73,38 +70,61 @@ def _twice(bankroll: Amount) -> Amount:
 
 def _advice(plan: "Plan", player: Player) -> str:
     """The best move, in the words that the table takes."""
-    wanted, has = plan.advice(player), player.bets
-    moves = []
-    for name, stake in reversed([*has.items()]):
-        if name not in wanted:
-            moves.append(f"down {name}")
-        elif wanted[name] < stake:
-            moves.append(f"down {name} {stake - wanted[name]:f}")
-    for name, stake in wanted.items():
-        bet, more = player.game.bets[name], stake - has.get(name, 0)
-        if more > 0:
-            moves.append(f"{name} {more:f}")
-        working = player.is_working(name) if name in has else bet.works(player.state)
-        if bet.can_be_called and not working:
-            moves.append(f"on {name}")
-    moves.append(player.game.event_noun if wanted else _with_nothing_up(plan, player))
+    wanted = plan.advice(player)
+    moves = [*_moves_down(player, wanted), *_moves_up(player, wanted)]
+    if wanted:
+        moves.append(player.game.event_noun)
+    else:
+        moves.append(_with_nothing_up(plan, player))
     return printable(f"Best for {plan.session.target:f}: {', then '.join(moves)}")
 
 
+def _moves_down(player: Player, wanted: Mapping[str, Decimal]) -> Iterator[str]:
+    """The moves that take down what is not ``wanted``."""
+    # In reverse, so that odds come down before the bet that carries them.
+    for name, stake in reversed(list(player.bets.items())):
+        if name not in wanted:
+            yield f"down {name}"
+        elif wanted[name] < stake:
+            yield f"down {name} {stake - wanted[name]:f}"
+
+
+def _moves_up(player: Player, wanted: Mapping[str, Decimal]) -> Iterator[str]:
+    """The moves that bring each ``wanted`` bet up to its stake, and have it working."""
+    for name, stake in wanted.items():
+        to_add = stake - player.bets.get(name, 0)
+        if to_add > 0:
+            yield f"{name} {to_add:f}"
+        if player.game.bets[name].can_be_called and not _would_work(player, name):
+            yield f"on {name}"
+
+
+def _would_work(player: Player, name: str) -> bool:
+    """Whether the bet is working, or for a new bet, whether it would be."""
+    if name in player.bets:
+        return player.is_working(name)
+    bet: Bet = player.game.bets[name]
+    return bet.works(player.state)
+
+
 def _with_nothing_up(plan: "Plan", player: Player) -> str:
+    """The advice when the plan wants no bet: to quit, or to wait."""
     if player.equity >= (plan.session.target or 0):
         return "quit, since you have it"
     columns = plan.columns()
-    hope = columns["value"][columns["bankroll"] <= float(player.equity)].any()
-    return f"{player.game.event_noun} with no bet" if hope else "quit, since it is out of reach"
+    affordable = columns["bankroll"] <= float(player.equity)
+    has_a_chance = columns["value"][affordable].any()
+    if has_a_chance:
+        return f"{player.game.event_noun} with no bet"
+    return "quit, since it is out of reach"
 
 
 @click.command()
 @game_argument
-@questions.bankroll_option
+@run_options.bankroll_option
 @click.option("--target", metavar="AMOUNT", help="What to end with.  [default: twice the bankroll]")
-@questions.floor_option
-@questions.hard_floor_option
+@run_options.floor_option
+@run_options.hard_floor_option
 @click.option("--events", type=click.IntRange(min=1), help="The rolls or spins there is time for.")
 @choice_options
 @click.option("--full", is_flag=True, help="Put every amount on the card.")

@@ -1,6 +1,6 @@
 """A game's felt, drawn in text, with a player's chips on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import click
@@ -11,36 +11,51 @@ from casino.core.felt import felt_of
 
 WIDTH = 77
 _RULE = "+" + "-" * WIDTH + "+"
+# The colours of the felt that the terminal shows too.
 _INK = {"red": "red", "green": "green"}
 
 
 class Cell(NamedTuple):
+    """The box of one bet."""
+
     text: str
+    #: The colour of the text, or ``None`` for the terminal's own.
     ink: str | None
     #: What the puck says, if it lies here.
     puck: str
 
 
 def layout(player: Player) -> list[str]:
-    """A line for each row of the felt. Minor bets are shown only where she has chips."""
+    """The lines of the picture. A minor bet is shown only if the player has chips on it."""
     felt = felt_of(player.game, player.state, player.event)
-    pucks = {
-        area.bet: f"puck {puck.label}"
-        for puck in felt.areas
-        if puck.shape == "puck"
-        for area in felt.areas
-        if _lies_on(puck, area)
-    }
-    lines, shown = [_RULE], set()
+    pucks = _pucks_by_bet(felt.areas)
+    lines = [_RULE]
+    # A bet may have several areas, and only its first is drawn.
+    drawn = set()
     for row in felt.rows:
         cells = []
         for area in row:
-            if area.bet and area.bet not in shown and (area.bet in player.bets or not area.minor):
-                shown.add(area.bet)
-                puck = pucks.get(area.bet, "")
-                cells.append(Cell(_text(player, area.bet, area), _INK.get(area.colour or ""), puck))
+            name = area.bet
+            if not name or name in drawn:
+                continue
+            if area.minor and name not in player.bets:
+                continue
+            drawn.add(name)
+            ink = _INK.get(area.colour or "")
+            cells.append(Cell(_text(player, name, area), ink, pucks.get(name, "")))
         lines += _lines(cells)
     return lines
+
+
+def _pucks_by_bet(areas: Sequence[Area]) -> dict[str | None, str]:
+    """What the puck says, for each bet that it lies on."""
+    pucks = [area for area in areas if area.shape == "puck"]
+    texts = {}
+    for puck in pucks:
+        for area in areas:
+            if _lies_on(puck, area):
+                texts[area.bet] = f"puck {puck.label}"
+    return texts
 
 
 def _lies_on(puck: Area, area: Area) -> bool:
@@ -49,30 +64,54 @@ def _lies_on(puck: Area, area: Area) -> bool:
 
 
 def _text(player: Player, name: str, area: Area) -> str:
-    if area.colour and area.label.isdigit() and not area.minor:
-        # A pocket has no room for an amount.
-        return area.label + "*" * (name in player.bets)
-    if name not in player.bets:
-        return printable(name.upper())
-    off = "" if player.is_working(name) else " off"
-    return f"{printable(name.upper())} [{player.bets[name]:f}{off}]"
+    """The name of a bet, with the player's stake on it."""
+    has_chips = name in player.bets
+    is_pocket = bool(area.colour) and area.label.isdigit() and not area.minor
+    if is_pocket:
+        # A pocket has no room for an amount, so a star marks the chips.
+        return f"{area.label}*" if has_chips else area.label
+    title = printable(name.upper())
+    if not has_chips:
+        return title
+    if player.is_working(name):
+        return f"{title} [{player.bets[name]:f}]"
+    return f"{title} [{player.bets[name]:f} off]"
 
 
 def _lines(cells: list[Cell]) -> Iterator[str]:
-    """Cells share a line evenly if they can, then by need, and take more lines if they must."""
+    """The lines for one row of the felt. A row that is too wide is split in two."""
+    if not cells:
+        return
+    dividers = len(cells) - 1
+    least_width = sum(len(cell.text) for cell in cells) + dividers
+    if len(cells) > 1 and least_width > WIDTH:
+        half = len(cells) // 2
+        yield from _lines(cells[:half])
+        yield from _lines(cells[half:])
+        return
+
+    sized = list(zip(cells, _widths(cells), strict=True))
+    if any(cell.puck for cell in cells):
+        # A narrow cell keeps the end of the puck's text, which says ON or OFF.
+        yield _between_bars([cell.puck[-width:].center(width) for cell, width in sized])
+    yield _between_bars(
+        [click.style(cell.text.center(width), fg=cell.ink) for cell, width in sized]
+    )
+    yield _RULE
+
+
+def _widths(cells: list[Cell]) -> list[int]:
+    """Share out the line: evenly if every text fits so, and otherwise by the length of each."""
     count = len(cells)
     needs = [len(cell.text) for cell in cells]
-    if count > 1 and sum(needs) + count - 1 > WIDTH:
-        yield from _lines(cells[: count // 2])
-        yield from _lines(cells[count // 2 :])
-    elif cells:
-        if max(needs) < (WIDTH + 1) // count:
-            needs = [0] * count
-        spare = WIDTH - (count - 1) - sum(needs)
-        widths = [need + (spare + index) // count for index, need in enumerate(needs)]
-        sized = list(zip(cells, widths, strict=True))
-        if any(cell.puck for cell in cells):
-            yield "|" + "|".join(cell.puck[-width:].center(width) for cell, width in sized) + "|"
-        texts = [click.style(cell.text.center(width), fg=cell.ink) for cell, width in sized]
-        yield "|" + "|".join(texts) + "|"
-        yield _RULE
+    all_fit_evenly = max(needs) < (WIDTH + 1) // count
+    if all_fit_evenly:
+        needs = [0] * count
+    dividers = count - 1
+    spare = WIDTH - dividers - sum(needs)
+    # Adding the index gives the remainder of the division to the last cells, a column each.
+    return [need + (spare + index) // count for index, need in enumerate(needs)]
+
+
+def _between_bars(texts: list[str]) -> str:
+    return "|" + "|".join(texts) + "|"

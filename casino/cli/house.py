@@ -1,4 +1,4 @@
-"""The GAME argument, and the options that choose its rules."""
+"""The GAME argument, and the options that set the game's rules, such as ``--minimum``."""
 
 from collections.abc import Callable, Mapping
 from functools import wraps
@@ -9,35 +9,42 @@ import attrs
 import click
 
 from casino.cli.games import GAMES, GameName, House, game_in, kind_of
-from casino.cli.own_code import number
+from casino.cli.values import number, yes_or_no
 from casino.core import Game
 from casino.core._saving import rules_file
 from casino.core.errors import BadValue, quote
 from casino.core.frozen import FrozenDict
 from casino.core.options import bet_limits, built_in, changed, pay_table, words
 
+#: A function that click's decorators turn into a command.
 Command = Callable[..., Any]
 
 
 def _pairs(
     context: object, option: click.Parameter, typed: tuple[str, ...]
 ) -> dict[str, str] | None:
+    """Read a repeated option of the form ``NAME=VALUE``. ``None`` means that it was not given."""
+    pairs = {}
     for pair in typed:
-        if "=" not in pair:
+        name, equals, value = pair.partition("=")
+        if not equals:
             raise click.BadParameter(f"write {option.metavar}, not {quote(pair)}")
-    return {
-        name.strip(): value.strip() for name, value in (each.split("=", 1) for each in typed)
-    } or None
+        pairs[name.strip()] = value.strip()
+    return pairs or None
 
 
 def _on_win(context: object, option: object, typed: str | None) -> object:
-    answers = {None: None, "yes": True, "true": True, "no": False, "false": False}
-    if typed is None or typed in answers:
-        return answers[typed]
+    """Read ``--commission-on-win``: yes, no, or a list of numbers."""
+    if typed is None:
+        return None
+    answer = yes_or_no(typed)
+    if answer is not None:
+        return answer
     return [number(each) for each in typed.split(",")]
 
 
 _AMOUNT = {"metavar": "AMOUNT"}
+# For each option of a game: its flag, and the keyword arguments of ``click.option``.
 _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "minimum": ("--minimum", {**_AMOUNT, "help": "The table minimum."}),
     "maximum": ("--maximum", {**_AMOUNT, "help": "The table maximum."}),
@@ -102,18 +109,19 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "inside_minimum": ("--inside-minimum", {**_AMOUNT, "help": "Roulette: for each bet."}),
     "inside_maximum": ("--inside-maximum", {**_AMOUNT, "help": "Roulette: for each number."}),
 }
-#: The options that are lists, by the name under which a sweep adds one more to each.
+#: The options that are lists. Each key is the name by which a sweep adds one item to that list.
 LISTS = {"exclude": "excluded", "side_bet": "side_bets"}
 #: The options that take one value.
 PLAIN = [name for name, (_, settings) in _OPTIONS.items() if "multiple" not in settings]
 
 
 def game_argument(command: Command) -> Command:
+    """Add the GAME argument."""
     return click.argument("game", type=GameName())(command)
 
 
 def rules_flags(command: Command) -> Command:
-    """Add the options that :func:`game_of` reads."""
+    """Add the options for the rules. The command gets them raw, to pass to :func:`game_of`."""
     for name, (flag, settings) in reversed(_OPTIONS.items()):
         click.option(flag, name, default=None, **settings)(command)
     help_text = "A preset's name, or a TOML file. The options below change it."
@@ -121,7 +129,7 @@ def rules_flags(command: Command) -> Command:
 
 
 def rules_options(command: Command) -> Command:
-    """Add the options, and hand the command a ``game`` in place of them and its name."""
+    """Add the options for the rules. The command gets a finished ``game`` in place of them."""
 
     @wraps(command)
     def with_game(game: House, **others: Any) -> Any:
@@ -132,9 +140,9 @@ def rules_options(command: Command) -> Command:
 
 
 def wheel_is_open() -> bool:
-    """Whether the running command was asked for roulette, with nothing to say on which wheel.
+    """Whether the running command was asked for roulette without saying which wheel.
 
-    A preset, a rules file and a user's game are each a whole house, with its wheel.
+    A preset, a rules file and a user's game each settle the wheel, as ``--wheel`` does.
     """
     typed = click.get_current_context().params
     return typed["game"] is GAMES["roulette"] and typed["wheel"] is None and typed["rules"] is None
@@ -147,43 +155,68 @@ def game_of(
     changes = {name: flags[name] for name in _OPTIONS if flags[name] not in (None, ())}
     rules = flags["rules"]
     for name, value in varied.items():
-        table, dot, line = name.partition(".")
         if name == "rules":
             rules = None if value is None else str(value)
         elif name in LISTS:
-            changes[LISTS[name]] = [*flags[LISTS[name]], *([] if value is None else [str(value)])]
-        elif dot and value is None and table == "limits":
-            continue
-        elif dot:
+            items = list(flags[LISTS[name]])
+            if value is not None:
+                items.append(str(value))
+            changes[LISTS[name]] = items
+        elif "." in name:
+            # One line of a table, such as "payouts.field 12".
+            table, _, line = name.partition(".")
+            if table == "limits" and value is None:
+                continue
             changes[table] = {**changes.get(table, {}), line: str(value)}
         else:
             changes[name] = value
-    return _game(given, rules, changes)
+
+    _check_rules_exist(kind_of(given), changes)
+    return _with_changes(_base_game(given, rules), changes)
 
 
-def _game(given: House, rules: str | None, changes: dict[str, Any]) -> Game:
-    kind, own = kind_of(given), changed(given) if isinstance(given, Game) else {}
-    if foreign := [name for name in changes if name not in attrs.fields_dict(kind)]:
-        flag, _ = _OPTIONS[foreign[0]]
-        raise BadValue(f"{flag.partition('/')[0]} is not a rule of {kind.name}")
+def _check_rules_exist(kind: type[Game], changes: Mapping[str, Any]) -> None:
+    """Refuse a flag that belongs to another game."""
+    for name in changes:
+        if name not in attrs.fields_dict(kind):
+            flags, _ = _OPTIONS[name]
+            flag = flags.partition("/")[0]  # the first of a pair, as in --crapless/--no-crapless
+            raise BadValue(f"{flag} is not a rule of {kind.name}")
+
+
+def _base_game(given: House, rules: str | None) -> Game:
+    """The game before any flag changes it. ``rules`` names a preset or a file."""
     if rules is None:
-        house = game_in(given)
-    elif not rules.strip():
+        return game_in(given)
+    if not rules.strip():
         raise BadValue("--rules is empty: name a preset or a file, or leave it out")
-    elif words(rules) not in kind.presets and (Path(rules).suffix or Path(rules).exists()):
-        house = rules_file.read(kind, Path(rules), {}, own)
-    elif not kind.presets:
-        raise BadValue(f"{kind.name} has no presets, and there is no file {rules}")
+
+    kind = kind_of(given)
+    own_options = changed(given) if isinstance(given, Game) else {}
+    path = Path(rules)
+    is_preset = words(rules) in kind.presets
+    game: Game
+    if not is_preset and (path.suffix or path.exists()):
+        game = rules_file.read(kind, path, {}, own_options)
+    elif kind.presets:
+        game = rules_file.build(kind, {"preset": rules}, {}, own_options)
     else:
-        house = rules_file.build(kind, {"preset": rules}, {}, own)
-    weights = {name: number(each) for name, each in changes.get("weights", {}).items()}
-    added: dict[str, Any] = {
-        "excluded": house.excluded.union(changes.get("excluded", ())),
-        "payouts": {**house.payouts, **pay_table(changes.get("payouts"))},
-        "weights": {**house.weights, **weights},
+        raise BadValue(f"{kind.name} has no presets, and there is no file {rules}")
+    return game
+
+
+def _with_changes(game: Game, changes: dict[str, Any]) -> Game:
+    """Apply the flags. A flag for a list or a table adds to what the game has already."""
+    if not changes:
+        return game
+    weights = {event: number(weight) for event, weight in changes.get("weights", {}).items()}
+    merged: dict[str, Any] = {
+        "excluded": game.excluded.union(changes.get("excluded", ())),
+        "payouts": {**game.payouts, **pay_table(changes.get("payouts"))},
+        "weights": {**game.weights, **weights},
     }
     if "limits" in changes:
-        added["limits"] = {**house.limits, **bet_limits(changes["limits"])}
+        merged["limits"] = {**game.limits, **bet_limits(changes["limits"])}
     if "side_bets" in changes:
-        added["side_bets"] = [*built_in(house, "side_bets"), *changes["side_bets"]]
-    return attrs.evolve(house, **changes | added) if changes else house
+        merged["side_bets"] = [*built_in(game, "side_bets"), *changes["side_bets"]]
+    return attrs.evolve(game, **(changes | merged))

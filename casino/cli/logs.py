@@ -2,13 +2,13 @@
 
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from casino import roulette
 from casino._report import render
-from casino.cli import catalogue, output, questions
+from casino.cli import catalogue, output, run_options
 from casino.cli.games import family_of
 from casino.cli.house import Command, game_argument, rules_options, wheel_is_open
 from casino.core import Game
@@ -16,60 +16,70 @@ from casino.core import Game
 if TYPE_CHECKING:
     from casino.history import Log
 
+# The most lines that were passed over to list in a report.
 _MOST_SHOWN = 5
-
-
-def log_options(command: Command) -> Command:
-    """The file, and how to read it. The command gets the latter as one dict, ``reading``."""
-
-    @wraps(command)
-    def gathered(**given: Any) -> Any:
-        names = "column", "form", "sheet", "rename", "skip_bad", "newest_first"
-        return command(reading={name: given.pop(name) for name in names}, **given)
-
-    forms = click.Choice(["faces", "totals", "counts", "events"])
-    decorated: Any = gathered
-    for option in (
-        click.option("--seed", type=click.IntRange(min=0), default=0, help="For the random logs."),
-        click.option(
-            "--newest-first/--oldest-first", default=None, help="The order of the file's events."
-        ),
-        click.option("--skip-bad", is_flag=True, help="Leave out and list the lines with slips."),
-        click.option(
-            "--rename",
-            multiple=True,
-            metavar="OLD=NEW",
-            callback=_renames,
-            help="What a word in the file stands for, as in --rename=-1=00.",
-        ),
-        click.option("--sheet", help="The sheet of a workbook, or the key of a JSON list."),
-        click.option("--form", type=forms, help="For a file that could be read in two ways."),
-        click.option("--column", help="The name or number of the column to read; two, for dice."),
-        click.argument("file", type=click.Path(allow_dash=True)),
-    ):
-        decorated = option(decorated)
-    return cast("Command", decorated)
+# The options that say how to read the file.
+_READING = "column", "form", "sheet", "rename", "skip_bad", "newest_first"
 
 
 def _renames(context: click.Context, flag: click.Parameter, given: list[str]) -> dict[str, str]:
+    """Read each ``--rename OLD=NEW``."""
     renames: dict[str, str] = {}
-    for old, _, new in (each.rpartition("=") for each in given):
-        if not old or not new or renames.setdefault(old, new) != new:
+    for pair in given:
+        old, _, new = pair.rpartition("=")
+        has_another_meaning = old in renames and renames[old] != new
+        if not old or not new or has_another_meaning:
             raise click.BadParameter("give each word one meaning, as in --rename=-1=00")
+        renames[old] = new
     return renames
+
+
+_log_flags = run_options.all_of(
+    click.argument("file", type=click.Path(allow_dash=True)),
+    click.option("--column", help="The name or number of the column to read; two, for dice."),
+    click.option(
+        "--form",
+        type=click.Choice(["faces", "totals", "counts", "events"]),
+        help="For a file that could be read in two ways.",
+    ),
+    click.option("--sheet", help="The sheet of a workbook, or the key of a JSON list."),
+    click.option(
+        "--rename",
+        multiple=True,
+        metavar="OLD=NEW",
+        callback=_renames,
+        help="What a word in the file stands for, as in --rename=-1=00.",
+    ),
+    click.option("--skip-bad", is_flag=True, help="Leave out and list the lines with slips."),
+    click.option(
+        "--newest-first/--oldest-first", default=None, help="The order of the file's events."
+    ),
+    click.option("--seed", type=click.IntRange(min=0), default=0, help="For the random logs."),
+)
+
+
+def log_options(command: Command) -> Command:
+    """Add the file and its options. The command gets how to read it as one dict, ``reading``."""
+
+    @wraps(command)
+    def with_reading(**given: Any) -> Any:
+        reading = {name: given.pop(name) for name in _READING}
+        return command(reading=reading, **given)
+
+    return _log_flags(with_reading)
 
 
 @click.command()
 @game_argument
 @click.argument("strategy")
 @log_options
-@questions.bankroll_option
-@questions.target_option
-@questions.floor_option
-@questions.hard_floor_option
-@questions.trailing_option
+@run_options.bankroll_option
+@run_options.target_option
+@run_options.floor_option
+@run_options.hard_floor_option
+@run_options.trailing_option
 @click.option("--sessions", "n", type=click.IntRange(min=1), help="How many random logs.")
-@questions.engine_option
+@run_options.engine_option
 @click.option("--ledger/--no-ledger", "entries", default=True, help="Print every event.")
 @output.json_option
 @output.out_option
@@ -95,7 +105,10 @@ def replay(
     ledger = history.replay(game, catalogue.strategy(strategy, game), log, **options)
     if out:
         ledger.to_csv(out)
-    _report(game, log, ledger.to_dict(pace) if as_json else ledger.to_text(pace, entries=entries))
+    if as_json:
+        _print_json(log, ledger.to_dict(pace))
+    else:
+        _print_text(game, log, ledger.to_text(pace, entries=entries))
 
 
 @click.command()
@@ -110,21 +123,25 @@ def fairness(game: Game, file: str, reading: dict[str, Any], seed: int, as_json:
     from casino.history.which_wheel import wheel_shown
 
     log = _open(game, file, reading, tallies=True)
-    first = {}
+    wheel_json = {}
     if wheel_is_open():
         # The largest wheel has every pocket that a log may show.
         counts = tally(roulette.Game(wheel="triple zero"), log)
         shown = wheel_shown(game, counts)
         tested = history.fairness(shown.game, counts, seed=seed)
-        first["wheel_shown"] = shown.to_dict()
+        wheel_json["wheel_shown"] = shown.to_dict()
         if not as_json:
             click.echo(f"{shown}\n")
     else:
         tested = history.fairness(game, log, seed=seed)
-    _report(game, log, first | tested.to_dict() if as_json else str(tested))
+    if as_json:
+        _print_json(log, wheel_json | tested.to_dict())
+    else:
+        _print_text(game, log, str(tested))
 
 
 def _open(game: Game, file: str, reading: dict[str, Any], *, tallies: bool) -> "Log[Any]":
+    """Open the log. With ``tallies``, the file may hold counts in place of a sequence."""
     from casino.history._reading.options import Options
     from casino.history.counts import reader_for
 
@@ -133,15 +150,20 @@ def _open(game: Game, file: str, reading: dict[str, Any], *, tallies: bool) -> "
     return reader_for(game).open(file, Options(**reading), tallies)
 
 
-def _report(game: Game, log: "Log[Any]", answer: dict[str, Any] | str) -> None:
-    """The answer, after an account of how the file was read."""
-    if isinstance(answer, dict):
-        passed_over = [{"line": number, "text": text} for number, text in log.passed_over]
-        read = {"form": log.form, "count": log.count, "passed_over": passed_over}
-        skipped = [{"line": number, "text": text} for number, text in log.skipped]
-        read |= {"passed_over_count": log.passed_over_count, "skipped": skipped}
-        output.print_json({"log": read, **answer})
-        return
+def _print_json(log: "Log[Any]", answer: dict[str, Any]) -> None:
+    """Print the answer, with an account of how the file was read."""
+    how_read = {
+        "form": log.form,
+        "count": log.count,
+        "passed_over": [{"line": number, "text": text} for number, text in log.passed_over],
+        "passed_over_count": log.passed_over_count,
+        "skipped": [{"line": number, "text": text} for number, text in log.skipped],
+    }
+    output.print_json({"log": how_read, **answer})
+
+
+def _print_text(game: Game, log: "Log[Any]", answer: str) -> None:
+    """Print an account of how the file was read, and then the answer."""
     lines = [f"Read {log.count:,} {game.event_noun}s: {log.form}"]
     lines += [f"Passed over {line}" for line in log.passed_over[:_MOST_SHOWN]]
     if log.passed_over_count > _MOST_SHOWN:

@@ -19,11 +19,16 @@ from casino.core.money import positive
 #: The seconds before a progress bar appears.
 PATIENCE = 0.7
 _BAR = "\N{FULL BLOCK}"
-_PICTURES = (".png", ".svg", ".pdf")
+_HISTOGRAM_BARS = 12
+_LONGEST_BAR = 50
+_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+
+# The table of costs of each strategy in a comparison, by name. A lone strategy's key is None.
+_CostTables = dict[str | None, Any]
 
 
 def _writable(context: object, option: object, path: Path | None) -> Path | None:
-    """Find out now, rather than after a long run."""
+    """Check that the file can be written, before a long run rather than after it."""
     if path is None:
         return None
     if not path.parent.is_dir():
@@ -33,22 +38,26 @@ def _writable(context: object, option: object, path: Path | None) -> Path | None
 
 
 def _drawable(context: object, option: object, path: Path | None) -> Path | None:
+    """Check that a picture can be drawn to the file."""
     if path is not None:
         from casino.plot.canvas import require_matplotlib
 
-        if path.suffix.lower() not in _PICTURES:
-            raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURES)}")
+        if path.suffix.lower() not in _PICTURE_SUFFIXES:
+            raise click.BadParameter(f"the name must end in one of {', '.join(_PICTURE_SUFFIXES)}")
         require_matplotlib()
     return _writable(context, option, path)
 
 
 def _pace(context: object, option: object, pace: str | None) -> float | None:
-    return None if pace is None else float(positive(pace, "--pace"))
+    if pace is None:
+        return None
+    return float(positive(pace, "--pace"))
 
 
 def file_option(
     name: str, help_text: str, check: Callable[..., Any] = _writable
 ) -> Callable[[Command], Command]:
+    """An option that names a file to write."""
     kind = click.Path(dir_okay=False, readable=False, path_type=Path)
     return click.option(name, type=kind, callback=check, help=help_text)
 
@@ -63,97 +72,146 @@ pace_option = click.option(
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, indent=2, allow_nan=False), click.get_current_context().obj)
+    """Print to the real standard output, which ``--json`` keeps for the JSON alone."""
+    real_stdout = click.get_current_context().obj
+    click.echo(json.dumps(data, indent=2, allow_nan=False), real_stdout)
 
 
 class Delivery(NamedTuple):
-    """Where an answer is to go."""
+    """Where a command's answer is to go, and in what form.
+
+    A ``pictures`` argument holds the names of functions in :mod:`casino.plot`.
+    """
 
     as_json: bool
+    #: The CSV file to write, if any.
     out: Path | None
+    #: The picture file to write, if any.
     plot: Path | None
+    #: Events an hour, or ``None`` for the game's usual pace.
     pace: float | None
+    #: Whether to add what each bet costs.
     by_bet: bool = False
 
     def check(self) -> None:
+        """Refuse to write two things to one file."""
         if self.out and self.plot and realpath(self.out) == realpath(self.plot):
             raise click.UsageError(f"--out and --plot both name {self.out}: give each its own file")
 
     def write(self, answer: Any, *pictures: str) -> None:
+        """Write the files that were asked for."""
         if self.out:
             answer.to_csv(self.out)
         if self.plot:
             draw(self.plot, answer, pictures)
 
     def send(self, answer: Any, *pictures: str) -> None:
+        """Write the files that were asked for, and print the report."""
         self.check()
         costs = _costs(answer) if self.by_bet else {}
         self.write(answer, *pictures)
-        figures = answer.summary() if hasattr(answer, "summary") else answer
-        if why_slow := getattr(answer, "why_slow", None):
+
+        why_slow = getattr(answer, "why_slow", None)
+        if why_slow:
             click.echo(f"casino: this was slow: {render.printable(why_slow)}", err=True)
+        # A simulation's report belongs to its summary. Every other answer has its own.
+        figures = answer.summary() if hasattr(answer, "summary") else answer
         if self.as_json:
-            data = figures.to_dict(self.pace)
-            for name, table in costs.items():
-                (data if name is None else data["strategies"][name])["by_bet"] = table.to_dict()
-            print_json(data)
+            self._print_json(figures, costs)
             return
-        click.echo(figures.to_text(self.pace))
-        for name, table in costs.items():
-            click.echo(f"\n{table}" if name is None else f"\n{render.printable(name)}\n{table}")
+        self._print_text(figures, costs)
         if sys.stdout.isatty() and "finals" in pictures:
             click.echo("\n" + histogram(figures))
 
+    def _print_json(self, figures: Any, costs: _CostTables) -> None:
+        data = figures.to_dict(self.pace)
+        for name, table in costs.items():
+            if name is None:
+                data["by_bet"] = table.to_dict()
+            else:
+                data["strategies"][name]["by_bet"] = table.to_dict()
+        print_json(data)
 
-def _costs(answer: Any) -> dict[str | None, Any]:
-    """The table of each strategy in a comparison, by name; or the only table, which has none."""
+    def _print_text(self, figures: Any, costs: _CostTables) -> None:
+        click.echo(figures.to_text(self.pace))
+        for name, table in costs.items():
+            click.echo()
+            if name is not None:
+                click.echo(render.printable(name))
+            click.echo(str(table))
+
+
+def _costs(answer: Any) -> _CostTables:
+    """What each bet costs, for a solution, a simulation or a comparison."""
     from casino.exact import Answer
 
     if isinstance(answer, Answer):
         return {None: answer.by_bet()}
-    compared = isinstance(answer, Mapping)
-    parts = {name: answer[name] for name in answer.ranking} if compared else {None: answer}
-    # A sample is played again for this.
-    with progress_bar(sum(each.n for each in parts.values())) as progress:
-        return {name: each.by_bet(progress=progress) for name, each in parts.items()}
+    runs: dict[str | None, Any] = {None: answer}
+    if isinstance(answer, Mapping):
+        comparison: Any = answer
+        runs = {name: comparison[name] for name in comparison.ranking}
+    # Each run is played again for this, so it may take as long as it did the first time.
+    with progress_bar(sum(run.n for run in runs.values())) as progress:
+        return {name: run.by_bet(progress=progress) for name, run in runs.items()}
 
 
 def histogram(answer: Any) -> str:
+    """The distribution of the final equity, as lines of text."""
     from casino.plot.curves import final_bars
 
-    lows, highs, chances = final_bars(answer, 12)
-    bar = _BAR if _BAR.encode(sys.stdout.encoding, "ignore") else "#"
-    labels = [
-        " to ".join(dict.fromkeys(map(report.amount_text, ends)))
-        for ends in zip(lows, highs, strict=True)
-    ]
-    return "\n".join(
-        f"{label:>20}  {chance:6.1%} {bar * round(50 * chance / chances.max())}".rstrip()
-        for label, chance in zip(labels, chances, strict=True)
-    )
+    lows, highs, chances = final_bars(answer, _HISTOGRAM_BARS)
+    terminal_has_blocks = bool(_BAR.encode(sys.stdout.encoding, "ignore"))
+    block = _BAR if terminal_has_blocks else "#"
+    lines = []
+    for low, high, chance in zip(lows, highs, chances, strict=True):
+        bar = block * round(_LONGEST_BAR * chance / chances.max())
+        lines.append(f"{_range_label(low, high):>20}  {chance:6.1%} {bar}".rstrip())
+    return "\n".join(lines)
+
+
+def _range_label(low: float, high: float) -> str:
+    """``90 to 110``, or one amount if both ends are the same to two decimals."""
+    if round(float(low), 2) == round(float(high), 2):
+        return report.amount_text(low)
+    return f"{report.amount_text(low)} to {report.amount_text(high)}"
 
 
 def draw(path: Path, answer: object, pictures: tuple[str, ...]) -> None:
-    """These of :mod:`casino.plot`'s pictures, one above another."""
+    """Draw these pictures from :mod:`casino.plot` to one file, one above another."""
     from matplotlib.figure import Figure
 
     from casino import plot
+
+    figure = Figure(figsize=_figure_size(answer, len(pictures)), layout="constrained")
+    rows_of_axes = figure.subplots(len(pictures), squeeze=False)
+    for picture, (axes,) in zip(pictures, rows_of_axes, strict=True):
+        draw_picture = getattr(plot, picture)
+        draw_picture(answer, axes)
+    file_format = path.suffix.removeprefix(".").lower()
+    with files.replacing(path) as file:
+        figure.savefig(file, format=file_format, dpi=120)
+
+
+def _figure_size(answer: object, picture_count: int) -> tuple[float, float]:
+    """The width and the height in inches, with room for the names in a comparison."""
     from casino.plot.canvas import height_for
 
     names = list(answer) if isinstance(answer, Mapping) else []
     # Names stand to the left of one picture, and to the right of the next.
-    width = 8 + 4 * any(len(name) > 20 for name in names)
-    height = max(height_for(len(names)), 3.2 if len(pictures) > 1 else 5.6)
-    figure = Figure(figsize=(width, height * len(pictures)), layout="constrained")
-    for picture, (ax,) in zip(pictures, figure.subplots(len(pictures), squeeze=False), strict=True):
-        getattr(plot, picture)(answer, ax)
-    with files.replacing(path) as file:
-        figure.savefig(file, format=path.suffix[1:].lower(), dpi=120)
+    has_long_name = any(len(name) > 20 for name in names)
+    width = 12 if has_long_name else 8
+    least_height = 3.2 if picture_count > 1 else 5.6
+    picture_height = max(height_for(len(names)), least_height)
+    return width, picture_height * picture_count
 
 
 @contextmanager
 def progress_bar(total: int, what: str = "Sessions") -> Iterator[Callable[[int], None] | None]:
-    """A callback for finished sessions. Its bar appears on a terminal, once a run proves long."""
+    """Give a function to call with the number just finished, or ``None`` if there is no terminal.
+
+    The bar appears only once the run has lasted ``PATIENCE`` seconds.
+    """
     if not sys.stderr.isatty():
         yield None
         return

@@ -1,4 +1,4 @@
-"""What an argument names in the user's own file: ``mine.py:name:option=value``.
+"""Loading a strategy or a game from the user's own Python file: ``mine.py:name:option=value``.
 
 Only the command line names a file to run. A save, a log or a rules file never does.
 """
@@ -11,94 +11,108 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
+from casino.cli.values import options_in
 from casino.core import Game
-from casino.core.errors import BadValue, no_such, quote
+from casino.core.errors import BadValue, no_such
 
-#: A bet on a roulette number is a name, and 00 is not 0.
-BET_NAMES = "bet", "watch"
 # The user's file runs under a name that cannot be imported, so its code is sent whole to workers.
 _MODULE = "<strategy>"
+# FILE.py, FILE.py:NAME or FILE.py:NAME:OPTIONS
+_FILE_ARGUMENT = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[^:]*)(?::(?P<options>.*))?)?")
 
 
-def in_file(spec: str) -> tuple[Path, str, dict[str, Any]] | None:
-    """The file, the name and the options, if the argument names a file."""
-    if found := re.fullmatch(r"(.+\.py)(?::([^:]*)(?::(.*))?)?", spec):
-        return Path(found[1]), found[2] or "", options_in(found[3] or "")
-    return None
+class FileArgument(NamedTuple):
+    """An argument that names something in the user's file."""
+
+    path: Path
+    #: Empty if only the file was named.
+    name: str
+    options: dict[str, Any]
 
 
-def number(text: str) -> int | str:
-    """A whole number as one; other text is left for the library to read, or to refuse."""
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 100 else text
-
-
-def options_in(text: str) -> dict[str, Any]:
-    options: dict[str, Any] = {}
-    for pair in filter(None, text.split(",")):
-        name, equals, value = (each.strip() for each in pair.partition("="))
-        if not equals or name.replace("-", "_") in options:
-            raise BadValue(f"write each option once, as in stake=10, not {quote(pair)}")
-        answers = {"true": True, "yes": True, "false": False, "no": False}
-        read = answers.get(value.lower(), number(value))
-        options[name.replace("-", "_")] = value if name in BET_NAMES else read
-    return options
+def file_argument(text: str) -> FileArgument | None:
+    """The parts of an argument, or ``None`` if it does not name a Python file."""
+    match = _FILE_ARGUMENT.fullmatch(text)
+    if match is None:
+        return None
+    parts = match.groupdict(default="")
+    return FileArgument(Path(parts["path"]), parts["name"], options_in(parts["options"]))
 
 
 def from_file(path: Path, name: str, kind: type) -> Any:
-    """Run the user's file, as Python would, and take one thing from it: a strategy or a game."""
+    """Run the user's file, as Python would, and return what it calls ``name``.
+
+    ``kind`` is ``Strategy`` or ``Game``. A game's file is run once for the whole command.
+    """
     if not path.is_file():
         raise BadValue(f"there is no file {path}")
-    _look_beside(path)
+    _allow_imports_beside(path)
     module = game_files().get(path.resolve()) or _run(path)
     if kind is Game:
         _share(path.resolve(), module)
-    names, noun = vars(module), kind.__name__.lower()
-    if name in names:
-        return names[name]
-    own = [
-        key
-        for key, each in names.items()
-        if isinstance(each, kind) or getattr(each, "__module__", "") == _MODULE
+    if name in vars(module):
+        return vars(module)[name]
+
+    noun = kind.__name__.lower()
+    candidates = _candidates(module, kind)
+    if name:
+        raise BadValue(no_such(f"{noun} in {path}", name, candidates))
+    example = candidates[-1] if candidates else "name"
+    raise BadValue(f"say which {noun}, as in {path}:{example}")
+
+
+def _candidates(module: ModuleType, kind: type) -> list[str]:
+    """The names worth suggesting: instances of ``kind``, and whatever the file itself defines."""
+    return [
+        name
+        for name, value in vars(module).items()
+        if isinstance(value, kind) or getattr(value, "__module__", "") == _MODULE
     ]
-    if not name:
-        raise BadValue(f"say which {noun}, as in {path}:{own[-1] if own else 'name'}")
-    raise BadValue(no_such(f"{noun} in {path}", name, own))
 
 
 def game_files() -> dict[Path, ModuleType]:
-    """The file that this command's game came from, if any, with what it defined."""
+    """The file that this command's game came from, if any, with the module that it defined."""
     context = click.get_current_context(silent=True)
-    return {} if context is None else context.meta.setdefault(__name__, {})
+    if context is None:
+        return {}
+    files: dict[Path, ModuleType] = context.meta.setdefault(__name__, {})
+    return files
 
 
 @contextmanager
 def sharing(files: Mapping[Path, ModuleType]) -> Iterator[None]:
-    """For a worker, which has no command of its own: make these its :func:`game_files`."""
+    """Make these the :func:`game_files` of a worker process, which runs no command of its own."""
     with click.Context(click.Command(None)):
         for path, module in files.items():
-            _look_beside(path)
+            _allow_imports_beside(path)
             _share(path, module)
         yield
 
 
-def _look_beside(path: Path) -> None:
-    if (folder := str(path.resolve().parent)) not in sys.path:
+def _allow_imports_beside(path: Path) -> None:
+    """Let the user's file import the other files in its folder."""
+    folder = str(path.resolve().parent)
+    if folder not in sys.path:
         sys.path.append(folder)
 
 
 def _share(path: Path, module: ModuleType) -> None:
     """Let a strategy in the game's file, or one that imports it, see the game's own classes."""
     game_files()[path] = module
-    if path.stem.isidentifier() and path.stem not in sys.modules:
-        spec = find_spec(path.stem)
-        if spec is not None and Path(spec.origin or "").resolve() == path:
-            sys.modules[path.stem] = module
-            whole_run = click.get_current_context().find_root()
-            whole_run.call_on_close(lambda: sys.modules.pop(path.stem, None))
+    import_name = path.stem
+    if not import_name.isidentifier() or import_name in sys.modules:
+        return
+    # Take the name only if importing it would find this very file.
+    spec = find_spec(import_name)
+    if spec is None or Path(spec.origin or "").resolve() != path:
+        return
+    sys.modules[import_name] = module
+    whole_command = click.get_current_context().find_root()
+    whole_command.call_on_close(lambda: sys.modules.pop(import_name, None))
 
 
 def _run(path: Path) -> ModuleType:
@@ -109,7 +123,7 @@ def _run(path: Path) -> ModuleType:
     # A dataclass looks its module up while it is being defined.
     sys.modules[_MODULE] = module
     try:
-        # Always from the source: cached bytecode can miss an edit made in the same second.
+        # Compile the source each time: cached bytecode can miss an edit made in the same second.
         exec(loader.source_to_code(path.read_bytes(), str(path)), vars(module))
     finally:
         del sys.modules[_MODULE]

@@ -1,8 +1,7 @@
-"""A table in the terminal."""
+"""``casino play``: a table in the terminal, which can be saved and resumed."""
 
 import sys
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
 from random import SystemRandom
@@ -13,7 +12,8 @@ from click.core import ParameterSource
 
 from casino import craps, roulette
 from casino._report.render import printable
-from casino.cli import best, felt, house, output, questions
+from casino.cli import best, house, output, run_options
+from casino.cli.croupier import Croupier
 from casino.cli.games import family_of
 from casino.cli.save_file import SaveFile, claim
 from casino.core import BetRefused, CasinoError, Game, Player, Reason, Table
@@ -21,130 +21,17 @@ from casino.core._saving.rules_file import rules_of
 from casino.core._saving.snapshot import under_saved_rules
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
-from casino.core.money import exact
-from casino.core.options import words
 
-TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
-NAME = "Player"
-_LAST_SHOWN = 16
-HELP = """\
-BET AMOUNT          make a bet, or add to it: {example}
-{noun:<6}(or Enter)    {noun}; or give the result: {noun} {result}
-down BET [AMOUNT]   take a bet down, or part of it
-TABLE TALK          10 on BET, press BET, same bet, take me down
-on BET, off BET     call a bet on or off
-undo, repeat        take back the last action; make the last bets again
-chips AMOUNT        buy more chips
-bets [WORD]         what can be bet now
-help, quit"""
+_TABLES: dict[str, type[Table]] = {"craps": craps.Table, "roulette": roulette.Table}
+_PLAYER_NAME = "Player"
+_QUIT_WORDS = "quit", "exit", "q"
+# The command's parameters that do not set a rule of the game.
 _NOT_RULES = {"game", "save", "bankroll", "seed", "advise", "target", "bets", "unit", "at_once"}
-_EXAMPLES = {
-    "craps": ("pass 10, place 6 12", "3-4"),
-    "roulette": ("red 10, 17 5, split 17-20 5", "17"),
-}
-
-
-def _examples(game: Game) -> tuple[str, str]:
-    """A bet and a result, as they are typed."""
-    own = f"{next(iter(game.bets), 'BET')} 10", next(iter(game.events)).name
-    bets, result = _EXAMPLES.get(family_of(game), own)
-    return bets, result if result in rulebook(game).events_called else own[1]
-
-
-class Croupier:
-    """Turns what is typed into calls on a player. Each action returns what to say."""
-
-    def __init__(self, table: Table, player: Player) -> None:
-        self.table, self.player = table, player
-        #: Says what the best move is, if she has asked for advice.
-        self.adviser: Callable[[Player], str] | None = None
-        self.actions: dict[str, Callable[[str], object]] = {
-            "": self.deal,
-            table.game.event_noun: self.deal,
-            "bet": self.bet,
-            "down": self.down,
-            "undo": lambda _: player.undo(),
-            "repeat": lambda _: "\n".join(map(str, player.repeat_bets().values())),
-            "chips": player.buy_chips,
-        }
-        self.questions = {"bets": self.bets, "help": self.help, "?": self.help}
-
-    def deal(self, result: str) -> object:
-        game = self.table.game
-        typed = "-".join(result.replace(",", " ").split())
-        # What is typed has lost its capitals and spaces, which a user's events may have.
-        called = rulebook(game).events_called
-        spelt = (name for name in called if typed not in called and words(name) == words(typed))
-        try:
-            event = game.event(next(spelt, typed)) if result else None
-        except BadValue as error:
-            example = f"{game.event_noun} {_examples(game)[1]}"
-            raise BadValue(f"{error}; write it as in '{example}'") from None
-        report = self.table.play(event)
-        return f'{report}\n"{report.call.capitalize()}!"'
-
-    def bet(self, text: str) -> None:
-        name, _, amount = text.rpartition(" ")
-        amount = amount.removeprefix("$")
-        # At this table the amount comes last, so "17 5" is not in doubt.
-        if (
-            self._is_bet(name)
-            and _is_amount(amount)
-            and (amount.isdigit() or not self._is_bet(text))
-        ):
-            self.player.bet(name, amount)
-        else:
-            self.player.say(text)
-
-    def down(self, text: str) -> None:
-        name, _, amount = text.rpartition(" ")
-        # "come 10" is that bet if she has it; "1 18" is always 18 off the 1.
-        book = rulebook(self.table.game)
-        whole = book.canonical(text) in self.player.bets and not name.isdigit()
-        known = isinstance(book.meaning(name), str)
-        if known and not whole and _is_amount(amount):
-            self.player.take_down(name, amount)
-        else:
-            self.player.say(f"take down {text}")
-
-    def bets(self, word: str) -> str:
-        families: dict[tuple[str, str], list[str]] = {}
-        for name, limits in self.player.legal_bets().items():
-            if word in name:
-                family = self.table.game.bets[name].family
-                families.setdefault((family, str(limits)), []).append(name)
-        most = None if word else 3
-        rows = [
-            f"{', '.join(names[:most])}{', ...' * (names[:most] != names)}: {limits}"
-            for (_, limits), names in families.items()
-        ]
-        return "\n".join(rows) or "Nothing can be bet now."
-
-    def help(self, _: str = "") -> str:
-        example, result = _examples(self.table.game)
-        text = HELP.format(example=example, result=result, noun=self.table.game.event_noun)
-        if any(bet.can_be_called for bet in self.table.game.bets.values()):
-            return text
-        return "\n".join(line for line in text.splitlines() if not line.startswith("on BET"))
-
-    def picture(self) -> str:
-        return "\n".join([*felt.layout(self.player), *_board(self.table), str(self.player)])
-
-    def _is_bet(self, name: str) -> bool:
-        return name in self.table.game.bets
-
-
-def _is_amount(text: str) -> bool:
-    try:
-        exact(text)
-    except BadValue:
-        return False
-    return True
 
 
 @click.command()
 @house.game_argument
-@questions.bankroll_option
+@run_options.bankroll_option
 @click.option("--seed", type=click.IntRange(min=0), help="Makes the table predictable.")
 @output.file_option("--save", "Save here after every move, and resume from here if it exists.")
 @click.option("--advise", is_flag=True, help="Show the best move for reaching --target.")
@@ -152,62 +39,69 @@ def _is_amount(text: str) -> bool:
 @best.choice_options
 @house.rules_options
 def play(
-    game: Game, bankroll: str, seed: int | None, save: Path | None, advise: bool, **question: Any
+    game: Game, bankroll: str, seed: int | None, save: Path | None, advise: bool, **advice: Any
 ) -> None:
     """Play at a table in the terminal."""
-    if not advise and _typed() & {*question}:
+    if not advise and _typed_options() & advice.keys():
         raise click.UsageError("--target, --bet, --unit and --at-once are for --advise: add that")
-    with nullcontext() if save is None else claim(save) as save_file:
-        _play(game, bankroll, seed, save_file, question if advise else None)
+    with ExitStack() as held:
+        save_file = None
+        if save is not None:
+            save_file = held.enter_context(claim(save))
+
+        if save_file is not None and save_file.text is not None:
+            table, player = _resume(game, save_file.path, save_file.text)
+        else:
+            table = _new_table(game, seed)
+            player = table.add_player(_PLAYER_NAME, bankroll)
+
+        _enable_line_editing()
+        croupier = Croupier(table, player)
+        if advise:
+            croupier.adviser = best.adviser(player, **advice)
+        click.echo(f"{table.game}\n\n{croupier.help()}\n")
+        _play_until_quit(croupier, save_file)
+        _leave(croupier, save_file)
 
 
-def _play(
-    game: Game, bankroll: str, seed: int | None, save: SaveFile | None, question: Any
-) -> None:
-    if save is not None and save.text is not None:
-        table, player = _resume(game, save.path, save.text)
-    else:
-        kind = TABLES.get(family_of(game), Table)
-        table = kind(game, seed, rng=SystemRandom() if seed is None else None)
-        player = table.add_player(NAME, bankroll)
-    if sys.stdin.isatty():
-        with suppress(ImportError):
-            # Importing it gives input() line editing and a history.
-            import_module("readline")
-    croupier = Croupier(table, player)
-    if question is not None:
-        croupier.adviser = best.adviser(player, **question)
-    click.echo(f"{table.game}\n\n{croupier.help()}\n")
-    _show(croupier, None, save)
-    while (line := _ask()) not in ("quit", "exit", "q"):
-        verb, _, rest = line.partition(" ")
-        is_call = verb == "bets" and (rest.startswith("are ") or rest in ("off", "working"))
-        if verb in croupier.questions and not is_call:
-            click.echo(croupier.questions[verb](rest))
+def _play_until_quit(croupier: Croupier, save: SaveFile | None) -> None:
+    """Read a line, carry it out and show the table, over and over."""
+    _save_and_show(croupier, None, save)
+    while True:
+        line = _read_line()
+        if line in _QUIT_WORDS:
+            return
+        answer = croupier.answer(line)
+        if answer is not None:
+            click.echo(answer)
             continue
         try:
-            known = verb in croupier.actions
-            said = croupier.actions[verb if known else "bet"](rest if known else line)
+            said = croupier.act(line)
         except CasinoError as refusal:
-            lost = isinstance(refusal, BetRefused) and refusal.reason is Reason.UNKNOWN_BET
-            click.echo(f"No: {printable(str(refusal))}" + " (try 'bets', or 'help')" * lost)
+            click.echo(_refusal_text(refusal))
         else:
-            _show(croupier, said, save)
-    if save is not None:
-        # The file may have been changed or removed since the last move.
-        save.write(table.dumps())
-    click.echo(f"{player}" + (f"\nSaved in {printable(str(save.path))}" if save else ""))
+            _save_and_show(croupier, said, save)
 
 
-def _board(table: Table) -> list[str]:
-    """Who has the dice, and the last results, with the latest on the right."""
-    lines = [f"Shooter: {table.shooter.name}"] if table.shooter else []
-    if last := table.recent[-_LAST_SHOWN:]:
-        lines.append(f"Last {table.game.event_noun}s: {printable(' '.join(map(str, last)))}")
-    return lines
+def _read_line() -> str:
+    """The next line, in lower case and with single spaces. The end of the input means quit."""
+    try:
+        line = input("> ")
+    except (EOFError, KeyboardInterrupt):
+        click.echo()
+        return "quit"
+    return " ".join(line.lower().split())
 
 
-def _show(croupier: Croupier, said: object, save: SaveFile | None) -> None:
+def _refusal_text(refusal: CasinoError) -> str:
+    text = f"No: {printable(str(refusal))}"
+    if isinstance(refusal, BetRefused) and refusal.reason is Reason.UNKNOWN_BET:
+        text += " (try 'bets', or 'help')"
+    return text
+
+
+def _save_and_show(croupier: Croupier, said: object, save: SaveFile | None) -> None:
+    """Save the table. Then print it, with what the croupier ``said`` and any advice."""
     if save is not None:
         save.write(croupier.table.dumps())
     click.echo(croupier.picture())
@@ -217,38 +111,69 @@ def _show(croupier: Croupier, said: object, save: SaveFile | None) -> None:
         click.echo(croupier.adviser(croupier.player))
 
 
-def _ask() -> str:
+def _leave(croupier: Croupier, save: SaveFile | None) -> None:
+    lines = [str(croupier.player)]
+    if save is not None:
+        # The file may have been changed or removed since the last move.
+        save.write(croupier.table.dumps())
+        lines.append(f"Saved in {printable(str(save.path))}")
+    click.echo("\n".join(lines))
+
+
+def _enable_line_editing() -> None:
+    """Give ``input`` line editing and a history, as importing ``readline`` does."""
+    if sys.stdin.isatty():
+        with suppress(ImportError):
+            import_module("readline")
+
+
+def _table_class(game: Game) -> type[Table]:
+    return _TABLES.get(family_of(game), Table)
+
+
+def _new_table(game: Game, seed: int | None) -> Table:
+    """A table. With no seed it uses the operating system's randomness, which is unpredictable."""
+    rng = SystemRandom() if seed is None else None
+    return _table_class(game)(game, seed, rng=rng)
+
+
+def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
+    """Load the table from the ``text`` of a save, and say which options the save overrides."""
     try:
-        return " ".join(input("> ").lower().split())
-    except (EOFError, KeyboardInterrupt):
-        click.echo()
-        return "quit"
+        # A user's code comes from the command line, and the save is only checked against it.
+        own_game = None
+        if rulebook(game).has_own_code:
+            own_game = under_saved_rules(game, text)
+        table = _table_class(game).loads(text, game=own_game)
+    except BadValue as error:
+        raise BadValue(f"{save}: {error}") from None
+
+    typed = _typed_options()
+    if game != table.game:
+        typed_a_rule = bool(typed - _NOT_RULES)
+        if typed_a_rule:
+            raise BadValue(
+                f"{save} was played under other rules, {table.game}: leave the rules out"
+            )
+        if rules_of(game):
+            click.echo("The rules are those of the save, which differ from the file's.")
+    if len(table.players) != 1:
+        raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
+
+    message = f"Resumed from {printable(str(save))}"
+    unused_flags = [f"--{name}" for name in ("bankroll", "seed") if name in typed]
+    if unused_flags:
+        message += f", not from {' and '.join(unused_flags)}"
+    click.echo(message)
+    (player,) = table.players.values()
+    return table, player
 
 
-def _typed() -> set[str]:
-    """The options that were given."""
+def _typed_options() -> set[str]:
+    """The names of the parameters that were typed, rather than left at their defaults."""
     context = click.get_current_context()
     return {
         name
         for name in context.params
         if context.get_parameter_source(name) is ParameterSource.COMMANDLINE
     }
-
-
-def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
-    try:
-        # The code comes from the command line, and the save is only checked against it.
-        own = under_saved_rules(game, text) if rulebook(game).has_own_code else None
-        table = TABLES.get(family_of(game), Table).loads(text, game=own)
-    except BadValue as error:
-        raise BadValue(f"{save}: {error}") from None
-    typed = _typed()
-    if typed - _NOT_RULES and game != table.game:
-        raise BadValue(f"{save} was played under other rules, {table.game}: leave the rules out")
-    if game != table.game and rules_of(game):
-        click.echo("The rules are those of the save, which differ from the file's.")
-    if len(table.players) != 1:
-        raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
-    unused = " and ".join(f"--{name}" for name in sorted(typed & {"bankroll", "seed"}))
-    click.echo(f"Resumed from {printable(str(save))}" + (f", not from {unused}" if unused else ""))
-    return table, next(iter(table.players.values()))

@@ -1,4 +1,4 @@
-"""The command itself, and how it ends: an error is one line, never a traceback."""
+"""The entry point of the ``casino`` command. An error is shown as one line, never a traceback."""
 
 import io
 import os
@@ -19,7 +19,12 @@ from casino.cli import best, logs, play, questions, sweeping
 from casino.core import CasinoError
 from casino.craps import rounds as classic
 
-# The library's errors name its arguments; here they should name the flags.
+# The exit statuses by which a shell reports these two signals.
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+# The library's errors name Python arguments, and a user of the command needs the flags instead.
+# Each pattern is replaced in turn.
 _FLAGS = {
     r'\b(column|form|engine|sheet)="([^" ]*)"': r"--\1 \2",
     r'\bsheet="': '--sheet "',
@@ -60,19 +65,16 @@ for command in (*questions.COMMANDS, sweeping.sweep, best.best, *logs.COMMANDS, 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run the command with these ``arguments``, or else the program's own, and exit."""
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
-            with suppress(io.UnsupportedOperation):
-                stream.reconfigure(errors="replace")
+    _replace_unencodable_text()
     try:
         status = _run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:
-        # Python flushes again on the way out, and would complain.
+        # Python flushes again when it exits, and would print an error if the pipe were still there.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 141
+        status = _BROKEN_PIPE
     except (KeyboardInterrupt, click.Abort):
-        status = _fail("interrupted", 130)
+        status = _fail("interrupted", _INTERRUPTED)
     except click.ClickException as error:
         status = _fail(error.format_message(), error.exit_code)
     except Exception as error:
@@ -80,13 +82,25 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(status)
 
 
+def _replace_unencodable_text() -> None:
+    """Have the standard streams replace a character that they cannot encode, rather than fail."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors == "strict":
+            with suppress(io.UnsupportedOperation):
+                stream.reconfigure(errors="replace")
+
+
 def _run(arguments: Sequence[str] | None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    """Run the command, and return its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
+    words = list(arguments) or ["--help"]
+    # What a user's strategy prints must not get into the JSON. So with --json, print() goes to
+    # stderr, and the JSON goes to the real stdout, which the context keeps as ``obj``.
+    printing_to = sys.stderr if "--json" in words else sys.stdout
     try:
         context = casino.make_context("casino", words, obj=sys.stdout)
-        # What a user's strategy prints must not get into the JSON.
-        printed = sys.stderr if "--json" in words else sys.stdout
-        with context, redirect_stdout(printed):
+        with context, redirect_stdout(printing_to):
             casino.invoke(context)
     except click.exceptions.Exit as done:
         return done.exit_code
@@ -94,23 +108,38 @@ def _run(arguments: Sequence[str] | None) -> int:
 
 
 def _explain(error: Exception) -> str:
-    message = str(error) if isinstance(error, CasinoError) else f"{type(error).__name__}: {error}"
-    message = ". ".join([message + _place(error), *getattr(error, "__notes__", [])])
+    """An error's message, with its place and its notes, in the terms of the command line."""
+    message = str(error)
+    if not isinstance(error, CasinoError):
+        message = f"{type(error).__name__}: {message}"
+    notes = getattr(error, "__notes__", [])
+    message = ". ".join([message + _place_in_users_code(error), *notes])
     for argument, flag in _FLAGS.items():
         message = re.sub(argument, flag, message)
     return message
 
 
-def _place(error: Exception) -> str:
-    """Where in the user's own code it happened, if it did. A worker sends this as text."""
-    folders = map(sysconfig.get_path, ("stdlib", "purelib", "scripts"))
-    ours = str(Path(__file__).parents[1]), *folders, "<"
+def _place_in_users_code(error: Exception) -> str:
+    """The last line of the user's own code that ran before the error, or ``""`` if none did."""
+    # The message of a SyntaxError has the place already.
+    if isinstance(error, SyntaxError):
+        return ""
+    package = str(Path(__file__).parents[1])
+    python_folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "scripts")]
+    # Generated code has a file name such as <string>.
+    not_the_users = (package, *python_folders, "<")
+
+    # A worker process sends its traceback only as text, so the frames are read from the text.
     text = "".join(traceback.format_exception(error)).replace("<dynamic-code>", "your file")
     frames = re.findall(r'File "(.+)", line (\d+)', text)
-    theirs = [f" ({file}, line {line})" for file, line in frames if not file.startswith(ours)]
-    return "" if isinstance(error, SyntaxError) else "".join(theirs[-1:])
+    for file, line in reversed(frames):
+        if not file.startswith(not_the_users):
+            return f" ({file}, line {line})"
+    return ""
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"casino: {printable(' '.join(message.split()))}", err=True)
+    """Print the message as one line on stderr, and return the status."""
+    one_line = " ".join(message.split())
+    click.echo(f"casino: {printable(one_line)}", err=True)
     return status

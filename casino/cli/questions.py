@@ -1,137 +1,26 @@
-"""The commands that answer a question: simulate, compare, solve, long-run, odds, strategies."""
+"""The commands that answer a question: simulate, compare, solve, long-run, odds, strategies.
 
-from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import reduce, wraps
+Each report lists its own warnings. So the library runs inside ``gathering``, which stops Python
+from printing them a second time.
+"""
+
+from collections.abc import Mapping
 from typing import Any
 
 import click
 
 from casino.cli import catalogue, output
+from casino.cli.built_ins import BUILT_IN, BuiltIn
 from casino.cli.games import GAMES, GameName, House, family_of
-from casino.cli.house import Command, game_argument, rules_options
+from casino.cli.house import game_argument, rules_options
 from casino.cli.output import Delivery
+from casino.cli.run_options import STRATEGY_HELP, rank_options, session_options
 from casino.core import Game, Session
-from casino.core._notices import gathering as _warnings_in_report
-from casino.core.frozen import FrozenDict
-from casino.core.money import positive
+from casino.core._notices import gathering
 from casino.core.options import as_data
 
-_COUNT = click.IntRange(min=1)
-_STOPS = ("events", "hands", "target", "floor", "trailing")
-SETTINGS = (*_STOPS, "hours", "bankroll", "hard_floor", "finish_hand", "run_out", "max_events")
-STRATEGY = """
 
-A STRATEGY is a name from 'casino strategies' with any options, as in pass-line:stake=5,odds=max;
-or my_file.py:name; or several joined by +. In place of craps or roulette, my_game.py:Name is a
-game of your own.
-"""
-
-bankroll_option = click.option(
-    "--bankroll", metavar="AMOUNT", default="1000", help="The money brought."
-)
-target_option = click.option("--target", metavar="AMOUNT", help="Stop with this much or more.")
-floor_option = click.option("--floor", metavar="AMOUNT", help="Stop with this much or less.")
-hard_floor_option = click.option(
-    "--hard-floor", is_flag=True, help="Never stake the money below --floor."
-)
-trailing_option = click.option("--trailing", metavar="AMOUNT", help="Stop this far below the peak.")
-engine_option = click.option(
-    "--engine",
-    type=click.Choice(["auto", "numba", "numpy", "table"]),
-    default="auto",
-    help="Only table can play a strategy that keeps memory outside itself.",
-)
-
-_SESSION = (
-    bankroll_option,
-    click.option(
-        "--events",
-        type=_COUNT,
-        help="Stop after so many rolls or spins.  [default: 200, if there is no other stop]",
-    ),
-    click.option("--hours", metavar="N", help="In place of --events: so many hours, at --pace."),
-    click.option("--finish-hand", is_flag=True, help="Then play on to the end of the hand."),
-    click.option("--hands", type=_COUNT, help="Stop after so many shooters or spins."),
-    target_option,
-    floor_option,
-    hard_floor_option,
-    trailing_option,
-    click.option("--run-out/--no-run-out", default=True, help="Play out bets that are part-way."),
-    click.option(
-        "--max-events",
-        type=_COUNT,
-        help="Give up on a session that passes this.  [default: 1,000,000]",
-    ),
-)
-_SAMPLE = {
-    "n": click.option("--sessions", "n", type=_COUNT, default=10_000, help="How many to simulate."),
-    "seed": click.option("--seed", type=click.IntRange(min=0), help="Repeats a run."),
-    "workers": click.option("--workers", type=int, help="Processes to use; -1 for one a core."),
-    "engine": engine_option,
-}
-_REPORT = (
-    output.json_option,
-    output.by_bet_option,
-    output.out_option,
-    output.plot_option,
-    output.pace_option,
-)
-
-
-def _events_in(hours: str, pace: float) -> int:
-    """To the nearest event, and one at least."""
-    return max(round(Fraction(positive(hours, "--hours")) * Fraction(pace)), 1)
-
-
-def session_of(
-    kind: House, flags: Mapping[str, Any], varied: Mapping[str, Any] = FrozenDict()
-) -> Session:
-    """The session that these flags ask for. A sweep's ``varied`` options override them."""
-    typed = {name: varied.get(name, flags[name]) for name in SETTINGS}
-    settings = {name: value for name, value in typed.items() if value is not None}
-    if (hours := settings.pop("hours", None)) is not None:
-        if "events" in settings:
-            raise click.UsageError("give --hours or --events, not both")
-        settings["events"] = _events_in(hours, flags["pace"] or kind.events_per_hour)
-    if not settings.keys() & _STOPS:
-        settings["events"] = 200
-    return Session(**settings)
-
-
-def _all_of(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
-    return lambda command: reduce(lambda so_far, add: add(so_far), reversed(options), command)
-
-
-session_flags = _all_of(*_SESSION, *_SAMPLE.values())
-rank_options = _all_of(
-    click.option(
-        "--rank",
-        "by",
-        metavar="FIGURE",
-        default="net",
-        help="The highest is best of net, mean, median, p_profit, p_target, p_kept_target, "
-        "wagered, events and peak; and the lowest of p_ruin, stdev, edge, loss_per_hour, "
-        "drawdown and worst_drawdown.",
-    ),
-    click.option("--lowest/--highest", default=None, help="Say which end is the best."),
-)
-
-
-def session_options(command: Command) -> Command:
-    """Add a run's options. Hand the command a ``session``, and where to send its answer."""
-
-    @wraps(command)
-    def with_session(**options: Any) -> Any:
-        session = session_of(options["game"], options)
-        delivery = Delivery(*map(options.pop, Delivery._fields))
-        others = {name: value for name, value in options.items() if name not in SETTINGS}
-        return command(session=session, delivery=delivery, **others)
-
-    return _all_of(session_flags, *_REPORT)(with_session)
-
-
-@click.command(help="Simulate many sessions of a strategy." + STRATEGY)
+@click.command(help="Simulate many sessions of a strategy." + STRATEGY_HELP)
 @game_argument
 @click.argument("strategy")
 @session_options
@@ -141,15 +30,15 @@ def simulate(
 ) -> None:
     from casino import sim
 
-    player = catalogue.strategy(strategy, game)
-    with output.progress_bar(sample["n"]) as progress, _warnings_in_report():
+    chosen = catalogue.strategy(strategy, game)
+    with output.progress_bar(sample["n"]) as progress, gathering():
         results = sim.simulate(
-            game, player, session, per_session=bool(delivery.out), progress=progress, **sample
+            game, chosen, session, per_session=bool(delivery.out), progress=progress, **sample
         )
     delivery.send(results, "finals", "paths", "survival")
 
 
-@click.command(help="Rank several strategies on the same dice." + STRATEGY)
+@click.command(help="Rank several strategies on the same dice." + STRATEGY_HELP)
 @game_argument
 @click.argument("strategies", metavar="STRATEGY STRATEGY...", nargs=-1)
 @rank_options
@@ -161,22 +50,24 @@ def compare(
     from casino import sim
     from casino.sim.run import MOST_KEPT
 
-    if len(set(strategies)) < max(len(strategies), 2):
+    has_repeats = len(set(strategies)) < len(strategies)
+    if len(strategies) < 2 or has_repeats:
         raise click.UsageError("give two or more different strategies")
-    players = {spec: catalogue.strategy(spec, game) for spec in strategies}
-    # For any figure but the net, it takes each session to see what luck the strategies shared.
-    paired = sample["by"] != "net" and sample["n"] * len(players) <= MOST_KEPT
-    kept = paired or bool(delivery.out)
-    with output.progress_bar(sample["n"]) as progress, _warnings_in_report():
+    by_name = {name: catalogue.strategy(name, game) for name in strategies}
+    # To see what luck the strategies shared, any figure but the net needs each session's results.
+    needs_pairing = sample["by"] != "net"
+    can_keep_all = sample["n"] * len(by_name) <= MOST_KEPT
+    per_session = bool(delivery.out) or (needs_pairing and can_keep_all)
+    with output.progress_bar(sample["n"]) as progress, gathering():
         compared = sim.compare(
-            game, players, session, per_session=kept, progress=progress, **sample
+            game, by_name, session, per_session=per_session, progress=progress, **sample
         )
     delivery.send(compared, "comparison", "survival")
 
 
 @click.command(
     help="Solve a session of a strategy exactly.\n\nIt takes the arguments of simulate, and has "
-    "no use for those that control the sample." + STRATEGY
+    "no use for those that control the sample." + STRATEGY_HELP
 )
 @game_argument
 @click.argument("strategy")
@@ -185,16 +76,16 @@ def compare(
 def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any) -> None:
     from casino import exact
 
-    player = catalogue.strategy(strategy, game)
-    with _warnings_in_report():
-        answer = exact.solve(game, player, session)
+    chosen = catalogue.strategy(strategy, game)
+    with gathering():
+        answer = exact.solve(game, chosen, session)
     delivery.send(answer, "finals", "survival")
 
 
 @click.command(
     "long-run",
     help="Solve what a strategy loses in the long run.\n\nIts bankroll is bottomless, so it must "
-    "neither read its bankroll nor leave." + STRATEGY,
+    "neither read its bankroll nor leave." + STRATEGY_HELP,
 )
 @game_argument
 @click.argument("strategy")
@@ -204,10 +95,10 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
 def long_run(game: Game, strategy: str, as_json: bool, pace: float | None) -> None:
     from casino import exact
 
-    player = catalogue.strategy(strategy, game)
-    with _warnings_in_report():
-        found = exact.long_run(game, player)
-    Delivery(as_json, None, None, pace).send(found)
+    chosen = catalogue.strategy(strategy, game)
+    with gathering():
+        found = exact.long_run(game, chosen)
+    Delivery(as_json, out=None, plot=None, pace=pace).send(found)
 
 
 @click.command()
@@ -241,31 +132,39 @@ def odds(game: Game, bets: tuple[str, ...], amount: str | None, as_json: bool) -
 @output.json_option
 def strategies(game: House | None, as_json: bool) -> None:
     """List the built-in strategies, with their options."""
-    usual = game or GAMES["craps"]
-    listed: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "game": each.game or "any",
-            "about": each.about,
-            "options": {
-                key: as_data(value)
-                for key, value in each.options(
-                    catalogue.usual_bet(GAMES.get(each.game or "") or usual)
-                ).items()
-            },
-        }
-        for name, each in catalogue.BUILT_IN.items()
-        if game is None or each.game in (None, family_of(game))
-    ]
+    entries = []
+    for name, built_in in BUILT_IN.items():
+        if game is None or built_in.game in (None, family_of(game)):
+            entries.append(_entry(name, built_in, game))
     if as_json:
-        output.print_json(listed)
+        output.print_json(entries)
         return
-    for each in listed:
-        options = ",".join(
-            f"{name}={str(value).lower()}" for name, value in each["options"].items()
-        )
-        click.echo(f"{each['name']}{':' * bool(options)}{options}  ({each['game']})")
-        click.echo(click.wrap_text(each["about"], initial_indent="    ", subsequent_indent="    "))
+    for entry in entries:
+        click.echo(f"{_as_argument(entry['name'], entry['options'])}  ({entry['game']})")
+        click.echo(click.wrap_text(entry["about"], initial_indent="    ", subsequent_indent="    "))
+
+
+def _entry(name: str, built_in: BuiltIn, asked_for: House | None) -> dict[str, Any]:
+    """What ``casino strategies`` says about one strategy, ready for ``json.dumps``."""
+    # The default bet depends on the game. A strategy for any game shows that of craps, by default.
+    house = asked_for or GAMES["craps"]
+    if built_in.game is not None:
+        house = GAMES[built_in.game]
+    defaults = built_in.options(catalogue.usual_bet(house))
+    return {
+        "name": name,
+        "game": built_in.game or "any",
+        "about": built_in.about,
+        "options": {option: as_data(value) for option, value in defaults.items()},
+    }
+
+
+def _as_argument(name: str, options: Mapping[str, Any]) -> str:
+    """A strategy as it would be typed: ``pass-line:stake=10,odds=0``."""
+    if not options:
+        return name
+    pairs = [f"{option}={str(value).lower()}" for option, value in options.items()]
+    return f"{name}:{','.join(pairs)}"
 
 
 COMMANDS = simulate, compare, solve, long_run, odds, strategies

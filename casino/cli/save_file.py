@@ -19,7 +19,8 @@ class SaveFile:
         self.text = self._read()
 
     def write(self, text: str) -> None:
-        # An editor, a sync folder or an older release knows nothing of our lock.
+        """Replace the save, unless another program has changed it since this game last did."""
+        # The lock does not stop an editor, a sync folder or an older release.
         if self._read() not in (self.text, None):
             raise CasinoError(
                 f"{self.path} was changed by another program, so this table is not saved; "
@@ -29,22 +30,26 @@ class SaveFile:
         self.text = text
 
     def _read(self) -> str | None:
-        return files.read_text(self.path, snapshot.MOST_CHARACTERS) if self.path.exists() else None
+        if not self.path.exists():
+            return None
+        return files.read_text(self.path, snapshot.MOST_CHARACTERS)
 
 
 @contextmanager
 def claim(path: Path) -> Iterator[SaveFile]:
-    """Keep other games off a save. The system lifts the locks if this one crashes."""
+    """Lock a save against other games. The operating system unlocks it if this game crashes."""
     from filelock import FileLock, Timeout
 
-    if files.descriptor_of(path) is not None or (path.exists() and not path.is_file()):
+    is_open_stream = files.descriptor_of(path) is not None
+    is_special_file = path.exists() and not path.is_file()
+    if is_open_stream or is_special_file:
         raise CasinoError(f"cannot save in {path}: a save needs an ordinary file of its own")
     with ExitStack() as held:
         try:
             for lock in _locks(Path(os.path.realpath(path))):
-                # The mode lets the next user take a lock that a crash left lying.
+                # The mode lets the next user take a lock file that was left by a crash.
                 held.enter_context(FileLock(lock, timeout=0, mode=0o666))
-                held.callback(_tidy, lock)
+                held.callback(_remove_lock, lock)
         except Timeout:
             raise CasinoError(
                 f"{path} is in use by another 'casino play': quit that one, or save elsewhere"
@@ -55,16 +60,19 @@ def claim(path: Path) -> Iterator[SaveFile]:
 
 
 def _locks(save: Path) -> Iterator[Path]:
-    """The save itself cannot be the lock, since each move replaces it."""
-    beside = os.access(save.parent, os.W_OK) or not save.exists()
-    if beside:
+    """The lock files for a save. The save cannot be its own lock, since each move replaces it."""
+    can_lock_beside = os.access(save.parent, os.W_OK) or not save.exists()
+    if can_lock_beside:
         yield save.with_name(f".{save.name}.lock")
-    if save.exists() and (not beside or save.stat().st_nlink > 1):
-        # Such a file is written in place, so its number is the same under every name.
-        found = save.stat()
-        yield Path(gettempdir(), f"casino-{found.st_dev}-{found.st_ino}.lock")
+    if not save.exists():
+        return
+    status = save.stat()
+    has_hard_links = status.st_nlink > 1
+    if has_hard_links or not can_lock_beside:
+        # Such a save is written in place, so its inode number identifies it under every name.
+        yield Path(gettempdir(), f"casino-{status.st_dev}-{status.st_ino}.lock")
 
 
-def _tidy(lock: Path) -> None:
+def _remove_lock(lock: Path) -> None:
     with suppress(OSError):
         lock.unlink()

@@ -6,7 +6,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 _LONGEST_QUOTE = 60
-_MOST_CHOICES_LISTED = 25
+MOST_CHOICES_LISTED = 25
 
 
 class CasinoError(Exception):
@@ -87,7 +87,7 @@ def no_such(thing: str, name: object, known: Iterable[str]) -> str:
     suggestions = similar_names(name, known)
     if suggestions:
         return f"{message}; did you mean {' or '.join(map(repr, suggestions))}?"
-    if 0 < len(known) <= _MOST_CHOICES_LISTED:
+    if 0 < len(known) <= MOST_CHOICES_LISTED:
         return f"{message}; choose from {', '.join(map(repr, known))}"
     return message
 

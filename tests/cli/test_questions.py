@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from casino import craps, sim
-from casino.cli.catalogue import BUILT_IN
+from casino.cli.built_ins import BUILT_IN
 from casino.core import Session
 
 SMALL = "--sessions 50 --events 30 --seed 1 --json"

@@ -125,3 +125,11 @@ def test_an_impossible_comparison_is_refused(strategies, session, message):
 def test_a_difference_from_an_unknown_strategy_offers_the_nearest(comparison):
     with pytest.raises(ValueError, match="did you mean 'pass'"):
         comparison.difference("pas", "sevens")
+
+
+def test_a_function_to_rank_by_has_its_column_even_if_another_has_that_title():
+    def Hours(results):
+        return 123_456
+
+    printed = str(sim.compare(GAME, STRATEGIES, SESSION, n=10, seed=1, by=Hours))
+    assert printed.count("123,456") == len(STRATEGIES)
