@@ -15,6 +15,8 @@ GAME = roulette.Game()
 
 
 class Remembers(Strategy):
+    """Keeps its whole history, so that every step is a new situation."""
+
     __slots__ = ()
 
     def play(self, player):
@@ -38,6 +40,7 @@ def tips(player):
 
 
 def peak_bytes(strategy, session, n):
+    """The most memory that Python had allocated during a run."""
     tracemalloc.start()
     try:
         sim.simulate(GAME, strategy, session, n, seed=1, engine="numpy", per_session=False)

@@ -19,8 +19,12 @@ from casino.core import BetRefused, CasinoError, Session, Strategy
 from casino.core.progressions import Flat, Martingale, Progression, ShareOfBankroll, Triggered
 from casino.craps.strategies import IronCross, PassLine, Press, ThreePointMolly
 
-CRAPS, SESSION = craps.Game(), Session(bankroll=1000, events=200)
+CRAPS = craps.Game()
+SESSION = Session(bankroll=1000, events=200)
 UNITS = {"place 4": 5, "place 5": 5, "place 6": 6, "place 8": 6, "place 9": 5, "place 10": 5}
+
+
+# Several ways to write a strategy that presses each place bet when it wins.
 
 
 def from_the_layout(player):
@@ -105,19 +109,19 @@ def test_a_game_with_a_total_is_never_played_on_a_tree():
         def make_totals(self):
             return {"place bets": (32, UNITS)}
 
-    question = from_the_layout, Session(bankroll=1000, events=25), 6000, 1
+    problem = from_the_layout, Session(bankroll=1000, events=25), 6000, 1
     with patch.object(switching, "load_loop", side_effect=AssertionError):
-        assert sim.simulate(WithATotal(), *question).engine != "numba"
+        assert sim.simulate(WithATotal(), *problem).engine != "numba"
 
 
 def test_without_numba_a_presser_is_played_all_the_same_and_is_told_what_would_help():
-    question = CRAPS, from_the_layout, SESSION, 2000, 1
+    problem = CRAPS, from_the_layout, SESSION, 2000, 1
     with (
         patch.object(switching, "load_loop", side_effect=NoNumba),
         patch("casino.sim.results._SLOW", 1000),
     ):
-        slow = sim.simulate(*question)
-    quick = sim.simulate(*question)
+        slow = sim.simulate(*problem)
+    quick = sim.simulate(*problem)
     assert slow.engine in ("numpy", "table")
     assert quick.engine == "numba"
     assert slow.summary().to_dict() == quick.summary().to_dict()
@@ -127,6 +131,8 @@ def test_without_numba_a_presser_is_played_all_the_same_and_is_told_what_would_h
 
 
 class Diarist:
+    """Remembers every event, so that its memory never repeats."""
+
     seen = ()
 
     def play(self, player):
@@ -152,6 +158,7 @@ def test_a_slow_run_says_why(strategy, engine, cause):
     assert "Slow" in repr(compared)
 
 
+# The pieces from which random strategies are written: "if <reading>: <action>", four times over.
 NAMES = "pass", "pass odds", "come", "come odds 6", "dont come", "place 6", "buy 4", "inside", "all"
 READINGS = [
     "{name!r} in bets",
@@ -236,14 +243,17 @@ def test_whatever_a_strategy_reads_and_does_a_tree_gives_the_tables_results(on_a
 
     game = craps.Game(chip=1, maximum=30)
     strategy = part() + ThreePointMolly(2, odds=0) + part()
-    question = game, strategy, Session(bankroll=rng.choice([20, 90]), events=10)
-    real = sim.simulate(*question, 25, seed=1, engine="table")
-    assert on_a_tree(*question, n=25).summary() == real.summary()
+    problem = game, strategy, Session(bankroll=rng.choice([20, 90]), events=10)
+    real = sim.simulate(*problem, 25, seed=1, engine="table")
+    assert on_a_tree(*problem, n=25).summary() == real.summary()
 
 
 class Counts(Strategy):
+    """Counts its wins in a list, which another part may share."""
+
     def __init__(self, name, hits):
-        self.name, self.hits = name, hits
+        self.name = name
+        self.hits = hits
 
     def play(self, player):
         self.hits[0] = (self.hits[0] + player.won(self.name)) % 3
@@ -265,13 +275,13 @@ def test_the_memories_of_parts_add_rather_than_multiply(on_a_tree):
 
 @pytest.mark.parametrize("room", [10**9, 300_000, 0])
 def test_a_tree_counts_what_each_bet_costs_as_the_table_does_however_little_room(on_a_tree, room):
-    question = CRAPS, PRESS + ThreePointMolly(5, odds=1), Session(bankroll=200, events=30)
-    real = sim.simulate(*question, 70, seed=1, engine="table")
+    problem = CRAPS, PRESS + ThreePointMolly(5, odds=1), Session(bankroll=200, events=30)
+    real = sim.simulate(*problem, 70, seed=1, engine="table")
     outgrown = patch.object(
         adaptive.ChainEngine, "play", side_effect=adaptive.ChangeEngine(to_a_tree=True)
     )
     with patch("casino._engine.chain.chain.ROOM", room), outgrown:
-        results = on_a_tree(*question, n=70)
+        results = on_a_tree(*problem, n=70)
         assert results.by_bet() == real.by_bet()
     assert results.summary() == real.summary()
 
@@ -301,9 +311,9 @@ def test_a_session_that_never_ends_is_refused(on_a_tree):
 
 def test_stakes_too_large_for_a_tree_are_played_at_the_table(on_a_tree):
     strategy = Martingale("red", 10**11) + Flat("odd", 1)
-    question = roulette.Game(), strategy, Session(bankroll=10**16, events=60)
-    real = sim.simulate(*question, 30, seed=1, engine="table")
-    assert on_a_tree(*question, n=30).summary() == real.summary()
+    problem = roulette.Game(), strategy, Session(bankroll=10**16, events=60)
+    real = sim.simulate(*problem, 30, seed=1, engine="table")
+    assert on_a_tree(*problem, n=30).summary() == real.summary()
 
 
 @attrs.frozen
