@@ -1,4 +1,9 @@
-"""What a player can see and do. The dealer decides; this turns money into chips, and back."""
+"""What a player can see, ask and do.
+
+``Player`` is the public face of a ``PlayerState``, which holds the chips and the bets. The rules
+are applied in the ``_dealer`` package, which counts in chips. This module converts between those
+chips and the money that users give and see.
+"""
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
@@ -25,7 +30,7 @@ from casino.core.report import Limits, Settlement
 from casino.core.strategy import AnyStrategy, checked
 
 T = TypeVar("T")
-# A member of an enum is slow to look up.
+# A member of an enum is slow to look up, and strategies call won and lost at every event.
 _WIN = Result.WIN
 _LOSE = Result.LOSE
 
@@ -33,21 +38,24 @@ _LOSE = Result.LOSE
 class Player(Generic[StateT, EventT, GameT]):
     """Someone at a table. Get one from :meth:`Table.add_player`.
 
-    An action that is refused raises :class:`BetRefused`, and changes nothing. A ``name`` is a
-    bet's or a spread's, such as ``inside``; what is done to a spread is all or nothing.
+    An action that is refused raises :class:`BetRefused`, and changes nothing.
+
+    A ``name`` is that of a bet, or of a spread: a group of bets, such as ``inside``. An action on
+    a spread is all or nothing.
     """
 
     def __init__(self, player_state: PlayerState) -> None:
-        self._player_state, self._table_state, self._game = (
-            player_state,
-            player_state.table_state,
-            player_state.table_state.game,
-        )
+        self._player_state = player_state
+        self._table_state = player_state.table_state
+        self._game = player_state.table_state.game
+        # A cache for the bets property: the layout that it last read, and those stakes in money.
         self._shown: tuple[Layout | None, Mapping[str, Decimal]] = None, {}
+
+    # What a player can see.
 
     @property
     def name(self) -> str:
-        """Unique at the table."""
+        """The player's name, which is unique at the table."""
         return self._player_state.name
 
     @property
@@ -63,6 +71,7 @@ class Player(Generic[StateT, EventT, GameT]):
     @property
     def event(self) -> EventT | None:
         """The last event, or ``None`` before the first."""
+        # A simulator must know whether the strategy depends on the event itself.
         self._player_state.saw_event = True
         return self._table_state.event  # type: ignore[return-value]
 
@@ -73,12 +82,12 @@ class Player(Generic[StateT, EventT, GameT]):
 
     @property
     def settlements(self) -> tuple[Settlement, ...]:
-        """What the last event did to her bets."""
+        """What the last event did to the player's bets."""
         return self._player_state.settlements()
 
     @property
     def left(self) -> bool:
-        """Whether she has left, and so makes no more bets."""
+        """Whether the player has left, and so makes no more bets."""
         return self._player_state.left
 
     @property
@@ -88,85 +97,97 @@ class Player(Generic[StateT, EventT, GameT]):
 
     @yielding_property
     def spendable(self) -> Decimal:
-        """Chips in hand that she may stake: her :attr:`bankroll`, less a session's hard floor."""
+        """Chips in hand that may be staked: the :attr:`bankroll`, less a session's hard floor."""
         return self._table_state.phase.book.money(self._player_state.spendable())
 
     @property
     def equity(self) -> Decimal:
         """Chips in hand, stakes, and commission paid in advance."""
-        return self._table_state.phase.book.money(
-            self._player_state.count_cash() + self._player_state.held
-        )
+        player_state = self._player_state
+        chips = player_state.count_cash() + player_state.held
+        return self._table_state.phase.book.money(chips)
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
-        """Her stakes, by canonical name; a look-up takes any spelling. Read-only."""
+        """The player's stakes, by canonical name; a look-up takes any spelling. Read-only."""
         wagers = self._player_state.wagers
+        # A layout is replaced, never changed, so the same object means the same stakes.
         if self._shown[0] is not wagers:
             self._shown = wagers, stakes_of(self._table_state.phase.book, wagers)
         return self._shown[1]
 
     @property
     def strategy(self) -> AnyStrategy | None:
-        """What bets for her, with what it now remembers. It can be set."""
+        """What bets for the player, with its current memory. It can be set."""
         return self._player_state.strategy  # type: ignore[no-any-return]
 
     @strategy.setter
     def strategy(self, strategy: AnyStrategy | None) -> None:
-        self._by_hand("set player.strategy")
-        self._player_state.strategy = None if strategy is None else checked(strategy)
+        self._forbid_in_strategy("set player.strategy")
+        if strategy is not None:
+            strategy = checked(strategy)
+        self._player_state.strategy = strategy
 
     @property
     def random(self) -> Random:
-        """For a strategy that gambles on purpose. It is fixed by the seed and the session, and
-        leaves the dice alone. Such a strategy is simulated at the table, and cannot be solved."""
+        """A random source, for a strategy that makes random choices.
+
+        It is fixed by the seed and the session, and does not affect the dice. A strategy that
+        uses it is simulated at the table, and cannot be solved.
+        """
         return self._player_state.random()
 
-    # What she may ask.
+    # What a player may ask.
 
     def has(self, amount: Amount) -> bool:
-        """Whether she has this ``amount`` in hand, above any hard floor. A strategy is simulated
-        far faster if it asks this rather than reading :attr:`bankroll`.
+        """Whether the player has this ``amount`` in hand, above any hard floor.
+
+        A strategy is simulated far faster if it asks this rather than reading :attr:`bankroll`.
 
         :raises BadValue: If the amount is below 0.
         """
         return self._player_state.has(self._chips_for(amount))
 
     def can_afford(self, amount: Amount) -> bool:
-        """As :meth:`has`, for an ``amount`` that she must have to go on: if she lacks it, and
-        then has nothing on the layout, her session ends as ``short``.
+        """Like :meth:`has`, for an ``amount`` that the player needs in order to go on.
+
+        If it is false, and the player then has no bet up, the session ends as ``short``.
 
         :raises BadValue: If the amount is below 0.
         """
         return self._player_state.can_pay(self._chips_for(amount), SOME_BET)
 
     def won(self, name: str) -> bool:
-        """Whether the last event paid her bet of this ``name``, or any of a spread's.
+        """Whether the last event paid the player's bet of this ``name``, or any of a spread's.
 
-        A bet also answers to the name that it was placed as: ``come 6`` to ``come``.
+        A bet also counts under the name that it was placed as: ``come 6`` counts as ``come``.
         """
         return self._player_state.had(_WIN, self._table_state.phase.book.spread(name).members)
 
     def lost(self, name: str) -> bool:
-        """As :meth:`won`: whether the last event took her bet of this ``name``, or part of it."""
+        """Like :meth:`won`: whether the last event took all or part of the bet of this ``name``."""
         return self._player_state.had(_LOSE, self._table_state.phase.book.spread(name).members)
 
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
-        return any(self._player_state.would_have_won(bet) for bet, _ in self._spread(name).shares)
+        shares = self._spread(name).shares
+        return any(self._player_state.would_have_won(bet) for bet, _ in shares)
 
     def is_working(self, name: str) -> bool:
-        """Whether the next event can win or lose her bet of this ``name``.
+        """Whether the next event can win or lose the player's bet of this ``name``.
 
-        :raises BetRefused: If she has no such bet.
+        :raises BetRefused: If the player has no such bet.
         """
         return any(wager.is_working(self._table_state.state) for wager in self._wagers(name))
 
     def can_take_down(self, name: str) -> bool:
-        """Whether she has a bet of this ``name``, and may take it down now."""
-        state, layout = self._table_state.state, self._player_state.wagers
-        up = [each for each in self._spread(name).members if each in layout]
-        return bool(up) and all(dealer.may_come_down(state, layout, each) for each in up)
+        """Whether the player has a bet of this ``name``, and may take it down now."""
+        state = self._table_state.state
+        layout = self._player_state.wagers
+        names_up = [member for member in self._spread(name).members if member in layout]
+        if not names_up:
+            return False
+        return all(dealer.may_come_down(state, layout, member) for member in names_up)
 
     def can_change(self, name: str) -> bool:
         """Whether :meth:`keep` could change the bet of this ``name`` now, given the money."""
@@ -175,22 +196,21 @@ class Player(Generic[StateT, EventT, GameT]):
     def limits(self, name: str) -> Limits:
         """The limits of the whole stake on a bet, by the rules alone.
 
-        :param name: One bet. If she has it but may not raise it, the most is what she has.
-        :raises BetRefused: As :meth:`bet` would, if she neither has it nor may make it now.
+        :param name: One bet. If it is up but may not be raised, the most is its present stake.
+        :raises BetRefused: As :meth:`bet` would, if it is not up and may not be made now.
         """
         return self._remembered(Player._limits, name)
 
     def legal_bets(self) -> Mapping[str, Limits]:
-        """What :meth:`bet` would now accept and she can pay for.
+        """The bets that :meth:`bet` would now accept, and that the player can pay for.
 
-        :returns: For each such bet, by name, the amounts that she may *add*.
+        :returns: For each such bet, by name, the amounts that the player may *add*.
         """
-        account, legal = (
-            self._player_state.account._replace(cash=self._player_state.spendable()),
-            {},
-        )
+        player_state = self._player_state
+        account = player_state.account._replace(cash=player_state.spendable())
+        legal = {}
         for name, bet in self._game.bets.items():
-            if not self._too_soon(bet):
+            if not self._why_not_now(bet):
                 least, most = dealer.room(self._game, self._table_state.state, account, bet)
                 if least <= most:
                     legal[name] = self._in_money(bet, least, most)
@@ -206,7 +226,7 @@ class Player(Generic[StateT, EventT, GameT]):
             return refusal.with_traceback(None)
         return None
 
-    # What she may do.
+    # What a player may do.
 
     @overload
     def bet(self, name: str, amount: Amount) -> None: ...
@@ -220,24 +240,29 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :param name: The bet or the spread, or a mapping of several to their amounts.
         :param amount: What to put on it. A commission due in advance is charged on top.
-        :raises BetRefused: If it is not the time, the stake would be outside the limits, or she
-            cannot pay.
+        :raises BetRefused: If it is not the time, the stake would be outside the limits, or the
+            player cannot pay.
         """
         self._player_state.carry_out(self._checked_bet(name, amount))
 
     def take_down(self, name: str, amount: Amount | None = None) -> None:
         """Take back a bet, with any odds that it no longer carries.
 
+        >>> ann.bet("place 5", 10)
+        >>> ann.take_down("place 5")
+
         :param name: The bet; or a spread, for those of its bets that are up.
         :param amount: How much of it; by default, all.
-        :raises BetRefused: If she has no such bet, it is a contract, or what is left is below the
-            minimum.
+        :raises BetRefused: If the player has no such bet, it is a contract, or what is left is
+            below the minimum.
         """
         account = self._player_state.account
-        left = [(wager.bet, 0) for wager in reversed(self._wagers(name))]
-        if amount is not None:
-            left = orders.to_leave(self._game, account.layout, name, amount)
-        for bet, stake in left:
+        wagers = self._wagers(name)
+        if amount is None:
+            new_stakes = [(wager.bet, 0) for wager in reversed(wagers)]
+        else:
+            new_stakes = orders.to_leave(self._game, account.layout, name, amount)
+        for bet, stake in new_stakes:
             account = dealer.restake(self._game, self._table_state.state, account, bet, stake)
         self._player_state.put(account)
 
@@ -246,9 +271,10 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :param name: The bet; or a spread, for those of its bets that are up.
         :param working: ``True`` for on, ``False`` for off, or ``None`` to leave it to the house.
-        :raises BetRefused: If she has no such bet, or it always works.
+        :raises BetRefused: If the player has no such bet, or it always works.
         """
-        account, wagers = self._player_state.account, self._wagers(name)
+        account = self._player_state.account
+        wagers = self._wagers(name)
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
         for wager in wagers:
@@ -267,9 +293,9 @@ class Player(Generic[StateT, EventT, GameT]):
 
         :param name: The bet or the spread, or a mapping of several to their amounts.
         :param amount: The whole stake, or a spread's total. ``"max"`` is the most that the limits
-            allow; short of that, what she can afford in whole units.
+            allow, or what the player can afford in whole units if that is less.
         :returns: Whether the layout is now as asked. It is not when it is not the time, a base
-            bet is missing, a bet is under way, or she cannot pay.
+            bet is missing, a bet is under way, or the player cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
         book = self._table_state.phase.book
@@ -277,18 +303,24 @@ class Player(Generic[StateT, EventT, GameT]):
         if type(amount) is int and type(name) is str:
             # The commonest order of all is looked up here, to save a call.
             order = book.memo.orders.get((orders.Keep, name, amount, int))
-        order = order or orders.read(book, orders.Keep, name, amount)
+        if not order:
+            order = orders.read(book, orders.Keep, name, amount)
         player_state = self._player_state
         wagers = player_state.wagers
-        # Nearly always, all is as asked already.
-        for bet, stake in order.wanted:
-            if stake != (wagers[bet].stake if bet in wagers else 0):
-                return not player_state.left and player_state.carry_out(order)
+        # Nearly always, every stake is as asked already, and there is nothing to carry out.
+        for bet, wanted_stake in order.wanted:
+            stake = wagers[bet].stake if bet in wagers else 0
+            if stake != wanted_stake:
+                if player_state.left:
+                    return False
+                return player_state.carry_out(order)
         return True
 
     def press(self, name: str, by: Amount = "full", *, up_to: Amount | None = None) -> bool:
-        """Raise a bet that is up. The stake is held to ``up_to`` and the limits, then rounded
-        down to the unit: the least that is paid in whole money, such as 6 on the 6. It never falls.
+        """Raise a bet that is up. Its stake never falls.
+
+        The new stake is held to ``up_to`` and the limits, then rounded down to the bet's unit.
+        The unit is the least stake that is paid in whole money, such as 6 on the 6.
 
         >>> ann.keep("place 6", 18), ann.press("place 6", "half"), ann.bets["place 6"]
         (True, True, Decimal('24'))
@@ -301,13 +333,12 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: For an unknown bet, or a press that is none of those.
         """
         player_state = self._player_state
-        wins = pressing.wins_for(
-            by, player_state.wagers, self._spread(name), player_state.settlements
-        )
+        spread = self._spread(name)
+        wins = pressing.wins_for(by, player_state.wagers, spread, player_state.settlements)
+        # The terms are a cache key. They include the types, since True == 1 but is no amount.
         terms = by, up_to, wins, (type(by), type(up_to))
-        return player_state.carry_out(
-            orders.read(self._table_state.phase.book, orders.Press, name, terms)
-        )
+        order = orders.read(self._table_state.phase.book, orders.Press, name, terms)
+        return player_state.carry_out(order)
 
     def say(self, phrase: str) -> None:
         """Do what a player would ask a dealer for: see :doc:`/reference/talk`. It is all or
@@ -316,14 +347,15 @@ class Player(Generic[StateT, EventT, GameT]):
         >>> ann.say("$25 on the field and 5 each on the hardways")
 
         :param phrase: Up to 200 characters.
-        :raises BetRefused: If any of it cannot be done; or is not clear, and then with the choices.
+        :raises BetRefused: If any of it cannot be done, or is not clear. The refusal of an
+            unclear phrase lists the choices.
         """
         talk.say(self, self._player_state, phrase)
 
     def undo(self) -> None:
-        """Take back her last action since the last event, even a contract bet.
+        """Take back the player's last action since the last event, even a contract bet.
 
-        :raises BetRefused: If there is none, or she has left.
+        :raises BetRefused: If there is none, or the player has left.
         """
         self._check_present()
         if not self._player_state.undo_stack:
@@ -332,93 +364,110 @@ class Player(Generic[StateT, EventT, GameT]):
         self._player_state.account = self._player_state.undo_stack.pop()
 
     def buy_chips(self, amount: Amount) -> None:
-        """Add this ``amount`` to her bankroll.
+        """Add this ``amount`` to the bankroll.
 
-        :raises CasinoError: If it is not whole chips above 0, she has left, or a strategy asks.
+        :raises CasinoError: If it is not whole chips above 0, the player has left, or a strategy
+            calls this.
         """
-        self._by_hand("buy chips")
-        chips = coin_of(self._game).chips(positive(amount, "a buy-in"), "a buy-in")
+        self._forbid_in_strategy("buy chips")
+        buy_in = positive(amount, "a buy-in")
+        chips = coin_of(self._game).chips(buy_in, "a buy-in")
         self._check_present()
         account = self._player_state.account
         self._player_state.put(account._replace(cash=account.cash + chips))
 
     def cash_out(self, amount: Amount | None = None) -> Decimal:
-        """Take chips in hand off the table, even after she has left. Her bets stay up, and
-        neither this nor what she did before can be undone.
+        """Take chips in hand off the table, even after leaving.
+
+        The player's bets stay up. Neither this nor any earlier action can be undone.
 
         >>> ann.cash_out(25)
         Decimal('25')
 
-        :param amount: By default, all that she has in hand.
-        :returns: What she took.
-        :raises CasinoError: If it is not whole chips above 0, she lacks it, or a strategy asks.
+        :param amount: By default, all that is in hand.
+        :returns: What was taken.
+        :raises CasinoError: If it is not whole chips above 0, the player lacks it, or a strategy
+            calls this.
         """
-        self._by_hand("cash out", anyones=True)
-        coin, chips = coin_of(self._game), self._player_state.cash
+        self._forbid_in_strategy("cash out", any_players=True)
+        coin = coin_of(self._game)
+        chips = self._player_state.cash
         if amount is not None:
             chips = coin.chips(positive(amount, "a cash-out"), "a cash-out")
         self._player_state.cash_out(chips)
         return coin.money(chips)
 
     def repeat_bets(self) -> dict[str, BetRefused]:
-        """Make again the bets that the last event to clear any took off the layout.
+        """Repeat the player's most recently decided bets, at the same stakes.
+
+        They are the bets that came off the layout at the last event that took any off.
 
         :returns: Those that the rules do not allow now (odds, on a come-out), with their
             refusals. Call again later to make them.
-        :raises BetRefused: If none can be made, or she cannot pay for all that can.
+        :raises BetRefused: If none can be made, or the player cannot pay for all that can.
         """
-        self._by_hand("repeat bets")
-        game, player_state = self._game, self._player_state
+        self._forbid_in_strategy("repeat bets")
+        game = self._game
+        player_state = self._player_state
         if not player_state.last_bets:
             raise BetRefused(Reason.NO_SUCH_BET, f"{self.name} has no bets to repeat")
         self._check_present()
-        before = account = player_state.account
-        waiting = {}
-        for name in sorted(player_state.last_bets, key=rulebook(game).order.__getitem__):
-            bet, stake = game.bets[name], player_state.last_bets[name]
+
+        before = player_state.account
+        account = before
+        refusals = {}
+        # In canonical order, a line bet is made before its odds.
+        place_in_order = rulebook(game).order
+        for name in sorted(player_state.last_bets, key=place_in_order.__getitem__):
+            bet = game.bets[name]
+            stake = player_state.last_bets[name]
             try:
                 if stake > dealer.stake_on(account.layout, name):
                     account = dealer.restake(game, self._table_state.state, account, bet, stake)
             except BetRefused as refusal:
-                waiting[name] = refusal
+                refusals[name] = refusal
+
         if account is not before:
             self._check_cost(before.cash - account.cash, "repeating the last bets")
             player_state.put(account)
-        elif waiting:
-            raise next(iter(waiting.values()))
-        return waiting
+        elif refusals:
+            first_refusal = next(iter(refusals.values()))
+            raise first_refusal
+        return refusals
 
     def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
         """Stop betting, and take down what can come down. In a strategy, this ends the session.
 
-        Contract bets play on, and she stays in ``table.players`` to be paid. She is gone
-        once they are decided and she has taken everything with :meth:`cash_out`, or calls this
-        again.
+        Contract bets play on, and the player stays in ``table.players`` to be paid. Once those
+        bets are decided, the player goes on taking everything with :meth:`cash_out`, or on calling
+        this again.
 
         :param forfeit: Lose those bets instead, and go at once.
         :returns: What came down, or was lost.
         """
         player_state = self._player_state
         if forfeit:
-            self._by_hand("forfeit bets")
+            self._forbid_in_strategy("forfeit bets")
         player_state.left = True
         if player_state.in_strategy:
+            # The bets come down when the strategy's turn is over.
             return ()
         settlements = player_state.clear(forfeit=forfeit)
         player_state.gone = not player_state.wagers
         return settlements
 
     def rejoin(self) -> None:
-        """Play again after :meth:`leave`, with her chips, her strategy and any bets still riding.
-        If she has not left, nothing changes.
+        """Play again after :meth:`leave`, with the same chips, strategy and undecided bets.
 
-        :raises CasinoError: If another player has since taken her name, or a strategy asks.
+        If the player has not left, nothing changes.
+
+        :raises CasinoError: If another player has since taken the name, or a strategy calls this.
         """
-        self._by_hand("rejoin", anyones=True)
+        self._forbid_in_strategy("rejoin", any_players=True)
         self._table_state.seats.take_back(self._player_state, self)
 
     def to_dict(self) -> dict[str, Any]:
-        """Her money and her bets, ready for ``json.dumps``."""
+        """The player's money and bets, ready for ``json.dumps``."""
         bets = {
             name: {
                 "stake": self.bets[name],
@@ -428,38 +477,55 @@ class Player(Generic[StateT, EventT, GameT]):
             }
             for name, wager in self._player_state.account.layout.items()
         }
-        money = {"bankroll": self.bankroll, "equity": self.equity}
-        return dict(jsonable({"name": self.name, **money, "left": self.left, "bets": bets}))
+        record = {
+            "name": self.name,
+            "bankroll": self.bankroll,
+            "equity": self.equity,
+            "left": self.left,
+            "bets": bets,
+        }
+        return dict(jsonable(record))
 
     def __str__(self) -> str:
-        bets = (
-            f"{name} {stake:f}{'' if self.is_working(name) else ' (off)'}"
-            for name, stake in self.bets.items()
-        )
-        name = f"{self.name} (has left)" if self.left else self.name
-        return f"{name}: {self.bankroll:f} in hand; {', '.join(bets) or 'no bets'}"
+        bets = []
+        for name, stake in self.bets.items():
+            text = f"{name} {stake:f}"
+            if not self.is_working(name):
+                text += " (off)"
+            bets.append(text)
+        layout = ", ".join(bets) or "no bets"
+        who = f"{self.name} (has left)" if self.left else self.name
+        return f"{who}: {self.bankroll:f} in hand; {layout}"
 
     def __repr__(self) -> str:
-        return f"<Player {listed(str(self).split(', '))}>"
+        parts = str(self).split(", ")
+        return f"<Player {listed(parts)}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_shown"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(pickles.player(self, state), _shown=(None, {}))
+        vars(self).update(pickles.player(self, state))
+        self._shown = None, {}
 
     def _chips_for(self, amount: Amount) -> int:
+        """The fewest chips that cover an amount."""
         coin = self._table_state.phase.book.coin
-        if (number := exact(amount)) < 0:
+        number = exact(amount)
+        if number < 0:
             raise BadValue(f"an amount must be 0 or more, not {amount}")
-        # Rounded up.
+        # Floor division rounds down, so negating before and after it rounds up.
         return -(-number * coin.scale // coin.digits)
 
     def _spread(self, name: str) -> Spread:
+        """The bets that a name stands for. A single bet is a spread of one."""
         return self._table_state.phase.book.spread(name)
 
     def _remembered(self, work_out: Callable[["Player", str], T], name: str) -> T:
-        """The answer to a question that depends only on the state, and on the bets it names."""
+        """Call ``work_out(self, name)`` through a cache.
+
+        The answer must depend only on the game's state, and on the bets that the name involves.
+        """
         phase = self._table_state.phase
         spread = phase.book.spread(name)
         if self._player_state.left or not spread.may_be_remembered:
@@ -467,29 +533,35 @@ class Player(Generic[StateT, EventT, GameT]):
         question = question_about((work_out, name), spread.depends_on, self._player_state.wagers)
         answer: T | None = phase.answers.get(question)
         if answer is None:
-            answer = phase.book.memo.store(phase.answers, question, work_out(self, name))
+            answer = work_out(self, name)
+            phase.book.memo.store(phase.answers, question, answer)
         return answer
 
     def _can_change(self, name: str) -> bool:
-        state, layout = self._table_state.state, self._player_state.wagers
-        return all(
-            dealer.may_keep(state, layout, bet, 0)
-            if bet.name in layout
-            else not self._too_soon(bet)
-            for bet, _ in self._spread(name).shares
-        )
+        state = self._table_state.state
+        layout = self._player_state.wagers
+        for bet, _ in self._spread(name).shares:
+            if bet.name in layout:
+                if not dealer.may_keep(state, layout, bet, 0):
+                    return False
+            elif self._why_not_now(bet):
+                return False
+        return True
 
     def _limits(self, name: str) -> Limits:
         layout = self._player_state.wagers
         wager = dealer.wager_on(layout, self._game.bet(name))
-        refusal = self._too_soon(wager.bet)
+        refusal = self._why_not_now(wager.bet)
         if refusal and not wager.stake:
             raise refusal
         least, most = dealer.limits(self._game, self._table_state.state, layout, wager.bet)
-        return self._in_money(wager.bet, least, wager.stake if refusal else most)
+        if refusal:
+            # The bet is up, but may not be raised.
+            most = wager.stake
+        return self._in_money(wager.bet, least, most)
 
     def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
-        """The order to make a bet, once it is known that the dealer takes it and she can pay."""
+        """The order to make a bet. Raises unless the rules allow it and the player can pay."""
         order = orders.read(self._table_state.phase.book, orders.Add, name, amount)
         self._check_present()
         change = self._player_state.change_for(order)
@@ -497,15 +569,23 @@ class Player(Generic[StateT, EventT, GameT]):
         return order
 
     def _check_cost(self, cost: int, what: str) -> None:
-        if not self._player_state.can_pay(cost, what):
-            show, cash = coin_of(self._game).show, self._player_state.spendable()
-            message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
-            if self._player_state.reserve:
-                message += f" above the hard floor of {show(self._player_state.reserve)}"
-            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+        """Refuse a ``cost``, in chips, that the player cannot pay. ``what`` names the purchase."""
+        player_state = self._player_state
+        if player_state.can_pay(cost, what):
+            return
+        show = coin_of(self._game).show
+        cash = player_state.spendable()
+        message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
+        if player_state.reserve:
+            message += f" above the hard floor of {show(player_state.reserve)}"
+        raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
 
-    def _by_hand(self, action: str, *, anyones: bool = False) -> None:
-        if self._player_state.in_strategy or (anyones and self._table_state.seats.in_strategy()):
+    def _forbid_in_strategy(self, action: str, *, any_players: bool = False) -> None:
+        """Refuse an action during this player's strategy, or if asked, during any player's."""
+        in_strategy = self._player_state.in_strategy
+        if any_players and not in_strategy:
+            in_strategy = self._table_state.seats.in_strategy()
+        if in_strategy:
             raise CasinoError(f"a strategy cannot {action}")
 
     def _check_present(self) -> None:
@@ -515,20 +595,26 @@ class Player(Generic[StateT, EventT, GameT]):
     def _has_left(self) -> BetRefused:
         return BetRefused(Reason.WRONG_TIME, f"{self.name} has left the table")
 
-    def _too_soon(self, bet: Bet) -> BetRefused | None:
+    def _why_not_now(self, bet: Bet) -> BetRefused | None:
+        """Why no chips may go on a bet now, whatever the amount; or ``None`` if some may."""
         if self._player_state.left:
             return self._has_left()
         return dealer.too_soon(self._table_state.state, self._player_state.wagers, bet)
 
     def _wagers(self, name: str) -> list[Wager]:
-        spread, layout = self._spread(name), self._player_state.account.layout
-        if wagers := [layout[each] for each in spread.members if each in layout]:
+        """The player's wagers on a bet or a spread. Raises if there are none."""
+        spread = self._spread(name)
+        layout = self._player_state.account.layout
+        wagers = [layout[member] for member in spread.members if member in layout]
+        if wagers:
             return wagers
-        has = ", ".join(layout) or "no bets"
-        message = f"{self.name} has nothing on {spread.name} (on the layout: {has})"
+        bets_up = ", ".join(layout) or "no bets"
+        message = f"{self.name} has nothing on {spread.name} (on the layout: {bets_up})"
         raise BetRefused(Reason.NO_SUCH_BET, message)
 
     def _in_money(self, bet: Bet, least: int, most: int | None) -> Limits:
+        """A bet's limits, converted from chips, with its unit."""
         money = coin_of(self._game).money
         unit = rulebook(self._game).unit(bet.name, self._table_state.state)
-        return Limits(money(least), None if most is None else money(most), money(unit))
+        most_money = None if most is None else money(most)
+        return Limits(money(least), most_money, money(unit))

@@ -1,8 +1,10 @@
-"""Ways of sizing a bet, for any bet of any game.
+"""Betting systems, such as the Martingale, for any bet of any game.
 
-Each takes a bet and its first stake, ``Martingale("red", 5)``. The bets of a spread, or of a
-mapping, are judged on their summed net. A push changes nothing. Short of money for the next stake
-it puts nothing more down, or with ``when_short="all in"``, all that is left.
+Each takes a bet and its first stake: ``Martingale("red", 5)``. That stake is one *unit*.
+
+The bets of a spread, or of a mapping, win or lose together, by the sum of their results. A push
+changes nothing. If the player cannot pay the next stake, a system puts nothing more down. With
+``when_short="all in"``, it bets all that is left.
 """
 
 from abc import abstractmethod
@@ -55,13 +57,15 @@ def _when_short(way: str) -> str:
 
 
 def _factor(value: Amount) -> Number:
-    if (factor := ratio(value, "factor")) < 1:
+    factor = ratio(value, "factor")
+    if factor < 1:
         raise BadValue(f"factor must be 1 or more, not {factor}")
     return exact(factor)
 
 
 def _share(value: Amount) -> Fraction:
-    if not 0 < (share := ratio(value, "share")) <= 1:
+    share = ratio(value, "share")
+    if not 0 < share <= 1:
         raise BadValue(f"share must be above 0 and at most 1 (such as '5%'), not {share}")
     return share
 
@@ -75,90 +79,110 @@ def _name_or_stakes(bets: object) -> str | FrozenDict[str, Stake]:
 
 
 def _due(player: Player, first: Stakes, units: Number) -> Stakes:
-    """So many times the first stake, on each of the bets that can be changed now."""
+    """The stakes for this many ``units``, on those of the bets that can be changed now."""
     due = {}
     for name, stake in first.items():
         if player.can_change(name):
-            due[name] = stake * units.numerator
-            if units.denominator != 1:
-                step = exact(player.game.chip) * player.game.bet(name).parts
-                due[name] = round_down(stake * units, step)
+            if units.denominator == 1:
+                due[name] = stake * units.numerator
+            else:
+                # Each part of the bet must get whole chips.
+                smallest_stake = exact(player.game.chip) * player.game.bet(name).parts
+                due[name] = round_down(stake * units, smallest_stake)
     return due
 
 
 @attrs.frozen(repr=False)
 class _Staked(Strategy):
-    """A way of sizing one bet, or several together."""
+    """A strategy that is given one bet and its first stake, or several bets and theirs."""
 
     #: The bet's name; or a mapping of several bets to their first stakes.
     bet: str | Mapping[str, Stake] = attrs.field(converter=_name_or_stakes)
     #: The first stake of a single bet.
     stake: Stake | None = attrs.field(default=None, converter=_optional_stake)
-    #: What to do when she cannot pay the next stake: ``"stop"`` betting, or go ``"all in"`` with
-    #: what she has, if that meets the minimum. Several bets keep their proportions.
+    #: What to do when the player cannot pay the next stake: ``"stop"`` betting, or go ``"all in"``
+    #: with what is left, if that meets the minimum. Several bets keep their proportions.
     when_short: str = attrs.field(default="stop", kw_only=True, converter=_when_short)
 
     def __attrs_post_init__(self) -> None:
-        if isinstance(self.bet, str) == (self.stake is None):
+        needs_stake = isinstance(self.bet, str)
+        has_stake = self.stake is not None
+        if needs_stake != has_stake:
             raise BadValue("give a bet and its stake, ('red', 5), or a mapping alone, {'red': 5}")
 
     if not TYPE_CHECKING:
         __getattr__ = default_if_unset
 
     def _first_stakes(self, game: Game) -> Stakes:
-        """By the bet's canonical name, with each spread divided among its own."""
+        """The first stake on each bet, by canonical name. A spread is divided among its bets."""
         given: Mapping[str, Any] = {self.bet: self.stake} if isinstance(self.bet, str) else self.bet
         stakes: Stakes = {}
         for name, stake in given.items():
+            parts: Mapping[str, Amount]
             if name in game.bets:
-                more = {game.bet(name).name: stake}
+                parts = {game.bet(name).name: stake}
             else:
                 # Not game.spread, which may be an option of a user's game.
-                more = Game.spread(game, name, stake)
-            for bet, part in more.items():
+                parts = Game.spread(game, name, stake)
+            for bet, part in parts.items():
                 if bet in stakes:
                     raise BadValue(f"{quote(list(given))} names one bet twice: {bet}")
                 stakes[bet] = exact(part)
         return stakes
 
     def _put_down(self, player: Player, due: Mapping[str, Number]) -> bool:
-        """Stake what is due. Returns whether she was short of it, and went all in."""
+        """Stake what is due. Returns whether the player could not pay it, and went all in."""
         if player.keep(due) or self.when_short != "all in":
             return False
-        stakes = _all_she_has(player, due)
-        enough = all(stake >= exact(player.limits(name).least) for name, stake in stakes.items())
-        return enough and not _shortfall(player, stakes) and player.keep(stakes)
+        stakes = _all_in_stakes(player, due)
+        for name, stake in stakes.items():
+            if stake < exact(player.limits(name).least):
+                return False
+        if _shortfall(player, stakes):
+            return False
+        return player.keep(stakes)
 
 
 def _shortfall(player: Player, stakes: Mapping[str, Number]) -> Number:
-    """What these stakes, with her other bets, lack of a minimum for several bets together."""
+    """How far these stakes, with the player's other bets, fall short of a minimum total.
+
+    Roulette's ``inside_total`` is such a minimum. Bets that add up to 0 do not fall short.
+    """
     offered = player.game.bets
     for least, bets in player.game.make_totals().values():
-        after = {**player.bets, **{offered[name].name: each for name, each in stakes.items()}}
+        layout: dict[str, Amount] = dict(player.bets)
+        for name, stake in stakes.items():
+            layout[offered[name].name] = stake
         names = {offered[name].name for name in bets if name in offered}
-        staked = sum(exact(after.get(name, 0)) for name in names)
+        staked = sum(exact(layout.get(name, 0)) for name in names)
         if 0 < staked < exact(least):
             return exact(least) - staked
     return 0
 
 
-def _all_she_has(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
-    """As much of these stakes as she can pay for, in the same proportions."""
-    chip, bets = exact(player.game.chip), {name: player.game.bet(name) for name in due}
+def _all_in_stakes(player: Player, due: Mapping[str, Number]) -> dict[str, Number]:
+    """As much of these stakes as the player can pay for, in the same proportions."""
+    chip = exact(player.game.chip)
+    bets = {name: player.game.bet(name) for name in due}
     total = sum(due.values())
 
     def stakes(chips: int) -> dict[str, Number]:
+        """The stakes, scaled down to this many chips in all."""
         share = Fraction(chips * chip, total)
         return {name: round_down(due[name] * share, chip * bets[name].parts) for name in due}
 
     def cost(name: str, stake: Number) -> Number:
-        in_advance = stake and bets[name].prepaid
-        return stake + chip * bets[name].commission(stake // chip) if in_advance else stake
+        """A stake, with any commission that is paid in advance."""
+        if stake and bets[name].prepaid:
+            commission: int = bets[name].commission(stake // chip)
+            return stake + chip * commission
+        return stake
 
-    paid = sum(cost(name, exact(player.bets.get(name, 0))) for name in due)
+    already_paid = sum(cost(name, exact(player.bets.get(name, 0))) for name in due)
 
     def affordable(chips: int) -> bool:
-        return player.has(max(0, sum(cost(*each) for each in stakes(chips).items()) - paid))
+        full_cost = sum(cost(name, stake) for name, stake in stakes(chips).items())
+        return player.has(max(0, full_cost - already_paid))
 
     return stakes(largest(affordable, total // chip))
 
@@ -168,7 +192,8 @@ class Flat(_Staked):
     """The same stake every time."""
 
     def play(self, player: Player) -> None:
-        self._put_down(player, _due(player, self._first_stakes(player.game), 1))
+        first = self._first_stakes(player.game)
+        self._put_down(player, _due(player, first, 1))
 
 
 @attrs.frozen(repr=False)
@@ -180,12 +205,12 @@ class Progression(_Staked):
     at_maximum: str = attrs.field(default="hold", kw_only=True, converter=_at_maximum)
     #: Where it stands in its system: any hashable value, and ``None`` at the start.
     step: Any = attrs.field(default=None, kw_only=True)
-    #: Whether its last stake fell short of the system's, being all that she had.
+    #: Whether its last stake was less than the system's, because that was all the player had.
     went_all_in: bool = attrs.field(default=False, kw_only=True)
 
-    #: Whether its steps are rungs, which a loss does not climb while the stake is held at the
-    #: maximum. Set it in a system whose stake only grows with losses: it then has an end to its
-    #: steps, and is simulated and solved sooner.
+    #: Whether it stays at its step after a loss, while the stake is held at the maximum. Set it in
+    #: a system whose stake only grows with losses. The system then has a finite number of steps,
+    #: and is simulated and solved sooner.
     is_ladder: ClassVar[bool] = False
 
     @abstractmethod
@@ -199,11 +224,14 @@ class Progression(_Staked):
     def play(self, player: Player) -> Self | None:
         first = self._first_stakes(player.game)
         net = _net_in_units(player, first)
-        step = self.after(self.step, net) if net else self.step
+        step = self.step
+        if net:
+            step = self.after(step, net)
         due = _due(player, first, self.units(step))
+
         held = _held_to_maximum(player, due)
-        # A first stake that is over the maximum is a mistake, which keep reports.
-        if held != due and _held_to_maximum(player, least := _due(player, first, 1)) == least:
+        # A first stake that is over the maximum is a mistake. It is left for keep to report.
+        if held != due and _first_stakes_fit(player, first):
             if self.at_maximum == "leave":
                 player.leave()
                 return None
@@ -211,31 +239,50 @@ class Progression(_Staked):
                 step = None
                 held = _held_to_maximum(player, _due(player, first, self.units(None)))
             elif self.is_ladder and net < 0:
-                last = _due(player, first, self.units(self.step))
-                step = self.step if _held_to_maximum(player, last) == held else step
+                last_due = _due(player, first, self.units(self.step))
+                if _held_to_maximum(player, last_due) == held:
+                    # The last stake was at the maximum too, so a further step changes nothing.
+                    step = self.step
             due = held
-        all_in = self._put_down(player, due) if due else self.went_all_in
-        if all_in != self.went_all_in:
-            return attrs.evolve(self, step=step, went_all_in=all_in)
-        return None if step == self.step else attrs.evolve(self, step=step)
+
+        went_all_in = self.went_all_in
+        if due:
+            went_all_in = self._put_down(player, due)
+        if went_all_in != self.went_all_in:
+            return attrs.evolve(self, step=step, went_all_in=went_all_in)
+        if step == self.step:
+            return None
+        return attrs.evolve(self, step=step)
 
 
 def _net_in_units(player: Player, first: Stakes) -> Number:
     """What the last event won or lost on these bets, as a multiple of their first stakes."""
     net: Number = 0
-    for done in player.settlements:
-        if (done.bet in first or done.placed_as in first) and done.result in _WON_OR_LOST:
-            net += exact(done.net)
+    for settlement in player.settlements:
+        is_ours = settlement.bet in first or settlement.placed_as in first
+        if is_ours and settlement.result in _WON_OR_LOST:
+            net += exact(settlement.net)
     unit = sum(first.values())
-    return Fraction(net, unit) if net % unit else net // unit
+    if net % unit:
+        return Fraction(net, unit)
+    return net // unit
 
 
 def _held_to_maximum(player: Player, due: Stakes) -> Stakes:
+    """The stakes, with any that is over its bet's maximum cut down to that."""
     held = {}
     for name, amount in due.items():
         most = player.limits(name).most
-        held[name] = amount if most is None else min(amount, exact(most))
+        if most is not None:
+            amount = min(amount, exact(most))
+        held[name] = amount
     return held
+
+
+def _first_stakes_fit(player: Player, first: Stakes) -> bool:
+    """Whether one unit on each bet is within the maximum."""
+    one_unit = _due(player, first, 1)
+    return _held_to_maximum(player, one_unit) == one_unit
 
 
 @attrs.frozen(repr=False)
@@ -248,10 +295,14 @@ class Martingale(Progression):
     is_ladder: ClassVar[bool] = True
 
     def units(self, losses: int | None) -> Number:
-        return self.factor**losses if losses else 1
+        if not losses:
+            return 1
+        return self.factor**losses
 
     def after(self, losses: int | None, net: Number) -> int | None:
-        return None if net > 0 else (losses or 0) + 1
+        if net > 0:
+            return None
+        return (losses or 0) + 1
 
 
 @attrs.frozen(repr=False, field_transformer=options.name_in_errors)
@@ -262,11 +313,14 @@ class Paroli(Progression):
     wins: int = attrs.field(default=3, converter=options.count)
 
     def units(self, won: int | None) -> int:
-        return 1 << (won or 0)
+        doubled: int = 2 ** (won or 0)
+        return doubled
 
     def after(self, won: int | None, net: Number) -> int | None:
         streak = (won or 0) + 1
-        return streak if net > 0 and streak < self.wins else None
+        if net > 0 and streak < self.wins:
+            return streak
+        return None
 
 
 @attrs.frozen(repr=False)
@@ -278,11 +332,13 @@ class OneThreeTwoSix(Progression):
 
     def after(self, won: int | None, net: Number) -> int | None:
         streak = (won or 0) + 1
-        return streak if net > 0 and streak < 4 else None
+        if net > 0 and streak < 4:
+            return streak
+        return None
 
 
 def _climb(rung: int | None, by: int) -> int | None:
-    """Up or down a ladder, whose foot is ``None``."""
+    """The step that is ``by`` above this one. The first step is ``None``, and none is lower."""
     reached = (rung or 0) + by
     return reached if reached > 0 else None
 
@@ -307,7 +363,8 @@ class Fibonacci(Progression):
     is_ladder: ClassVar[bool] = True
 
     def units(self, rung: int | None) -> int:
-        this, following = 1, 1
+        this = 1
+        following = 1
         for _ in range(rung or 0):
             this, following = following, this + following
         return this
@@ -335,7 +392,9 @@ class Labouchere(Progression):
 
     def units(self, line: tuple[int, ...] | None) -> int:
         line = line or self.line
-        return line[0] + line[-1] if len(line) > 1 else line[0]
+        if len(line) == 1:
+            return line[0]
+        return line[0] + line[-1]
 
     def after(self, line: tuple[int, ...] | None, net: Number) -> tuple[int, ...] | None:
         line = line or self.line
@@ -343,12 +402,15 @@ class Labouchere(Progression):
             return (*line, ceil(-net))
         if self.went_all_in and net < self.units(line):
             return _cross_off(line, floor(net))
-        return line[1:-1] or None
+        rest = line[1:-1]
+        return rest or None
 
 
 def _cross_off(line: tuple[int, ...], units: int) -> tuple[int, ...]:
+    """The line with this many units taken off its end. They must be fewer than it holds."""
     while units >= line[-1]:
-        line, units = line[:-1], units - line[-1]
+        units -= line[-1]
+        line = line[:-1]
     return (*line[:-1], line[-1] - units)
 
 
@@ -358,15 +420,23 @@ class OscarsGrind(Progression):
     but never more than would finish the series at even money.
     """
 
+    # A step is the series so far: its profit, and the size of its next stake, both in units.
+
     def units(self, series: tuple[Number, int] | None) -> int:
-        return series[1] if series else 1
+        if not series:
+            return 1
+        _, size = series
+        return size
 
     def after(self, series: tuple[Number, int] | None, net: Number) -> tuple[Number, int] | None:
         profit, size = series or (0, 1)
         profit += net
         if profit >= 1:
             return None
-        return profit, min(size + (net > 0), ceil(1 - profit))
+        if net > 0:
+            size += 1
+        enough_to_finish = ceil(1 - profit)
+        return profit, min(size, enough_to_finish)
 
 
 @attrs.frozen(repr=False)
@@ -386,24 +456,36 @@ class ShareOfBankroll(Strategy):
         if not player.can_change(self.bet):
             return
         limits = player.limits(self.bet)
+
+        # Work in whole chips, since fractions are slow.
         chip = player.game.chip.as_integer_ratio()
-        # The sums are in chips, since fractions are slow.
-        staked = _in_chips(player.bets.get(player.game.bet(self.bet).name, 0), chip)
+        bet_name = player.game.bet(self.bet).name
+        staked = _in_chips(player.bets.get(bet_name, 0), chip)
         unit = _in_chips(limits.unit, chip)
-        top, bottom = self.share.as_integer_ratio()
-        chips = (_in_chips(player.bankroll, chip) + staked) * top // bottom
-        chips = min(chips, _in_chips(player.spendable, chip) + staked)
-        chips = max(chips - chips % unit, _in_chips(limits.least, chip))
-        amount: Number = Fraction(chips * chip[0], chip[1])
-        if lacking := _shortfall(player, {self.bet: amount}):
-            amount += lacking + -lacking % exact(limits.unit)
-        player.keep(self.bet, amount if limits.most is None else min(amount, exact(limits.most)))
+        numerator, denominator = self.share.as_integer_ratio()
+        bankroll = _in_chips(player.bankroll, chip) + staked
+        spendable = _in_chips(player.spendable, chip) + staked
+        chips = min(bankroll * numerator // denominator, spendable)
+        chips -= chips % unit
+        chips = max(chips, _in_chips(limits.least, chip))
+
+        chip_numerator, chip_denominator = chip
+        amount: Number = Fraction(chips * chip_numerator, chip_denominator)
+        lacking = _shortfall(player, {self.bet: amount})
+        if lacking:
+            # Make up a minimum total, in whole units.
+            unit_amount = exact(limits.unit)
+            amount += ceil(Fraction(lacking, unit_amount)) * unit_amount
+        if limits.most is not None:
+            amount = min(amount, exact(limits.most))
+        player.keep(self.bet, amount)
 
 
 def _in_chips(amount: Stake, chip: tuple[int, int]) -> int:
     """The number of chips in an amount. The value of a ``chip`` is given as a ratio."""
-    top, bottom = amount.as_integer_ratio()
-    return top * chip[1] // (bottom * chip[0])
+    numerator, denominator = amount.as_integer_ratio()
+    chip_numerator, chip_denominator = chip
+    return numerator * chip_denominator // (denominator * chip_numerator)
 
 
 def _progression(given: object) -> Progression | Flat:
@@ -436,29 +518,35 @@ class Triggered(Strategy):
     playing: bool = attrs.field(default=False, kw_only=True)
 
     def play(self, player: Player) -> Self | None:
-        streak, system = self._streak(player), self.progression
+        streak = self._streak(player)
         triggered = streak == self.length
         playing = self.playing or triggered
+        system = self.progression
         if playing:
             system = system.play(player) or system
             names = [system.bet] if isinstance(system.bet, str) else system.bet
             at_start = isinstance(system, Flat) or system.step is None
-            if at_start and not triggered and any(player.won(n) or player.lost(n) for n in names):
+            may_end = at_start and not triggered
+            if may_end and any(player.won(name) or player.lost(name) for name in names):
                 playing = False
                 for name in names:
                     player.keep(name, 0)
+
         before = player.state if streak else None
-        same = (streak, before, playing) == (self.streak, self.before, self.playing)
-        if same and system is self.progression:
+        same_memory = (streak, before, playing) == (self.streak, self.before, self.playing)
+        if same_memory and system is self.progression:
             return None
         return attrs.evolve(self, progression=system, streak=streak, before=before, playing=playing)
 
     def _streak(self, player: Player) -> int:
+        """The watched bet's wins in a row after the last event, counted up to ``length``."""
         bet = player.game.bet(self.watch)
         if player.would_have_won(self.watch):
             return min(self.streak + 1, self.length)
-        # A strategy may be brought to a new table in the middle of a streak.
+        # There is no event yet if the strategy came to a new table in the middle of a streak.
         if not self.streak or player.event is None:
             return self.streak
         decision = bet.settle(player.event, self.before)
-        return self.streak if decision is None or decision.result in (None, Result.PUSH) else 0
+        if decision is None or decision.result in (None, Result.PUSH):
+            return self.streak
+        return 0

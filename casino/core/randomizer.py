@@ -1,4 +1,4 @@
-"""Where a game's events come from."""
+"""Drawing a game's events at random, by their weights."""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
@@ -6,6 +6,7 @@ from itertools import accumulate
 from random import Random, SystemRandom
 from typing import Any, Generic
 
+from casino.core._compat import pickles
 from casino.core._rules.event_weights import EventWeights
 from casino.core.errors import BadValue, quote
 from casino.core.event import EventT
@@ -14,7 +15,7 @@ from casino.core.money import whole
 
 
 class Randomizer(Generic[EventT]):
-    """What makes events at random: dice, a wheel, a cage. It takes no locks.
+    """What makes events at random: dice, a wheel, a cage. It is not thread-safe.
 
     :param game: The house whose events and weights it has. With none, call :meth:`load`.
     :param seed: Starts a private stream, which gives the same events every time.
@@ -33,13 +34,18 @@ class Randomizer(Generic[EventT]):
             raise BadValue("give seed= or rng=, not both")
         if not isinstance(rng, Random | None):
             raise BadValue(f"rng must be a random.Random, not {quote(rng)}")
-        self._rng = rng or Random(None if seed is None else whole(seed, "seed"))
+        if seed is not None:
+            seed = whole(seed, "seed")
+        self._rng = rng or Random(seed)
         self._ways: tuple[Any, ...] = ()
-        self._weights: Mapping[str, int] = {}
+        # A way's weight is the one that make_events gave it, times the house's for its name.
         self._as_made = EventWeights((), {})
+        self._weights: Mapping[str, int] = {}
         if game is not None:
             require_game(game)
-            self._as_made, self._weights = rulebook(game).ways, rulebook(game).weights
+            book = rulebook(game)
+            self._as_made = book.ways
+            self._weights = book.weights
             self.load(self._as_made.events)  # type: ignore[arg-type]
 
     @property
@@ -55,9 +61,9 @@ class Randomizer(Generic[EventT]):
     def load(self, ways: Iterable[EventT]) -> None:
         """Make these the ``ways`` that it can fall."""
         self._ways = tuple(ways)
-        self._bounds = list(
-            accumulate(self._as_made.weight(way, self._weights) for way in self._ways)
-        )
+        weights = [self._as_made.weight(way, self._weights) for way in self._ways]
+        # Running totals: each way owns the numbers from the total before it up to its own.
+        self._bounds = list(accumulate(weights))
 
     def draw(self) -> EventT:
         """An event at random.
@@ -66,15 +72,19 @@ class Randomizer(Generic[EventT]):
         """
         if not self._ways:
             raise BadValue("there is nothing to draw: give a game, or call load")
-        return self.ways[bisect_right(self._bounds, self._rng.randrange(self._bounds[-1]))]
+        number = self._rng.randrange(self._bounds[-1])
+        return self.ways[bisect_right(self._bounds, number)]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self._ways)} ways to fall>"
 
     def __getstate__(self) -> dict[str, Any]:
-        # The system's source has no state to save; any other of its kind is as good.
-        return vars(self) | ({"_rng": None} if type(self._rng) is SystemRandom else {})
+        state = dict(vars(self))
+        # A SystemRandom has no state to save, and a new one is as good.
+        if type(self._rng) is SystemRandom:
+            state["_rng"] = None
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        unweighted = {"_weights": {}, "_as_made": EventWeights((), {})}
-        vars(self).update(unweighted | state, _rng=state["_rng"] or SystemRandom())
+        vars(self).update(pickles.randomizer(state))
+        self._rng = state["_rng"] or SystemRandom()

@@ -1,4 +1,8 @@
-"""A strategy is what a player does before each roll or spin."""
+"""A strategy is what a player does before each roll or spin.
+
+This module says what counts as a strategy and how two are added. It also gives a strategy its
+turn, and checks the bets that the strategy leaves.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -29,9 +33,11 @@ _DECIMAL_WITH_FLOAT = (
 class Strategy(ABC):
     """A way of betting, which can be added to another: ``a + b`` plays ``a``, then ``b``.
 
-    Any object with a ``play`` method is a strategy; subclass this for the ``+``, whose other side
-    may be any strategy. Memory lives in the attributes: change them in :meth:`play`, or in a
-    frozen class, return the next self.
+    Any object with a ``play`` method is a strategy. Subclass this to get the ``+``, whose other
+    side may be any strategy.
+
+    A strategy's memory is its attributes, which :meth:`play` may change. A frozen class cannot
+    change, so its :meth:`play` returns a changed copy instead.
     """
 
     __slots__ = ()
@@ -40,15 +46,14 @@ class Strategy(ABC):
     def play(self, player: "Player") -> "Strategy | None":
         """Make the bets of this ``player`` for the next event.
 
-        :returns: The next self, or ``None`` if it is unchanged.
+        :returns: The strategy to use from now on, or ``None`` to go on with this one.
         """
 
     def independent_parts(self) -> tuple["AnyStrategy", ...]:
-        """Strategies which, played left to right and each with its own memory, do exactly what
-        this one does. By default, itself alone.
+        """Split this strategy into parts that share no memory. By default, it is the one part.
 
-        The simulator may learn each part by itself, so that their situations add up where
-        they would multiply.
+        Played left to right, the parts must do exactly what this strategy does. The simulator may
+        then learn each part by itself. Parts with 10 and 20 situations need 30 in place of 200.
         """
         return (self,)
 
@@ -59,15 +64,20 @@ class Strategy(ABC):
         return Together((*parts_of(checked(other)), *parts_of(self)))
 
     def __repr__(self) -> str:
-        # With @attrs.frozen(repr=False): the call that makes it, without the defaults.
-        if not attrs.has(kind := type(self)):
+        # A subclass made with @attrs.frozen(repr=False) is shown as the call that makes it.
+        kind = type(self)
+        if not attrs.has(kind):
             return super().__repr__()
-        shown = (
-            ("" if field.default is attrs.NOTHING else f"{field.name}=") + repr(value)
-            for field in attrs.fields(kind)
-            if field.repr and (value := getattr(self, field.name)) != field.default
-        )
-        return f"{kind.__name__}({', '.join(shown)})"
+        arguments = []
+        for field in attrs.fields(kind):
+            if not field.repr:
+                continue
+            value = getattr(self, field.name)
+            if field.default is attrs.NOTHING:
+                arguments.append(repr(value))
+            elif value != field.default:
+                arguments.append(f"{field.name}={value!r}")
+        return f"{kind.__name__}({', '.join(arguments)})"
 
 
 class Plays(Protocol):
@@ -88,52 +98,62 @@ class Together(Strategy):
     parts: tuple[AnyStrategy, ...]
 
     def play(self, player: "Player") -> Strategy | None:
+        # Once a part has left the table, the later parts do not play.
         parts = tuple([part if player.left else take_turn(part, player) for part in self.parts])
-        # Not ==, which may leave a part's memory out.
-        return None if all(map(is_, parts, self.parts)) else Together(parts)
+        # Compare by identity, because a part's == may ignore its memory.
+        if all(map(is_, parts, self.parts)):
+            return None
+        return Together(parts)
 
     def independent_parts(self) -> tuple[AnyStrategy, ...]:
-        return tuple(
-            each
-            for part in self.parts
-            for each in (part.independent_parts() if isinstance(part, Strategy) else (part,))
-        )
+        found: list[AnyStrategy] = []
+        for part in self.parts:
+            if isinstance(part, Strategy):
+                found.extend(part.independent_parts())
+            else:
+                found.append(part)
+        return tuple(found)
 
     def __repr__(self) -> str:
         return " + ".join(map(describe, self.parts))
 
 
 def parts_of(strategy: AnyStrategy) -> tuple[AnyStrategy, ...]:
-    return strategy.parts if isinstance(strategy, Together) else (strategy,)
+    """The strategies that were added to make this one; or else this one alone."""
+    if isinstance(strategy, Together):
+        return strategy.parts
+    return (strategy,)
 
 
 def checked(strategy: AnyStrategy) -> AnyStrategy:
-    """The same strategy, once it is known to be one."""
+    """Return the strategy as it is, or raise :class:`BadValue` if it could never play."""
     if isinstance(strategy, type):
         raise BadValue(f"{strategy.__name__} is a class; make one: {strategy.__name__}(...)")
-    play = getattr(strategy, "play", None) if _by_play(strategy) else strategy
+    play = getattr(strategy, "play", None) if _uses_play_method(strategy) else strategy
     if not callable(play):
         raise BadValue(
             "a strategy is a function or a Strategy, or any object with a play(player) method, "
             f"not {quote(strategy)}"
         )
-    if any(map(_never_runs, (play, type(play).__call__))):
+    if _is_deferred(play) or _is_deferred(type(play).__call__):
         raise BadValue(f"{describe(strategy)} must be a plain function, with no yield or async")
     return strategy
 
 
-def _by_play(strategy: object) -> bool:
+def _uses_play_method(strategy: object) -> bool:
+    """Whether to call the strategy's ``play`` method, rather than the strategy itself."""
     return not callable(strategy) or isinstance(strategy, Strategy)
 
 
-def _never_runs(function: object) -> bool:
+def _is_deferred(function: object) -> bool:
+    """Whether a call to the function returns without running its body."""
     return isgeneratorfunction(function) or iscoroutinefunction(function)
 
 
 def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
-    """Let a strategy play, and give back what it has become."""
-    # The test for a function comes first, since that for an abstract class is slow.
-    if callable(strategy) and (type(strategy) is FunctionType or not _by_play(strategy)):
+    """Let a strategy play, and return the strategy to use for the next event."""
+    # Test for a plain function first, because isinstance with an abstract class is slow.
+    if callable(strategy) and (type(strategy) is FunctionType or not _uses_play_method(strategy)):
         strategy(player)
         return strategy  # type: ignore[no-any-return]
     after = strategy.play(player)
@@ -146,11 +166,15 @@ def take_turn(strategy: Any, player: "Player") -> AnyStrategy:
     if isinstance(strategy, Strategy):
         name = type(strategy).__name__
         raise BadValue(f"{name}.play must return a Strategy or None, not {quote(after)}")
+    # Any other kind of object may return what it likes from play.
     return strategy  # type: ignore[no-any-return]
 
 
 def let_play(player_state: PlayerState, player: "Player", by_hand: Layout = _NO_BETS) -> None:
-    """Let her strategy act. ``by_hand`` is the layout, if she has just made bets herself."""
+    """Give a player's strategy its turn, and check the bets that it leaves.
+
+    :param by_hand: The player's layout, if the player has just made bets without the strategy.
+    """
     player_state.unpaid = {}
     player_state.in_strategy = True
     try:
@@ -167,27 +191,32 @@ def add_advice(error: Exception) -> None:
     """Add a note to an error from a strategy, if it is one of the usual mistakes."""
     if isinstance(error, BetRefused) and error.reason is Reason.INSUFFICIENT_FUNDS:
         error.add_note("In a strategy, player.keep returns False where player.bet raises")
-    # Python gives the types of the operands only in its message.
-    if (
-        isinstance(error, TypeError)
-        and "'decimal.Decimal'" in str(error)
-        and "'float'" in str(error)
-    ):
-        error.add_note(_DECIMAL_WITH_FLOAT)
+    if isinstance(error, TypeError):
+        # Python gives the types of the operands only in its message.
+        message = str(error)
+        if "'decimal.Decimal'" in message and "'float'" in message:
+            error.add_note(_DECIMAL_WITH_FLOAT)
 
 
-def let_play_after_her(player_state: PlayerState, player: "Player") -> None:
-    """As :func:`let_play`, at a live table. A strategy cannot undo what she did by hand."""
-    earlier = player_state.undo_stack
+def let_play_at_live_table(player_state: PlayerState, player: "Player") -> None:
+    """Like :func:`let_play`, where the player may also have acted by hand.
+
+    Those actions are hidden during the turn, so that the strategy cannot undo them.
+    """
+    earlier_actions = player_state.undo_stack
     player_state.undo_stack = []
+    by_hand = player_state.wagers if earlier_actions else {}
     try:
-        let_play(player_state, player, player_state.wagers if earlier else {})
+        let_play(player_state, player, by_hand)
     finally:
-        player_state.undo_stack = earlier + player_state.undo_stack
+        player_state.undo_stack = earlier_actions + player_state.undo_stack
 
 
 def check_totals(player_state: PlayerState, by_hand: Layout = _NO_BETS) -> None:
-    """Refuse bets that fall short of a total, unless she made them herself or is leaving."""
+    """Refuse a strategy's bets if they fall short of a minimum for several bets together.
+
+    Bets that were made ``by_hand`` are not refused, nor are those of a player who is leaving.
+    """
     game = player_state.table_state.game
     totals = rulebook(game).totals
     if not totals or player_state.left:
@@ -196,9 +225,10 @@ def check_totals(player_state: PlayerState, by_hand: Layout = _NO_BETS) -> None:
     for total in totals:
         short = short_of(total, player_state.table_state.state, layout)
         if not set(wager_keys(by_hand)).issuperset(wager_keys(short)):
-            # As after any refusal, the chips are hers again.
+            # As after any refusal, the chips go back to the player.
             player_state.account = player_state.account.with_layout(without(layout, short))
-            show, staked = coin_of(game).show, sum(wager.stake for wager in short.values())
+            show = coin_of(game).show
+            staked = sum(wager.stake for wager in short.values())
             raise BetRefused(
                 Reason.BELOW_MINIMUM,
                 f"{total.name} must add up to at least {show(total.least)}; "
@@ -209,5 +239,10 @@ def check_totals(player_state: PlayerState, by_hand: Layout = _NO_BETS) -> None:
 def describe(strategy: AnyStrategy) -> str:
     """A function's name, or a strategy's repr on one line."""
     function = strategy.func if isinstance(strategy, partial) else strategy
-    text = getattr(function, "__name__", None) or repr(strategy).replace(",\n ", ", ")
-    return type(strategy).__name__ if " at 0x" in text else text
+    text = getattr(function, "__name__", None)
+    if not text:
+        text = repr(strategy).replace(",\n ", ", ")
+    # The default repr holds a memory address, which differs from run to run.
+    if " at 0x" in text:
+        return type(strategy).__name__
+    return text

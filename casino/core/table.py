@@ -1,4 +1,4 @@
-"""The table: a random source, the game's state, and the players."""
+"""A live table, which seats players, draws events, and settles every bet on each event."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -21,7 +21,7 @@ from casino.core.money import Amount
 from casino.core.player import Player
 from casino.core.randomizer import Randomizer
 from casino.core.report import Report
-from casino.core.strategy import AnyStrategy, checked, let_play_after_her
+from casino.core.strategy import AnyStrategy, checked, let_play_at_live_table
 
 LONGEST_NAME = 100
 
@@ -29,10 +29,11 @@ TableT = TypeVar("TableT", bound="Table")
 
 
 class Table(Generic[StateT, EventT, GameT]):
-    """A live table for any game. It takes no locks.
+    """A live table for any game. It is not thread-safe.
 
     :param game: The house rules.
-    :param seed: Makes the table predictable. Seeded or not, its snapshot tells what is to come.
+    :param seed: Makes the table give the same events every time. With or without a seed, a
+        snapshot of the table reveals the events to come.
     :param rng: A source to use instead. Where secrecy matters, pass ``random.SystemRandom()``.
     :raises BadValue: If the game is not of this table's kind.
     """
@@ -46,7 +47,9 @@ class Table(Generic[StateT, EventT, GameT]):
         self, game: GameT | None = None, seed: int | None = None, *, rng: Random | None = None
     ) -> None:
         kind = self.game_class
-        house = kind() if game is None and kind is not None else game
+        house: Game | None = game
+        if house is None and kind is not None:
+            house = kind()
         if not isinstance(house, kind or Game):
             wanted = f"{kind.name}.Game" if kind else "Game"
             raise BadValue(f"this table needs a {wanted}, not {quote(house)}")
@@ -83,32 +86,36 @@ class Table(Generic[StateT, EventT, GameT]):
     def players(self) -> Mapping[str, Player[StateT, EventT, GameT]]:
         """The players by name, in the order that they came. Read-only."""
         places = self._table_state.seats.places
-        return FrozenDict(
-            {
-                player_state.name: places[player_state.name][1]
-                for player_state in self._player_states()
-            }
-        )
+        players = {}
+        for player_state in self._player_states():
+            _, player = places[player_state.name]
+            players[player_state.name] = player
+        return FrozenDict(players)
 
     @yielding_property
     def shooter(self) -> Player[StateT, EventT, GameT] | None:
         """Who has the dice: ``None`` if nobody is playing, or the game has no shooter.
 
-        The first to sit takes them. When a hand ends, or she leaves, they go to the next in
-        :attr:`players` who has not left. She needs no bet: :meth:`pass_dice` declines them.
+        The first player to sit takes them. When a hand ends, or the shooter leaves, they go to the
+        next in :attr:`players` who has not left. A shooter needs no bet. To decline the dice, call
+        :meth:`pass_dice`.
         """
-        players, name = self.players, self._table_state.seats.shooter
-        return players[name] if name is not None and self._table_state.game.has_shooter else None
+        players = self.players
+        name = self._table_state.seats.shooter
+        if name is None or not self._table_state.game.has_shooter:
+            return None
+        return players[name]
 
     def pass_dice(self) -> None:
-        """Give the dice to the next player who has not left. One who is alone keeps them.
+        """Give the dice to the next player who has not left. A lone player keeps them.
 
         The hand goes on: the point and every bet stay as they are.
 
         :raises CasinoError: If the game has no shooter.
         """
-        if not self._table_state.game.has_shooter:
-            raise CasinoError(f"{self._table_state.game.name} has no shooter, so no dice to pass")
+        game = self._table_state.game
+        if not game.has_shooter:
+            raise CasinoError(f"{game.name} has no shooter, so no dice to pass")
         self._table_state.seats.pass_dice()
 
     @property
@@ -124,10 +131,10 @@ class Table(Generic[StateT, EventT, GameT]):
         >>> bob = table.add_player("Bob", 100)
 
         :param name: Printable text, of at most 100 characters.
-        :param bankroll: Her chips in hand.
-        :param strategy: With one, she bets by herself just before each event.
-        :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up. One
-            who has left keeps her name while she is in :attr:`players`: see :meth:`Player.rejoin`.
+        :param bankroll: The player's chips in hand.
+        :param strategy: What bets for the player just before each event, if anything does.
+        :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up. A
+            player who has left keeps the name while in :attr:`players`: see :meth:`Player.rejoin`.
         """
         if not (isinstance(name, str) and name.strip() and name.isprintable()):
             raise BadValue(f"a player's name must be printable text, not {quote(name)}")
@@ -137,7 +144,8 @@ class Table(Generic[StateT, EventT, GameT]):
         cash = coin_of(self._table_state.game).chips(bankroll, "a bankroll")
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
-        strategy = None if strategy is None else checked(strategy)
+        if strategy is not None:
+            strategy = checked(strategy)
         player_state = PlayerState(self._table_state, name, cash, strategy=strategy)
         player: Player[StateT, EventT, GameT] = Player(player_state)
         self._table_state.seats.places[name] = player_state, player
@@ -156,26 +164,36 @@ class Table(Generic[StateT, EventT, GameT]):
         :returns: What came, and what it did to every bet.
         :raises BadValue: If the game has no such event.
         """
-        table_state, player_states = self._table_state, self._player_states()
-        given = None if event is None else table_state.game.event(event)
-        before = [(player_state, player_state.bookmark()) for player_state in player_states]
-        seats, shooter = table_state.seats, table_state.seats.shooter
+        table_state = self._table_state
+        player_states = self._player_states()
+        if event is not None:
+            event = table_state.game.event(event)
+
+        # Note how things stand, so that an error can be rolled back.
+        bookmarks = [(player_state, player_state.bookmark()) for player_state in player_states]
+        seats = table_state.seats
+        shooter = seats.shooter
         try:
             for player_state in player_states:
                 if player_state.strategy is not None and not player_state.left:
-                    let_play_after_her(player_state, seats.places[player_state.name][1])
+                    _, player = seats.places[player_state.name]
+                    let_play_at_live_table(player_state, player)
                     if player_state.left:
                         player_state.clear()
-            table_state.deal(self.draw_event() if given is None else given, player_states)
+            if event is None:
+                event = self.draw_event()
+            table_state.deal(event, player_states)
         except BaseException:
-            for player_state, bookmark in before:
+            for player_state, bookmark in bookmarks:
                 player_state.go_back(bookmark)
-            seats.shooter = shooter if shooter in seats.places else seats.shooter
+            if shooter in seats.places:
+                seats.shooter = shooter
             raise
         finally:
+            # A player's own random source is made anew for each event, so no snapshot needs it.
             for player_state in player_states:
-                # Made anew for each event, a player's own source need not be saved.
                 player_state.own_random = None
+
         self._report = table_state.report(player_states)
         if table_state.hand_ended and table_state.game.has_shooter:
             seats.pass_dice()
@@ -221,23 +239,29 @@ class Table(Generic[StateT, EventT, GameT]):
 
         :param text: What :meth:`dumps` returned.
         :param game: The game again, if it has a builder, bets or a class of your own.
-        :param strategies: Each player's strategy again, by her name; ``None`` drops one.
+        :param strategies: Each player's strategy again, by the player's name; ``None`` drops one.
         :param rng: A source to replace the saved stream.
         :raises BadValue: If the snapshot is damaged or too new, or what it needs is not given.
         """
-        return table_from(cls, snapshot.loads(cls.game_class, text, game, strategies or {}, rng))
+        saved = snapshot.loads(cls.game_class, text, game, strategies or {}, rng)
+        return table_from(cls, saved)
 
     def _restore(self, saved: snapshot.Saved) -> None:
-        self._table_state, self._report = saved.table_state, saved.report
-        shooter = saved.table_state.seats.shooter
-        self._table_state.luck, self._table_state.seats = self._randomizer, Seats()
-        for player_state in saved.player_states:
-            # Come in by the door, where the name is checked and a subclass may be watching.
-            self.add_player(
-                player_state.name, coin_of(self._table_state.game).money(player_state.cash)
-            )
-            self._table_state.seats.places[player_state.name][0].take_over(player_state)
-        self._table_state.seats.shooter = shooter
+        """Take on a saved table's state, and seat its players afresh."""
+        table_state = saved.table_state
+        shooter = table_state.seats.shooter
+        table_state.luck = self._randomizer
+        table_state.seats = Seats()
+        self._table_state = table_state
+        self._report = saved.report
+
+        coin = coin_of(table_state.game)
+        for saved_player in saved.player_states:
+            # Use add_player, so that the name is validated and overrides run.
+            self.add_player(saved_player.name, coin.money(saved_player.cash))
+            player_state, _ = table_state.seats.places[saved_player.name]
+            player_state.take_over(saved_player)
+        table_state.seats.shooter = shooter
 
     def _player_states(self) -> list[PlayerState]:
         return self._table_state.seats.player_states()
@@ -250,15 +274,21 @@ class Table(Generic[StateT, EventT, GameT]):
         vars(self).update(pickles.table(self, state, self.randomizer_class))
 
     def _heading(self) -> str:
-        game, played = self._table_state.game, self._table_state.number
-        state = "" if self.state is None else f", {self.state}"
-        return f"{game} after {played} {game.event_noun}{'s' * (played != 1)}{state}"
+        """Such as ``craps (standard rules) after 3 rolls``, and then the game's state."""
+        game = self._table_state.game
+        played = self._table_state.number
+        noun = game.event_noun if played == 1 else f"{game.event_noun}s"
+        heading = f"{game} after {played} {noun}"
+        if self.state is not None:
+            heading += f", {self.state}"
+        return heading
 
     def __str__(self) -> str:
         return "\n  ".join([self._heading(), *map(str, self.players.values())])
 
     def __repr__(self) -> str:
-        return f"<Table: {self._heading()}; players: {', '.join(self.players) or 'none'}>"
+        names = ", ".join(self.players) or "none"
+        return f"<Table: {self._heading()}; players: {names}>"
 
 
 def table_from(kind: type[TableT], saved: snapshot.Saved) -> TableT:

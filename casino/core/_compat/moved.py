@@ -63,10 +63,12 @@ class _OldModule(ModuleType):
     """An empty module that looks up each name in its new place."""
 
     def __getattr__(self, name: str) -> object:
+        # Names such as __file__ describe a module itself, so they are not passed on.
         if name.startswith("__"):
             raise AttributeError(name)
-        with_the_rest = f"{MODULES[self.__name__]}:{name}"
-        return pkgutil.resolve_name(NAMES.get(f"{self.__name__}:{name}", with_the_rest))
+        old_address = f"{self.__name__}:{name}"
+        usual_address = f"{MODULES[self.__name__]}:{name}"
+        return pkgutil.resolve_name(NAMES.get(old_address, usual_address))
 
 
 class _OldModuleImporter:
