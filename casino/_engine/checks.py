@@ -119,6 +119,5 @@ def _follow_chain(chain: Chain, events: list[RandomEvent]) -> Iterator[Stop | tu
         )
         equity += net
         peak = max(peak, equity)
-        if hand_ended:
-            hands += 1
+        hands += hand_ended
     yield stop or chain.position(place).shown()

@@ -242,8 +242,7 @@ class SessionRun:
             table_state.number = number
             self.events = number
             hand_ended = table_state.hand_ended
-            if hand_ended:
-                self.hands += 1
+            self.hands += hand_ended
 
             # The event may have ended the session.
             if number >= first_stop:

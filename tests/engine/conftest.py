@@ -20,7 +20,12 @@ ENGINES = "numpy", "numba"
 
 def cautious(bet):
     def play(player):
-        player.keep(bet, next((n for n in (12, 6) if player.can_afford(3 * n)), 2))
+        if player.can_afford(36):
+            player.keep(bet, 12)
+        elif player.can_afford(18):
+            player.keep(bet, 6)
+        else:
+            player.keep(bet, 2)
 
     return play
 
@@ -79,7 +84,11 @@ def looks_only_when_poor(bet):
 
 
 def waits_for_a_miss(bet):
-    return lambda player: player.would_have_won(bet) or player.keep(bet, 6)
+    def play(player):
+        if not player.would_have_won(bet):
+            player.keep(bet, 6)
+
+    return play
 
 
 def leaves_on_a_win(bet):
@@ -130,6 +139,7 @@ class SitsOut(Strategy):
         return attrs.evolve(self, hands=hands)
 
 
+# Each of these takes the name of a bet, and gives a strategy.
 ONE_BET = [
     cautious,
     gives_up,
@@ -178,6 +188,7 @@ ROULETTE_SYSTEMS = [
 ]
 
 HOUSE = {"chip": 1, "minimum": 2, "maximum": 12}
+# Each is a game, the bets that may be made in it, and the systems that may be played.
 HOUSES = [
     (game, CRAPS_BETS + DONT_BETS, CRAPS_SYSTEMS + DONT_SYSTEMS)
     for game in (
@@ -204,10 +215,13 @@ def random_problems(draw):
     # Hypothesis favours the first of a list and near repeats; a plain shuffle covers more.
     rng = draw(st.randoms(use_true_random=True))
     game, bets, systems = rng.choice(HOUSES)
-    parts = [
-        rng.choice(systems) if rng.random() < 0.25 else rng.choice(ONE_BET)(rng.choice(bets))
-        for _ in range(rng.choice([1, 1, 2]))
-    ]
+    parts = []
+    for _ in range(rng.choice([1, 1, 2])):
+        if rng.random() < 0.25:
+            parts.append(rng.choice(systems))
+        else:
+            make_strategy = rng.choice(ONE_BET)
+            parts.append(make_strategy(rng.choice(bets)))
     bankroll = rng.randint(5, 40)
     stops = {
         "target": bankroll + rng.randint(1, 25),
@@ -231,12 +245,14 @@ def problems():
 
 
 def trees_only():
-    """Every chain is outgrown before its first step."""
+    """A patch that makes every chain give way to a tree before its first step."""
     return patch.object(ChainEngine, "play", side_effect=ChangeEngine(to_a_tree=True))
 
 
 @pytest.fixture(scope="session")
 def on_a_tree():
+    """Like ``sim.simulate``, but always on the tree engine."""
+
     def on_a_tree(*question, n, seed=1):
         with trees_only():
             return sim.simulate(*question, n, seed, engine="numba")
@@ -246,7 +262,10 @@ def on_a_tree():
 
 @pytest.fixture(scope="session")
 def as_at_the_table():
-    """Asserts that the loops and the tree give the table's results. Returns those of the loops."""
+    """A function that asserts that the chain and the tree give the table's results.
+
+    It returns the chain's results: those from NumPy, and those from numba.
+    """
 
     def as_at_the_table(game, strategy, session, n, seed=1):
         real = sim.simulate(game, strategy, session, n, seed, engine="table")

@@ -148,7 +148,8 @@ def test_numba_workers_and_a_full_chain_change_nothing(monkeypatch):
 
 
 def test_the_run_is_played_again_only_on_demand_and_only_once():
-    results, played = sim.simulate(CRAPS, MIXED, SHORT, n=10, seed=1), []
+    results = sim.simulate(CRAPS, MIXED, SHORT, n=10, seed=1)
+    played = []
     assert results.by_bet(progress=played.append) is results.by_bet(progress=played.append)
     assert sum(played) == 10
 

@@ -1,3 +1,5 @@
+"""Strategies and bets that are legal but unusual."""
+
 import random
 from fractions import Fraction
 

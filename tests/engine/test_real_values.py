@@ -17,7 +17,8 @@ from casino._engine.tree import cells, loop
 from casino._engine.tree.recorder import Recorder
 from casino.core import CasinoError, Player, Session
 
-DICE, WHEEL = craps.Game(), roulette.Game()
+DICE = craps.Game()
+WHEEL = roulette.Game()
 SESSION = Session(bankroll=300, events=30)
 
 # A tree has no record of these. To use one sends the session to a table, or is refused there.

@@ -34,7 +34,8 @@ def reference(game, seed, k):
         for place in reversed(range(digits)):
             ticket = word // total**place % total
             for event, weight in game.events.items():
-                if (ticket := ticket - weight) < 0:
+                ticket -= weight
+                if ticket < 0:
                     yield event
                     break
 

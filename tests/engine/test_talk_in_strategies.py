@@ -1,3 +1,5 @@
+"""A strategy that bets with ``player.say`` plays alike in every engine, and in the solver."""
+
 from contextlib import suppress
 
 import pytest

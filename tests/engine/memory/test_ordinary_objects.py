@@ -11,7 +11,8 @@ import pytest
 from casino import exact, history, roulette, sim
 from casino.core import Session, Stop, Strategy
 
-GAME, SESSION = roulette.Game(), Session(bankroll=100, events=8)
+GAME = roulette.Game()
+SESSION = Session(bankroll=100, events=8)
 ENGINES = "auto", "numpy", "numba", "table"
 MISS = Fraction(20, 38)
 # Red loses four times, wins, loses and wins.
@@ -345,7 +346,7 @@ class QuitAfterTenLosses(Strategy):
 
 
 def test_a_rare_streak_is_counted():
-    # She cannot leave after the last spin, so the streak must come in the first 199.
+    # The player cannot leave after the last spin, so the streak must come in the first 199.
     streaks = [1.0] + [0.0] * 9
     for _ in range(199):
         streaks = [(1 - MISS) * sum(streaks), *(MISS * each for each in streaks[:-1])]
@@ -365,7 +366,10 @@ def test_no_session_sees_the_memory_of_another(engine):
 
         def __call__(self, player):
             self.spins += 1
-            player.keep("red", 1) if self.spins <= 10 else player.leave()
+            if self.spins <= 10:
+                player.keep("red", 1)
+            else:
+                player.leave()
 
     results = sim.simulate(GAME, TenSpins(), Session(bankroll=50, events=30), 5, 1, engine=engine)
     assert results.events.tolist() == [10] * 5

@@ -8,7 +8,8 @@ import pytest
 from casino import exact, roulette, sim
 from casino.core import CasinoError, Session
 
-GAME, SESSION = roulette.Game(), Session(bankroll=500, events=12)
+GAME = roulette.Game()
+SESSION = Session(bankroll=500, events=12)
 spins_so_far = 0
 helpers_tally = 0
 shared_book = {"spins": 0}

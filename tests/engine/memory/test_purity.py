@@ -9,7 +9,8 @@ from casino import exact, roulette, sim
 from casino.core import CasinoError, Session
 from casino.core.progressions import Flat
 
-GAME, SESSION = roulette.Game(), Session(bankroll=500, events=40)
+GAME = roulette.Game()
+SESSION = Session(bankroll=500, events=40)
 calls = 0
 
 

@@ -125,7 +125,7 @@ def made_by(code):
 
 
 def at_a_live_table(table, strategy, bankroll, events):
-    """Her equity when she leaves, or when the events run out."""
+    """The player's equity on leaving, or when the events run out."""
     ann = table.add_player("Ann", bankroll, strategy)
     for event in events:
         equity = ann.equity

@@ -143,7 +143,8 @@ def test_a_strategy_that_cannot_be_sent_is_refused_with_the_cause():
 
 
 def test_the_collector_ends_up_on_however_two_threads_take_turns(monkeypatch):
-    first, look = walk.collector_paused(), gc.isenabled
+    first = walk.collector_paused()
+    look = gc.isenabled
 
     def look_as_the_first_ends():
         was_on = look()
@@ -249,7 +250,7 @@ def signs_in(player):
     pathlib.Path(f"{os.getpid()}.playing").touch()
     player.keep("pass", 5)
 
-# A test runner in the background may have inherited a deaf ear.
+# A test runner in the background may have been started with Ctrl-C ignored.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 session, workers = Session(bankroll=1000, events=200), int(sys.argv[1])
 how = {"engine": "numpy", "workers": workers, "per_session": False}
@@ -274,7 +275,8 @@ def is_over(process):
 @pytest.mark.parametrize(("workers", "send"), [(1, "kill"), (2, "kill"), (2, "killpg")])
 def test_ctrl_c_ends_a_run_and_leaves_no_process_behind(tmp_path, workers, send):
     # A terminal signals the whole group; a notebook may signal the kernel alone.
-    command, log = [sys.executable, "-c", ENDLESS, str(workers)], tmp_path / "log"
+    command = [sys.executable, "-c", ENDLESS, str(workers)]
+    log = tmp_path / "log"
     with log.open("w") as errors:
         run = subprocess.Popen(command, cwd=tmp_path, stderr=errors, start_new_session=True)
     children = []
