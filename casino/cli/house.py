@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import attrs
 import click
@@ -195,14 +195,11 @@ def _base_game(given: House, rules: str | None) -> Game:
     own_options = changed(given) if isinstance(given, Game) else {}
     path = Path(rules)
     is_preset = words(rules) in kind.presets
-    game: Game
     if not is_preset and (path.suffix or path.exists()):
-        game = rules_file.read(kind, path, {}, own_options)
-    elif kind.presets:
-        game = rules_file.build(kind, {"preset": rules}, {}, own_options)
-    else:
+        return cast("Game", rules_file.read(kind, path, {}, own_options))
+    if not kind.presets:
         raise BadValue(f"{kind.name} has no presets, and there is no file {rules}")
-    return game
+    return cast("Game", rules_file.build(kind, {"preset": rules}, {}, own_options))
 
 
 def _with_changes(game: Game, changes: dict[str, Any]) -> Game:
