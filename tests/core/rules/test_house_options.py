@@ -195,7 +195,11 @@ def test_impossible_houses_are_refused(kind, rules, words):
     + [(roulette, name) for name in ("second_zero", "inside_total")],
 )
 def test_a_users_own_option_keeps_its_name(kind, name):
-    mine = attrs.make_class("Mine", {name: attrs.field(default="up")}, (kind.Game,), frozen=True)()
+    subclass = attrs.make_class(
+        "Mine", {name: attrs.field(default="up")}, (kind.Game,), frozen=True
+    )
+    with pytest.warns(RuntimeWarning, match=f"Mine.{name} hides"):
+        mine = subclass()
     assert getattr(mine, name) == "up"
     assert dict(mine.bets) == dict(kind.Game().bets)
     assert all(mine.describe(bet) == kind.Game().describe(bet) for bet in [*mine.bets][:3])
