@@ -78,6 +78,8 @@ def test_a_line_over_the_limit_is_refused(saved):
 
 def test_a_long_log_is_not_held_in_memory(saved):
     path = saved("number,note\n" + f"17,{'x' * 1000}\n" * 4000)
+    # On first use chardet loads its models, whose size does not depend on the log.
+    list(read_spins(path))
     tracemalloc.start()
     try:
         count = sum(1 for _ in read_spins(path))
