@@ -1,4 +1,4 @@
-"""The bets on the layout, and what a zero does to the even-money ones."""
+"""The bets on a roulette layout, and what a zero does to the even-money ones."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -16,7 +16,7 @@ from casino.roulette.wheel import Bin
 
 @attrs.frozen(eq=False)
 class LayoutBet(OutcomeBet[None, Bin]):
-    """A bet on some pockets."""
+    """A bet on some pockets, for one spin. An outside bet with no zero rule is just this."""
 
     # Stored snapshots identify this very class by its fields, as a plain outcome bet.
     _digest_as = "OutcomeBet"
@@ -26,21 +26,26 @@ class LayoutBet(OutcomeBet[None, Bin]):
         return OUTSIDE[self.outcome.name.lower()].pockets
 
     def in_words(self, game: HouseRules) -> str:
-        pockets, odds = ", ".join(self.numbers), show_odds(self.outcome.odds)
+        pockets = ", ".join(self.numbers)
+        odds = show_odds(self.outcome.odds)
         text = f"Made at any time, for one spin. Wins on {pockets} at {odds}. {self._on_a_zero()}"
         return text.rstrip()
 
     def _on_a_zero(self) -> str:
+        """What a zero does to it, in words, if that is anything but a plain loss."""
         return ""
 
     def _falls_to_a_zero(self, bin: Bin) -> bool:
+        """Whether a zero has come, and this bet has not won."""
         if bin.name in EVENT_IDS:
             return colour(bin.name) == "green"
-        # A house's own event, such as two balls, is known only by what it wins.
-        return self.outcome not in bin and any(each.name.startswith("Straight 0") for each in bin)
+        # A house's own event, such as two balls, is known only by the outcomes that it wins.
+        if self.outcome in bin:
+            return False
+        return any(outcome.name.startswith("Straight 0") for outcome in bin)
 
     def __eq__(self, other: object) -> bool:
-        # In pickles of the first release, a dozen is a plain outcome bet.
+        # In a pickle from the first release a dozen is an OutcomeBet, which must equal this bet.
         if not isinstance(other, OutcomeBet) or type(other) not in (OutcomeBet, LayoutBet):
             return NotImplemented
         return attrs.astuple(self, recurse=False) == attrs.astuple(other, recurse=False)
@@ -55,8 +60,10 @@ class Inside(LayoutBet):
     spot: Spot
 
     def limits(self, game: HouseRules, state: None, base: int) -> Range:
-        least, most = game.chip_range(game.inside_minimum, game.inside_maximum)
-        return least, None if most is None else most * len(self.numbers)
+        least, most_per_number = game.chip_range(game.inside_minimum, game.inside_maximum)
+        if most_per_number is None:
+            return least, None
+        return least, most_per_number * len(self.numbers)
 
     @property
     def numbers(self) -> tuple[str, ...]:
@@ -64,10 +71,15 @@ class Inside(LayoutBet):
 
     @property
     def aliases(self) -> tuple[str, ...]:
-        _, kind, pockets = self.spot
+        kind = self.spot.kind
+        pockets = self.spot.pockets
         if kind == "straight":
+            # The bare number: "17".
             return pockets
-        return (f"{kind} {pockets[0]}-{pockets[-1]}",) if kind in ("street", "line") else ()
+        if kind in ("street", "line"):
+            # The first and last numbers: "line 13-18".
+            return (f"{kind} {pockets[0]}-{pockets[-1]}",)
+        return ()
 
 
 @attrs.frozen
@@ -98,10 +110,12 @@ class EnPrison(LayoutBet):
 
 @attrs.frozen
 class Prisoner(LayoutBet):
-    """Held for one spin: freed, with no winnings, if it wins."""
+    """An even-money bet in prison. If it wins the next spin, it comes back with no winnings."""
 
     def settle(self, bin: Bin, state: None) -> Decision:
-        return self.push() if self.outcome in bin else self.lose()
+        if self.outcome in bin:
+            return self.push()
+        return self.lose()
 
     def refusal(self, state: None, stake: int) -> BetRefused:
         return self.allowed_only(f"by way of {self.placed_as} and a zero")
@@ -122,10 +136,12 @@ class Prisoner(LayoutBet):
 
 @attrs.frozen
 class HeldPrisoner(Prisoner):
-    """Another zero keeps it in prison."""
+    """A bet in prison, which another zero keeps there."""
 
     def settle(self, bin: Bin, state: None) -> Decision | None:  # type: ignore[override]
-        return None if colour(bin.name) == "green" else super().settle(bin, state)
+        if colour(bin.name) == "green":
+            return None
+        return super().settle(bin, state)
 
     def _on_a_zero(self) -> str:
         return "another zero holds it again; "
@@ -133,36 +149,46 @@ class HeldPrisoner(Prisoner):
 
 @attrs.frozen
 class FreedPrisoner(Prisoner):
-    """Another zero frees it."""
+    """A bet in prison, which another zero frees."""
 
     def settle(self, bin: Bin, state: None) -> Decision:
-        return self.push() if colour(bin.name) == "green" else super().settle(bin, state)
+        if colour(bin.name) == "green":
+            return self.push()
+        return super().settle(bin, state)
 
     def _on_a_zero(self) -> str:
         return "another zero frees it too; "
 
 
+#: The class of the even-money bets, for each value of the ``zero_rule`` option.
 ZERO_RULES = {"la partage": LaPartage, "surrender": LaPartage, "en prison": EnPrison}
+#: The class of the bets in prison, for each value of the ``second_zero`` option.
 SECOND_ZEROS = {"lose": Prisoner, "hold": HeldPrisoner, "win": FreedPrisoner}
 
 
 def is_inside(bet: Bet) -> bool:
-    """Whether all of its chips lie on the numbers themselves, as an announced bet's do."""
+    """Whether all of a bet's chips lie on the numbers themselves, as an announced bet's do."""
     if isinstance(bet, CompoundBet):
-        return all(map(is_inside, bet.pieces))
+        return all(is_inside(piece) for piece in bet.pieces)
     return isinstance(bet, Inside)
 
 
 def layout_bets(game: HouseRules) -> Iterator[Bet]:
+    """A bet for each spot of a house's layout, and then any bets in prison."""
     outcomes = {outcome.name.lower(): outcome for bin in game.events for outcome in bin}
-    even_money = LayoutBet if game.zero_rule is None else ZERO_RULES[game.zero_rule]
     for spot in spots(game.wheel):
-        if (outcome := outcomes.get(spot.name)) is None:
+        if spot.name not in outcomes:
             raise BadValue(f"no spin holds an outcome called {spot.name.capitalize()!r}")
+        outcome = outcomes[spot.name]
         if spot.inside:
             yield Inside(spot.name, outcome, spot)
+        elif spot.name in EVEN_MONEY and game.zero_rule is not None:
+            even_money_class = ZERO_RULES[game.zero_rule]
+            yield even_money_class(spot.name, outcome)
         else:
-            yield (even_money if spot.name in EVEN_MONEY else LayoutBet)(spot.name, outcome)
-    if even_money is EnPrison:
-        prisoner = SECOND_ZEROS[built_in(game, "second_zero")]
-        yield from (prisoner(f"prison {name}", outcomes[name]) for name in EVEN_MONEY)
+            yield LayoutBet(spot.name, outcome)
+
+    if game.zero_rule == "en prison":
+        prisoner_class = SECOND_ZEROS[built_in(game, "second_zero")]
+        for name in EVEN_MONEY:
+            yield prisoner_class(f"prison {name}", outcomes[name])

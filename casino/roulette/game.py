@@ -1,4 +1,4 @@
-"""One house's rules for roulette."""
+"""One house's rules for roulette: its options, and the bins and bets that follow from them."""
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -34,13 +34,17 @@ def _wheel(name: str) -> str:
 
 
 def _zero_rule(name: str | None) -> str | None:
-    return None if name is None else choice(name, "zero_rule", ZERO_RULES)
+    if name is None:
+        return None
+    return choice(name, "zero_rule", ZERO_RULES)
 
 
 def _builder(builder: BinBuilder | None) -> BinBuilder:
-    if not isinstance(builder, BinBuilder | None):
+    if builder is None:
+        return BinBuilder()
+    if not isinstance(builder, BinBuilder):
         raise core.BadValue(f"builder must be an instance of BinBuilder, not {core.quote(builder)}")
-    return BinBuilder() if builder is None else builder
+    return builder
 
 
 def _second_zero(name: str) -> str:
@@ -49,26 +53,50 @@ def _second_zero(name: str) -> str:
 
 @attrs.frozen(kw_only=True, eq=False, repr=False, field_transformer=name_in_errors)
 class Game(core.Game[None, Bin]):
-    """The rules of one roulette table. It also takes the options of :class:`casino.core.Game`,
-    whose ``minimum`` and ``maximum`` are for the outside bets.
+    """The rules of one roulette table. Every option is a keyword, and a read-only attribute.
+
+    >>> from casino import roulette
+    >>> game = roulette.Game(wheel="european", zero_rule="la partage", minimum=5)
+    >>> len(game.events)
+    37
+    >>> game == roulette.Game.preset("french", minimum=5)
+    True
+
+    It also takes the options of every game, which :class:`casino.core.Game` explains:
+
+    - ``minimum`` and ``maximum``: how much an outside bet may hold.
+    - ``limits``: the same, for any one bet or family of bets.
+    - ``chip`` and ``win_rounding``: the smallest coin, and how a win is rounded to it.
+    - ``payouts``: odds that differ from the standard pay table.
+    - ``excluded`` and ``extra_bets``: bets to leave out, and bets of your own.
+    - ``weights``: pockets that are more or less likely than the rest.
+
+    :param wheel: ``"american"`` (0 and 00; the default), ``"european"`` (0) or ``"triple zero"``
+        (0, 00 and 000).
+    :param zero_rule: What a zero does to even-money bets. With ``"la partage"`` or
+        ``"surrender"``, half comes back. With ``"en prison"``, the bet is held for a spin. By
+        default, they lose.
+    :param second_zero: What a zero does to a bet in prison: ``"lose"`` (the default), ``"hold"``
+        (it is held again) or ``"win"`` (it is freed).
+    :param inside_total: The least that a player's inside bets must add up to. Less is handed back
+        at the spin. By default, there is no such minimum.
+    :param inside_minimum: The least on each inside bet. By default, one chip.
+    :param inside_maximum: The most for each number that an inside bet covers, so a split may hold
+        twice this. By default, there is no limit.
+    :param builder: A :class:`BinBuilder`, which fills the bins with the outcomes that pay the
+        layout's bets.
+    :raises BadValue: If an option is impossible.
     """
 
-    #: ``"american"`` (0, 00), ``"european"`` (0) or ``"triple zero"`` (0, 00, 000).
     wheel: str = attrs.field(default="american", converter=_wheel)
-    #: What a zero does to even-money bets: ``"la partage"`` or ``"surrender"`` (half comes
-    #: back), ``"en prison"`` (held for a spin), or ``None`` (they lose).
+    # Games are compared by the class of bet, so "surrender" equals "la partage".
     zero_rule: str | None = attrs.field(default=None, converter=_zero_rule, eq=ZERO_RULES.get)
-    #: What a zero does to a bet in prison: ``"lose"``, ``"hold"`` or ``"win"`` (it is freed).
     second_zero: str = attrs.field(default="lose", converter=_second_zero, metadata={"later": True})
-    #: The least that a player's inside bets must add up to. Less is handed back at the spin.
     inside_total: Decimal | None = attrs.field(
         default=None, converter=limit, metadata={"later": True}
     )
-    #: The least on each inside bet. ``None`` is one chip.
     inside_minimum: Decimal | None = attrs.field(default=None, converter=limit)
-    #: The most for each number that an inside bet covers. ``None`` is no limit.
     inside_maximum: Decimal | None = attrs.field(default=None, converter=limit)
-    #: Fills the bins with the outcomes that pay the layout's bets.
     builder: BinBuilder = attrs.field(
         default=BinBuilder(), converter=_builder, metadata={"later": True}
     )
@@ -96,36 +124,43 @@ class Game(core.Game[None, Bin]):
         return nicknames(self.wheel)
 
     def make_totals(self) -> Mapping[str, tuple[core.Amount, Iterable[str]]]:
-        if (least := built_in(self, "inside_total")) is None:
+        inside_total = built_in(self, "inside_total")
+        if inside_total is None:
             return {}
-        return {"inside bets": (least, [name for name, bet in self.bets.items() if is_inside(bet)])}
+        inside_bets = [name for name, bet in self.bets.items() if is_inside(bet)]
+        return {"inside bets": (inside_total, inside_bets)}
 
     def standard_payouts(self) -> Mapping[str, Any]:
-        return pay_table.lines_of(pay_table.outcomes_of(self.wheel, self._built_bins))
+        outcomes = pay_table.outcomes_of(self.wheel, self._built_bins)
+        return pay_table.lines_of(outcomes)
 
     def event(self, which: object) -> Bin:
         try:
             return super().event(which)
         except core.BadValue:
-            # Where the spins are plain pockets, the wheel has the better words for it.
-            if not isinstance(which, core.RandomEvent) and all(
-                each.name in EVENT_IDS for each in self.events
-            ):
+            has_plain_pockets = all(event.name in EVENT_IDS for event in self.events)
+            if has_plain_pockets and not isinstance(which, core.RandomEvent):
+                # If the wheel lacks the pocket, this raises an error that says so more clearly.
                 pocket_of(self.wheel, which)
             raise
 
     def announce(self, state: None, bin: Bin) -> str:
         # A house's own events, such as two balls at once, may have no colour.
-        return f"{bin} {bin.colour}" if hasattr(bin, "colour") else str(bin)
+        if not hasattr(bin, "colour"):
+            return str(bin)
+        return f"{bin} {bin.colour}"
 
     def call_out(self, state: None, bin: Bin) -> str:
-        # A subclass may have events of its own, such as a pair of balls.
-        return croupiers_call(bin.name) if type(bin) is Bin else self.announce(state, bin)
+        # A house's own events have no standard call.
+        if type(bin) is not Bin:
+            return self.announce(state, bin)
+        return croupiers_call(bin.name)
 
     def __attrs_post_init__(self) -> None:
         self.check_limits("inside_minimum", "inside_maximum")
-        if (least := built_in(self, "inside_total")) and exact(least) % exact(self.chip):
-            raise core.BadValue(f"inside_total must be in whole chips of {self.chip}, not {least}")
+        total = built_in(self, "inside_total")
+        if total is not None and exact(total) % exact(self.chip) != 0:
+            raise core.BadValue(f"inside_total must be in whole chips of {self.chip}, not {total}")
         if built_in(self, "second_zero") != "lose" and self.zero_rule != "en prison":
             raise core.BadValue("second_zero needs zero_rule='en prison'")
         super().__attrs_post_init__()
@@ -146,5 +181,6 @@ class Game(core.Game[None, Bin]):
 
     @cached_property
     def _built_bins(self) -> tuple[Bin, ...]:
+        """The bins as the builder made them, before the house's ``payouts`` are applied."""
         builder = self.builder if isinstance(self.builder, BinBuilder) else None
         return Wheel(self.wheel, seed=0, builder=builder).bins

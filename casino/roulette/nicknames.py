@@ -1,27 +1,50 @@
-"""What the felt and the players call the bets, and the word that could mean several."""
+"""What the felt and the players call roulette's bets, and the words that could mean several."""
 
 from casino.roulette.layout import spots
-from casino.roulette.pockets import WHEELS
+from casino.roulette.pockets import WHEELS, ZEROS
+
+_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
+# The bets that may be called by their first and last numbers.
+_RANGES = {
+    "low": (1, 18),
+    "high": (19, 36),
+    "dozen 1": (1, 12),
+    "dozen 2": (13, 24),
+    "dozen 3": (25, 36),
+}
 
 
 def nicknames(wheel: str) -> dict[str, str | tuple[str, ...]]:
+    """Each nickname, with the bet that it means, or a tuple of the bets that it could mean."""
     found: dict[str, str | tuple[str, ...]] = {
         "double 0": "straight 00",
         "triple 0": "straight 000",
+        "2 to 1": ("column 1", "column 2", "column 3"),
     }
-    found["2 to 1"] = "column 1", "column 2", "column 3"
-    ranges = {"low": (1, 18), "high": (19, 36)}
-    for place, nth in enumerate(("1st", "2nd", "3rd"), 1):
-        found[f"{nth} 12"] = found[f"{nth} dozen"] = f"dozen {place}"
-        found[f"{nth} column"] = f"column {place}"
-        ranges[f"dozen {place}"] = 12 * place - 11, 12 * place
-    for name, (first, last) in ranges.items():
-        found[f"{first}-{last}"] = found[f"{first} to {last}"] = name
+    for number, ordinal in _ORDINALS.items():
+        found[f"{ordinal} 12"] = f"dozen {number}"
+        found[f"{ordinal} dozen"] = f"dozen {number}"
+        found[f"{ordinal} column"] = f"column {number}"
+
+    for name, (first, last) in _RANGES.items():
+        found[f"{first}-{last}"] = name
+        found[f"{first} to {last}"] = name
+
     for pocket in WHEELS[wheel]:
-        for said in f"{pocket} straight up", f"straight up {pocket}", f"number {pocket}":
+        for said in (f"{pocket} straight up", f"straight up {pocket}", f"number {pocket}"):
             found[said] = f"straight {pocket}"
-        for said in f"{pocket} and neighbours", f"{pocket} and neighbors":
+        for said in (f"{pocket} and neighbours", f"{pocket} and neighbors"):
             found[said] = f"neighbours {pocket}"
-    # Houses differ on which of the bets of three or more by the zeros is the basket.
-    by_zero = (spot for spot in spots(wheel) if {"0", "00", "000"} & {*spot.pockets})
-    return found | {"basket": tuple(spot.name for spot in by_zero if len(spot.pockets) > 2)}
+
+    found["basket"] = _baskets(wheel)
+    return found
+
+
+def _baskets(wheel: str) -> tuple[str, ...]:
+    """The bets on three or more pockets, with a zero. Houses differ on which is the basket."""
+    names = []
+    for spot in spots(wheel):
+        covers_a_zero = any(pocket in ZEROS for pocket in spot.pockets)
+        if covers_a_zero and len(spot.pockets) >= 3:
+            names.append(spot.name)
+    return tuple(names)

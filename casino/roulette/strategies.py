@@ -59,7 +59,13 @@ class WaitForStreak(Strategy):
     streak: int = attrs.field(default=0, kw_only=True)
 
     def play(self, player: Player) -> Self | None:
-        streak = min(self.streak + 1, self.length) if player.would_have_won(self.watch) else 0
+        if player.would_have_won(self.watch):
+            # The count stops at ``length``, so that the strategy has only a few different states.
+            streak = min(self.streak + 1, self.length)
+        else:
+            streak = 0
         if streak == self.length:
             player.keep(self.bet, self.stake)
-        return None if streak == self.streak else attrs.evolve(self, streak=streak)
+        if streak == self.streak:
+            return None
+        return attrs.evolve(self, streak=streak)

@@ -27,9 +27,15 @@ class Table(core.Table[None, Bin, Game]):
     def spin(self, pocket: str | int | None = None) -> core.Report[None, Bin]:
         """Let the strategies bet, then spin the wheel and settle the spin.
 
-        :param pocket: One to play, rather than spinning: ``17``, ``"17"`` or ``"00"``. Where
+        >>> from casino import roulette
+        >>> roulette.Table().spin(17).event.colour
+        'black'
+
+        :param pocket: A pocket to play, rather than spinning: ``17``, ``"17"`` or ``"00"``. Where
             the game has events of its own, the name of one.
         :returns: What came, and what it did to every bet.
         :raises BadValue: If this wheel has no such pocket.
         """
-        return self.play(None if pocket is None else self.game.event(pocket))
+        if pocket is None:
+            return self.play(None)
+        return self.play(self.game.event(pocket))

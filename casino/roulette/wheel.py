@@ -17,19 +17,22 @@ class Bin(RandomEvent):
     """One ``pocket``, and the ``outcomes`` that win when the ball lands in it.
 
     Its ``name`` is the pocket's. Its ``event_id`` is the number, or 37 and 38 for 00 and 000.
+
+    :raises BadValue: If no wheel has such a pocket.
     """
 
     _how_to_ask = 'use its .name, such as "17", or its .colour, or player.would_have_won(bet)'
 
     def __new__(cls, pocket: str | int, outcomes: Iterable[Outcome] = ()) -> Self:
-        if str(pocket) not in EVENT_IDS:
+        name = str(pocket)
+        if name not in EVENT_IDS:
             raise BadValue(f"no wheel has a pocket {quote(pocket)}")
-        return super().__new__(cls, outcomes, EVENT_IDS[str(pocket)], str(pocket))
+        return super().__new__(cls, outcomes, EVENT_IDS[name], name)
 
     @property
     def colour(self) -> str:
         """``"red"``, ``"black"`` or ``"green"``."""
-        # A subclass may have more in its name than the pocket.
+        # Go by the id where possible, since a subclass may have more in its name than the pocket.
         return colour(_POCKETS.get(self.event_id, self.name))
 
     def to_dict(self) -> dict[str, Any]:
@@ -39,8 +42,13 @@ class Bin(RandomEvent):
 class BinBuilder:
     """Puts each layout bet's outcome in the bins that it covers.
 
-    ``payouts`` changes the odds of whole kinds of bet, such as ``{"straight": 34}``.
-    For any other rule, override :meth:`make_outcome`.
+    >>> from casino.roulette import BinBuilder, Wheel
+    >>> wheel = Wheel(builder=BinBuilder({"straight": 34}))
+    >>> print(wheel.get_outcome("straight 17"))
+    Straight 17 (34:1)
+
+    :param payouts: Other odds for whole kinds of bet, such as ``{"straight": 34}``. For any other
+        rule, override :meth:`make_outcome`.
     """
 
     def __init__(self, payouts: Mapping[str, Any] | None = None) -> None:
@@ -53,25 +61,43 @@ class BinBuilder:
         return hash(type(self))
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self._payouts or ''})"
+        if not self._payouts:
+            return f"{type(self).__name__}()"
+        return f"{type(self).__name__}({self._payouts})"
 
     def make_outcome(self, name: str, odds: Any) -> Outcome:
-        """The outcome of one bet on the layout.
+        """Make the outcome of one bet on the layout. Override this to change what a bet pays.
 
-        :param name: Such as ``"Straight 17"`` or ``"Red"``. The outcome must keep it.
-        :param odds: What the bet usually pays.
+        >>> from casino.roulette import BinBuilder, Wheel
+        >>> class LuckySeven(BinBuilder):
+        ...     def make_outcome(self, name, odds):
+        ...         if name == "Straight 7":
+        ...             odds = 36
+        ...         return super().make_outcome(name, odds)
+        >>> print(Wheel(builder=LuckySeven()).get_outcome("straight 7"))
+        Straight 7 (36:1)
+
+        :param name: The bet's name with a capital, such as ``"Straight 17"`` or ``"Red"``.
+        :param odds: What the bet pays to one: the usual odds, or those in ``payouts``.
+        :returns: An outcome, which must have that name.
         """
         return Outcome(name, odds)
 
     def build_bins(self, wheel: "Wheel") -> None:
-        """Fill every bin of the ``wheel``."""
+        """Make a bin for each pocket, holding the outcome of every bet that covers the pocket.
+
+        It calls :meth:`make_outcome` once for each bet, so the bins share their outcomes.
+
+        :param wheel: The wheel to add the bins to. Its kind decides the pockets and the bets.
+        """
         outcomes = {spot: self._outcome(spot) for spot in spots(wheel.kind)}
         for pocket in wheel.pockets:
-            winners = (outcome for spot, outcome in outcomes.items() if pocket in spot.pockets)
+            winners = [outcome for spot, outcome in outcomes.items() if pocket in spot.pockets]
             wheel.add_bin(Bin(pocket, winners))
 
     def _outcome(self, spot: Spot) -> Outcome:
-        return self.make_outcome(spot.name.capitalize(), self._payouts.get(spot.kind, spot.odds))
+        odds = self._payouts.get(spot.kind, spot.odds)
+        return self.make_outcome(spot.name.capitalize(), odds)
 
 
 class Wheel(Randomizer[Bin]):
@@ -81,7 +107,9 @@ class Wheel(Randomizer[Bin]):
     :param seed: Starts a private stream, which gives the same spins every time.
     :param rng: A source to use instead, such as ``random.SystemRandom()``.
     :param builder: What fills the bins.
-    :param game: A house whose wheel, bins and weights to take, in place of a kind and a builder.
+    :param game: A :class:`Game` whose wheel, bins and weights to take, in place of ``kind`` and
+        ``builder``.
+    :raises BadValue: If arguments conflict, or there is no such kind of wheel.
     """
 
     def __init__(
@@ -93,7 +121,7 @@ class Wheel(Randomizer[Bin]):
         builder: BinBuilder | None = None,
         game: HouseRules | None = None,
     ) -> None:
-        if not hasattr(builder or BinBuilder, "build_bins") or isinstance(builder, type):
+        if builder and not _can_build_bins(builder):
             raise BadValue(f"builder must be an instance of BinBuilder, not {quote(builder)}")
         if game is not None and builder is not None:
             raise BadValue("give game= or builder=, not both")
@@ -102,8 +130,11 @@ class Wheel(Randomizer[Bin]):
         self.kind: str = choice(kind, "wheel", WHEELS) if game is None else game.wheel
         #: The names of the pockets, clockwise from 0.
         self.pockets: tuple[str, ...] = WHEELS[self.kind]
-        self._bins = {bin.name: bin for bin in self.ways or map(Bin, self.pockets)}
-        if game is None:
+        if game is not None:
+            self._bins = {bin.name: bin for bin in self.ways}
+        else:
+            # Start with empty bins, so that they stay in the wheel's order as they are filled.
+            self._bins = {pocket: Bin(pocket) for pocket in self.pockets}
             self.load(self.bins)
             (builder or BinBuilder()).build_bins(self)
 
@@ -113,7 +144,10 @@ class Wheel(Randomizer[Bin]):
         return tuple(self._bins.values())
 
     def add_bin(self, bin: Bin) -> None:
-        """Make this the ``bin`` for its pocket."""
+        """Add a ``bin``, in place of the one that its pocket has.
+
+        :raises BadValue: If this wheel has no such pocket.
+        """
         self._bins[pocket_of(self.kind, bin.name)] = bin
         self.load(self.bins)
 
@@ -123,7 +157,9 @@ class Wheel(Randomizer[Bin]):
         :raises BadValue: If this wheel has no such pocket.
         """
         if str(pocket) not in self._bins:
-            raise BadValue(f"no spin of this game is called {pocket_of(self.kind, pocket)!r}")
+            # This raises if the wheel lacks the pocket. If not, the game has left the pocket out.
+            name = pocket_of(self.kind, pocket)
+            raise BadValue(f"no spin of this game is called {name!r}")
         return self._bins[str(pocket)]
 
     def get_outcome(self, name: str) -> Outcome:
@@ -134,7 +170,7 @@ class Wheel(Randomizer[Bin]):
 
         :raises BadValue: If no bin holds one.
         """
-        outcomes = {each.name: each for bin in self.bins for each in bin}
+        outcomes = {outcome.name: outcome for bin in self.bins for outcome in bin}
         return outcomes[choice(name, "outcome", sorted(outcomes))]
 
     def spin(self) -> Bin:
@@ -143,11 +179,18 @@ class Wheel(Randomizer[Bin]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
+        # A pickle from the first release holds the bins, but not the ways to draw them.
         if "_ways" not in state:
             self.load(self.bins)
 
 
+def _can_build_bins(builder: object) -> bool:
+    """Any object with the method will do, but a class given in place of an instance will not."""
+    return hasattr(builder, "build_bins") and not isinstance(builder, type)
+
+
 def pocket_of(wheel: str, pocket: object) -> str:
+    """Check that a kind of wheel has this pocket, and return the pocket's name."""
     if str(pocket) not in WHEELS[wheel]:
         raise BadValue(f"the {wheel} wheel has no pocket {quote(pocket)}")
     return str(pocket)
