@@ -4,6 +4,7 @@ import pickle
 import sys
 from enum import Enum
 from importlib import import_module
+from inspect import isclass
 from pathlib import Path
 from typing import Protocol
 
@@ -16,7 +17,7 @@ from .records import FIRST_RELEASE, public_values
 from .test_saved import stored
 
 sys.path.append(str(Path(__file__).parents[2] / "docs/_ext"))
-public = import_module("public")
+api_checks = import_module("api_checks")
 
 LONGEST_LINE = 500
 
@@ -36,7 +37,7 @@ def within(things):
     for thing in queue:
         if id(thing) in found or isinstance(thing, type):
             continue
-        ours = public.is_ours(type(thing).__module__)
+        ours = type(thing).__module__.startswith("casino.")
         found[id(thing)] = thing if ours else [thing]
         if isinstance(thing, dict):
             queue += [*thing, *thing.values()]
@@ -74,7 +75,9 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
         assert " at 0x" not in text
 
     # Every class has a sample here, but for interfaces, and strategies, which share one repr.
-    classes = {each.value for each in public.everything() if each.is_class}
+    modules = api_checks.public_modules()
+    exported = [getattr(module, name) for module in modules for name in module.__all__]
+    classes = {each for each in exported if isclass(each)}
     unmet = classes - {kind for each in things for kind in type(each).__mro__}
     assert not [kind for kind in unmet if not {Protocol, core.Strategy} & set(kind.__mro__)]
 

@@ -9,6 +9,9 @@ library has since taken. One rule covers every clash: **the subclass keeps its o
   :func:`built_in`. In a subclass that uses the name, the option cannot be set. That may be a
   mistake, so :func:`shield` warns.
 
+An option of the first release has always overwritten a plain attribute of its name. That gets a
+warning too.
+
 A game's class goes through three steps:
 
 1. :func:`remember` runs when the class is defined, and saves the attributes that clash.
@@ -69,7 +72,7 @@ else:
 
 
 def remember(game_class: type) -> None:
-    """Save the attributes of a new class that have the names of later options.
+    """Save the attributes of a new class that have the names of options.
 
     This must happen at once: attrs builds a decorated class a second time, and leaves out each
     attribute that has a field's name.
@@ -78,7 +81,8 @@ def remember(game_class: type) -> None:
     if "_own_names" in namespace:
         # This is the second build.
         return
-    clashes = {name: namespace[name] for name in _later_options(game_class) if name in namespace}
+    option_names = attrs.fields_dict(game_class)
+    clashes = {name: namespace[name] for name in option_names if name in namespace}
     type.__setattr__(game_class, "_own_names", clashes)
 
 
@@ -97,12 +101,17 @@ def _shield_one_class(kind: type) -> None:
     fields = _declared_fields(kind).keys()
     attributes = vars(kind)["_own_names"]
     plain_names = attributes.keys() - fields
-    for name in plain_names:
+    later_options = set().union(*map(_later_options, kind.__mro__[1:]))
+    for name in plain_names & later_options:
         setattr(kind, name, OwnName(attributes[name]))
 
-    inherited_options = set().union(*map(_later_options, kind.__mro__[1:]))
-    redeclared_names = (fields & inherited_options) - _CAN_BE_REDECLARED
-    for name in sorted(plain_names | redeclared_names):
+    for name in sorted(plain_names - later_options):
+        notify(
+            f"{kind.__name__}.{name} is ignored: an attribute of the class does not set the "
+            f"game's option. Pass it when you make the game: {kind.__name__}({name}=...)."
+        )
+    hiding_names = (plain_names | (fields - _CAN_BE_REDECLARED)) & later_options
+    for name in sorted(hiding_names):
         notify(
             f"{kind.__name__}.{name} hides the game's option of that name, so the library "
             f"ignores {name}=. To set the option, remove {name} from the class and pass it when "

@@ -222,6 +222,15 @@ def test_a_child_keeps_its_own_attribute_after_its_parent_has_made_a_game():
     assert found == ["parent's", "child's"]
 
 
+def test_a_plain_attribute_does_not_set_an_option_and_is_warned_about():
+    class HighLimit(craps.Game):
+        minimum = 25
+
+    with pytest.warns(RuntimeWarning, match=r"HighLimit.minimum is ignored.*\(minimum=\.\.\.\)"):
+        assert HighLimit().minimum is None
+    assert HighLimit(minimum=10).minimum == 10
+
+
 def test_a_subclass_that_hides_no_option_gets_no_warning():
     class Plain(craps.Game):
         motto = "no clash"
