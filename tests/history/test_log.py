@@ -77,7 +77,7 @@ def test_a_line_over_the_limit_is_refused(saved):
 
 
 def test_a_long_log_is_not_held_in_memory(saved):
-    path = saved("number,note\n" + f"17,{'x' * 1000}\n" * 4000)
+    path = saved("number,note\n" + f"17,{'x' * 1000}\n" * 8000)
     # On first use chardet loads its models, whose size does not depend on the log.
     list(read_spins(path))
     tracemalloc.start()
@@ -86,7 +86,7 @@ def test_a_long_log_is_not_held_in_memory(saved):
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert count == 4000
+    assert count == 8000
     assert peak < path.stat().st_size / 4
 
 
