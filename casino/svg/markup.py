@@ -1,8 +1,11 @@
-"""Writing SVG. All text and every attribute is escaped here, so that a name stays a name."""
+"""Writing SVG elements as text.
+
+All text and every attribute is escaped here, so that a player's name cannot inject markup.
+"""
 
 from html import escape
 
-#: The house's shades of the colours that a felt may ask for.
+#: The shades that are drawn for these names. Any other colour is written as it is given.
 PALETTE = {
     "red": "#c8202f",
     "black": "#17181c",
@@ -13,7 +16,7 @@ PALETTE = {
     "wood": "#5a2f17",
     "leather": "#26150c",
 }
-# About how wide a bold capital is, for its size.
+#: The rough width of a bold capital, as a share of the font size.
 LETTER_WIDTH = 0.7
 
 
@@ -27,25 +30,42 @@ class Picture(str):
 
 
 def number(value: float) -> str:
+    """A number to two decimal places, without trailing zeros."""
     # Adding 0 turns -0.0 into 0.0, so that every machine writes the same text.
-    return f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".")
+    rounded = round(value, 2) + 0
+    return f"{rounded:.2f}".rstrip("0").rstrip(".")
 
 
-def plain(words: object) -> str:
-    """Text as XML can hold it."""
-    return escape("".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in str(words)))
+def escaped(words: object) -> str:
+    """Text as XML can hold it: escaped, and with each unprintable character replaced."""
+    characters = []
+    for character in str(words):
+        if character.isprintable() or character == "\n":
+            characters.append(character)
+        else:
+            characters.append("\N{REPLACEMENT CHARACTER}")
+    return escape("".join(characters))
 
 
 def tag(name: str, /, *children: str, **attributes: object) -> str:
-    """An element. ``stroke_width`` is written ``stroke-width``, and a ``None`` is left out."""
-    written = ""
+    """An element, whose ``children`` are markup already.
+
+    An attribute such as ``stroke_width`` is written ``stroke-width``. A ``None`` is left out.
+    """
+    opening = name
     for key, value in attributes.items():
+        if value is None:
+            continue
         if key in ("fill", "stroke"):
             value = PALETTE.get(str(value), value)
-        if value is not None:
-            shown = number(value) if isinstance(value, int | float) else plain(value)
-            written += f' {key.replace("_", "-")}="{shown}"'
-    return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
+        shown = number(value) if isinstance(value, int | float) else escaped(value)
+        attribute = key.replace("_", "-")
+        opening += f' {attribute}="{shown}"'
+
+    if not children:
+        return f"<{opening}/>"
+    content = "".join(children)
+    return f"<{opening}>{content}</{name}>"
 
 
 def text(words: str, x: float, y: float, size: float, room: float, **attributes: object) -> str:
@@ -53,7 +73,9 @@ def text(words: str, x: float, y: float, size: float, room: float, **attributes:
     if not words:
         return ""
     size = min(size, room / (LETTER_WIDTH * len(words)))
-    return tag("text", plain(words), x=x, y=y + 0.34 * size, font_size=size, **attributes)
+    # SVG places text by its baseline, which is about a third of the size below its middle.
+    baseline = y + 0.34 * size
+    return tag("text", escaped(words), x=x, y=baseline, font_size=size, **attributes)
 
 
 def circle(x: float, y: float, radius: float, fill: str, **attributes: object) -> str:
@@ -64,16 +86,37 @@ def rect(x: float, y: float, width: float, height: float, **attributes: object) 
     return tag("rect", x=x, y=y, width=width, height=height, **attributes)
 
 
-def path(steps: str, *values: float) -> str:
-    """The ``d`` of a path, with a value for each ``{}``."""
-    return steps.format(*map(number, values))
+def path_data(*commands: tuple[str, *tuple[float, ...]]) -> str:
+    """The ``d`` attribute of a path. Each command is a letter, and then its numbers.
+
+    ``M`` moves to a point, ``L`` draws a line, ``H`` and ``V`` draw a horizontal and a vertical
+    line, ``A`` draws an arc, and ``Z`` closes the path. A capital takes a position, and a small
+    letter takes an offset from the last point.
+
+    >>> path_data(("M", 0, 0), ("h", 2.5), ("z",))
+    'M0 0h2.5z'
+    """
+    written = ""
+    for command in commands:
+        written += command[0] + " ".join(number(value) for value in command[1:])
+    return written
+
+
+#: The three numbers of an arc that follow its radii. They choose the shorter way round.
+CLOCKWISE = (0, 0, 1)
+ANTICLOCKWISE = (0, 0, 0)
 
 
 def picture(label: str, box: tuple[float, float, float, float], *parts: str) -> Picture:
-    """A whole picture. The ``label`` is for those who cannot see it."""
+    """A whole picture, with one part to a line.
+
+    :param label: What a screen reader says for it.
+    :param box: The x, y, width and height of what is shown.
+    """
+    lines = [f"{part}\n" for part in parts if part]
     svg = tag(
         "svg",
-        "\n".join(["", *filter(None, parts), ""]),
+        "\n" + "".join(lines),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=" ".join(map(number, box)),
         role="group",
@@ -81,7 +124,7 @@ def picture(label: str, box: tuple[float, float, float, float], *parts: str) -> 
         font_family="'Times New Roman', 'Liberation Serif', Times, serif",
         font_weight="bold",
         text_anchor="middle",
-        # Only the areas of bets ask for clicks, so nothing that lies on one can hide it.
+        # Only the areas of bets turn clicks back on, so a click passes through whatever covers one.
         pointer_events="none",
     )
     return Picture(svg)

@@ -1,4 +1,4 @@
-"""A picture of a live table."""
+"""Drawing a live table: its felt, every player's chips, and a key to their colours."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -8,11 +8,17 @@ from casino.core.felt import MARKERS, bounds, felt_of
 from casino.svg import pieces
 from casino.svg.cloth import printed
 from casino.svg.markup import picture, rect, tag, text
-from casino.svg.pieces import CHIP
+from casino.svg.pieces import CHIP_RADIUS
 
-# Bare cloth around the areas, the rail around that, and one player's place in the key.
-MARGIN, RAIL = 24, 22
-KEY_WIDTH, KEY_HEIGHT, LONGEST_NAME = 200, 40, 20
+# The width of the bare cloth around the areas, and of the rail around that.
+MARGIN = 24
+RAIL = 22
+# The extra room above the areas, for the heading.
+HEADING_HEIGHT = 20
+# One player's entry in the key, and the most characters of a name that fit there.
+KEY_WIDTH = 200
+KEY_HEIGHT = 40
+LONGEST_NAME = 20
 
 
 def felt(table: Table, player: Player | str | None = None) -> str:
@@ -26,106 +32,162 @@ def felt(table: Table, player: Player | str | None = None) -> str:
     True
 
     :param table: A table of any game. :meth:`~casino.core.Game.make_felt` says how it looks.
-    :param player: A player, or her name. Her chips are ringed, and lie on top.
+    :param player: The player who is looking, or that player's name. That player's chips are
+        ringed, and lie on top.
     :returns: SVG text, which a notebook displays.
     :raises BadValue: If ``table`` is not a table, or the player is not of it.
     """
     if not isinstance(table, Table):
         raise BadValue(f"svg.felt draws a table, such as craps.Table(), not {quote(table)}")
-    viewer, players, report = _name(table, player), list(table.players.values()), table.report
-    areas = felt_of(table.game, table.state, None if report is None else report.event).areas
+    viewer = _viewers_name(table, player)
+    players = list(table.players.values())
+    last_event = None if table.report is None else table.report.event
+    areas = felt_of(table.game, table.state, last_event).areas
     left, top, right, bottom = bounds(areas)
     right = max(right, left + KEY_WIDTH)
-    across = int((right - left) // KEY_WIDTH)
+    width = right - left
 
-    drawn = [printed(area, _title(table, area.bet)) for area in areas if area.shape not in MARKERS]
-    homes = {area.bet: area for area in reversed(areas)}
-    for name in table.game.bets:
-        drawn += _chips(name, homes[name], players, viewer)
-    drawn += [pieces.marker(area) for area in areas if area.shape in MARKERS]
+    parts = _layout(table, areas, players, viewer)
+    heading = _heading(table)
+    parts.append(text(heading.upper(), (left + right) / 2, top - 22, 16, width, fill="gold"))
 
-    heading = table.game.name
-    if report is not None:
-        heading += f" · {table.game.event_noun} {report.number}: {report.event.name}"
-    drawn.append(text(heading.upper(), (left + right) / 2, top - 22, 16, right - left, fill="gold"))
-    for seat, each in enumerate(players):
-        row, column = divmod(seat, across)
-        drawn.append(
-            _key(each, seat, left + column * KEY_WIDTH, bottom + 30 + row * KEY_HEIGHT, viewer)
-        )
-    bottom += KEY_HEIGHT * max(1, ceil(len(players) / across))
+    # The key goes below the layout, in as many rows as it needs.
+    entries_per_row = int(width // KEY_WIDTH)
+    for seat, seated in enumerate(players):
+        row, column = divmod(seat, entries_per_row)
+        x = left + column * KEY_WIDTH
+        y = bottom + 30 + row * KEY_HEIGHT
+        parts.append(_key_entry(seated.name, seat, x, y, is_viewer=seated.name == viewer))
+    key_rows = max(1, ceil(len(players) / entries_per_row))
 
-    edge = MARGIN + RAIL
-    box = left - edge, top - 20 - edge, right - left + 2 * edge, bottom - top + 20 + 2 * edge
-    return picture(heading, box, *_furniture(*box), *drawn)
+    top -= HEADING_HEIGHT
+    bottom += key_rows * KEY_HEIGHT
+    border = MARGIN + RAIL
+    box = (left - border, top - border, width + 2 * border, bottom - top + 2 * border)
+    return picture(heading, box, *_rail_and_cloth(*box), *parts)
 
 
-def _name(table: Table, player: Player | str | None) -> str | None:
-    if player is None or (isinstance(player, str) and player in table.players):
-        return player
+def _viewers_name(table: Table, player: Player | str | None) -> str | None:
+    """The name of the player whose chips are to be ringed, if there is one."""
+    if player is None:
+        return None
     if isinstance(player, Player):
         if table.players.get(player.name) is player:
             return player.name
         if player.left:
-            # She may still watch.
+            # A player who has left has no chips here, but may still watch.
             return None
-        player = player.name
+        raise BadValue(f"{quote(player.name)} is not a player at this table")
+    if isinstance(player, str) and player in table.players:
+        return player
     raise BadValue(f"{quote(player)} is not a player at this table")
 
 
-def _furniture(x: float, y: float, width: float, height: float) -> Iterator[str]:
-    """The padded rail, its wood and brass, and the cloth."""
-    for inset, fill in ((0, "leather"), (9, "wood"), (RAIL - 3, "#b98f3e"), (RAIL - 1, "#07422a")):
-        yield rect(
-            x + inset, y + inset, width - 2 * inset, height - 2 * inset, rx=52 - inset, fill=fill
-        )
-    inset = RAIL + 4
-    yield rect(x + inset, y + inset, width - 2 * inset, height - 2 * inset, rx=26, fill="cloth")
+def _heading(table: Table) -> str:
+    """The game's name, and the last result: "craps · roll 3: 2-4"."""
+    game = table.game
+    report = table.report
+    if report is None:
+        return game.name
+    return f"{game.name} · {game.event_noun} {report.number}: {report.event.name}"
 
 
-def _title(table: Table, name: str | None) -> str:
-    if name is None:
-        return ""
-    stakes = [
-        f"{each.name}: {each.bets[name]:f}{'' if each.is_working(name) else ' (off)'}"
-        for each in table.players.values()
-        if name in each.bets
+def _rail_and_cloth(x: float, y: float, width: float, height: float) -> list[str]:
+    """Rounded rectangles, each inside the one before."""
+
+    def layer(inset: float, fill: str) -> str:
+        box = (x + inset, y + inset, width - 2 * inset, height - 2 * inset)
+        return rect(*box, rx=52 - inset, fill=fill)
+
+    brass = "#b98f3e"
+    shadow = "#07422a"
+    return [
+        layer(0, "leather"),
+        layer(9, "wood"),
+        layer(RAIL - 3, brass),
+        layer(RAIL - 1, shadow),
+        layer(RAIL + 4, "cloth"),
     ]
-    return "\n".join([str(table.game.bets[name].label), *stakes])
 
 
-def _chips(name: str, area: Area, players: list[Player], viewer: str | None) -> Iterator[str]:
-    """Everyone's chips on one bet, with the viewer's on top."""
-    owners = [(seat, each) for seat, each in enumerate(players) if name in each.bets]
-    owners.sort(key=lambda owner: owner[1].name == viewer)
-    for (seat, each), (x, y) in zip(owners, _fanned(area, len(owners)), strict=True):
-        amount, hers = f"{each.bets[name]:f}", each.name == viewer
-        parts = [pieces.chip(x, y, pieces.chip_colour(seat), amount, stressed=hers)]
-        if not each.is_working(name):
+def _layout(
+    table: Table, areas: tuple[Area, ...], players: list[Player], viewer: str | None
+) -> list[str]:
+    """Three layers: the printed areas, the chips on them, and the markers on top."""
+    parts = []
+    for area in areas:
+        if area.shape not in MARKERS:
+            parts.append(printed(area, _tooltip(table, area.bet)))
+
+    # Where a bet has two areas, its chips go on the first.
+    area_of_bet: dict[str | None, Area] = {}
+    for area in areas:
+        area_of_bet.setdefault(area.bet, area)
+    for bet in table.game.bets:
+        parts += _chips(bet, area_of_bet[bet], players, viewer)
+
+    for area in areas:
+        if area.shape in MARKERS:
+            parts.append(pieces.marker(area))
+    return parts
+
+
+def _tooltip(table: Table, bet: str | None) -> str:
+    """A bet's label, and then a line for each player's stake on it."""
+    if bet is None:
+        return ""
+    lines = [str(table.game.bets[bet].label)]
+    for player in table.players.values():
+        if bet in player.bets:
+            line = f"{player.name}: {player.bets[bet]:f}"
+            if not player.is_working(bet):
+                line += " (off)"
+            lines.append(line)
+    return "\n".join(lines)
+
+
+def _chips(bet: str, area: Area, players: list[Player], viewer: str | None) -> Iterator[str]:
+    """Everyone's chips on one bet."""
+    seats = [seat for seat, player in enumerate(players) if bet in player.bets]
+    # False sorts before True, so the viewer's chip is drawn last, and lies on top.
+    seats.sort(key=lambda seat: players[seat].name == viewer)
+    for seat, (x, y) in zip(seats, _chip_positions(area, len(seats)), strict=True):
+        player = players[seat]
+        amount = f"{player.bets[bet]:f}"
+        parts = [pieces.chip(x, y, pieces.chip_colour(seat), amount, ringed=player.name == viewer)]
+        if not player.is_working(bet):
             parts.append(pieces.off_button(x, y))
-        yield tag("g", *parts, data_chips=name, data_player=each.name)
+        yield tag("g", *parts, data_chips=bet, data_player=player.name)
 
 
-def _fanned(area: Area, count: int) -> Iterator[tuple[float, float]]:
-    """Places for some chips: side by side, and overlapping where the area is small."""
-    x, y = area.x + area.width * area.chips_at[0], area.y + area.height * area.chips_at[1]
-    room = area.width - 2 * CHIP - 8
-    fan = min((count - 1) * (2 * CHIP + 2), max(room, CHIP))
-    if room >= fan:
-        leeway = (room - fan) / 2
-        x = max(area.middle[0] - leeway, min(x, area.middle[0] + leeway))
+def _chip_positions(area: Area, count: int) -> Iterator[tuple[float, float]]:
+    """The centres of some chips: side by side, and overlapping where the area is small."""
+    share_across, share_down = area.chips_at
+    x = area.x + area.width * share_across
+    y = area.y + area.height * share_down
+
+    # The span is the distance from the first chip's centre to the last one's.
+    widest_span = area.width - 2 * CHIP_RADIUS - 8
+    side_by_side = (count - 1) * (2 * CHIP_RADIUS + 2)
+    span = min(side_by_side, max(widest_span, CHIP_RADIUS))
+    if span <= widest_span:
+        # Move the chips towards the middle, as far as is needed to keep them inside the area.
+        leeway = (widest_span - span) / 2
+        middle_x, _ = area.middle
+        x = max(middle_x - leeway, min(x, middle_x + leeway))
+
     # A slant keeps the chips on a number clear of those on its edges.
     slant = 0.8 if area.height >= area.width else 0
+    gaps = max(count - 1, 1)
     for index in range(count):
-        offset = fan * (index / max(count - 1, 1) - 0.5)
+        offset = span * (index / gaps - 0.5)
         yield x + offset, y + slant * offset
 
 
-def _key(player: Player, seat: int, x: float, y: float, viewer: str | None) -> str:
-    """Whose chips are of which colour."""
-    hers, name = player.name == viewer, player.name
+def _key_entry(name: str, seat: int, x: float, y: float, *, is_viewer: bool) -> str:
+    """A blank chip in a player's colour, and the player's name."""
     if len(name) > LONGEST_NAME:
         name = name[: LONGEST_NAME - 1] + "…"
-    chip = pieces.chip(x + CHIP, y, pieces.chip_colour(seat), "", stressed=hers)
-    ink, room = "gold" if hers else "white", KEY_WIDTH - 44
-    return chip + text(name, x + 38, y, 18, room, fill=ink, text_anchor="start")
+    chip = pieces.chip(x + CHIP_RADIUS, y, pieces.chip_colour(seat), "", ringed=is_viewer)
+    ink = "gold" if is_viewer else "white"
+    return chip + text(name, x + 38, y, 18, KEY_WIDTH - 44, fill=ink, text_anchor="start")
