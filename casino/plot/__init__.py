@@ -1,6 +1,14 @@
 """Pictures of results. They need matplotlib, which comes with the ``plot`` extra.
 
 Each draws on ``ax``, or on a new figure, and returns the axes.
+
+The files, in reading order:
+
+- ``canvas``: importing matplotlib, and the look that the pictures share.
+- ``curves``: the numbers to draw.
+- ``pictures``: the pictures of a run, and of a comparison.
+- ``sweeps``: the picture of a sweep.
+- ``best``: the picture of a best play.
 """
 
 from casino.plot.best import plan

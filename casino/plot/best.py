@@ -1,4 +1,4 @@
-"""The picture of a best play."""
+"""The picture of a best play: how good each bankroll's prospects are, and what to bet from it."""
 
 from typing import TYPE_CHECKING
 
@@ -7,12 +7,13 @@ import numpy as np
 from casino.core.errors import BadValue, quote
 from casino.plot import canvas
 from casino.plot.canvas import INK
+from casino.plot.curves import Array
 from casino.search import Plan
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_COLOURS = "#2a7f62", "#c8553d", "#e0a030", "#4f86c6", "#8e6bb8", "#58b6c0", "#d980b0", "#8c6d4f"
+_COLOURS = ("#2a7f62", "#c8553d", "#e0a030", "#4f86c6", "#8e6bb8", "#58b6c0", "#d980b0", "#8c6d4f")
 
 
 def plan(found: Plan, ax: "Axes | None" = None) -> "Axes":
@@ -26,38 +27,65 @@ def plan(found: Plan, ax: "Axes | None" = None) -> "Axes":
     """
     if not isinstance(found, Plan):
         raise BadValue(f"give what best_play returned, not {quote(found)}")
-    columns, what = found.columns(), "Best chance" if found.is_chance else "Best mean goal"
-    aim = f" of reaching {found.session.target:f}" if found.is_chance else ""
-    ax = canvas.axes(ax, f"{what}{aim}, and the opening stake", "Bankroll", what)
-    bankrolls, start = columns["bankroll"], float(found.session.bankroll)
-    ax.plot(bankrolls, columns["value"], color=INK, linewidth=2, label=what.lower())
-    here = f"{found.value:.2%}" if found.is_chance else f"{found.value:.4g}"
-    ax.plot(start, found.value, "o", color=INK, label=f"{here} from {found.session.bankroll:f}")
+    session = found.session
+    if found.is_chance:
+        measure = "Best chance"
+        title = f"{measure} of reaching {session.target:f}, and the opening stake"
+        value_at_start = f"{found.value:.2%}"
+    else:
+        measure = "Best mean goal"
+        title = f"{measure}, and the opening stake"
+        value_at_start = f"{found.value:.4g}"
+    ax = canvas.axes(ax, title, "Bankroll", measure)
+
+    columns = found.columns()
+    (curve,) = ax.plot(
+        columns["bankroll"], columns["value"], color=INK, linewidth=2, label=measure.lower()
+    )
+    start_label = f"{value_at_start} from {session.bankroll:f}"
+    (start,) = ax.plot(float(session.bankroll), found.value, "o", color=INK, label=start_label)
     if found.is_chance:
         ax.set_ylim(0, 1.03)
         canvas.percent_axis(ax.yaxis)
 
     stakes = ax.twinx()
-    names, counts = np.unique(columns["bet"][columns["stake"] > 0], return_counts=True)
-    by_use = names[np.argsort(-counts, kind="stable")]
-    kinds = [(name, columns["bet"] == name) for name in by_use[: len(_COLOURS)]]
-    if len(by_use) > len(_COLOURS):
-        kinds[-1] = "other bets", np.isin(columns["bet"], by_use[len(_COLOURS) - 1 :])
-    for (name, these), colour in zip(kinds, _COLOURS, strict=False):
-        points = bankrolls[these], columns["stake"][these]
-        stakes.plot(*points, ".", markersize=5, color=colour, label=canvas.label(name, 24))
-    stakes.set_ylabel("Opening stake")
-    stakes.set_ylim(0, 1.1 * columns["stake"].max() or 1)
-    stakes.spines[["top", "left"]].set_visible(False)
-    # Below the axes, since the stakes can fall anywhere on them.
+    _draw_stakes(stakes, columns["bankroll"], columns["bet"], columns["stake"])
+
+    # The legend goes below the axes, since the stakes can fall anywhere on them.
     legend = stakes.legend(
-        handles=[*ax.lines[-2:], *stakes.lines],
+        handles=[curve, start, *stakes.lines],
         loc="upper center",
         bbox_to_anchor=(0.5, -0.15),
         ncols=4,
         fontsize="small",
         frameon=False,
     )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    canvas.show_literally(legend)
     return ax
+
+
+def _draw_stakes(ax: "Axes", bankrolls: Array, bets: Array, stakes: Array) -> None:
+    """A dot for the opening stake at each bankroll, coloured by the bet that it goes on."""
+    for (name, in_group), colour in zip(_groups(bets, stakes), _COLOURS, strict=False):
+        label = canvas.label(name, 24)
+        ax.plot(bankrolls[in_group], stakes[in_group], ".", markersize=5, color=colour, label=label)
+    ax.set_ylabel("Opening stake")
+    highest = stakes.max()
+    ax.set_ylim(0, 1.1 * highest if highest else 1)
+    ax.spines[["top", "left"]].set_visible(False)
+
+
+def _groups(bets: Array, stakes: Array) -> list[tuple[str, Array]]:
+    """Each bet that is made, most used first, with a mask of the bankrolls that make it.
+
+    If there are more bets than colours, the least used share the last group.
+    """
+    names, counts = np.unique(bets[stakes > 0], return_counts=True)
+    by_use = names[np.argsort(-counts, kind="stable")]
+    if len(by_use) <= len(_COLOURS):
+        return [(name, bets == name) for name in by_use]
+
+    named = len(_COLOURS) - 1
+    groups = [(name, bets == name) for name in by_use[:named]]
+    groups.append(("other bets", np.isin(bets, by_use[named:])))
+    return groups

@@ -1,6 +1,9 @@
-"""The numbers behind the pictures, from a simulation or from the solver alike."""
+"""The numbers that the pictures draw, from a simulation or from an exact answer.
 
-from math import ceil, gcd, inf
+Nothing here needs matplotlib.
+"""
+
+from math import ceil, gcd
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,80 +17,145 @@ from casino.sim.summary import aggregate_of
 
 #: What ``simulate`` or ``solve`` found.
 Findings: TypeAlias = Results | Summary | Answer
-Floats = NDArray[Any]
+Array: TypeAlias = NDArray[Any]
+
+# The most points on a curve of the chance of still playing.
+_CURVE_POINTS = 400
+# Replaying is slow. Once this many sessions are replayed, it stops at this many events in all.
+_LEAST_PATHS = 20
+_MOST_PATH_EVENTS = 200_000
 
 
 class Bars(NamedTuple):
-    """The chance of a final equity from each of ``lows`` to its place in ``highs``."""
+    """A histogram of final equities. Each array has one entry for each bar."""
 
-    lows: Floats
-    highs: Floats
-    chances: Floats
+    #: The least amount that the bar counts.
+    lows: Array
+    #: The most that it counts.
+    highs: Array
+    #: The chance of ending with an amount in that range.
+    chances: Array
 
 
 def figures_of(findings: Findings) -> Summary | Answer:
-    if not isinstance(findings, Results | Summary | Answer):
-        raise BadValue(f"give what simulate or solve returned, not {quote(findings)}")
-    return findings.summary() if isinstance(findings, Results) else findings
+    """The object that holds the mean, the chances and so on. For results, it is their summary."""
+    if isinstance(findings, Results):
+        return findings.summary()
+    if isinstance(findings, Summary | Answer):
+        return findings
+    raise BadValue(f"give what simulate or solve returned, not {quote(findings)}")
 
 
 def final_bars(findings: Summary | Answer, most: int) -> Bars:
-    """A bar for each amount; or if there are over ``most``, about so many bars, with an edge just
-    above the bankroll, and the outermost thousandths counted with the first and the last."""
-    coin = coin_of(findings.game)
-    if isinstance(findings, Answer):
-        chips = np.array([*map(coin.chips, findings.pmf)])
-        chances = np.array([*findings.pmf.values()])
-    else:
-        histogram = aggregate_of(findings).histograms["final"]
-        chips, chances = histogram.values, histogram.counts / findings.n
-    chip, bankroll = float(findings.game.chip), float(findings.session.bankroll)
-    if len(chips) <= most:
-        return Bars(chips.astype(float) * chip, chips.astype(float) * chip, chances)
+    """A bar for each final equity, or about ``most`` wider bars if that would make too many."""
+    chips, chances = _final_distribution(findings)
+    if len(chips) > most:
+        return _grouped_bars(findings, chips, chances, most)
+    amounts = chips.astype(float) * float(findings.game.chip)
+    return Bars(amounts, amounts, chances)
 
-    ends = chances.cumsum().searchsorted([0.001, 0.999]).clip(max=len(chips) - 1)
-    low, high = (int(chips[end]) for end in ends)
-    nets = chips.clip(low, high) - coin.chips(findings.session.bankroll)
-    # A width that is no multiple of the usual step in the results would draw a comb.
-    usual = np.sort(chances.argsort()[-most:])
+
+def _final_distribution(findings: Summary | Answer) -> tuple[Array, Array]:
+    """Each final equity in chips, in ascending order, and the chance of each."""
+    if isinstance(findings, Answer):
+        coin = coin_of(findings.game)
+        chips = [coin.chips(amount) for amount in findings.pmf]
+        return np.array(chips), np.array(list(findings.pmf.values()))
+    histogram = aggregate_of(findings).histograms["final"]
+    return histogram.values, histogram.counts / findings.n
+
+
+def _grouped_bars(findings: Summary | Answer, chips: Array, chances: Array, most: int) -> Bars:
+    """Bars of equal width. One ends at the bankroll, so no bar mixes a profit with a loss."""
+    # The outermost thousandth at each end is counted with the first or the last bar.
+    first, last = chances.cumsum().searchsorted([0.001, 0.999]).clip(max=len(chips) - 1)
+    low = int(chips[first])
+    high = int(chips[last])
+    bankroll = findings.session.bankroll
+    nets = chips.clip(low, high) - coin_of(findings.game).chips(bankroll)
+
+    # Every net result is a multiple of the grain, and the likeliest ones are whole steps apart.
+    # The width must be a multiple of the step, or some bars would hold more of those than others.
     grain = gcd(*nets.tolist()) or 1
-    step = gcd(*np.diff(nets[usual]).tolist()) or grain
-    width = step * max(ceil((high - low) / (most * step)), 1)
-    bars = (-(-nets // width)).astype(np.int64)
-    highs = bankroll + np.arange(bars.min(), bars.max() + 1) * float(width) * chip
-    lows = np.maximum(highs - (width - grain) * chip, int(chips[0]) * chip)
-    return Bars(
-        lows, np.minimum(highs, int(chips[-1]) * chip), np.bincount(bars - bars.min(), chances)
-    )
+    likeliest = np.sort(chances.argsort()[-most:])
+    step = gcd(*np.diff(nets[likeliest]).tolist()) or grain
+    steps_per_bar = max(ceil((high - low) / (most * step)), 1)
+    width = step * steps_per_bar
+
+    # Bar k holds the nets above (k - 1) * width, up to k * width. Negating twice rounds up.
+    bar_of_net = (-(-nets // width)).astype(np.int64)
+    bar_numbers = np.arange(bar_of_net.min(), bar_of_net.max() + 1)
+    bar_chances = np.bincount(bar_of_net - bar_of_net.min(), weights=chances)
+
+    # Turn chips into money, and keep the end bars within the amounts that can occur.
+    chip = float(findings.game.chip)
+    highs = float(bankroll) + bar_numbers * float(width) * chip
+    lows = highs - (width - grain) * chip
+    lows = np.maximum(lows, int(chips[0]) * chip)
+    highs = np.minimum(highs, int(chips[-1]) * chip)
+    return Bars(lows, highs, bar_chances)
 
 
-def still_playing(findings: Summary | Answer) -> tuple[Floats, Floats]:
-    """Numbers of events, and the chance that a session has at least so many."""
+def still_playing(findings: Summary | Answer) -> tuple[Array, Array]:
+    """Numbers of events, and for each the chance that a session has at least so many."""
     session = findings.session
-    most = None if session.finish_hand else session.events
+    # A session that finishes its hand may run past its number of events.
+    limit = None if session.finish_hand else session.events
     if isinstance(findings, Answer):
-        last = most or ceil(5 * findings.mean_events)
-        events = np.unique(
-            np.linspace(0, min(last, 20 * findings.mean_events + 1), 400).astype(int)
-        )
-        chances = np.array([findings.p_lasts(k) for k in events.tolist()])
-        shown = np.count_nonzero(chances > 0.002) + 1
-        return events[:shown], chances[:shown]
-    lengths = aggregate_of(findings).histograms["events"]
-    longest = min(lengths.quantile(0.995) + 1, most or inf)
-    events = np.unique(np.linspace(0, longest, 400).astype(int))
-    ended = np.concatenate([[0], lengths.counts.cumsum()])[lengths.values.searchsorted(events)]
-    return events, 1 - ended / findings.n
+        return _still_playing_exactly(findings, limit)
+    return _still_playing_in_sample(findings, limit)
 
 
-def equity_paths(results: Results, count: int) -> Floats:
-    """A row of equities for each of the first sessions, held level after its stop."""
-    paths: list[Floats] = []
-    while len(paths) < min(count, results.n) and (
-        len(paths) < 20 or sum(map(len, paths)) < 200_000
-    ):
-        replay = results.replay(len(paths))
-        nets = [sum(float(each.net) for each in report.settlements) for report in replay]
-        paths.append(np.cumsum([float(results.session.bankroll), *nets[: replay.events]]))
-    longest = max(map(len, paths))
-    return np.array([np.pad(path, (0, longest - len(path)), "edge") for path in paths])
+def _still_playing_exactly(answer: Answer, limit: int | None) -> tuple[Array, Array]:
+    last = limit or ceil(5 * answer.mean_events)
+    events = _whole_numbers_up_to(min(last, 20 * answer.mean_events + 1))
+    chances = np.array([answer.p_lasts(count) for count in events.tolist()])
+    # End the curve at the first point that is too low to see.
+    shown = np.count_nonzero(chances > 0.002) + 1
+    return events[:shown], chances[:shown]
+
+
+def _still_playing_in_sample(summary: Summary, limit: int | None) -> tuple[Array, Array]:
+    lengths = aggregate_of(summary).histograms["events"]
+    # Leave out the few longest sessions, which would squash the rest of the curve.
+    last = lengths.quantile(0.995) + 1
+    if limit:
+        last = min(last, limit)
+    events = _whole_numbers_up_to(last)
+
+    # Entry i is the number of sessions that were shorter than ``lengths.values[i]``.
+    shorter_sessions = np.concatenate([[0], lengths.counts.cumsum()])
+    ended = shorter_sessions[lengths.values.searchsorted(events)]
+    return events, 1 - ended / summary.n
+
+
+def _whole_numbers_up_to(last: float) -> Array:
+    """Evenly spaced whole numbers from 0, enough for a smooth curve."""
+    return np.unique(np.linspace(0, last, _CURVE_POINTS).astype(int))
+
+
+def equity_paths(results: Results, count: int) -> Array:
+    """A row of equities for each of the first ``count`` sessions, or for fewer if they are long.
+
+    A session that has stopped keeps its last equity, so that all rows have one length.
+    """
+    paths: list[Array] = []
+    total_length = 0
+    for index in range(min(count, results.n)):
+        if index >= _LEAST_PATHS and total_length >= _MOST_PATH_EVENTS:
+            break
+        path = _equity_path(results, index)
+        paths.append(path)
+        total_length += len(path)
+
+    longest = max(len(path) for path in paths)
+    return np.array([np.pad(path, (0, longest - len(path)), mode="edge") for path in paths])
+
+
+def _equity_path(results: Results, index: int) -> Array:
+    """The equity at the start of one session, and after each of its events."""
+    replay = results.replay(index)
+    nets = []
+    for report in replay:
+        nets.append(sum(float(settlement.net) for settlement in report.settlements))
+    return np.cumsum([float(results.session.bankroll), *nets[: replay.events]])

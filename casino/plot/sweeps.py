@@ -1,8 +1,9 @@
-"""The picture of a sweep: a line for one name, and a heat map for two."""
+"""The picture of a sweep: a line where one setting varied, and a heat map where two did."""
 
 from decimal import Decimal
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from math import ceil
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -10,12 +11,38 @@ from casino._stats.figures import FIGURES
 from casino.core.errors import BadValue, quote
 from casino.plot import canvas
 from casino.plot.canvas import INK, LOSS, WIN
+from casino.plot.curves import Array
 from casino.search import Sweep
 from casino.search.values import point_text, value_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+
+# A 95% interval reaches this many standard errors to each side.
+_Z_95 = 1.96
+
+
+class _Grid(NamedTuple):
+    """The points of a sweep that are drawn. Each array has a dimension for each of ``names``."""
+
+    #: The one or two settings that vary in the picture.
+    names: list[str]
+    #: The figure that the sweep ranks by.
+    values: Array
+    #: Half the width of each value's 95% interval.
+    margins: Array
+    is_best: Array
+    #: Whether a point cannot be told from the best.
+    is_tied: Array
+
+
+class _Drawing(NamedTuple):
+    """The axes that were drawn on, and where each point of the grid is on them."""
+
+    ax: "Axes"
+    x: Array
+    y: Array
 
 
 def sweep(found: Sweep, ax: "Axes | None" = None) -> "Axes":
@@ -32,80 +59,142 @@ def sweep(found: Sweep, ax: "Axes | None" = None) -> "Axes":
     """
     if not isinstance(found, Sweep):
         raise BadValue(f"give what sweep returned, not {quote(found)}")
-    names = [name for name, values in found.vary.items() if len(values) > 1][:2] or [*found.vary][
-        :1
-    ]
-    best = np.argwhere(found.grid("rank") == 1)[0]
-    shown = tuple(slice(None) if n in names else k for n, k in zip(found.vary, best, strict=True))
-    grids = {name: found.grid(name)[shown] for name in ("value", "stderr", "rank", "tied")}
-    draw = _line if len(names) == 1 else _heat_map
-    ax, across, up = draw(ax, found, f"Best: {point_text(found.best)}", names, grids)
+    grid = _grid_to_draw(found)
+    title = f"Best: {point_text(found.best)}"
+    if len(grid.names) == 2:
+        drawing = _heat_map(ax, found, title, grid)
+    elif _are_numbers(found.vary[grid.names[0]]):
+        drawing = _line(ax, found, title, grid)
+    else:
+        drawing = _rows(ax, found, title, grid)
+    _mark_the_best(drawing, grid)
 
-    star = grids["rank"] == 1
-    ring = grids["tied"] & ~star
-    look: dict[str, Any] = {"linestyle": "", "markeredgecolor": INK, "zorder": 3}
-    ax.plot(across[star], up[star], marker="*", ms=15, color=LOSS, label="best", **look)
-    if ring.any():
-        size, label = 7 if ring.size <= 400 else 3, "cannot be told from it"
-        ax.plot(across[ring], up[ring], marker="o", ms=size, color="white", label=label, **look)
     # The title is lifted to leave the legend a line of its own.
+    ax = drawing.ax
     ax.set_title(ax.get_title("left"), loc="left", fontsize="medium", parse_math=False, pad=24)
     ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
     return ax
 
 
-def _line(
-    ax: "Axes | None", found: Sweep, title: str, names: list[str], grids: dict[str, Any]
-) -> tuple["Axes", Any, Any]:
-    tried, values, reach = found.vary[names[0]], grids["value"], 1.96 * grids["stderr"]
-    if not all(type(each) in (int, float, Decimal, Fraction) for each in tried):
-        # Names have no order, so no line joins them; and they are read best down the side.
-        ax = canvas.axes(ax, title, _figure(found), canvas.label(names[0]), rows=len(tried))
-        rows = np.arange(len(tried))
-        ax.errorbar(values, rows, xerr=reach, fmt="o", color=WIN)
-        _name_ticks(ax.yaxis, tried, 40)
-        ax.set_ylim(len(tried) - 0.5, -0.5)
-        _as_percent(ax.xaxis, found)
-        return ax, values, rows
-    ax = canvas.axes(ax, title, canvas.label(names[0]), _figure(found))
-    across = np.array(tried, float)
-    order = across.argsort()
-    ax.plot(across[order], values[order], color=WIN, marker="o" if len(tried) <= 60 else "", ms=4)
-    low, high = (values - reach)[order], (values + reach)[order]
-    ax.fill_between(across[order], low, high, color=WIN, alpha=0.2, lw=0)
-    _as_percent(ax.yaxis, found)
-    return ax, across, values
+def _grid_to_draw(found: Sweep) -> _Grid:
+    """The first two settings that vary, with each other one held at its best value."""
+    varied = [name for name, values in found.vary.items() if len(values) > 1]
+    names = varied[:2] if varied else list(found.vary)[:1]
+
+    is_best = found.grid("rank") == 1
+    best_indexes = np.argwhere(is_best)[0]
+    selectors: list[slice | int] = []
+    for name, best_index in zip(found.vary, best_indexes, strict=True):
+        selectors.append(slice(None) if name in names else best_index)
+    shown = tuple(selectors)
+
+    return _Grid(
+        names,
+        values=found.grid("value")[shown],
+        margins=_Z_95 * found.grid("stderr")[shown],
+        is_best=is_best[shown],
+        is_tied=found.grid("tied")[shown] & ~is_best[shown],
+    )
 
 
-def _heat_map(
-    ax: "Axes | None", found: Sweep, title: str, names: list[str], grids: dict[str, Any]
-) -> tuple["Axes", Any, Any]:
-    ax = canvas.axes(ax, title, canvas.label(names[1]), canvas.label(names[0]))
+def _are_numbers(values: tuple[Any, ...]) -> bool:
+    # Compare exact types, so that True and False are not taken for numbers.
+    return all(type(value) in (int, float, Decimal, Fraction) for value in values)
+
+
+def _line(ax: "Axes | None", found: Sweep, title: str, grid: _Grid) -> _Drawing:
+    """For one setting whose values are numbers: a line, in a band that shows its error."""
+    (name,) = grid.names
+    ax = canvas.axes(ax, title, canvas.label(name), _figure_title(found))
+    x = np.array(found.vary[name], float)
+    order = x.argsort()
+    marker = "o" if len(x) <= 60 else ""
+    ax.plot(x[order], grid.values[order], color=WIN, marker=marker, markersize=4)
+    low = grid.values - grid.margins
+    high = grid.values + grid.margins
+    ax.fill_between(x[order], low[order], high[order], color=WIN, alpha=0.2, linewidth=0)
+    _format_figure_axis(ax.yaxis, found)
+    return _Drawing(ax, x, grid.values)
+
+
+def _rows(ax: "Axes | None", found: Sweep, title: str, grid: _Grid) -> _Drawing:
+    """For one setting whose values have no order: a row for each, with an error bar."""
+    (name,) = grid.names
+    tried = found.vary[name]
+    ax = canvas.axes(ax, title, _figure_title(found), canvas.label(name), rows=len(tried))
+    rows = np.arange(len(tried))
+    ax.errorbar(grid.values, rows, xerr=grid.margins, fmt="o", color=WIN)
+    _label_ticks(ax.yaxis, tried, most=40)
+    # The limits are reversed, so that the first value is at the top.
+    ax.set_ylim(len(tried) - 0.5, -0.5)
+    _format_figure_axis(ax.xaxis, found)
+    return _Drawing(ax, grid.values, rows)
+
+
+def _heat_map(ax: "Axes | None", found: Sweep, title: str, grid: _Grid) -> _Drawing:
+    """For two settings: a cell for each pair of values. The better cells are brighter."""
+    y_name, x_name = grid.names
+    ax = canvas.axes(ax, title, canvas.label(x_name), canvas.label(y_name))
     colours = "viridis_r" if found.lowest else "viridis"
-    image = ax.imshow(grids["value"], colours, aspect="auto", origin="lower", interpolation="none")
-    bar = ax.figure.colorbar(image, ax=ax)
-    bar.set_label(_figure(found), parse_math=False)
-    _as_percent(bar.ax.yaxis, found)
-    _name_ticks(ax.yaxis, found.vary[names[0]], 20)
-    _name_ticks(ax.xaxis, found.vary[names[1]], 20)
-    if sum(len(each.get_text()) + 2 for each in ax.get_xticklabels()) > 45:
-        for each in ax.get_xticklabels():
-            each.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
-    up, across = np.indices(grids["value"].shape)
-    return ax, across, up
+    image = ax.imshow(grid.values, colours, aspect="auto", origin="lower", interpolation="none")
+    colour_bar = ax.figure.colorbar(image, ax=ax)
+    colour_bar.set_label(_figure_title(found), parse_math=False)
+    _format_figure_axis(colour_bar.ax.yaxis, found)
+
+    _label_ticks(ax.yaxis, found.vary[y_name], most=20)
+    _label_ticks(ax.xaxis, found.vary[x_name], most=20)
+    x_labels = ax.get_xticklabels()
+    characters_needed = sum(len(label.get_text()) + 2 for label in x_labels)
+    if characters_needed > 45:
+        for label in x_labels:
+            label.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
+
+    y, x = np.indices(grid.values.shape)
+    return _Drawing(ax, x, y)
 
 
-def _figure(found: Sweep) -> str:
-    title = FIGURES[found.by].title if found.by in FIGURES else canvas.label(found.by)
-    return f"{title} ({found.by})" if found.by.startswith("p_") and found.by in FIGURES else title
+def _mark_the_best(drawing: _Drawing, grid: _Grid) -> None:
+    """A star on the best point, and a ring on each that cannot be told from it."""
+    ax, x, y = drawing
+
+    def mark(points: Array, marker: str, size: int, colour: str, label: str) -> None:
+        ax.plot(
+            x[points],
+            y[points],
+            marker=marker,
+            markersize=size,
+            color=colour,
+            label=label,
+            linestyle="",
+            markeredgecolor=INK,
+            zorder=3,
+        )
+
+    mark(grid.is_best, "*", 15, LOSS, "best")
+    if grid.is_tied.any():
+        ring_size = 7 if grid.values.size <= 400 else 3
+        mark(grid.is_tied, "o", ring_size, "white", "cannot be told from it")
 
 
-def _name_ticks(axis: "Axis", values: tuple[Any, ...], most: int) -> None:
-    places = range(0, len(values), -(-len(values) // most))
-    labels = canvas.labels([value_text(values[k]) for k in places], 30)
-    axis.set_ticks(places, labels, parse_math=False)
+def _figure_title(found: Sweep) -> str:
+    """What to call the figure that the sweep ranks by."""
+    if found.by not in FIGURES:
+        return canvas.label(found.by)
+    title = FIGURES[found.by].title
+    if found.by.startswith("p_"):
+        return f"{title} ({found.by})"
+    return title
 
 
-def _as_percent(axis: "Axis", found: Sweep) -> None:
+def _format_figure_axis(axis: "Axis", found: Sweep) -> None:
+    """Show percentages on an axis, if that is how reports show the ranked figure."""
     if found.by in FIGURES and FIGURES[found.by].form.endswith("%"):
         canvas.percent_axis(axis)
+
+
+def _label_ticks(axis: "Axis", values: tuple[Any, ...], most: int) -> None:
+    """Label positions 0, 1, 2 and so on with these values, skipping some if there are too many."""
+    step = ceil(len(values) / most)
+    positions = range(0, len(values), step)
+    labels = canvas.labels([value_text(values[position]) for position in positions], 30)
+    axis.set_ticks(positions, labels, parse_math=False)
