@@ -27,7 +27,7 @@ SAMPLE = 1000
 #: seldom changes a play, so it takes more events to notice.
 SAMPLE_WITH_SETS = 30_000
 #: Starting a session counts as this many events, so that even empty sessions use a sample up.
-SETTING_UP = 2
+SESSION_OVERHEAD = 2
 
 
 def check(chain: Chain, sessions: Iterable[Events], most: int = SAMPLE) -> list[list[Step]]:
@@ -68,7 +68,7 @@ def _check_sample(
     for events in sessions:
         trace = check_session(events, events_left)
         traces.append(trace)
-        events_left -= len(trace) + SETTING_UP
+        events_left -= len(trace) + SESSION_OVERHEAD
         if events_left <= 0:
             break
     return traces
@@ -113,11 +113,11 @@ def _follow_chain(chain: Chain, events: list[RandomEvent]) -> Iterator[Stop | tu
     peak = equity
     hands = 0
     for events_played, event in enumerate(events):
-        yield stop or chain.position(place).shown()
+        yield stop or chain.position(place).visible_key()
         net, _, hand_ended, place, stop = chain.step(
             place, index_of[id(event)], equity, events_played, hands, peak
         )
         equity += net
         peak = max(peak, equity)
         hands += hand_ended
-    yield stop or chain.position(place).shown()
+    yield stop or chain.position(place).visible_key()

@@ -39,7 +39,7 @@ class EventClasses:
         self._partitions: dict[Any, dict[Hashable, _Partition]] = {}
         self._masks_kept = 0
 
-    def to(self, position: Position, event: int) -> list[int]:
+    def equivalent_to(self, position: Position, event: int) -> list[int]:
         """The events that lead to the same state as this one, and decide every bet as it does.
 
         Once the cache is full, the answer is this event alone.
@@ -56,7 +56,7 @@ class EventClasses:
             mask ^= 1 << highest
         return indices
 
-    def kinds(self, state: Any, layout: Layout) -> list[Hashable]:
+    def decision_keys(self, state: Any, layout: Layout) -> list[Hashable]:
         """A key for each event. Two keys are equal if their events decide every bet alike."""
         if self._masks_kept > _MOST_MASKS_KEPT:
             self._partitions = {}

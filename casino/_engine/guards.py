@@ -116,7 +116,7 @@ def _lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool
     try:
         settled = _situation_of(freezer, session_run)
         for _ in range(_MOST_RAISES):
-            after, stop = probe.answer(settled, equity)
+            after, stop = probe.try_play(settled, equity)
             if after.layout and stop is None:
                 newly_staked = worth(after.layout) - player_state.account.held
                 return newly_staked > player_state.spendable()

@@ -88,5 +88,5 @@ def _first_steps(traces: list[list[Step]]) -> list[list[Step]]:
     for trace in traces:
         if room > 0:
             kept.append(trace[:room])
-            room -= len(trace) + checks.SETTING_UP
+            room -= len(trace) + checks.SESSION_OVERHEAD
     return kept

@@ -40,7 +40,7 @@ class Position(NamedTuple):
         """The position as a value that is quick to hash."""
         return self.state, self.memory, *[wager.key for wager in self.layout.values()]
 
-    def shown(self) -> tuple[Any, ...]:
+    def visible_key(self) -> tuple[Any, ...]:
         """Like :meth:`key`, without the memory: only what anyone at the table can see."""
         return self._replace(memory=None).key()
 
@@ -66,7 +66,7 @@ class Reads(IntEnum):
     EVENT = 2
 
 
-def is_asked_twice(plays: int) -> bool:
+def should_repeat_play(plays: int) -> bool:
     """Whether to repeat the trial play with this number, to see that it comes out the same.
 
     The sessions that are checked at the table seldom reach a rare situation, but this does.
@@ -74,7 +74,7 @@ def is_asked_twice(plays: int) -> bool:
     return plays <= _PLAYS_ALWAYS_REPEATED or plays % _REPEAT_EVERY == 0
 
 
-def added_to(player: Player) -> str | None:
+def attribute_added_to(player: Player) -> str | None:
     """The name of an attribute that a strategy has set on its player, if it has set any."""
     return min(vars(player).keys() - _PLAYER_ATTRIBUTES, default=None)
 
@@ -82,7 +82,7 @@ def added_to(player: Player) -> str | None:
 class Probe(PlayerState):
     """A player's state that records the questions that a strategy asks about money.
 
-    After :meth:`answer`, the strategy would play the same way with any equity from ``low`` up to,
+    After :meth:`try_play`, the strategy would play the same way with any equity from ``low`` up to,
     but not including, ``high``.
     """
 
@@ -95,7 +95,7 @@ class Probe(PlayerState):
         self.counted = False
         self._used_random = False
 
-    def sit(self, settled: Settled, equity: int) -> None:
+    def set_situation(self, settled: Settled, equity: int) -> None:
         """Set up a situation, and forget the last play's actions and its interval."""
         table_state = self.table_state
         position, hand_ended, rulings, event, before = settled
@@ -112,7 +112,7 @@ class Probe(PlayerState):
         self.low: int = 0
         self.high: int | float = inf
 
-    def answer(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
+    def try_play(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
         """Let a copy of the strategy play in this situation, with this much money.
 
         :returns: The position after the play, and the stop if the play has ended the session.
@@ -121,14 +121,14 @@ class Probe(PlayerState):
         freezer = self.freezer
         memory = settled.position.memory
         assert memory is not None
-        self.sit(settled, equity)
+        self.set_situation(settled, equity)
         self.strategy = freezer.thaw(memory)
         stop = take_session_turn(self, self.player, self.stops)
 
         if self._used_random:
             # The strategy has caught the error, so raise it again.
             self.random()
-        attribute = added_to(self.player)
+        attribute = attribute_added_to(self.player)
         if attribute:
             raise NeedsTable.because(f"{freezer.name} keeps memory in player.{attribute}")
 

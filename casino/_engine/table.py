@@ -14,7 +14,7 @@ from casino._engine.error_notes import note_session_on_error
 from casino._engine.job import Contender, Job, RunRecord
 from casino._engine.memory import faults
 from casino._engine.memory.freezer import StrategyFreezer
-from casino._engine.probe import added_to
+from casino._engine.probe import attribute_added_to
 from casino._engine.protocol import Findings, RunCosts
 from casino._engine.seen import StakesSeen
 from casino._engine.session_run import SessionRun
@@ -154,7 +154,7 @@ class TableEngine:
             if last_play is not None:
                 self._idle[number] = last_play
 
-        attribute = added_to(session_run.player)
+        attribute = attribute_added_to(session_run.player)
         if attribute:
             self._warnings.add(faults.kept_on_player(self.freezer.name, attribute))
 
@@ -165,7 +165,7 @@ class TableEngine:
             count_steps(self.census, trace)
         if self._room_for_traces > 0:
             self._traces.append(trace[: self._room_for_traces])
-            self._room_for_traces -= len(trace) + checks.SETTING_UP
+            self._room_for_traces -= len(trace) + checks.SESSION_OVERHEAD
 
 
 def _as_array(figures: Sequence[int]) -> NDArray[Any]:

@@ -24,7 +24,7 @@ from casino._engine.chain import arrays
 from casino._engine.chain.arrays import DONE, Arrays, Bounds, TooRich
 from casino._engine.event_classes import EventClasses
 from casino._engine.memory.freezer import StrategyFreezer
-from casino._engine.probe import Position, Probe, Reads, Settled, is_asked_twice
+from casino._engine.probe import Position, Probe, Reads, Settled, should_repeat_play
 from casino._engine.seen import StakesSeen
 from casino._engine.stream import Columns
 from casino._stats.aggregate import STOPS
@@ -153,7 +153,7 @@ class Chain:
             self._forget_moves()
         return choice.place, choice.stop
 
-    def turn_to(self, session: Session) -> None:
+    def reuse_for(self, session: Session) -> None:
         """Serve another session with the same ``terms``, keeping all that has been learnt."""
         self.session = session
         self.stops = Stops.of(self.game, session)
@@ -243,7 +243,9 @@ class Chain:
                 if self.reads is Reads.EVENT:
                     equivalent_events = [event]
                 else:
-                    equivalent_events = self._event_classes.to(self.position(place), event)
+                    equivalent_events = self._event_classes.equivalent_to(
+                        self.position(place), event
+                    )
                 for equivalent in equivalent_events:
                     for column in self.columns.of_event[equivalent]:
                         slot[place + column] = move
@@ -266,10 +268,10 @@ class Chain:
     def _play(self, settled: Settled, equity: int) -> Choice:
         """Have the strategy's own code play."""
         self.plays += 1
-        position, stop = self.probe.answer(settled, equity)
-        if is_asked_twice(self.plays):
-            position_again, stop_again = self.probe.answer(settled, equity)
-            if position_again.shown() != position.shown() or stop_again != stop:
+        position, stop = self.probe.try_play(settled, equity)
+        if should_repeat_play(self.plays):
+            position_again, stop_again = self.probe.try_play(settled, equity)
+            if position_again.visible_key() != position.visible_key() or stop_again != stop:
                 raise self.freezer.plays_differ()
         if position.layout is not settled.position.layout:
             self.seen.note(position.layout.values())

@@ -86,7 +86,7 @@ class ChainEngine:
     def reuse_for(self, job: Job, contender: Contender) -> None:
         self.job = job
         self._advance = loop_for(job)
-        self.chain.turn_to(contender.session)
+        self.chain.reuse_for(contender.session)
 
     def release(self) -> None:
         """A chain is freed as soon as its engine is dropped."""

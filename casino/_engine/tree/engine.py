@@ -109,7 +109,7 @@ class TreeEngine:
     def reuse_for(self, job: Job, contender: Contender) -> None:
         self.job = job
         self._stops = Stops.of(job.game, contender.session)
-        self.tree.turn_to(self._stops)
+        self.tree.reuse_for(self._stops)
 
     def release(self) -> None:
         del self.tree

@@ -14,7 +14,7 @@ from casino._engine.chain.walk import Review
 from casino._engine.compiled import compiled, require_numba
 from casino._engine.memory.faults import NeedsTable
 from casino._engine.memory.freezer import Memory, StrategyFreezer
-from casino._engine.probe import Probe, added_to, is_asked_twice
+from casino._engine.probe import Probe, attribute_added_to, should_repeat_play
 from casino._engine.seen import StakesSeen
 from casino._engine.stream import Columns, Stream
 from casino._engine.tree import cells
@@ -105,9 +105,9 @@ class Tree:
         self._starting_lane[cells.STATE] = self.felt.state(game.first_state)
         self._starting_lane[cells.HAND_ENDED] = True
         self._starting_lane[cells.ROOTS : spots_start] = [self._root(part) for part in parts]
-        self.turn_to(stops)
+        self.reuse_for(stops)
 
-    def turn_to(self, stops: Stops) -> None:
+    def reuse_for(self, stops: Stops) -> None:
         """Serve sessions with these stops. Their ``terms`` must be those of the first stops."""
         self.stops = stops
         cell = self.cells.cell
@@ -176,7 +176,7 @@ class Tree:
         try:
             if need == cells.NEEDS_PLAY:
                 self._record_play(lane, run)
-                if is_asked_twice(self.plays):
+                if should_repeat_play(self.plays):
                     self._record_play(lane, run)
             else:
                 self._learn(need, lane)
@@ -242,7 +242,7 @@ class Tree:
             # Freezing reads any bets or settlements that the strategy has kept. So it must be done
             # before the play ends, for those readings to be recorded.
             memory_after = self.freezer.freeze(strategy_after, memory_before)
-            attribute = added_to(player)
+            attribute = attribute_added_to(player)
             if attribute:
                 play.give_up(f"it keeps memory in player.{attribute}")
             if memory_after is memory_before:

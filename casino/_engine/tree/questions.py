@@ -285,7 +285,7 @@ class Questions:
             catalog.states.get(lane[cells.STATE_BEFORE]),
         )
         on_layout = worth(layout)
-        self._probe.sit(settled, lane[cells.CASH] + on_layout)
+        self._probe.set_situation(settled, lane[cells.CASH] + on_layout)
         return on_layout
 
     def _add_result(

@@ -185,7 +185,7 @@ class Catalog:
         wagers = self.stacks[stack]
 
         # Events of one kind decide these wagers alike, so the dealer is asked once for each kind.
-        kinds = self._event_classes.kinds(state, wagers)
+        kinds = self._event_classes.decision_keys(state, wagers)
         event_of_kind = dict(zip(kinds, self.events, strict=True))
         move_of_kind = {}
         for kind, event in event_of_kind.items():
