@@ -90,8 +90,9 @@ class ThrowBuilder:
             a :class:`PointThrow`.
         :raises BadValue: If one of the other methods does not return an outcome.
         """
-        numbers = [self.number_2(), self.number_3(), self.number_11(), self.number_12()]
-        two, three, eleven, twelve = list_of(numbers, "what a builder's methods return", Outcome)
+        made = [self.number_2(), self.number_3(), self.number_11(), self.number_12()]
+        checked: tuple[Outcome, ...] = list_of(made, "what a builder's methods return", Outcome)
+        two, three, eleven, twelve = checked
         winning_totals = [
             (two, {2}),
             (three, {3}),

@@ -149,7 +149,8 @@ def _heat_map(ax: "Axes | None", found: Sweep, title: str, grid: _Grid) -> _Draw
         for label in x_labels:
             label.set(rotation=45, horizontalalignment="right", rotation_mode="anchor")
 
-    y, x = np.indices(grid.values.shape)
+    rows, columns = grid.values.shape
+    x, y = np.meshgrid(range(columns), range(rows))
     return _Drawing(ax, x, y)
 
 

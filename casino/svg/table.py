@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import ceil
 
-from casino.core import Area, BadValue, Player, Table, quote
+from casino.core import Area, BadValue, Game, Player, Table, quote
 from casino.core.felt import MARKERS, bounds, felt_of
 from casino.svg import pieces
 from casino.svg.cloth import printed
@@ -85,7 +85,7 @@ def _viewers_name(table: Table, player: Player | str | None) -> str | None:
 
 def _heading(table: Table) -> str:
     """The game's name, and the last result: "craps · roll 3: 2-4"."""
-    game = table.game
+    game: Game = table.game
     report = table.report
     if report is None:
         return game.name

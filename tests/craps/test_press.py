@@ -12,7 +12,7 @@ def after_each(table, strategy, *totals):
     ann, seen = table.add_player("Ann", 1000, strategy), []
     table.rolls(4)
     for total in totals:
-        # She plays before a roll, so a 3 shows what she has made of the last.
+        # A strategy plays before a roll, so throw a 3 to see its answer to the last one.
         table.rolls(total, 3)
         seen.append((ann.bets.get("place 6", 0), ann.bets.get("place 8", 0)))
     return seen
