@@ -1,4 +1,13 @@
-"""Which way is best."""
+"""Which way to play is best: among some that you list, or among all.
+
+The files, in reading order:
+
+- ``sweeping``: :func:`sweep`, which asks one question at many points.
+- ``points``: listing those points, and measuring each.
+- ``standings``: the result of a sweep. ``values`` shows the values that were tried.
+- ``best``: :func:`best_play`, which finds the best strategy for a goal. The work is in ``_best``.
+- ``plan``: the result of that search.
+"""
 
 from casino.search.best import best_play
 from casino.search.plan import Plan

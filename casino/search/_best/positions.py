@@ -1,6 +1,8 @@
-"""Every position that she can be in, and the ways from one to another, as the dealer has them.
+"""Every position that the player can be in, and the ways from one position to another.
 
-A position is the game's state and her layout. Her money is left out: it changes no rule.
+A position is the game's state and the player's layout. The player's money is left out, because it
+changes no rule. There are two ways to leave a position. In a **restake**, the player changes one
+stake before the next event. In a **transition**, an event happens. The dealer's code gives both.
 """
 
 from collections import defaultdict
@@ -14,182 +16,245 @@ from casino.core._dealer.account import Account
 from casino.core._dealer.layout import Layout, called_on, run_out
 from casino.core._dealer.phase import occasion_of
 from casino.core.game import events_that_matter, rulebook
-from casino.search._best.menu import Menu
+from casino.search._best.allowed_bets import AllowedBets
 
-# A run-out with more ways than this to stand is taken to go on winning for ever.
+# A run-out that has more stages than this is taken to go on winning for ever.
 _LONGEST_RUN_OUT = 2000
 
 
-class Crowded(Exception):
+class TooManyPositions(Exception):
     """There are more positions than were allowed for."""
 
 
-class Position(NamedTuple):
+class SearchPosition(NamedTuple):
+    """A position, as the search keeps it. No strategy is playing, so it holds no memory."""
+
     state: Any
     layout: Layout
-    #: What the layout costs.
+    #: What the layout costs, in chips.
     held: int
 
 
-class Outcome(NamedTuple):
-    """One thing that the next event can do: the position after it, and her gain."""
+class Transition(NamedTuple):
+    """One thing that the next event can do."""
 
     chance: float
-    position: int
+    #: The number of the position after the event.
+    target: int
+    #: The player's gain, in chips.
     net: int
 
 
-def _is_loose(state: Any, layout: Layout, name: str) -> bool:
-    """Whether she may take a bet down, with all that is behind it, and make it again."""
+class PositionGraph:
+    """All of the positions, numbered from 0, which is the empty layout at the start.
+
+    :param purse: The player makes no layout that costs more than this.
+    :raises TooManyPositions: If there are more than ``most``.
+    """
+
+    def __init__(self, allowed: AllowedBets, purse: int, most: int) -> None:
+        self.allowed = allowed
+        self.game = allowed.game
+        self._purse = purse
+        self._most = most
+        self._allowed_names = {bet.name for bet in allowed.bets}
+
+        #: The positions. Run-outs may later add more, which have no entry in the two lists below.
+        self.positions: list[SearchPosition] = []
+        #: For each position, the positions that one change of a stake leads to.
+        self.restakes: list[list[int]] = []
+        #: For each position, what the next event can do.
+        self.transitions: list[list[Transition]] = []
+
+        self._numbers: dict[Hashable, int] = {}
+        self._event_classes: dict[Hashable, list[tuple[RandomEvent, Any, float]]] = {}
+        self._run_outs: dict[int, dict[int, float]] = {}
+
+        self._number_of(self.game.first_state, Account(0))
+        # A breadth-first search: the list grows while the loop runs.
+        for position in self.positions:
+            accounts = self._find_restakes(position)
+            self.restakes.append([self._number_of(position.state, each) for each in accounts])
+            self.transitions.append(self._find_transitions(position))
+
+    def _number_of(self, state: Any, account: Account) -> int:
+        """The number of a position. A position that is new is given the next free number."""
+        key = [state]
+        for wager in account.layout.values():
+            key += (wager.bet.name, wager.bet.progress, wager.stake)
+        number = self._numbers.setdefault(tuple(key), len(self.positions))
+        if number == len(self.positions):
+            if number >= self._most:
+                raise TooManyPositions
+            self.positions.append(SearchPosition(state, account.layout, account.held))
+        return number
+
+    # What the player can do.
+
+    def _find_restakes(self, position: SearchPosition) -> Iterator[Account]:
+        """The player's account after each possible change of one stake."""
+        state, layout, held = position
+        account = Account(self._purse - held, layout, held)
+
+        # A replaceable bet needs only one restake, which takes it down. The player can then change
+        # the bet in front of it, and make it again at any size.
+        replaceable = {name for name in layout if _is_replaceable(state, layout, name)}
+        in_front = {layout[name].bet.base for name in replaceable}
+        for name, wager in layout.items():
+            if name in in_front:
+                continue
+            if name in replaceable:
+                yield dealer.restake(self.game, state, account, wager.bet, 0)
+            else:
+                yield from self._restakes_of(state, account, wager.bet)
+
+        bets_up = sum(wager.bet.base is None for wager in layout.values())
+        has_room = bets_up < self.allowed.at_once
+        for bet in self.allowed.bets:
+            # Odds need their base to be up, and do not count towards ``at_once``.
+            may_add = bet.base in layout if bet.base else has_room
+            if may_add and bet.name not in layout and not bet.refusal(state, 0):
+                yield from self._restakes_of(state, account, bet)
+
+    def _restakes_of(self, state: Any, account: Account, bet: Bet) -> Iterator[Account]:
+        """The player's account after each change to this bet that the dealer accepts."""
+        layout = account.layout
+        stake = dealer.stake_on(layout, bet.name)
+        base_stake = layout[bet.base].stake if bet.base else 0
+        stakes = self.allowed.stakes(state, bet, base_stake, account.cash + stake)
+        may_lower = stake > 0 and dealer.may_come_down(state, layout, bet.name)
+        may_raise = bet.name in self._allowed_names and not dealer.too_soon(state, layout, bet)
+        for new_stake in self._stakes_to_try(stakes, stake):
+            is_allowed = may_raise if new_stake > stake else may_lower
+            if not is_allowed:
+                continue
+            try:
+                after = dealer.restake(self.game, state, account, bet, new_stake)
+            except BetRefused:
+                continue
+            # When a bet is lowered, the dealer may trim its odds to an amount that is not in units.
+            # Nothing is lost by skipping that, since the player can lower the odds first.
+            if 0 < new_stake < stake and _others_changed(layout, after.layout, bet.name):
+                continue
+            if after.cash >= 0:
+                yield after
+
+    def _stakes_to_try(self, stakes: range, stake: int) -> list[int]:
+        """A new bet may be of any size. A bet that is up changes by one step, or comes down."""
+        if not stake:
+            return list(stakes)
+        to_try = [0]
+        if stake - stakes.step >= stakes.start:
+            to_try.append(stake - stakes.step)
+        if stake + stakes.step in stakes:
+            to_try.append(stake + stakes.step)
+        return to_try
+
+    # What an event can do.
+
+    def _find_transitions(self, position: SearchPosition) -> list[Transition]:
+        state, layout, _ = position
+        # To have a bet off is the same as not to have it, so every bet is called on.
+        working = {name: called_on(self.game, wager) for name, wager in layout.items()}
+        chances: dict[tuple[int, int], float] = defaultdict(float)
+        for event, next_state, chance in self._distinct_events(state, layout):
+            occasion = occasion_of(self.game, state, event)
+            next_layout, rulings = occasion.settle(state, working, rulebook(self.game).totals)
+            # The account starts from an equity of 0, so its equity is the gain.
+            after = Account.of(sum(ruling.net for ruling in rulings), next_layout)
+            target = self._number_of(next_state, after)
+            chances[target, after.equity] += chance
+        return [Transition(chance, target, net) for (target, net), chance in chances.items()]
+
+    def _distinct_events(self, state: Any, layout: Layout) -> list[tuple[RandomEvent, Any, float]]:
+        """For each class of events that do the same: one event, the next state, and the chance."""
+        key = shape_of(state, layout)
+        if key in self._event_classes:
+            return self._event_classes[key]
+
+        examples: dict[tuple[Any, Hashable], RandomEvent] = {}
+        weights: dict[tuple[Any, Hashable], int] = defaultdict(int)
+        for event, weight in events_that_matter(self.game):
+            if weight:
+                decisions = tuple(wager.bet.settle(event, state) for wager in layout.values())
+                next_state, _, _ = occasion_of(self.game, state, event).turn(state)
+                effect = next_state, decisions
+                examples.setdefault(effect, event)
+                weights[effect] += weight
+
+        total = sum(self.game.events.values())
+        classes = []
+        for effect, event in examples.items():
+            next_state, _ = effect
+            classes.append((event, next_state, weights[effect] / total))
+        self._event_classes[key] = classes
+        return classes
+
+    # What happens after the session stops.
+
+    def run_out_gains(self, number: int) -> dict[int, float]:
+        """The chance of each gain from the bets that play on, if the session stops here."""
+        if number not in self._run_outs:
+            state, layout, _ = self.positions[number]
+            playing_on = {name: layout[name] for name in run_out(self.game, state, layout)}
+            if playing_on:
+                start = self._number_of(state, Account.of(0, playing_on))
+                self._run_outs[number] = self._gains_until_empty(start)
+            else:
+                self._run_outs[number] = {0: 1.0}
+        return self._run_outs[number]
+
+    def _gains_until_empty(self, start: int) -> dict[int, float]:
+        """The chance of each total gain, from a position until its layout is empty."""
+        # A stage is a position, and the gain so far.
+        stages = [(start, 0)]
+        stage_numbers = {(start, 0): 0}
+        links = []
+        ends = []
+        for source, (position, gain) in enumerate(stages):
+            for chance, target, net in self._transitions_of(position):
+                if not self.positions[target].layout:
+                    ends.append((source, gain + net, chance))
+                    continue
+                stage = target, gain + net
+                if stage not in stage_numbers:
+                    stage_numbers[stage] = len(stages)
+                    stages.append(stage)
+                links.append((source, stage_numbers[stage], chance))
+            if len(stages) > _LONGEST_RUN_OUT:
+                break
+        if len(stages) > _LONGEST_RUN_OUT or not ends:
+            bets = ", ".join(self.positions[start].layout)
+            raise CasinoError(f"the run-out of {bets} may never end: use run_out=False")
+
+        visits = absorbing.visits_by_dense_factoring(len(stages), links).tolist()
+        gains: dict[int, float] = defaultdict(float)
+        for source, gain, chance in ends:
+            gains[gain] += visits[source] * chance
+        return gains
+
+    def _transitions_of(self, number: int) -> list[Transition]:
+        if number < len(self.transitions):
+            return self.transitions[number]
+        # A run-out may clear a bet that the player could not, and so reach a position of its own.
+        return self._find_transitions(self.positions[number])
+
+
+def shape_of(state: Any, layout: Layout) -> Hashable:
+    """A position without its stakes."""
+    bets = [(name, wager.bet.progress) for name, wager in layout.items()]
+    return (state, *bets)
+
+
+def _is_replaceable(state: Any, layout: Layout, name: str) -> bool:
+    """Whether the player may take a bet down, with any odds behind it, and make it again."""
     bet = layout[name].bet
     if bet.is_contract(state) or bet.progress is not None or bet.refusal(state, 0):
         return False
     behind = (other for other, wager in layout.items() if wager.bet.base == name)
-    return all(_is_loose(state, layout, other) for other in behind)
+    return all(_is_replaceable(state, layout, other) for other in behind)
 
 
-class Positions:
-    """They are numbered from 0, the opening. No layout that she makes costs over ``purse``."""
-
-    def __init__(self, menu: Menu, purse: int, most: int) -> None:
-        self.menu, self.game, self.purse, self._most = menu, menu.game, purse, most
-        self.all: list[Position] = []
-        #: For each position: those that one change of a stake leads to, and what an event does.
-        self.moves: list[list[int]] = []
-        self.outcomes: list[list[Outcome]] = []
-        self._named = {bet.name for bet in menu.bets}
-        self._numbers: dict[Hashable, int] = {}
-        self._event_classes: dict[Hashable, list[tuple[RandomEvent, Any, float]]] = {}
-        self._run_outs: dict[int, dict[int, float]] = {}
-        self._number(self.game.first_state, Account(0))
-        for position in self.all:
-            self.moves.append([self._number(position.state, to) for to in self._moves(position)])
-            self.outcomes.append(self._outcomes(position))
-
-    def stakes_to_try(self, stakes: range, stake: int) -> list[int]:
-        """A new bet may be of any size. One that is up changes by a step, or comes down."""
-        if not stake:
-            return [*stakes]
-        lower, higher = stake - stakes.step, stake + stakes.step
-        return [0, *[lower] * (lower >= stakes.start), *[higher] * (higher in stakes)]
-
-    def run_out(self, number: int) -> dict[int, float]:
-        """The chance of each gain from the bets that play on, if the session stops here."""
-        if number not in self._run_outs:
-            state, layout, _ = self.all[number]
-            left = {name: layout[name] for name in run_out(self.game, state, layout)}
-            self._run_outs[number] = (
-                self._gains(self._number(state, Account.of(0, left))) if left else {0: 1.0}
-            )
-        return self._run_outs[number]
-
-    def _gains(self, start: int) -> dict[int, float]:
-        # Each stage is a position, and the gain so far.
-        stages, places = [(start, 0)], {(start, 0): 0}
-        links, ends = [], []
-        for place, (number, gain) in enumerate(stages):
-            for chance, after, net in self._outcomes_of(number):
-                if not self.all[after].layout:
-                    ends.append((place, gain + net, chance))
-                    continue
-                if (stage := (after, gain + net)) not in places:
-                    places[stage] = len(stages)
-                    stages.append(stage)
-                links.append((place, places[stage], chance))
-            if len(stages) > _LONGEST_RUN_OUT:
-                break
-        if len(stages) > _LONGEST_RUN_OUT or not ends:
-            bets = ", ".join(self.all[start].layout)
-            raise CasinoError(f"the run-out of {bets} may never end: use run_out=False")
-        visits = absorbing.visits_by_dense_factoring(len(stages), links).tolist()
-        gains: dict[int, float] = defaultdict(float)
-        for place, gain, chance in ends:
-            gains[gain] += visits[place] * chance
-        return gains
-
-    def _outcomes_of(self, number: int) -> list[Outcome]:
-        # A run-out may clear a bet that she could not, and so come to a position of its own.
-        known = number < len(self.outcomes)
-        return self.outcomes[number] if known else self._outcomes(self.all[number])
-
-    def _number(self, state: Any, account: Account) -> int:
-        key = [state]
-        for wager in account.layout.values():
-            key += wager.bet.name, wager.bet.progress, wager.stake
-        number = self._numbers.setdefault(tuple(key), len(self.all))
-        if number == len(self.all):
-            if number >= self._most:
-                raise Crowded
-            self.all.append(Position(state, account.layout, account.held))
-        return number
-
-    def _moves(self, position: Position) -> Iterator[Account]:
-        state, layout, held = position
-        account = Account(self.purse - held, layout, held)
-        full = sum(wager.bet.base is None for wager in layout.values()) >= self.menu.at_once
-        # She can change a loose bet, or the one in front of it, by first taking it down.
-        loose = {name for name in layout if _is_loose(state, layout, name)}
-        in_front = {layout[name].bet.base for name in loose}
-        for name, wager in layout.items():
-            if name in in_front:
-                continue
-            if name in loose:
-                yield dealer.restake(self.game, state, account, wager.bet, 0)
-            else:
-                yield from self._restakes(state, account, wager.bet)
-        for bet in self.menu.bets:
-            has_room = bet.base in layout if bet.base else not full
-            if has_room and bet.name not in layout and not bet.refusal(state, 0):
-                yield from self._restakes(state, account, bet)
-
-    def _restakes(self, state: Any, account: Account, bet: Bet) -> Iterator[Account]:
-        layout = account.layout
-        stake = dealer.stake_on(layout, bet.name)
-        base = layout[bet.base].stake if bet.base else 0
-        stakes = self.menu.stakes(state, bet, base, account.cash + stake)
-        may_fall = stake and dealer.may_come_down(state, layout, bet.name)
-        may_rise = bet.name in self._named and not dealer.too_soon(state, layout, bet)
-        for to in self.stakes_to_try(stakes, stake):
-            if not (may_rise if to > stake else may_fall):
-                continue
-            try:
-                after = dealer.restake(self.game, state, account, bet, to)
-            except BetRefused:
-                continue
-            # Odds that the dealer trims may not be in units. She can lower them first.
-            trimmed = 0 < to < stake and any(
-                wager.key != layout[name].key
-                for name, wager in after.layout.items()
-                if name != bet.name
-            )
-            if after.cash >= 0 and not trimmed:
-                yield after
-
-    def _outcomes(self, position: Position) -> list[Outcome]:
-        state, layout, _ = position
-        # A bet that is off does what no bet does, so those that she has up are all called on.
-        working = {name: called_on(self.game, wager) for name, wager in layout.items()}
-        chances: dict[tuple[int, int], float] = defaultdict(float)
-        for event, next_state, chance in self._events(state, layout):
-            occasion = occasion_of(self.game, state, event)
-            standing, rulings = occasion.settle(state, working, rulebook(self.game).totals)
-            after = Account.of(sum(ruling.net for ruling in rulings), standing)
-            chances[self._number(next_state, after), after.equity] += chance
-        return [Outcome(chance, *result) for result, chance in chances.items()]
-
-    def _events(self, state: Any, layout: Layout) -> list[tuple[RandomEvent, Any, float]]:
-        """One event for all that do the same, with the state after it and their chance."""
-        key = state, *((name, wager.bet.progress) for name, wager in layout.items())
-        if key not in self._event_classes:
-            kinds: dict[tuple[Any, Hashable], list[tuple[RandomEvent, int]]] = defaultdict(list)
-            for event, weight in events_that_matter(self.game):
-                if weight:
-                    decisions = tuple(wager.bet.settle(event, state) for wager in layout.values())
-                    after, _, _ = occasion_of(self.game, state, event).turn(state)
-                    kinds[after, decisions].append((event, weight))
-            total = sum(self.game.events.values())
-            self._event_classes[key] = [
-                (same[0][0], after, sum(weight for _, weight in same) / total)
-                for (after, _), same in kinds.items()
-            ]
-        return self._event_classes[key]
+def _others_changed(before: Layout, after: Layout, name: str) -> bool:
+    """Whether any bet that is still up has changed, other than the one that is named."""
+    return any(wager.key != before[other].key for other, wager in after.items() if other != name)

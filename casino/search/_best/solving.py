@@ -1,16 +1,18 @@
-"""The best choice everywhere: backwards from the last event, or else by improving a plan."""
+"""Finding the best choice for every group of positions and every amount of money.
 
-from typing import TYPE_CHECKING, NamedTuple
+With a count of events, the method is backward induction. With no count, it is policy iteration.
+A **policy** is a table of choices, and a **cell** is one entry of such a table.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from casino._stats import absorbing
+from casino._stats.absorbing import Sparse
 from casino.core import CasinoError
 from casino.search._best.lookahead import LEAVE, Floats, Ints, Lookahead
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 # As shares of the largest value: what one look ahead may lose to rounding, and what is a tie.
 _ROUNDING = 4e-15
@@ -18,108 +20,147 @@ _TIE = 2e-14
 
 
 class Solution(NamedTuple):
+    """The best play, as tables."""
+
+    #: The value of each cell, at the start of the session.
     values: Floats
-    #: A table for each count of events left, from 1; or just one, if they are not counted.
+    #: A policy for each count of events left, from 1; or just one, if events are not counted.
     choices: Ints
+    #: A bound on the error in the values.
     error: float
 
 
-def _scale(look: Lookahead, stopping: Floats) -> float:
-    lowest = stopping.min(initial=0, where=stopping > -np.inf)
-    return float(max(np.abs(look.leaving).max(), stopping.max(), -lowest)) or 1.0
+def by_backward_induction(lookahead: Lookahead, events: int) -> Solution:
+    """Solve the last event, then the one before it, and so on."""
+    choices = np.empty((events, *lookahead.shape), np.int32)
+    stopping = lookahead.stopping_values(last_event=True)
+    scale = _largest_value(lookahead, stopping)
+    tie = _TIE * scale
+    values, choices[0] = lookahead.best(np.zeros(lookahead.shape), stopping, tie)
 
-
-def backwards(look: Lookahead, events: int) -> Solution:
-    choices = np.empty((events, *look.shape), np.int32)
-    stopping = look.stopping(last_event=True)
-    scale = _scale(look, stopping)
-    values, choices[0] = look.best(np.zeros(look.shape), stopping, _TIE * scale)
+    # The array is large, so free it before making the next.
     del stopping
-    stopping = look.stopping()
-    for left in range(1, events):
-        values, choices[left] = look.best(values, stopping, _TIE * scale)
-    return Solution(values, choices, events * (2 * _TIE + _ROUNDING) * scale)
+    stopping = lookahead.stopping_values()
+    for later_events in range(1, events):
+        values, choices[later_events] = lookahead.best(values, stopping, tie)
+    error = events * (2 * _TIE + _ROUNDING) * scale
+    return Solution(values, choices, error)
 
 
-def by_improving(look: Lookahead) -> Solution:
-    """Policy iteration. The first plan ends, and a choice is changed only for one that is
-    better, which sitting out for ever never is; so every plan ends."""
-    stopping = look.stopping()
-    scale = _scale(look, stopping)
-    # From a plan that bets, news of the target reaches every amount in the first round.
-    choices = _boldest(look)
-    choices = np.where(_ends(look, choices), choices, _going_home(look))
+def by_policy_iteration(lookahead: Lookahead) -> Solution:
+    """Find a policy's values, improve the policy by them, and repeat until nothing improves.
+
+    Every policy on the way ends the session. The first one does, and a choice is changed only for
+    a better one, which sitting out for ever never is.
+    """
+    stopping = lookahead.stopping_values()
+    scale = _largest_value(lookahead, stopping)
+    # Starting from a policy that bets, the target's value reaches every amount in the first round.
+    choices = _boldest_policy(lookahead)
+    choices = np.where(_can_end(lookahead, choices), choices, _going_home_policy(lookahead))
     while True:
-        values, longest = _worth(look, stopping, choices)
-        best, better = look.best(values, stopping, _TIE * scale)
-        # A gain must stand clear of the rounding in a long plan's values.
-        gains = best > values + (4 * _TIE + longest * np.finfo(float).eps) * scale
-        if not (gains & (better != choices)).any():
+        values, longest = _evaluate(lookahead, stopping, choices)
+        best_values, best_choices = lookahead.best(values, stopping, _TIE * scale)
+        # A gain must be larger than the rounding in the values, which grows with a policy's length.
+        margin = (4 * _TIE + longest * np.finfo(float).eps) * scale
+        improves = (best_values > values + margin) & (best_choices != choices)
+        if not improves.any():
             break
-        choices = np.where(gains, better, choices)
-    # Settle ties in one way everywhere, for a tidy card, wherever the plan then still ends.
-    choices = np.where(_ends(look, better), better, choices)
-    values, longest = _worth(look, stopping, choices)
-    best, _ = look.best(values, stopping, 0)
-    links, at_once = _chain(look, choices), _at_once(look, stopping, choices)
-    slip = np.abs(links @ values.ravel() + at_once - values.ravel()).max()
-    gap = max((best - values).max(), slip) + _ROUNDING * scale
-    return Solution(values, choices[None], float(gap * longest))
+        choices = np.where(improves, best_choices, choices)
+
+    # For a tidy card, break ties in the same way everywhere, wherever the session then still ends.
+    choices = np.where(_can_end(lookahead, best_choices), best_choices, choices)
+    values, longest = _evaluate(lookahead, stopping, choices)
+    error_per_event = _bellman_residual(lookahead, stopping, choices, values) + _ROUNDING * scale
+    return Solution(values, choices[np.newaxis], float(error_per_event * longest))
 
 
-def _boldest(look: Lookahead) -> Ints:
-    """The plan of staking all that she can."""
-    choices = np.full(look.shape, LEAVE, np.int32)
-    for row, blocks, _, _ in look.groups:
-        for number in np.concatenate(blocks)[::-1]:
-            choices[row, look.first[number] :] = number
+def _largest_value(lookahead: Lookahead, stopping: Floats) -> float:
+    """The size of the largest value, of either sign; or 1, if all are 0."""
+    lowest = stopping.min(initial=0, where=stopping > -np.inf)
+    largest = max(np.abs(lookahead.leaving).max(), stopping.max(), -lowest)
+    return float(largest) or 1.0
+
+
+def _boldest_policy(lookahead: Lookahead) -> Ints:
+    """The policy of staking as much as possible."""
+    choices = np.full(lookahead.shape, LEAVE, np.int32)
+    for group in lookahead.groups:
+        cheapest_first = np.concatenate(group.blocks)[::-1]
+        for number in cheapest_first:
+            choices[group.row, lookahead.first_column[number] :] = number
     return choices
 
 
-def _going_home(look: Lookahead) -> Ints:
-    """A plan that is sure to end: take down what she can, wait for the rest, and leave."""
-    choices = np.full(look.shape, LEAVE, np.int32)
-    least: dict[int, int] = {}
-    for row, blocks, onward, _ in look.groups:
-        number = min([blocks[-1][-1], *map(least.__getitem__, onward)], key=look.held.__getitem__)
-        least[row] = number
-        if look.held[number]:
-            choices[row, look.first[number] :] = number
+def _going_home_policy(lookahead: Lookahead) -> Ints:
+    """A policy that is sure to end: take down what may come down, wait for the rest, and leave."""
+    choices = np.full(lookahead.shape, LEAVE, np.int32)
+    # For each row, the cheapest position that the player can move to.
+    cheapest_from: dict[int, int] = {}
+    for group in lookahead.groups:
+        candidates = [group.blocks[-1][-1]]
+        candidates += [cheapest_from[row] for row in group.exits]
+        cheapest = min(candidates, key=lambda number: lookahead.held[number])
+        cheapest_from[group.row] = cheapest
+        if lookahead.held[cheapest]:
+            choices[group.row, lookahead.first_column[cheapest] :] = cheapest
     return choices
 
 
-def _chain(look: Lookahead, choices: Ints) -> "csr_array":
-    """The chance that an event takes her from each cell of the table to each other."""
+def _chain(lookahead: Lookahead, choices: Ints) -> Sparse:
+    """Under a policy, the chance that an event leads from each cell to each other cell."""
     from scipy.sparse import csr_array
 
-    playing = np.flatnonzero(choices != LEAVE).astype(np.int32)
-    chosen, parts = choices.ravel()[playing], []
-    for k in range(len(look.chance[0])):
-        chance, column = look.chance[chosen, k], playing % look.width + look.shift[chosen, k]
-        on = (chance > 0) & (column >= 0) & (column < look.width)
-        parts.append((chance[on], playing[on], (look.row[chosen, k] * look.width + column)[on]))
-    chances, start, end = map(np.concatenate, zip(*parts, strict=True))
-    return csr_array((chances, (start, end)), shape=(choices.size,) * 2)
+    width = lookahead.width
+    # The cells are numbered row by row.
+    cells = np.flatnonzero(choices != LEAVE).astype(np.int32)
+    positions = choices.ravel()[cells]
+    chances = []
+    sources = []
+    targets = []
+    for index in range(lookahead.chance.shape[1]):
+        chance = lookahead.chance[positions, index]
+        row = lookahead.next_row[positions, index]
+        column = cells % width + lookahead.shift[positions, index]
+        plays_on = (chance > 0) & (column >= 0) & (column < width)
+        chances.append(chance[plays_on])
+        sources.append(cells[plays_on])
+        targets.append((row * width + column)[plays_on])
+    coordinates = np.concatenate(sources), np.concatenate(targets)
+    return csr_array((np.concatenate(chances), coordinates), shape=(choices.size, choices.size))
 
 
-def _at_once(look: Lookahead, stopping: Floats, choices: Ints) -> Floats:
-    """What each cell gets from the session's ending now, or at the next event."""
-    worth = stopping[choices, np.arange(look.width)]
-    return np.where(choices == LEAVE, look.leaving, worth).ravel()
+def _rewards(lookahead: Lookahead, stopping: Floats, choices: Ints) -> Floats:
+    """Under a policy, what each cell gets from the session's ending now or at the next event."""
+    from_stopping = stopping[choices, np.arange(lookahead.width)]
+    return np.where(choices == LEAVE, lookahead.leaving, from_stopping).ravel()
 
 
-def _ends(look: Lookahead, choices: Ints) -> NDArray[np.bool_]:
-    """The cells from which a plan can come to an end."""
-    return absorbing.can_end(_chain(look, choices)).reshape(look.shape)
+def _can_end(lookahead: Lookahead, choices: Ints) -> NDArray[np.bool_]:
+    """The cells from which a policy can bring the session to an end."""
+    return absorbing.can_end(_chain(lookahead, choices)).reshape(lookahead.shape)
 
 
-def _worth(look: Lookahead, stopping: Floats, choices: Ints) -> tuple[Floats, float]:
-    """A plan's values, and the most events that it lasts on average, from any cell."""
-    rewards = np.column_stack([_at_once(look, stopping, choices), np.ones(choices.size)])
+def _evaluate(lookahead: Lookahead, stopping: Floats, choices: Ints) -> tuple[Floats, float]:
+    """A policy's values, and the longest mean number of events that it lasts from any cell."""
+    # A second reward, of 1 in every cell, counts the events.
+    rewards = np.column_stack([_rewards(lookahead, stopping, choices), np.ones(choices.size)])
     try:
-        found = absorbing.values_by_factoring(_chain(look, choices), rewards)
+        values, lengths = absorbing.values_by_factoring(_chain(lookahead, choices), rewards).T
     except absorbing.NeverEnds:
         raise CasinoError(
             "one of these bets may never be decided, and cannot be taken down"
         ) from None
-    return found[:, 0].reshape(look.shape), float(found[:, 1].max())
+    return values.reshape(lookahead.shape), float(lengths.max())
+
+
+def _bellman_residual(
+    lookahead: Lookahead, stopping: Floats, choices: Ints, values: Floats
+) -> float:
+    """The most by which any value is beaten by another choice, or fails its own equation."""
+    best_values, _ = lookahead.best(values, stopping, tie=0)
+    beaten_by = (best_values - values).max()
+    recomputed = _chain(lookahead, choices) @ values.ravel()
+    recomputed += _rewards(lookahead, stopping, choices)
+    wrong_by = np.abs(recomputed - values.ravel()).max()
+    return float(max(beaten_by, wrong_by))
