@@ -1,4 +1,8 @@
-"""The points of a sweep: listing them, asking the question at each, and measuring it."""
+"""The points of a sweep: listing them, and measuring the user's question at each.
+
+A **point** is one combination of the values that vary. The **question** is the user's function,
+which turns a point into a game, a strategy and a session.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,28 +29,35 @@ from casino.sim.run import check_guards, choose_engine
 
 #: A value for each of the names that vary.
 Point: TypeAlias = dict[str, Any]
+#: Takes a point as keyword arguments.
 Question: TypeAlias = Callable[..., tuple[Game, AnyStrategy, Session]]
 
 MOST_POINTS = 100_000
-# Past this, a point's sessions are kept only for a function that may want them.
+# With more sessions than this, each one's result is kept only if the ranking is by a function.
 _MOST_PAIRED = 2_000_000
 
 
 def checked_values(vary: Mapping[str, Iterable[Any]]) -> dict[str, tuple[Any, ...]]:
-    if not (isinstance(vary, Mapping) and vary and all(isinstance(name, str) for name in vary)):
+    """The user's ``vary`` argument, checked, with each name's values in a tuple."""
+    is_by_name = isinstance(vary, Mapping) and all(isinstance(name, str) for name in vary)
+    if not is_by_name or not vary:
         raise BadValue(f"give the values by name, as in {{'stake': [10, 25]}}, not {quote(vary)}")
     listed = {}
     for name, values in vary.items():
         if isinstance(values, str | bytes) or not isinstance(values, Iterable):
             raise BadValue(f"give a list of values for {quote(name)}, not {quote(values)}")
-        # A NumPy array's own numbers are neither ints nor JSON.
-        plain = (each.item() if isinstance(each, np.generic) else each for each in values)
-        listed[name] = tuple(islice(plain, MOST_POINTS + 1))
+        # The values may have no end, so take only enough to show that they are too many.
+        listed[name] = tuple(_as_python(value) for value in islice(values, MOST_POINTS + 1))
         if not listed[name]:
             raise BadValue(f"there are no values for {quote(name)}")
-    if prod(map(len, listed.values())) > MOST_POINTS:
+    if prod(len(values) for values in listed.values()) > MOST_POINTS:
         raise BadValue(f"a sweep takes at most {MOST_POINTS:,} points: vary less, in larger steps")
     return listed
+
+
+def _as_python(value: Any) -> Any:
+    """Unwrap a NumPy number, which is not an ``int`` and cannot be written as JSON."""
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def points_of(vary: Mapping[str, Sequence[Any]]) -> list[Point]:
@@ -54,17 +65,39 @@ def points_of(vary: Mapping[str, Sequence[Any]]) -> list[Point]:
     return [dict(zip(vary, values, strict=True)) for values in product(*vary.values())]
 
 
-class Row(NamedTuple):
+class Measurement(NamedTuple):
     """What is kept of a point that was measured."""
 
     score: Score
+    #: Every figure that can be ranked by, by name.
     figures: dict[str, float]
     has_target: bool
-    #: What was amiss with the run itself, in a sentence.
-    amiss: str | None
+    #: What was wrong with the run itself, in a sentence.
+    warning: str | None
 
 
-class Survey(NamedTuple):
+#: A point's measurement, or else the message of the error that it raised.
+PointResult: TypeAlias = Measurement | str
+
+
+def scores_of(results: Sequence[PointResult]) -> dict[int, Score]:
+    """The score of each point that was measured, by its index."""
+    return {
+        index: result.score
+        for index, result in enumerate(results)
+        if isinstance(result, Measurement)
+    }
+
+
+class Scheduled(NamedTuple):
+    """A point that is waiting to be measured."""
+
+    point_index: int
+    #: Points with the same number here can share an engine.
+    engine_group: int
+
+
+class SweepJob(NamedTuple):
     """All that a process needs to measure any of the points.
 
     The question is asked afresh for each use, so that no game or strategy is held for long.
@@ -72,83 +105,107 @@ class Survey(NamedTuple):
 
     question: Question
     points: list[Point]
-    rule: Scorer
-    #: The sessions at each point, or ``None`` to solve it.
+    scorer: Scorer
+    #: The number of sessions at each point, or ``None`` to solve it.
     n: int | None
     seed: int
     engine: str
 
-    def ask(self, place: int) -> tuple[Game, Contender]:
-        asked: Any = self.question(**self.points[place])
+    def ask(self, index: int) -> tuple[Game, Contender]:
+        """Call the question at a point, and check what it returns."""
+        asked: Any = self.question(**self.points[index])
         if not (isinstance(asked, tuple | list) and len(asked) == 3):
             raise BadValue(
                 f"the question must return (game, strategy, session), not {quote(asked)}"
             )
         game, strategy, session = asked
+        # This checks the game and the session.
         Stops.of(game, session)
         return game, Contender(checked(strategy), session)
 
-    def in_order(self) -> list[tuple[int, int]]:
-        """The place of each point, next to those that can share an engine, and their group."""
-        groups: dict[object, list[int]] = defaultdict(list)
-        stops = set()
-        for place in range(len(self.points)):
+    def schedule(self) -> list[Scheduled]:
+        """All of the points, with those that can share an engine next to each other."""
+        indexes_by_kind: dict[object, list[int]] = defaultdict(list)
+        all_stops = set()
+        for index in range(len(self.points)):
             kind = None
-            # Its error is reported when its turn comes.
+            # A point's error is reported later, when the point is measured.
             with suppress(Exception):
-                game, contender = self.ask(place)
-                stops.add(Stops.of(game, contender.session))
+                game, contender = self.ask(index)
+                all_stops.add(Stops.of(game, contender.session))
                 kind = kind_of(game, contender)
-            groups[kind].append(place)
-        if stops:
-            self.rule.check(stops)
-        return [(place, group) for group, places in enumerate(groups.values()) for place in places]
+            indexes_by_kind[kind].append(index)
+        if all_stops:
+            self.scorer.check(all_stops)
 
-    def measure(self, turns: Sequence[tuple[int, int]]) -> Iterator[tuple[int, Row | str]]:
-        """For each of these points: its place, and its row or else why it has none."""
-        series, sizes = Series(), Counter(group for _, group in turns)
-        for place, group in turns:
+        schedule = []
+        for group, indexes in enumerate(indexes_by_kind.values()):
+            schedule += [Scheduled(index, group) for index in indexes]
+        return schedule
+
+    def measure(self, schedule: Sequence[Scheduled]) -> Iterator[tuple[int, PointResult]]:
+        """Yield the index and the result of each of these points."""
+        series = Series()
+        group_sizes = Counter(group for _, group in schedule)
+        for index, group in schedule:
             try:
-                yield place, self._row(place, series, sizes[group])
+                yield index, self._measure_point(index, series, group_sizes[group])
+            except CasinoError as error:
+                yield index, str(error)
             except Exception as error:
-                ours = isinstance(error, CasinoError)
-                yield place, str(error) if ours else f"{type(error).__name__}: {error}"
+                yield index, f"{type(error).__name__}: {error}"
         series.forget()
 
-    def measure_all(self, *turns: tuple[int, int]) -> list[tuple[int, Row | str]]:
-        return list(self.measure(turns))
+    def measure_all(self, *schedule: Scheduled) -> list[tuple[int, PointResult]]:
+        """Like :meth:`measure`, as one task for a worker process."""
+        return list(self.measure(schedule))
 
-    def play(
-        self, place: int, series: Series, runs: int, *, is_winner: bool = False
+    def simulate(
+        self, index: int, series: Series, runs: int, *, is_winner: bool = False
     ) -> tuple[Results, str | None]:
-        """A point's results, with anything that was amiss."""
+        """Play a point's sessions. Return the results, and a warning if there is one.
+
+        :param series: Keeps an engine from one point to the next.
+        :param runs: How many points are expected to share that engine.
+        :param is_winner: Whether to check also that the strategy's own guard hides no ruin.
+        """
         assert self.n is not None
-        game, contender = self.ask(place)
+        game, contender = self.ask(index)
         length = likely_length(Stops.of(game, contender.session))
         engine = choose_engine(self.engine, self.n * len(self.points), length)
-        per_session = callable(self.rule.by) or self.n <= _MOST_PAIRED
+        per_session = callable(self.scorer.by) or self.n <= _MOST_PAIRED
         job = Job(game, (contender,), self.seed, engine, self.engine == "auto", per_session)
         (record,), _, engine, fault = series.play(job, self.n, runs)
         if is_winner:
             check_guards(job, contender, record)
-        amiss = min(record.warnings, default=fault and f"{fault}, so the numpy engine ran.")
-        return Results(job._replace(engine=engine), contender, record), amiss
 
-    def _row(self, place: int, series: Series, runs: int) -> Row:
-        found: Any
-        if self.n is None:
-            game, contender = self.ask(place)
-            with gathering():
-                found = exact.solve(game, *contender)
-            amiss = min(found.warnings, default=None)
+        warning = min(record.warnings, default=None)
+        if warning is None and fault:
+            warning = f"{fault}, so the numpy engine ran."
+        return Results(job._replace(engine=engine), contender, record), warning
+
+    def _solve(self, index: int) -> tuple[exact.Answer, str | None]:
+        """Solve a point. Return the answer, and a warning if there is one."""
+        game, contender = self.ask(index)
+        # The sweep reports the warnings itself, so they are not issued here.
+        with gathering():
+            answer = exact.solve(game, contender.strategy, contender.session)
+        return answer, min(answer.warnings, default=None)
+
+    def _measure_point(self, index: int, series: Series, runs: int) -> Measurement:
+        sampled = self.n is not None
+        found: Results | exact.Answer
+        if sampled:
+            found, warning = self.simulate(index, series, runs)
         else:
-            found, amiss = self.play(place, series, runs)
-        score = self.rule.score(found, sampled=self.n is not None)
+            found, warning = self._solve(index)
+        score = self.scorer.score(found, sampled=sampled)
         if isnan(score.value):
-            raise CasinoError(f"its {self.rule.order.name} is undefined")
+            raise CasinoError(f"its {self.scorer.order.name} is undefined")
         figures = {
-            name: float(figure.read(found, sampled=self.n is not None))
+            name: float(figure.read(found, sampled=sampled))
             for name, figure in FIGURES.items()
-            if figure.solvable or self.n is not None
+            if sampled or figure.solvable
         }
-        return Row(score, figures, found.session.target is not None, amiss)
+        has_target = found.session.target is not None
+        return Measurement(score, figures, has_target, warning)

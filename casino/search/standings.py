@@ -1,4 +1,4 @@
-"""What a sweep found: as a report, as columns, and as plain values."""
+"""The result of ``sweep``: the points in order, as a report, as columns and as plain values."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -13,25 +13,30 @@ from casino._report import render, report
 from casino._report.printable import Block, Columns, Printable, text_of
 from casino._stats.estimate import with_error
 from casino._stats.figures import FIGURES
-from casino._stats.ranking import Ordering
+from casino._stats.ranking import Ordering, Score
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict
 from casino.core.money import whole
 from casino.core.options import choice
-from casino.search.points import Point, Row, points_of
+from casino.search.points import Measurement, Point, PointResult, points_of, scores_of
 from casino.search.values import as_cell, as_column, as_json, point_text, value_text
 from casino.sim import Estimate
 
-_BESIDE = "net", "p_profit", "p_ruin", "p_target", "mean_events"
+# The figures that the report shows beside the ranked one.
+_OTHER_FIGURES = "net", "p_profit", "p_ruin", "p_target", "mean_events"
+# The report gives at most this many different errors.
 _MOST_FAILURES = 3
 
 
 class Recount(NamedTuple):
     """A sweep's sample, and what its winner did on fresh dice."""
 
+    #: The number of sessions at each point.
     n: int
+    #: The seed of the sweep, and the seed of the fresh dice.
     seed: int
     fresh_seed: int
+    #: The winner's figure on the fresh dice.
     again: Estimate
     warnings: tuple[str, ...]
 
@@ -43,22 +48,28 @@ class Sweep(Printable):
         self,
         vary: Mapping[str, tuple[Any, ...]],
         order: Ordering,
-        outcomes: Sequence[Row | str],
+        results: Sequence[PointResult],
         recount: Recount | None,
         asked: render.Rows,
     ) -> None:
         """``asked`` says what the question was at the best point."""
-        points = points_of(vary)
-        rows = {place: each for place, each in enumerate(outcomes) if isinstance(each, Row)}
-        scores = {place: row.score for place, row in rows.items()}
+        measurements = [result for result in results if isinstance(result, Measurement)]
+        scores = scores_of(results)
         if recount is not None:
-            # A figure with no error of its own is taken to be as noisy as the winner's.
-            for place, score in scores.items():
+            # A figure with no standard error of its own is taken to be as noisy as the winner's.
+            for index, score in scores.items():
                 if isnan(score.stderr):
-                    scores[place] = score._replace(stderr=recount.again.stderr)
-        ranked = order.ranked(scores)
-        best = scores[ranked[0]]
-        tied = {place for place in ranked if order.tied(best, scores[place], len(ranked) - 1)}
+                    scores[index] = score._replace(stderr=recount.again.stderr)
+
+        self._points = points_of(vary)
+        self._order = order
+        self._recount = recount
+        self._asked = asked
+        self._has_target = any(measurement.has_target for measurement in measurements)
+        # The indexes of the points that were measured, from the best to the worst.
+        self._ranked = order.ranked(scores)
+        self._table = _tabulate(results, scores, self._ranked, order)
+        winner = self._ranked[0]
 
         #: The values that were tried, by name.
         self.vary: Mapping[str, tuple[Any, ...]] = FrozenDict(vary)
@@ -67,55 +78,32 @@ class Sweep(Printable):
         #: Whether the least of it was the best.
         self.lowest: bool = order.lowest
         #: The number of sessions at each point: ``None`` if they were solved.
-        self.n: int | None = recount and recount.n
+        self.n: int | None = None if recount is None else recount.n
         #: The seed that repeats this sweep: ``None`` if it was solved.
-        self.seed: int | None = recount and recount.seed
+        self.seed: int | None = None if recount is None else recount.seed
         #: The best point.
-        self.best: dict[str, Any] = points[ranked[0]]
+        self.best: dict[str, Any] = self._points[winner]
         #: Its figure, which is flattered if it was sampled: the best of many was also lucky.
-        self.value: float = best.value
+        self.value: float = scores[winner].value
         #: Its figure on fresh dice, which is the one to quote: ``None`` if it was solved.
-        self.again: Estimate | None = recount and recount.again
+        self.again: Estimate | None = None if recount is None else recount.again
         #: Why the winner's figures may mislead, in plain sentences. As a rule there are none.
-        self.warnings: tuple[str, ...] = tuple(
-            dict.fromkeys(
-                [
-                    *(recount.warnings if recount else ()),
-                    *(r.amiss for r in rows.values() if r.amiss),
-                ]
-            )
-        )
-        self._asked = asked
-        self._points, self._order, self._recount = points, order, recount
-        self._ranked, self._has_target = ranked, any(row.has_target for row in rows.values())
-
-        ranks = {place: rank for rank, place in enumerate(ranked, 1)}
-        numbers: dict[str, Mapping[int, float]] = {
-            "rank": ranks,
-            "value": {place: score.value for place, score in scores.items()},
-            "stderr": {place: score.stderr for place, score in scores.items()},
-        }
-        for name in rows[ranked[0]].figures:
-            numbers[name] = {place: row.figures[name] for place, row in rows.items()}
-        places = range(len(points))
-        self._table: dict[str, NDArray[Any]] = {
-            **{
-                name: np.array([each.get(k, nan) for k in places]) for name, each in numbers.items()
-            },
-            "tied": np.array([place in tied for place in places]),
-            "error": np.array([each if isinstance(each, str) else "" for each in outcomes], object),
-        }
+        self.warnings: tuple[str, ...] = _distinct_warnings(recount, measurements)
 
     @property
     def ranking(self) -> list[dict[str, Any]]:
         """The points that were measured, from the best to the worst."""
-        return [self._points[place] for place in self._ranked]
+        return [self._points[index] for index in self._ranked]
 
     @property
     def ties(self) -> list[dict[str, Any]]:
-        """The other points that cannot be told from the best, in order. Nineteen times in twenty,
-        or more, the one that is truly the best is :attr:`best` or is among them."""
-        return [self._points[place] for place in self._ranked[1:] if self._table["tied"][place]]
+        """The other points that cannot be told from the best, in order.
+
+        Nineteen times in twenty, or more, the one that is truly the best is :attr:`best` or is
+        among them.
+        """
+        is_tied = self._table["tied"]
+        return [self._points[index] for index in self._ranked[1:] if is_tied[index]]
 
     @property
     def failed(self) -> list[tuple[dict[str, Any], str]]:
@@ -147,7 +135,8 @@ class Sweep(Printable):
         :raises BadValue: If there is no such column.
         """
         shape = [len(values) for values in self.vary.values()]
-        return self._table[choice(column, "column", self._table)].reshape(shape).copy()
+        name = choice(column, "column", self._table)
+        return self._table[name].reshape(shape).copy()
 
     def to_csv(self, path: str | PathLike[str]) -> None:
         """Write :meth:`columns`.
@@ -166,32 +155,32 @@ class Sweep(Printable):
 
         :returns: Plain values, by name.
         """
-
-        def plain(point: Point) -> Point:
-            return {name: as_json(value) for name, value in point.items()}
-
-        def row(rank: int, place: int) -> dict[str, Any]:
-            cells = {name: column[place] for name, column in self._table.items()}
-            figures = {
-                k: report.defined(float(x)) for k, x in cells.items() if isinstance(x, float)
-            }
-            point, tied = plain(self._points[place]), bool(cells["tied"])
-            return {"point": point, **figures, "rank": rank, "tied": tied}
-
-        recount = self._recount
+        again = None
+        if self._recount is not None:
+            again = {**self._recount.again.to_dict(), "seed": self._recount.fresh_seed}
+        failed = [{"point": _plain(point), "error": error} for point, error in self.failed]
         return {
-            "method": "simulate" if recount else "exact",
+            "method": "exact" if self._recount is None else "simulate",
             "n": self.n,
             "seed": self.seed,
             "by": self.by,
             "lowest": self.lowest,
-            "best": plain(self.best),
+            "best": _plain(self.best),
             "value": report.defined(self.value),
-            "again": recount and {**recount.again.to_dict(), "seed": recount.fresh_seed},
+            "again": again,
             "warnings": list(self.warnings),
-            "rows": [row(*each) for each in enumerate(self._ranked, 1)],
-            "failed": [{"point": plain(point), "error": error} for point, error in self.failed],
+            "rows": [self._row_dict(rank, index) for rank, index in enumerate(self._ranked, 1)],
+            "failed": failed,
         }
+
+    def _row_dict(self, rank: int, index: int) -> dict[str, Any]:
+        row: dict[str, Any] = {"point": _plain(self._points[index])}
+        for name, column in self._table.items():
+            if isinstance(column[index], float):
+                row[name] = report.defined(float(column[index]))
+        row["rank"] = rank
+        row["tied"] = bool(self._table["tied"][index])
+        return row
 
     def to_text(self, top: int = 10) -> str:
         """The report that ``print`` gives.
@@ -202,54 +191,127 @@ class Sweep(Printable):
         """
         return text_of(self._blocks(whole(top, "top", 1)))
 
+    def _blocks(self, top: int = 10) -> list[Block]:
+        return [self._heading(), Columns(self._leaders(top)), self._notes()]
+
     def _heading(self) -> render.Rows:
         sizes = " by ".join(f"{len(values):,} of {name}" for name, values in self.vary.items())
-        method = "Method", "exact"
-        if self._recount:
-            method = "Sessions", f"{self.n:,} at each point, all with seed {self.seed}"
-        points = f"{len(self._points):,}: {sizes}"
-        return [("Points", points), method, ("Ranked by", str(self._order))]
+        rows = [("Points", f"{len(self._points):,}: {sizes}")]
+        if self._recount is None:
+            rows.append(("Method", "exact"))
+        else:
+            rows.append(("Sessions", f"{self.n:,} at each point, all with seed {self.seed}"))
+        rows.append(("Ranked by", str(self._order)))
+        return rows
 
-    def _top(self, top: int) -> list[list[str]]:
-        order, table, places = self._order, self._table, self._ranked[:top]
-        ranks = [f"{rank} =" if table["tied"][k] else str(rank) for rank, k in enumerate(places, 1)]
-        columns = [["Rank", "1", *ranks[1:]]]
-        columns += [
-            [name, *(value_text(self._points[k][name]) for k in places)] for name in self.vary
-        ]
-        columns.append([order.title, *map(order.show, table["value"][places])])
-        if self._recount:
-            columns.append(["±", *map(order.show, table["stderr"][places])])
-        for name in _BESIDE:
-            if name != self.by and (name != "p_target" or self._has_target):
-                figure = FIGURES[name]
-                columns.append([figure.title, *(f"{x:{figure.form}}" for x in table[name][places])])
+    def _leaders(self, top: int) -> list[list[str]]:
+        """The table of the best few points. It is built by columns, each starting with a title."""
+        order = self._order
+        table = self._table
+        indexes = self._ranked[:top]
+
+        ranks = ["Rank"]
+        for rank, index in enumerate(indexes, 1):
+            ties_with_best = rank > 1 and table["tied"][index]
+            ranks.append(f"{rank} =" if ties_with_best else str(rank))
+        columns = [ranks]
+        for name in self.vary:
+            values = [value_text(self._points[index][name]) for index in indexes]
+            columns.append([name, *values])
+        columns.append([order.title, *map(order.show, table["value"][indexes])])
+        if self._recount is not None:
+            columns.append(["±", *map(order.show, table["stderr"][indexes])])
+        for name in _OTHER_FIGURES:
+            if name == self.by or (name == "p_target" and not self._has_target):
+                continue
+            figure = FIGURES[name]
+            values = [format(value, figure.form) for value in table[name][indexes]]
+            columns.append([figure.title, *values])
         return [list(row) for row in zip(*columns, strict=True)]
 
     def _notes(self) -> render.Rows:
-        order, ties, others = self._order, len(self.ties), len(self._ranked) - 1
-        notes = [("Best", f"{point_text(self.best)}: {order.show(self.value)}")]
+        """What goes below the table."""
+        notes = [("Best", f"{point_text(self.best)}: {self._order.show(self.value)}")]
         notes += self._asked
-        if self._recount and not isnan(self._recount.again):
-            again, seed = with_error(self._recount.again, order.form), self._recount.fresh_seed
+        if self._recount is not None and not isnan(self._recount.again):
+            again = with_error(self._recount.again, self._order.form)
+            seed = self._recount.fresh_seed
             notes.append(("On fresh dice", f"{again} with seed {seed}: the figure to quote"))
+
+        ties = len(self.ties)
+        others = len(self._ranked) - 1
         if ties:
             notes.append(("Ties (=)", f"{ties:,} of the other {others:,} cannot be told from it"))
         elif others:
             notes.append(("Ties (=)", "none: every other point is worse"))
         notes += [("Warning", sentence) for sentence in self.warnings]
-        return notes + self._failures()
 
-    def _failures(self) -> render.Rows:
-        by_error = defaultdict(list)
+        label = "Failed"
+        for line in self._failures():
+            notes.append((label, line))
+            label = ""
+        return notes
+
+    def _failures(self) -> list[str]:
+        """A line for each of the first few errors, and a count of the points with other errors."""
+        points_by_error = defaultdict(list)
         for point, error in self.failed:
-            by_error[error].append(point)
-        lines = []
-        for error, (first, *rest) in list(by_error.items())[:_MOST_FAILURES]:
-            lines.append(f"{point_text(first)}{f' and {len(rest):,} more' * bool(rest)}: {error}")
-        if more := sum(map(len, list(by_error.values())[_MOST_FAILURES:])):
-            lines.append(f"and {more:,} more, for other reasons")
-        return [("" if index else "Failed", line) for index, line in enumerate(lines)]
+            points_by_error[error].append(point)
+        errors = list(points_by_error.items())
 
-    def _blocks(self, top: int = 10) -> list[Block]:
-        return [self._heading(), Columns(self._top(top)), self._notes()]
+        lines = []
+        for error, points in errors[:_MOST_FAILURES]:
+            where = point_text(points[0])
+            if len(points) > 1:
+                where += f" and {len(points) - 1:,} more"
+            lines.append(f"{where}: {error}")
+        not_shown = sum(len(points) for _, points in errors[_MOST_FAILURES:])
+        if not_shown:
+            lines.append(f"and {not_shown:,} more, for other reasons")
+        return lines
+
+
+def _tabulate(
+    results: Sequence[PointResult], scores: Mapping[int, Score], ranked: list[int], order: Ordering
+) -> dict[str, NDArray[Any]]:
+    """The columns of results, with an entry for each point. A failed point's figures are nan."""
+    # Each numeric column, by the indexes of the points that were measured.
+    numbers: dict[str, dict[int, float]] = defaultdict(dict)
+    best = scores[ranked[0]]
+    tied = np.zeros(len(results), bool)
+    for rank, index in enumerate(ranked, 1):
+        score = scores[index]
+        numbers["rank"][index] = rank
+        numbers["value"][index] = score.value
+        numbers["stderr"][index] = score.stderr
+        tied[index] = order.tied(best, score, rivals=len(ranked) - 1)
+
+    errors = []
+    for index, result in enumerate(results):
+        if isinstance(result, Measurement):
+            errors.append("")
+            for name, value in result.figures.items():
+                numbers[name][index] = value
+        else:
+            errors.append(result)
+
+    table = {}
+    for name, by_index in numbers.items():
+        table[name] = np.array([by_index.get(index, nan) for index in range(len(results))])
+    table["tied"] = tied
+    table["error"] = np.array(errors, object)
+    return table
+
+
+def _distinct_warnings(recount: Recount | None, measurements: list[Measurement]) -> tuple[str, ...]:
+    """The winner's warnings, and then those of the runs, with no repeats."""
+    warnings: list[str] = []
+    if recount is not None:
+        warnings += recount.warnings
+    warnings += [each.warning for each in measurements if each.warning]
+    return tuple(dict.fromkeys(warnings))
+
+
+def _plain(point: Point) -> Point:
+    """A point as JSON can hold it."""
+    return {name: as_json(value) for name, value in point.items()}

@@ -1,6 +1,6 @@
-"""``sweep``: one question at many points, and a second look at the winner."""
+"""``sweep``: measure a question at many points, rank them, and measure the winner again."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from math import isnan, nan
 from typing import Any
@@ -18,13 +18,20 @@ from casino.core import CasinoError
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.core.strategy import describe
-from casino.search.points import Question, Row, Survey, checked_values, points_of
+from casino.search.points import (
+    PointResult,
+    Question,
+    SweepJob,
+    checked_values,
+    points_of,
+    scores_of,
+)
 from casino.search.standings import Recount, Sweep
 from casino.search.values import point_text
 from casino.sim import Results
 from casino.sim.run import MOST_KEPT, checked_sample
 
-# A figure that brings no error is given one from the spread of this many runs of the winner.
+# A figure with no standard error of its own gets one from this many runs of the winner.
 _REPEATS = 12
 
 
@@ -76,67 +83,80 @@ def sweep(
     """
     if not callable(question):
         raise BadValue(f"the question must be a function, not {quote(question)}")
-    values, rule = checked_values(vary), Scorer.of(by, lowest)
+    values = checked_values(vary)
+    scorer = Scorer.of(by, lowest)
     solving = choice(method, "method", ("simulate", "exact")) == "exact"
     n, seed, engine = checked_sample(n, seed, engine)
-    if solving and isinstance(rule.by, str) and not FIGURES[rule.by].solvable:
-        raise BadValue(f"the solver does not give {rule.by}: simulate, or rank by another figure")
+    if solving and isinstance(scorer.by, str) and not FIGURES[scorer.by].solvable:
+        raise BadValue(f"the solver does not give {scorer.by}: simulate, or rank by another figure")
     if callable(by) and n > MOST_KEPT and not solving:
         raise BadValue(f"a function can be given at most {MOST_KEPT:,} sessions, not {n:,}")
 
-    survey = Survey(question, points_of(values), rule, None if solving else n, seed, engine)
-    measured = dict(_measured(survey, workers, progress))
-    outcomes = [measured[place] for place in range(len(measured))]
-    scores = {place: row.score for place, row in enumerate(outcomes) if isinstance(row, Row)}
+    job = SweepJob(question, points_of(values), scorer, None if solving else n, seed, engine)
+    results = _measure_every_point(job, workers, progress)
+    scores = scores_of(results)
     if not scores:
-        first = point_text(survey.points[0])
-        raise CasinoError(f"every point failed. At {first}: {outcomes[0]}")
-    winner = rule.order.ranked(scores)[0]
-    game, (strategy, session) = survey.ask(winner)
-    asked = [("", text) for text in (str(game), describe(strategy), session_text(session))]
-    return Sweep(values, rule.order, outcomes, None if solving else _recount(survey, winner), asked)
+        raise CasinoError(f"every point failed. At {point_text(job.points[0])}: {results[0]}")
+
+    winner = scorer.order.ranked(scores)[0]
+    game, (strategy, session) = job.ask(winner)
+    asked = [("", str(game)), ("", describe(strategy)), ("", session_text(session))]
+    recount = None if solving else _recount(job, winner)
+    return Sweep(values, scorer.order, results, recount, asked)
 
 
-def _measured(
-    survey: Survey, workers: int | None, progress: Progress | None
-) -> Iterator[tuple[int, Row | str]]:
-    pool, turns = crew_of(workers), survey.in_order()
-    parts: Iterable[list[tuple[int, Row | str]]]
+def _measure_every_point(
+    job: SweepJob, workers: int | None, progress: Progress | None
+) -> list[PointResult]:
+    """The result of each point, in the order of the points."""
+    pool = crew_of(workers)
+    schedule = job.schedule()
+    batches: Iterable[list[tuple[int, PointResult]]]
     if pool is None:
-        parts = ([each] for each in survey.measure(turns))
+        batches = ([result] for result in job.measure(schedule))
     else:
-        # Each task learns for itself, so tasks are few; but only a finished one shows progress.
-        tasks = min(pool.count * (2 if progress is None else 5), len(turns))
-        ends = pairwise(len(turns) * task // tasks for task in range(tasks + 1))
-        parts = pool.share(survey.measure_all, (tuple(turns[start:end]) for start, end in ends))
-    for part in parts:
-        yield from part
+        # Each task builds its own engines, so few tasks are best. But progress is shown only when
+        # a task finishes, and that needs more of them.
+        tasks_per_worker = 2 if progress is None else 5
+        task_count = min(pool.count * tasks_per_worker, len(schedule))
+        bounds = [len(schedule) * task // task_count for task in range(task_count + 1)]
+        tasks = (tuple(schedule[start:end]) for start, end in pairwise(bounds))
+        batches = pool.share(job.measure_all, tasks)
+
+    by_index: dict[int, PointResult] = {}
+    for batch in batches:
+        by_index.update(batch)
         if progress is not None:
-            progress(len(part))
+            progress(len(batch))
+    return [by_index[index] for index in range(len(by_index))]
 
 
-def _recount(survey: Survey, winner: int) -> Recount:
-    """Play the winner on dice that had no part in choosing it."""
-    assert survey.n is not None
-    seeds = np.random.SeedSequence(survey.seed).generate_state(_REPEATS).tolist()
-    series, again, stderr = Series(), nan, nan
+def _recount(job: SweepJob, winner: int) -> Recount:
+    """Play the winner again, on dice that had no part in choosing it."""
+    assert job.n is not None
+    fresh_seed, *more_seeds = np.random.SeedSequence(job.seed).generate_state(_REPEATS).tolist()
+    series = Series()
 
     def play(seed: int, *, is_winner: bool = False) -> Results:
-        return survey._replace(seed=seed).play(winner, series, 1, is_winner=is_winner)[0]
+        results, _ = job._replace(seed=seed).simulate(winner, series, 1, is_winner=is_winner)
+        return results
 
+    value = nan
+    stderr = nan
     warnings: tuple[str, ...] = ()
     try:
-        # Only a run that starts from nothing can tell whether it has missed rare results.
-        warnings = play(survey.seed, is_winner=True).summary().warnings
+        # Only a run on a new engine can tell whether it has missed rare results.
+        warnings = play(job.seed, is_winner=True).summary().warnings
         series.forget()
-        fresh = play(seeds[0])
-        warnings = warnings or fresh.summary().warnings
-        again, stderr, _ = survey.rule.score(fresh, sampled=True)
-        if isnan(stderr) and survey.n > 1:
-            others = [survey.rule.score(play(seed), sampled=True).value for seed in seeds[1:]]
+        fresh = play(fresh_seed)
+        if not warnings:
+            warnings = fresh.summary().warnings
+        value, stderr, _ = job.scorer.score(fresh, sampled=True)
+        if isnan(stderr) and job.n > 1:
+            repeats = [job.scorer.score(play(seed), sampled=True).value for seed in more_seeds]
             with np.errstate(invalid="ignore"):
-                stderr = float(np.std([again, *others], ddof=1))
+                stderr = float(np.std([value, *repeats], ddof=1))
     except Exception as error:
         warnings += (f"It could not be measured again: {error}",)
     series.forget()
-    return Recount(survey.n, survey.seed, seeds[0], normal(again, stderr), warnings)
+    return Recount(job.n, job.seed, fresh_seed, normal(value, stderr), warnings)
