@@ -209,7 +209,7 @@ def values_by_factoring(chances: Sparse, rewards: Floats) -> Floats:
 
     # Only the nodes that others lead to need equations. The rest follow from those.
     inner, outer_layers = _peel(chances)
-    values = np.zeros_like(rewards)
+    values: Floats = np.zeros_like(rewards)
     if len(inner):
         equations = (eye_array(len(inner)) - chances[inner][:, inner]).tocsc()
         try:

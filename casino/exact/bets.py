@@ -13,7 +13,7 @@ from casino._engine.probe import Position
 from casino._stats import absorbing
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result
 from casino.core._dealer import dealer
-from casino.core._dealer.layout import DECIDED, Layout, Wager
+from casino.core._dealer.layout import DECIDED, Wager
 from casino.core._dealer.phase import occasion_of
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game, rulebook
@@ -223,7 +223,7 @@ def _follow_bet(
     :returns: The chance of each end; the mean number of events; and the least stake that is paid
         in full by every bet that this one becomes.
     """
-    first_layout: Layout = {}
+    first_layout: dict[str, Wager] = {}
     for name in (bet.base, bet.name):
         if name:
             rule = game.bet(name)

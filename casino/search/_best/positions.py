@@ -178,9 +178,8 @@ class PositionGraph:
             if weight:
                 decisions = tuple(wager.bet.settle(event, state) for wager in layout.values())
                 next_state, _, _ = occasion_of(self.game, state, event).turn(state)
-                effect = next_state, decisions
-                examples.setdefault(effect, event)
-                weights[effect] += weight
+                examples.setdefault((next_state, decisions), event)
+                weights[next_state, decisions] += weight
 
         total = sum(self.game.events.values())
         classes = []

@@ -180,7 +180,7 @@ class SizeEstimator:
 
     def _money_step(self, unit: int) -> int:
         """What every gain and loss is a multiple of."""
-        nets = set()
+        nets: set[int] = set()
         for (_, bet), decisions in self._decisions.items():
             least_stake = lcm(unit, bet.parts)
             # A few stakes are enough to show how wins are rounded.

@@ -118,7 +118,7 @@ def _chain(lookahead: Lookahead, choices: Ints) -> Sparse:
     chances = []
     sources = []
     targets = []
-    for index in range(lookahead.chance.shape[1]):
+    for index in range(len(lookahead.chance[0])):
         chance = lookahead.chance[positions, index]
         row = lookahead.next_row[positions, index]
         column = cells % width + lookahead.shift[positions, index]

@@ -85,7 +85,9 @@ class Card:
         step = self._policy.amounts.step
         unit = self._policy.unit if self._policy.unit % step == 0 else step
         span = len(self.lines) * step
-        gaps = (unit * digit * 10**power for power in range(9) for digit in (1, 2, 3, 5))
+        gaps: Iterator[int] = (
+            unit * digit * 10**power for power in range(9) for digit in (1, 2, 3, 5)
+        )
         return next(gap for gap in gaps if span <= gap * most_rows)
 
     def _entry(self, lookahead: Lookahead, equity: int) -> CardEntry:
