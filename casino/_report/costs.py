@@ -45,6 +45,12 @@ class Cost:
             figures["stderr"] = defined(self.stderr)
         return figures
 
+    def __repr__(self) -> str:
+        figures = f"wagered={self.wagered:.6g}, loss={self.loss:.6g}, edge={self.edge:.6g}"
+        if self.stderr:
+            figures += f", stderr={self.stderr:.2g}"
+        return f"Cost({figures})"
+
 
 class Costs(Printable, Mapping[str, Cost]):
     """A mapping of each bet that was made to its :class:`Cost`, the costliest first. Print it for
