@@ -39,8 +39,8 @@ The files, in reading order:
 ``ranges``         Playing a range of sessions in one process.
 ``fallback``       Sending a run to the table.
 ``workers/``       Sharing a run among processes.
-``series``         Reusing an engine from one run to the next.
-``seen``           The range of stakes on each bet, for the report.
+``engine_cache``   Reusing an engine from one run to the next.
+``stake_ranges``   The range of stakes on each bet, for the report.
 ``guards``         The warning that a strategy hides its own ruin.
 ``slow_reasons``   The sentences that say why a run was slow.
 ``error_notes``    Telling the user in which session an error arose.

@@ -7,7 +7,7 @@ run has cost, and may give way to another. A batch that was cut short is then pl
 from casino._engine import checks
 from casino._engine.chain.engine import ChainEngine
 from casino._engine.chain.walk import WIDTH
-from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.job import Job, RunRecord, StrategyEntry
 from casino._engine.protocol import ChangeEngine, Engine, RunCosts
 from casino._engine.table import TableEngine
 from casino._engine.tree.engine import TreeEngine
@@ -40,15 +40,15 @@ def likely_length(stops: Stops) -> int:
 
 
 class AdaptiveEngine:
-    """Plays one contender's sessions on whichever engine seems quickest so far.
+    """Plays one entry's sessions on whichever engine seems quickest so far.
 
     :param sessions: How many sessions it can expect to play in all.
     """
 
     width = WIDTH
 
-    def __init__(self, job: Job, contender: Contender, sessions: int) -> None:
-        self._table = TableEngine(job, contender)
+    def __init__(self, job: Job, entry: StrategyEntry, sessions: int) -> None:
+        self._table = TableEngine(job, entry)
         self.freezer = self._table.freezer
         self.seen = self._table.seen
         # A stack, whose top engine plays. The table stays at the bottom for the whole run.
@@ -57,7 +57,7 @@ class AdaptiveEngine:
         self._sessions_wanted = sessions
         self._sessions_played = 0
         self._events_played = 0
-        self._session_length = likely_length(Stops.of(job.game, contender.session))
+        self._session_length = likely_length(Stops.of(job.game, entry.session))
         self._batch_size = _FIRST_BATCH
 
         # The counts of engines that have been dropped.
@@ -110,10 +110,10 @@ class AdaptiveEngine:
         if self._may_hide_ruin or record.aggregate.sums["ended", Stop.LEFT]:
             record.idle = None
 
-    def reuse_for(self, job: Job, contender: Contender) -> None:
+    def reuse_for(self, job: Job, entry: StrategyEntry) -> None:
         """Go on to another run, as :meth:`Engine.reuse_for` does."""
         for engine in self._engines:
-            engine.reuse_for(job, contender)
+            engine.reuse_for(job, entry)
         # The new run counts its misses from zero.
         self._earlier_misses -= self.misses
 

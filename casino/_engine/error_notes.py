@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from casino._engine.chain.arrays import TooRich
-from casino._engine.memory.faults import NeedsTable, PlaysDiffer
+from casino._engine.memory.problems import NeedsTable, PlaysDiffer
 from casino._engine.protocol import ChangeEngine
 
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from casino._engine.probe import Position
 from casino.core import Bet, Game, RandomEvent
+from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import Layout
-from casino.core._dealer.phase import occasion_of
 from casino.core.game import events_that_matter
 
 #: For each event, the set of events in its class. A set is a bit mask, with a bit for each event.
@@ -97,7 +97,7 @@ class EventClasses:
         return partition
 
     def _effect_on_game(self, state: Any, event: RandomEvent) -> Hashable:
-        next_state, _, hand_ended = occasion_of(self._game, state, event).turn(state)
+        next_state, _, hand_ended = event_cache(self._game, state, event).turn(state)
         return next_state, hand_ended
 
 

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from casino._engine import slow_reasons
 from casino._engine.chain.arrays import TooRich
 from casino._engine.job import Job
-from casino._engine.memory import faults
-from casino._engine.memory.faults import NeedsTable, PlaysDiffer
+from casino._engine.memory import problems
+from casino._engine.memory.problems import NeedsTable, PlaysDiffer
 from casino._engine.ranges import Progress, RangeResult, play_range_with
 from casino._engine.table import TableEngine
 from casino.core.strategy import describe
@@ -34,9 +34,9 @@ def with_fallback(
     """
     if job.engine != "table" and not job.automatic:
         # The user named a fast engine, so no other may take its place.
-        return _warn_of_changes(job, play(job), faults.changed_by_trials)
+        return _warn_of_changes(job, play(job), problems.changed_by_trials)
 
-    tables = [TableEngine(job, contender) for contender in job.contenders]
+    tables = [TableEngine(job, entry) for entry in job.entries]
 
     def play_at_local_tables(reason: str) -> RangeResult:
         """Play in this process, so that all the sessions see the same outside state."""
@@ -52,7 +52,7 @@ def with_fallback(
     asks_for_one_table = job.engine == "table" and not uses_workers
     if any(early_changes) or asks_for_one_table:
         result = play_at_local_tables(slow_reasons.OUTSIDE)
-        return _warn_of_changes(job, result, faults.changed_at_table)
+        return _warn_of_changes(job, result, problems.changed_at_table)
 
     try:
         result = _play_or_retry_at_the_table(job, play)
@@ -61,19 +61,19 @@ def with_fallback(
         for record, table in zip(result.records, tables, strict=True):
             if table.freezer.name == difference.strategy:
                 record.warnings.add(difference.as_warning())
-        return _warn_of_changes(job, result, faults.changed_late)
+        return _warn_of_changes(job, result, problems.changed_late)
 
     # A worker reports a change in its record. A change in this process shows at the table.
     late_changes = [
-        record.changed or table.freezer.outside.changed()
+        record.outside_change or table.freezer.outside.changed()
         for record, table in zip(result.records, tables, strict=True)
     ]
     if any(late_changes):
         result = play_at_local_tables(slow_reasons.OUTSIDE)
         for record, changed in zip(result.records, late_changes, strict=True):
             if changed:
-                record.changed = changed
-    return _warn_of_changes(job, result, faults.changed_late)
+                record.outside_change = changed
+    return _warn_of_changes(job, result, problems.changed_late)
 
 
 def _play_or_retry_at_the_table(job: Job, play: Callable[[Job], RangeResult]) -> RangeResult:
@@ -94,7 +94,7 @@ def _warn_of_changes(
     job: Job, result: RangeResult, make_warning: Callable[[str, str], str]
 ) -> RangeResult:
     """Add a warning for each strategy that changed something outside itself. Returns ``result``."""
-    for record, contender in zip(result.records, job.contenders, strict=True):
-        if record.changed:
-            record.warnings.add(make_warning(describe(contender.strategy), record.changed))
+    for record, entry in zip(result.records, job.entries, strict=True):
+        if record.outside_change:
+            record.warnings.add(make_warning(describe(entry.strategy), record.outside_change))
     return result

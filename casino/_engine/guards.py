@@ -123,7 +123,7 @@ def _lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool
             if probe.high == inf:
                 # No larger amount would change the play.
                 break
-            if probe.counted:
+            if probe.read_exact_cash:
                 # The strategy read the exact amount, so probe.high is only one chip more.
                 equity = int(max(probe.high, equity * _RAISE_FACTOR))
             else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import attrs
 
 from casino._engine import checks
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._stats.aggregate import Aggregate, Batch
 from casino._stats.census import Census
 from casino._stats.trace import Step
@@ -13,7 +13,7 @@ from casino.core import Game, Session
 from casino.core.strategy import AnyStrategy
 
 
-class Contender(NamedTuple):
+class StrategyEntry(NamedTuple):
     """One of the strategies in a run, with its bankroll and its stops."""
 
     strategy: AnyStrategy
@@ -21,10 +21,10 @@ class Contender(NamedTuple):
 
 
 class Job(NamedTuple):
-    """A run to be played. All of its contenders meet the same events."""
+    """A run to be played. All of its entries meet the same events."""
 
     game: Game
-    contenders: tuple[Contender, ...]
+    entries: tuple[StrategyEntry, ...]
     seed: int
     #: ``"table"``, ``"numpy"`` or ``"numba"``.
     engine: str
@@ -40,10 +40,10 @@ class Job(NamedTuple):
 
 @attrs.define
 class RunRecord:
-    """What one contender did in some of the sessions of a run."""
+    """What one entry did in some of the sessions of a run."""
 
     aggregate: Aggregate
-    seen: StakesSeen = attrs.Factory(StakesSeen)
+    seen: StakeRanges = attrs.Factory(StakeRanges)
     #: The figures of each session, if the job keeps them.
     batches: list[Batch] = attrs.Factory(list)
     #: How many steps before a stop were worked out, rather than looked up.
@@ -53,7 +53,7 @@ class RunRecord:
     #: What the user should know about the strategy, in sentences.
     warnings: set[str] = attrs.Factory(set)
     #: The name of something outside the strategy that changed during the run.
-    changed: str | None = None
+    outside_change: str | None = None
     #: For each sampled session that ended idle, the number of events before its last play.
     #: It is ``None`` if some may have ended idle, but the engine did not record which.
     idle: dict[int, int] | None = attrs.Factory(dict)
@@ -69,7 +69,7 @@ class RunRecord:
         self.misses += other.misses
         self.traces = _first_steps(self.traces + other.traces)
         self.warnings |= other.warnings
-        self.changed = self.changed or other.changed
+        self.outside_change = self.outside_change or other.outside_change
         if self.idle is None or other.idle is None:
             self.idle = None
         else:

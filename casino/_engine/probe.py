@@ -10,8 +10,8 @@ from enum import IntEnum
 from math import inf
 from typing import Any, NamedTuple, NoReturn
 
-from casino._engine.memory.faults import NeedsTable
 from casino._engine.memory.freezer import Memory, StrategyFreezer
+from casino._engine.memory.problems import NeedsTable
 from casino._engine.session_run import PLAYER, take_session_turn
 from casino.core import Game, Player, RandomEvent, Stop
 from casino.core._dealer.account import Account
@@ -92,7 +92,7 @@ class Probe(PlayerState):
         self.stops = stops
         self.player = Player(self)
         #: Whether any play has read the exact amount of cash.
-        self.counted = False
+        self.read_exact_cash = False
         self._used_random = False
 
     def set_situation(self, settled: Settled, equity: int) -> None:
@@ -160,7 +160,7 @@ class Probe(PlayerState):
         """The exact cash. The interval shrinks to this one amount."""
         self.low = self.cash + self.held
         self.high = self.low + 1
-        self.counted = True
+        self.read_exact_cash = True
         return super().count_cash()
 
     @property

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from casino._engine.job import Contender, Job
+from casino._engine.job import Job, StrategyEntry
 from casino._stats.aggregate import Batch
 from casino._stats.trace import Step
 
@@ -75,7 +75,7 @@ class Engine(Protocol):
         :raises PlaysDiffer: If the strategy plays those sessions differently at the table.
         """
 
-    def reuse_for(self, job: Job, contender: Contender) -> None:
+    def reuse_for(self, job: Job, entry: StrategyEntry) -> None:
         """Go on to another run, and keep what has been learnt.
 
         The seed and the stops may differ. The game, the strategy and ``Stops.terms`` may not.

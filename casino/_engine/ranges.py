@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol, TypeAlias
 from casino._engine.adaptive import AdaptiveEngine
 from casino._engine.chain.engine import loop_for
 from casino._engine.compiled import BrokenNumba, NoNumba
-from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.job import Job, RunRecord, StrategyEntry
 from casino._engine.memory.freezer import StrategyFreezer
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import BLOCK, spans
 from casino._engine.table import TableEngine
 from casino._stats.aggregate import Aggregate, Batch, dot
@@ -24,13 +24,13 @@ _SLOWEST_FIRST = ("table", "numpy", "numba")
 
 
 class Runner(Protocol):
-    """Plays one contender for a whole run: a ``TableEngine`` alone, or an ``AdaptiveEngine``.
+    """Plays one entry for a whole run: a ``TableEngine`` alone, or an ``AdaptiveEngine``.
 
     Its name, width, misses and ``play`` mean what they do in an ``Engine``.
     """
 
     freezer: StrategyFreezer
-    seen: StakesSeen
+    seen: StakeRanges
     width: int
 
     @property
@@ -47,19 +47,19 @@ class Runner(Protocol):
 class RangeResult(NamedTuple):
     """The results of a range of sessions."""
 
-    #: One for each contender.
+    #: One for each entry.
     records: list[RunRecord]
-    #: For each pair of contenders, the sum of the products of their final bankrolls.
+    #: For each pair of entries, the sum of the products of their final bankrolls.
     #: A comparison needs it for the covariance of the two.
     products: Counter[tuple[int, int]]
     #: The name of the engine that played.
     engine: str
     #: Why numba did not play, if it was chosen and is installed.
-    numba_fault: str | None
+    numba_error: str | None
 
 
 def slowest(*engines: str) -> str:
-    """The engine to report for a run in which contenders or workers used different engines."""
+    """The engine to report for a run in which entries or workers used different engines."""
     return min(engines, key=_SLOWEST_FIRST.index)
 
 
@@ -68,30 +68,30 @@ def play_range(
     first: int,
     last: int,
     progress: Progress | None = None,
-    make_adaptive: Callable[[Job, Contender, int], AdaptiveEngine] = AdaptiveEngine,
+    make_adaptive: Callable[[Job, StrategyEntry, int], AdaptiveEngine] = AdaptiveEngine,
 ) -> RangeResult:
-    """Play the sessions from ``first`` up to but not including ``last``, for every contender.
+    """Play the sessions from ``first`` up to but not including ``last``, for every entry.
 
-    :param make_adaptive: Gives the engine for a contender, unless the job asks for the table.
+    :param make_adaptive: Gives the engine for an entry, unless the job asks for the table.
     """
-    job, numba_fault = _without_unusable_numba(job)
+    job, numba_error = _without_unusable_numba(job)
     runners: list[Runner] = []
-    for contender in job.contenders:
+    for entry in job.entries:
         if job.engine == "table":
-            runners.append(TableEngine(job, contender))
+            runners.append(TableEngine(job, entry))
         else:
-            runners.append(make_adaptive(job, contender, last - first))
+            runners.append(make_adaptive(job, entry, last - first))
     result = play_range_with(runners, job, first, last, progress)
-    return result._replace(numba_fault=numba_fault)
+    return result._replace(numba_error=numba_error)
 
 
 def play_range_with(
     runners: Sequence[Runner], job: Job, first: int, last: int, progress: Progress | None
 ) -> RangeResult:
-    """Like :func:`play_range`, given a runner for each contender."""
+    """Like :func:`play_range`, given a runner for each entry."""
     records = []
-    for contender, runner in zip(job.contenders, runners, strict=True):
-        stops = Stops.of(job.game, contender.session)
+    for entry, runner in zip(job.entries, runners, strict=True):
+        stops = Stops.of(job.game, entry.session)
         records.append(RunRecord(Aggregate(stops), runner.seen))
     products: Counter[tuple[int, int]] = Counter()
 
@@ -107,7 +107,7 @@ def play_range_with(
     for runner, record in zip(runners, records, strict=True):
         _complete_record(runner, record)
     engine = slowest(*(runner.name for runner in runners))
-    return RangeResult(records, products, engine, numba_fault=None)
+    return RangeResult(records, products, engine, numba_error=None)
 
 
 def _play_block(
@@ -135,7 +135,7 @@ def _complete_record(runner: Runner, record: RunRecord) -> None:
     # The check repeats plays whose warnings are already in the record, so drop its own.
     with gathering():
         runner.complete_record(record)
-    record.changed = runner.freezer.outside.changed()
+    record.outside_change = runner.freezer.outside.changed()
     record.warnings.update(runner.freezer.warnings())
 
 
@@ -152,6 +152,6 @@ def _without_unusable_numba(job: Job) -> tuple[Job, str | None]:
     except NoNumba as error:
         if not job.automatic:
             raise
-        fault = str(error) if isinstance(error, BrokenNumba) else None
-        return job._replace(engine="numpy"), fault
+        message = str(error) if isinstance(error, BrokenNumba) else None
+        return job._replace(engine="numpy"), message
     return job, None

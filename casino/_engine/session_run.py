@@ -174,7 +174,7 @@ class SessionRun:
         player = self.player
         stops = self.stops
         source = self.source
-        totals = table_state.phase.book.totals
+        totals = table_state.cache.book.totals
         least_to_play = stops.least_to_play + stops.reserve
         is_observed = self.watch is not None or self.trace is not None
         # The stops need not be tested before the event with this number.
@@ -217,14 +217,14 @@ class SessionRun:
                 # This raises the error for a session that seems endless.
                 stops.room_after(table_state.number, stopped=False)
             event = self._next_observed_event() if is_observed else next(source)
-            phase = table_state.phase
-            occasion = phase.occasions.get(id(event)) or phase.occasion(event)
+            state_cache = table_state.cache
+            event_cache = state_cache.event_caches.get(id(event)) or state_cache.for_event(event)
             state = table_state.state
-            turn = occasion.known_turn or occasion.turn(state)
+            turn = event_cache.known_turn or event_cache.turn(state)
 
             # The bets are settled, unless this event is known to leave them all alone.
-            if totals or (wagers and not occasion.untouched.issuperset(wagers.values())):
-                kept, rulings, travellers = occasion.decide(state, wagers, totals)
+            if totals or (wagers and not event_cache.untouched.issuperset(wagers.values())):
+                kept, rulings, travellers = event_cache.decide(state, wagers, totals)
                 equity = self.equity + player_state.collect(kept, rulings, travellers)
                 self.equity = equity
                 if equity > self.peak:
@@ -238,7 +238,7 @@ class SessionRun:
             # The game moves to its next state.
             table_state.event = event
             table_state.before = state
-            table_state.state, table_state.phase, table_state.hand_ended = turn
+            table_state.state, table_state.cache, table_state.hand_ended = turn
             table_state.number = number
             self.events = number
             hand_ended = table_state.hand_ended
@@ -282,9 +282,9 @@ class SessionRun:
         # This raises an error if the run-out seems endless.
         self.stops.room_after(table_state.number, stopped=True)
         event = self._next_event()
-        occasion = table_state.phase.occasion(event)
-        turn = occasion.turn(state)
-        totals = table_state.phase.book.totals
-        kept, rulings, travellers = occasion.decide(state, player_state.wagers, totals)
+        event_cache = table_state.cache.for_event(event)
+        turn = event_cache.turn(state)
+        totals = table_state.cache.book.totals
+        kept, rulings, travellers = event_cache.decide(state, player_state.wagers, totals)
         self.equity += player_state.collect(kept, rulings, travellers)
         table_state.move_on(event, turn)

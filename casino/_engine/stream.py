@@ -48,7 +48,7 @@ class Columns:
     """
 
     def __init__(self, game: Game) -> None:
-        weighted_events = rulebook(game).in_full
+        weighted_events = rulebook(game).weighted_events
         self.events = [event for event, _ in weighted_events]
         self.weights = [weight for _, weight in weighted_events]
         self.total = sum(self.weights)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from casino._engine import checks, guards, slow_reasons
 from casino._engine.chain.arrays import NEVER
 from casino._engine.error_notes import note_session_on_error
-from casino._engine.job import Contender, Job, RunRecord
-from casino._engine.memory import faults
+from casino._engine.job import Job, RunRecord, StrategyEntry
+from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import attribute_added_to
 from casino._engine.protocol import Findings, RunCosts
-from casino._engine.seen import StakesSeen
 from casino._engine.session_run import SessionRun
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import sessions
 from casino._stats.aggregate import STOPS, Batch
 from casino._stats.census import Census, count_steps
@@ -40,11 +40,11 @@ class TableEngine:
     name = "table"
     width = 256
 
-    def __init__(self, job: Job, contender: Contender) -> None:
+    def __init__(self, job: Job, entry: StrategyEntry) -> None:
         self.job = job
-        self.contender = contender
-        self.freezer = StrategyFreezer(contender.strategy)
-        self.seen = StakesSeen()
+        self.entry = entry
+        self.freezer = StrategyFreezer(entry.strategy)
+        self.seen = StakeRanges()
         self.census = Census()
         #: The table looks nothing up, so every event before a stop is a miss.
         self.misses = 0
@@ -83,9 +83,9 @@ class TableEngine:
         slow_reason = self.job.why_table or slow_reasons.ASKED_FOR
         return Findings(self._traces, slow_reason, may_hide_ruin=False)
 
-    def reuse_for(self, job: Job, contender: Contender) -> None:
+    def reuse_for(self, job: Job, entry: StrategyEntry) -> None:
         self.job = job
-        self.contender = contender
+        self.entry = entry
 
     def release(self) -> None:
         """The table stores no steps, so there is nothing to free."""
@@ -130,7 +130,7 @@ class TableEngine:
     def _start_session(self, number: int, events: Iterable[RandomEvent]) -> SessionRun:
         luck = str((self.job.seed, number))
         strategy = self.freezer.fresh()
-        session_run = SessionRun(self.job.game, strategy, self.contender.session, events, luck=luck)
+        session_run = SessionRun(self.job.game, strategy, self.entry.session, events, luck=luck)
         if self._room_for_traces > 0 or self.job.census:
             session_run.trace = []
         return session_run
@@ -156,7 +156,7 @@ class TableEngine:
 
         attribute = attribute_added_to(session_run.player)
         if attribute:
-            self._warnings.add(faults.kept_on_player(self.freezer.name, attribute))
+            self._warnings.add(problems.kept_on_player(self.freezer.name, attribute))
 
         trace = session_run.trace
         if trace is None:

@@ -4,7 +4,7 @@ In reading order:
 
 - ``render``: lays out rows of text.
 - ``printable``: the base classes of the results that print themselves.
-- ``report``: what a report on a session says, whether the session was simulated or solved.
+- ``session_report``: what a report on a session says, whether it was simulated or solved.
 - ``costs``: the table of what each bet costs.
 """
 

@@ -8,7 +8,7 @@ import attrs
 
 from casino._report import render
 from casino._report.printable import Block, Columns, Printable
-from casino._report.report import defined
+from casino._report.session_report import finite_or_none
 from casino.core.frozen import FrozenDict, default_if_unset
 from casino.core.game import ByBet, Game
 
@@ -40,9 +40,9 @@ class Cost:
         :returns: ``wagered``, ``loss`` and ``edge``, which is ``None`` if nothing was wagered.
             An estimate has its ``stderr`` too.
         """
-        figures = {"wagered": self.wagered, "loss": self.loss, "edge": defined(self.edge)}
+        figures = {"wagered": self.wagered, "loss": self.loss, "edge": finite_or_none(self.edge)}
         if self.stderr:
-            figures["stderr"] = defined(self.stderr)
+            figures["stderr"] = finite_or_none(self.stderr)
         return figures
 
     def __repr__(self) -> str:

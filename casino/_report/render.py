@@ -16,7 +16,7 @@ _LEAST_TEXT_WIDTH = 40
 _GAP = "  "
 
 
-def printable(text: str) -> str:
+def escape_controls(text: str) -> str:
     """A user's text with its control characters escaped, so that a terminal will not obey them."""
     characters = []
     for character in text:
@@ -30,13 +30,13 @@ def printable(text: str) -> str:
 
 def as_text(rows: Rows) -> str:
     """The labels in a column, each with its text wrapped beside it."""
-    label_width = max(len(printable(label)) for label, _ in rows) + len(_GAP)
+    label_width = max(len(escape_controls(label)) for label, _ in rows) + len(_GAP)
     paragraphs = []
     for label, text in rows:
         paragraph = fill(
-            printable(text),
+            escape_controls(text),
             width=max(_LINE_WIDTH, label_width + _LEAST_TEXT_WIDTH),
-            initial_indent=printable(label).ljust(label_width),
+            initial_indent=escape_controls(label).ljust(label_width),
             subsequent_indent=" " * label_width,
             break_on_hyphens=False,
         )
@@ -46,7 +46,7 @@ def as_text(rows: Rows) -> str:
 
 def as_columns(rows: Sequence[Sequence[str]]) -> str:
     """A table, with its first column aligned to the left and the others to the right."""
-    safe_rows = [[printable(cell) for cell in row] for row in rows]
+    safe_rows = [[escape_controls(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*safe_rows, strict=True)]
     lines = []
     for row in safe_rows:

@@ -88,7 +88,7 @@ def expected(game: Game, visits: Iterable[tuple[Any, Layout, float]]) -> Census:
 
     :param visits: Each has a state, a layout, and the mean number of events that find them so.
     """
-    weighted_events = rulebook(game).in_full
+    weighted_events = rulebook(game).weighted_events
     events = [event for event, _ in weighted_events]
     weights = np.array([weight for _, weight in weighted_events])
     chances = weights / sum(game.events.values())
@@ -110,7 +110,7 @@ def priced(
     theory = theory_of(game, limit)
     counts_of: dict[Standing, Floats] = defaultdict(lambda: np.zeros(len(theory.events)))
     for (standing, event, _), times in census.items():
-        counts_of[standing][theory.place_of(event)] += times
+        counts_of[standing][theory.index_of(event)] += times
 
     # For each bet, a term in chips for each of its standings.
     wagered = defaultdict(list)

@@ -173,7 +173,7 @@ def _expected(theory: Theory, trace: list[Step]) -> Expected:
     # The bets that have had their chance to be counted as long shots, and are still undecided.
     counted: set[str] = set()
     for state, layout, event in trace:
-        event_index = theory.place_of(event)
+        event_index = theory.index_of(event)
         layout_luck = np.zeros(len(theory.events))
         still_counted = set()
         for name, wager in layout.items():

@@ -93,7 +93,7 @@ class Theory:
         self._mean_and_variance = lru_cache(100_000)(self._find_mean_and_variance)
         self._prospect = lru_cache(20_000)(self._find_prospect)
 
-    def place_of(self, event: RandomEvent) -> int:
+    def index_of(self, event: RandomEvent) -> int:
         """The index of an event in ``events``."""
         return self._event_indexes.get((event, event.name), self._event_indexes[event])
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.cli import output, run_options
 from casino.cli.house import game_argument, rules_options
 from casino.core import Amount, Bet, CasinoError, Game, Player, Session, money
@@ -76,7 +76,7 @@ def _advice(plan: "Plan", player: Player) -> str:
         moves.append(player.game.event_noun)
     else:
         moves.append(_with_nothing_up(plan, player))
-    return printable(f"Best for {plan.session.target:f}: {', then '.join(moves)}")
+    return escape_controls(f"Best for {plan.session.target:f}: {', then '.join(moves)}")
 
 
 def _moves_down(player: Player, wanted: Mapping[str, Decimal]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.cli import felt
 from casino.cli.games import family_of
 from casino.core import Game, Player, RandomEvent, Table
@@ -92,7 +92,7 @@ class Croupier:
         results = table.recent[-_RESULTS_SHOWN:]
         if results:
             listed = " ".join(map(str, results))
-            lines.append(f"Last {table.game.event_noun}s: {printable(listed)}")
+            lines.append(f"Last {table.game.event_noun}s: {escape_controls(listed)}")
         lines.append(str(self.player))
         return "\n".join(lines)
 
@@ -162,7 +162,7 @@ class Croupier:
 
 def _as_the_game_spells_it(typed: str, game: Game) -> str:
     """Restore the capitals and spaces of an event's name, which typed text has lost."""
-    names = rulebook(game).events_called
+    names = rulebook(game).events_named
     if typed in names:
         return typed
     for name in names:
@@ -187,7 +187,7 @@ def _example_result(game: Game) -> str:
     if family in _EXAMPLES:
         _, result = _EXAMPLES[family]
         # A user's subclass may have other events.
-        if result in rulebook(game).events_called:
+        if result in rulebook(game).events_named:
             return result
     first_event: RandomEvent = next(iter(game.events))
     return first_event.name

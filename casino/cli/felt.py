@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import click
 
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.core import Area, Player
 from casino.core.felt import felt_of
 
@@ -70,7 +70,7 @@ def _text(player: Player, name: str, area: Area) -> str:
     if is_pocket:
         # A pocket has no room for an amount, so a star marks the chips.
         return f"{area.label}*" if has_chips else area.label
-    title = printable(name.upper())
+    title = escape_controls(name.upper())
     if not has_chips:
         return title
     if player.is_working(name):

@@ -169,7 +169,7 @@ def _print_text(game: Game, log: "Log[Any]", answer: str) -> None:
     if log.passed_over_count > _MOST_SHOWN:
         lines.append(f"Passed over {log.passed_over_count - _MOST_SHOWN:,} more lines")
     lines += [f"Skipped {line}" for line in log.skipped]
-    click.echo("\n".join([*map(render.printable, lines), "", answer]))
+    click.echo("\n".join([*map(render.escape_controls, lines), "", answer]))
 
 
 COMMANDS = replay, fairness

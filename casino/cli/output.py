@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from casino._report import render, report
+from casino._report import render, session_report
 from casino.cli.house import Command
 from casino.core._saving import files
 from casino.core.money import positive
@@ -113,7 +113,7 @@ class Delivery(NamedTuple):
 
         why_slow = getattr(answer, "why_slow", None)
         if why_slow:
-            click.echo(f"casino: this was slow: {render.printable(why_slow)}", err=True)
+            click.echo(f"casino: this was slow: {render.escape_controls(why_slow)}", err=True)
         # A simulation's report belongs to its summary. Every other answer has its own.
         figures = answer.summary() if hasattr(answer, "summary") else answer
         if self.as_json:
@@ -137,7 +137,7 @@ class Delivery(NamedTuple):
         for name, table in costs.items():
             click.echo()
             if name is not None:
-                click.echo(render.printable(name))
+                click.echo(render.escape_controls(name))
             click.echo(str(table))
 
 
@@ -173,8 +173,8 @@ def histogram(answer: Any) -> str:
 def _range_label(low: float, high: float) -> str:
     """``90 to 110``, or one amount if both ends are the same to two decimals."""
     if round(float(low), 2) == round(float(high), 2):
-        return report.amount_text(low)
-    return f"{report.amount_text(low)} to {report.amount_text(high)}"
+        return session_report.amount_text(low)
+    return f"{session_report.amount_text(low)} to {session_report.amount_text(high)}"
 
 
 def draw(path: Path, answer: object, pictures: tuple[str, ...]) -> None:

@@ -11,7 +11,7 @@ import click
 from click.core import ParameterSource
 
 from casino import craps, roulette
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.cli import best, house, output, run_options
 from casino.cli.croupier import Croupier
 from casino.cli.games import family_of
@@ -94,7 +94,7 @@ def _read_line() -> str:
 
 
 def _refusal_text(refusal: CasinoError) -> str:
-    text = f"No: {printable(str(refusal))}"
+    text = f"No: {escape_controls(str(refusal))}"
     if isinstance(refusal, BetRefused) and refusal.reason is Reason.UNKNOWN_BET:
         text += " (try 'bets', or 'help')"
     return text
@@ -106,7 +106,7 @@ def _save_and_show(croupier: Croupier, said: object, save: SaveFile | None) -> N
         save.write(croupier.table.dumps())
     click.echo(croupier.picture())
     if said:
-        click.echo("\n".join(map(printable, str(said).splitlines())))
+        click.echo("\n".join(map(escape_controls, str(said).splitlines())))
     if croupier.adviser:
         click.echo(croupier.adviser(croupier.player))
 
@@ -116,7 +116,7 @@ def _leave(croupier: Croupier, save: SaveFile | None) -> None:
     if save is not None:
         # The file may have been changed or removed since the last move.
         save.write(croupier.table.dumps())
-        lines.append(f"Saved in {printable(str(save.path))}")
+        lines.append(f"Saved in {escape_controls(str(save.path))}")
     click.echo("\n".join(lines))
 
 
@@ -160,7 +160,7 @@ def _resume(game: Game, save: Path, text: str) -> tuple[Table, Player]:
     if len(table.players) != 1:
         raise BadValue(f"{save} has {len(table.players)} players, and this table seats one")
 
-    message = f"Resumed from {printable(str(save))}"
+    message = f"Resumed from {escape_controls(str(save))}"
     unused_flags = [f"--{name}" for name in ("bankroll", "seed") if name in typed]
     if unused_flags:
         message += f", not from {' and '.join(unused_flags)}"

@@ -14,7 +14,7 @@ from typing import NoReturn
 import click
 
 from casino import __version__
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.cli import best, logs, play, questions, sweeping
 from casino.core import CasinoError
 from casino.craps import rounds as classic
@@ -141,5 +141,5 @@ def _place_in_users_code(error: Exception) -> str:
 def _fail(message: str, status: int) -> int:
     """Print the message as one line on stderr, and return the status."""
     one_line = " ".join(message.split())
-    click.echo(f"casino: {printable(one_line)}", err=True)
+    click.echo(f"casino: {escape_controls(one_line)}", err=True)
     return status

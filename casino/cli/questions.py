@@ -48,7 +48,7 @@ def compare(
     game: Game, strategies: tuple[str, ...], session: Session, delivery: Delivery, **sample: Any
 ) -> None:
     from casino import sim
-    from casino.sim.run import MOST_KEPT
+    from casino.sim.run import MOST_SESSIONS_KEPT
 
     has_repeats = len(set(strategies)) < len(strategies)
     if len(strategies) < 2 or has_repeats:
@@ -56,7 +56,7 @@ def compare(
     by_name = {name: catalogue.strategy(name, game) for name in strategies}
     # To see what luck the strategies shared, any figure but the net needs each session's results.
     needs_pairing = sample["by"] != "net"
-    can_keep_all = sample["n"] * len(by_name) <= MOST_KEPT
+    can_keep_all = sample["n"] * len(by_name) <= MOST_SESSIONS_KEPT
     per_session = bool(delivery.out) or (needs_pairing and can_keep_all)
     with output.progress_bar(sample["n"]) as progress, gathering():
         compared = sim.compare(

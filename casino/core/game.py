@@ -240,7 +240,7 @@ class Game(ABC, Generic[StateT, EventT]):
         book = self._rulebook
         if isinstance(name, str) and name in book.bets:
             return book.bets[name]
-        spread = book.spread_called(name)
+        spread = book.spread_named(name)
         if spread:
             members = ", ".join(book.members(spread))
             message = f"{spread} is a spread, and one bet is needed here: {members}"
@@ -275,7 +275,7 @@ class Game(ABC, Generic[StateT, EventT]):
         :returns: A sentence or two: when it is made, what wins, and what this house pays.
         :raises BetRefused: If this house has no such bet.
         """
-        if self._rulebook.spread_called(name):
+        if self._rulebook.spread_named(name):
             return self._rulebook.spread(name).in_words()
         bet = self.bet(name)
         sentences = [bet.in_words(self)]
@@ -292,7 +292,7 @@ class Game(ABC, Generic[StateT, EventT]):
             if which not in self.events:
                 raise BadValue(f"{which!r} is not of this game's making; use game.event(name)")
             return which  # type: ignore[return-value]
-        found: list[Any] = self._rulebook.events_called.get(options.event_name(which), [])
+        found: list[Any] = self._rulebook.events_named.get(options.event_name(which), [])
         if len(found) > 1:
             raise BadValue(f"several events are called {quote(which)}; give the event itself")
         if not found:
@@ -534,7 +534,7 @@ def events_that_matter(game: Game) -> list[tuple[RandomEvent, int]]:
     """
     book = rulebook(game)
     if book.has_own_code:
-        return book.in_full
+        return book.weighted_events
     return list(game.events.items())
 
 

@@ -13,8 +13,8 @@ from typing import Any, Generic, TypeVar, overload
 from casino.core._compat import pickles
 from casino.core._compat.own_names import yielding_property
 from casino.core._dealer import dealer, orders, pressing
+from casino.core._dealer.caches import cache_key
 from casino.core._dealer.layout import Layout, Wager
-from casino.core._dealer.phase import question_about
 from casino.core._dealer.stakes import stakes_of
 from casino.core._dealer.state import SOME_BET, PlayerState
 from casino.core._rules.spread import Spread
@@ -93,19 +93,19 @@ class Player(Generic[StateT, EventT, GameT]):
     @property
     def bankroll(self) -> Decimal:
         """Chips in hand."""
-        return self._table_state.phase.book.money(self._player_state.count_cash())
+        return self._table_state.cache.book.money(self._player_state.count_cash())
 
     @yielding_property
     def spendable(self) -> Decimal:
         """Chips in hand that may be staked: the :attr:`bankroll`, less a session's hard floor."""
-        return self._table_state.phase.book.money(self._player_state.spendable())
+        return self._table_state.cache.book.money(self._player_state.spendable())
 
     @property
     def equity(self) -> Decimal:
         """Chips in hand, stakes, and commission paid in advance."""
         player_state = self._player_state
         chips = player_state.count_cash() + player_state.held
-        return self._table_state.phase.book.money(chips)
+        return self._table_state.cache.book.money(chips)
 
     @property
     def bets(self) -> Mapping[str, Decimal]:
@@ -113,7 +113,7 @@ class Player(Generic[StateT, EventT, GameT]):
         wagers = self._player_state.wagers
         # A layout is replaced, never changed, so the same object means the same stakes.
         if self._shown[0] is not wagers:
-            self._shown = wagers, stakes_of(self._table_state.phase.book, wagers)
+            self._shown = wagers, stakes_of(self._table_state.cache.book, wagers)
         return self._shown[1]
 
     @property
@@ -162,11 +162,11 @@ class Player(Generic[StateT, EventT, GameT]):
 
         A bet also counts under the name that it was placed as: ``come 6`` counts as ``come``.
         """
-        return self._player_state.had(_WIN, self._table_state.phase.book.spread(name).members)
+        return self._player_state.had(_WIN, self._table_state.cache.book.spread(name).members)
 
     def lost(self, name: str) -> bool:
         """Like :meth:`won`: whether the last event took all or part of the bet of this ``name``."""
-        return self._player_state.had(_LOSE, self._table_state.phase.book.spread(name).members)
+        return self._player_state.had(_LOSE, self._table_state.cache.book.spread(name).members)
 
     def would_have_won(self, name: str) -> bool:
         """Whether a new, working bet of this ``name`` would have won the last event."""
@@ -211,7 +211,9 @@ class Player(Generic[StateT, EventT, GameT]):
         legal = {}
         for name, bet in self._game.bets.items():
             if not self._why_not_now(bet):
-                least, most = dealer.room(self._game, self._table_state.state, account, bet)
+                least, most = dealer.addable_range(
+                    self._game, self._table_state.state, account, bet
+                )
                 if least <= most:
                     legal[name] = self._in_money(bet, least, most)
         return ByBet(legal, self._game)
@@ -278,7 +280,7 @@ class Player(Generic[StateT, EventT, GameT]):
         if not isinstance(working, bool | None):
             raise BadValue(f"working must be True, False or None, not {quote(working)}")
         for wager in wagers:
-            account = dealer.call(self._game, account, wager, working)
+            account = dealer.set_working(self._game, account, wager, working)
         self._player_state.put(account)
 
     @overload
@@ -298,7 +300,7 @@ class Player(Generic[StateT, EventT, GameT]):
             bet is missing, a bet is under way, or the player cannot pay.
         :raises BetRefused: For an unknown bet, a bad amount, or one outside :meth:`limits`.
         """
-        book = self._table_state.phase.book
+        book = self._table_state.cache.book
         order = None
         if type(amount) is int and type(name) is str:
             # The commonest order of all is looked up here, to save a call.
@@ -337,7 +339,7 @@ class Player(Generic[StateT, EventT, GameT]):
         wins = pressing.wins_for(by, player_state.wagers, spread, player_state.settlements)
         # The terms are a cache key. They include the types, since True == 1 but is no amount.
         terms = by, up_to, wins, (type(by), type(up_to))
-        order = orders.read(self._table_state.phase.book, orders.Press, name, terms)
+        order = orders.read(self._table_state.cache.book, orders.Press, name, terms)
         return player_state.carry_out(order)
 
     def say(self, phrase: str) -> None:
@@ -510,7 +512,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def _chips_for(self, amount: Amount) -> int:
         """The fewest chips that cover an amount."""
-        coin = self._table_state.phase.book.coin
+        coin = self._table_state.cache.book.coin
         number = exact(amount)
         if number < 0:
             raise BadValue(f"an amount must be 0 or more, not {amount}")
@@ -519,22 +521,22 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def _spread(self, name: str) -> Spread:
         """The bets that a name stands for. A single bet is a spread of one."""
-        return self._table_state.phase.book.spread(name)
+        return self._table_state.cache.book.spread(name)
 
     def _remembered(self, work_out: Callable[["Player", str], T], name: str) -> T:
         """Call ``work_out(self, name)`` through a cache.
 
         The answer must depend only on the game's state, and on the bets that the name involves.
         """
-        phase = self._table_state.phase
-        spread = phase.book.spread(name)
-        if self._player_state.left or not spread.may_be_remembered:
+        cache = self._table_state.cache
+        spread = cache.book.spread(name)
+        if self._player_state.left or not spread.may_be_cached:
             return work_out(self, name)
-        question = question_about((work_out, name), spread.depends_on, self._player_state.wagers)
-        answer: T | None = phase.answers.get(question)
+        key = cache_key((work_out, name), spread.depends_on, self._player_state.wagers)
+        answer: T | None = cache.answers.get(key)
         if answer is None:
             answer = work_out(self, name)
-            phase.book.memo.store(phase.answers, question, answer)
+            cache.book.memo.store(cache.answers, key, answer)
         return answer
 
     def _can_change(self, name: str) -> bool:
@@ -562,7 +564,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
         """The order to make a bet. Raises unless the rules allow it and the player can pay."""
-        order = orders.read(self._table_state.phase.book, orders.Add, name, amount)
+        order = orders.read(self._table_state.cache.book, orders.Add, name, amount)
         self._check_present()
         change = self._player_state.change_for(order)
         self._check_cost(change.cost, change.what)

@@ -14,10 +14,10 @@ import numpy as np
 
 from casino._engine.chain.arrays import Ints
 from casino._engine.chain.chain import Chain
-from casino._report import report
+from casino._report import session_report
 from casino._report.costs import Costs
 from casino._report.printable import Block, PrintableAtAPace
-from casino._report.report import percent
+from casino._report.session_report import percent
 from casino._stats import census
 from casino._stats.absorbing import Floats, Sparse
 from casino.core import CasinoError, Game, Session, Stop
@@ -167,7 +167,7 @@ class Answer(PrintableAtAPace):
     @property
     def quantiles(self) -> Mapping[float, float]:
         """Final equity at 1%, 5%, 25%, 50%, 75%, 95% and 99%."""
-        return {share: self.quantile(share) for share in report.QUANTILES}
+        return {share: self.quantile(share) for share in session_report.QUANTILES}
 
     def quantile(self, share: float) -> float:
         """The least final equity that is not passed with at least this chance.
@@ -179,7 +179,7 @@ class Answer(PrintableAtAPace):
         finals = list(self.pmf)
         cumulative = list(accumulate(self.pmf.values()))
         # The margin allows for rounding in the cumulative sums.
-        index = bisect_left(cumulative, report.checked_share(share) - 1e-12)
+        index = bisect_left(cumulative, session_report.checked_share(share) - 1e-12)
         return float(finals[min(index, len(finals) - 1)])
 
     def p_final_at_least(self, amount: Amount) -> float:
@@ -239,7 +239,7 @@ class Answer(PrintableAtAPace):
         :raises BadValue: If ``pace`` is not above 0.
         """
         return {
-            **report.question_dict(self),
+            **session_report.question_dict(self),
             "mean": self.mean,
             "p_profit": self.p_profit,
             "p_ruin": self.p_ruin,
@@ -249,9 +249,9 @@ class Answer(PrintableAtAPace):
             "dropped": self.dropped,
             "p_kept_target": self.p_kept_target,
             "p_stop": {stop.value: chance for stop, chance in self.p_stop.items()},
-            **report.finals_dict(self),
+            **session_report.finals_dict(self),
             "warnings": list(self.warnings),
-            **report.pace_dict(self, self.mean_events, pace),
+            **session_report.pace_dict(self, self.mean_events, pace),
             "pmf": {f"{final:f}": chance for final, chance in self.pmf.items()},
         }
 
@@ -270,14 +270,14 @@ class Answer(PrintableAtAPace):
         method = "exact"
         if self.dropped:
             method += f", but for paths with a chance of {self.dropped:.1g} in all"
-        particulars = report.Particulars(
+        particulars = session_report.Particulars(
             method=("Method", method),
             mean_events=self.mean_events,
             edge=-net / self.wagered if self.wagered else nan,
             show_mean=format,
             show_chance=percent,
         )
-        rows = report.session_rows(self, particulars, pace)
+        rows = session_report.session_rows(self, particulars, pace)
         warnings = [("Warning", warning) for warning in self.warnings]
         return [rows + warnings]
 

@@ -130,7 +130,7 @@ class _Trials:
 def _never_leaves(play: Propagator) -> bool:
     """Whether the player has stopped only for want of money, and does not watch for a win."""
     space = play.space
-    if space.chain.probe.counted or space.chain.arrays.has_highs:
+    if space.chain.probe.read_exact_cash or space.chain.arrays.has_highs:
         return False
     ended, _ = play.ended()
     return bool(space.stopped_by(Stop.SHORT, ended).all())

@@ -13,8 +13,8 @@ from casino._engine.probe import Position
 from casino._stats import absorbing
 from casino.core import Bet, CasinoError, Game, RandomEvent, Result
 from casino.core._dealer import dealer
+from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import DECIDED, Wager
-from casino.core._dealer.phase import occasion_of
 from casino.core.frozen import read_only
 from casino.core.game import coin_of, events_that_matter, require_game, rulebook
 from casino.core.money import Amount, show_odds
@@ -233,15 +233,15 @@ def _follow_bet(
     # A node is a position, and the name that the bet has there.
     def step(node: tuple[Position, str], event: RandomEvent) -> tuple[Any, bool]:
         (state, layout, _), name = node
-        occasion = occasion_of(game, state, event)
-        layout, rulings = occasion.settle(state, layout)
+        cache = event_cache(game, state, event)
+        layout, rulings = cache.settle(state, layout)
         for ruling in rulings:
             if ruling.wager.bet.name == name:
                 if ruling.result in DECIDED or ruling.becomes is None:
                     return (ruling.result, ruling.net), True
                 name = ruling.becomes
                 break
-        next_state, _, _ = occasion.turn(state)
+        next_state, _, _ = cache.turn(state)
         return (Position(next_state, layout, None), name), False
 
     def key(node: tuple[Position, str]) -> Hashable:

@@ -148,7 +148,7 @@ def _barriers(chain: Chain) -> tuple[float, float] | None:
     lows = chain.arrays.moves[arrays.LOW][:: arrays.FIELDS]
     highs = chain.arrays.moves[arrays.HIGH][:: arrays.FIELDS]
     has_usual = lows < highs
-    if chain.probe.counted or not has_usual.any():
+    if chain.probe.read_exact_cash or not has_usual.any():
         return None
     low = max(int(lows[has_usual].max()), chain.stops.floor or 0)
     high = min(int(highs[has_usual].min()), chain.stops.target or inf)

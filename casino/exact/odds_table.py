@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from casino._report.printable import Block, Columns, Printable
-from casino._report.report import joined
+from casino._report.session_report import family_text
 from casino.core import Bet, Game, Result
 from casino.core._saving.rules_file import rules_of
 from casino.core.game import ByBet, require_game
@@ -106,7 +106,7 @@ def _figures(odds: BetOdds) -> tuple[str, ...]:
 
 def _label(bets: list[Bet]) -> str:
     """The first cell of a row: ``place 6/8``, or ``split 0-1 (+61 more)``."""
-    all_names = joined(bets)
+    all_names = family_text(bets)
     if len(bets) == 1 or len(all_names) <= _WIDEST_LABEL:
         return all_names
     return f"{bets[0].name} (+{len(bets) - 1} more)"

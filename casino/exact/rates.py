@@ -5,7 +5,7 @@ from typing import Any
 
 import attrs
 
-from casino._report import report
+from casino._report import session_report
 from casino._report.printable import Block, PrintableAtAPace
 from casino.core import Game
 from casino.core._saving.rules_file import rules_of
@@ -62,7 +62,7 @@ class LongRun(PrintableAtAPace):
         }
 
     def _pace(self, pace: float | None) -> float:
-        return report.pace_of(self._game or Game, pace)
+        return session_report.pace_of(self._game or Game, pace)
 
     def _blocks(self, pace: float | None = None) -> list[Block]:
         pace = self._pace(pace)

@@ -184,7 +184,7 @@ class StateSpace:
             equity_before=equity,
             equity_after=equity + moves[arrays.NET][move],
             hands_before=hands,
-            hands_after=hands + moves[arrays.HAND][move] if chain.stops.hands else hands,
+            hands_after=hands + moves[arrays.MOVE_HAND_ENDED][move] if chain.stops.hands else hands,
             peak=equity + state_fall[source],
             has_stopped=tag < PLAYING,
         )
@@ -196,7 +196,9 @@ class StateSpace:
         next_node, stop_code = found
         limits.check(int(batch.equity_after.max()), self._most_equity, "chips")
         target = self._pack(self._next_tags(batch, tag, stop_code), next_node, batch.equity_after)
-        transitions = Transitions(source, target, chances[source, event], moves[arrays.WAGER][move])
+        transitions = Transitions(
+            source, target, chances[source, event], moves[arrays.MOVE_WAGERED][move]
+        )
         if batch.has_stopped.all():
             return transitions.without_waiting(states)
         return transitions

@@ -99,8 +99,8 @@ def _explore(chain: Chain) -> tuple[Links, _Rewards]:
     numbers: dict[int, int] = {}
 
     def number_of(place: Place, stop: Stop | None) -> int:
-        if stop or chain.probe.counted:
-            cause = "reads its bankroll" if chain.probe.counted else "leaves the table"
+        if stop or chain.probe.read_exact_cash:
+            cause = "reads its bankroll" if chain.probe.read_exact_cash else "leaves the table"
             raise CasinoError(
                 f"a strategy that {cause} has no long run: give it a Session, "
                 "and use exact.solve or sim.simulate"

@@ -124,7 +124,7 @@ def _test_wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
     Every game except craps is tested as a wheel, with one pocket for each name of an event.
     """
     weights: Counter[str] = Counter()
-    for event, weight in rulebook(game).in_full:
+    for event, weight in rulebook(game).weighted_events:
         weights[event.name] += weight
 
     if events_are_pockets(game):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
-from casino._report import render, report
+from casino._report import render, session_report
 from casino._report.printable import Block, Printable
 from casino.core import Settlement, Stop
 from casino.core._saving import files
@@ -74,10 +74,10 @@ class Ledger(Printable):
         """
         worse, same, better = self.luck
         return {
-            **report.question_dict(self.random),
+            **session_report.question_dict(self.random),
             **jsonable({"final": self.final, "stop": self.stop, "unpaid": self.unpaid}),
             "events": len(self.entries),
-            "hours": len(self.entries) / report.pace_of(self.random.game, pace),
+            "hours": len(self.entries) / session_report.pace_of(self.random.game, pace),
             "luck": {"worse": worse, "same": same, "better": better},
             "random_logs": {
                 "n": self.random.n,
@@ -140,20 +140,20 @@ class Ledger(Printable):
 
             first_note = notes[0] if notes else ""
             line = f"{entry.number:>6}  {entry.event:<5} {entry.equity:>10f}  {first_note}"
-            yield render.printable(line).rstrip()
+            yield render.escape_controls(line).rstrip()
             for note in notes[1:]:
-                yield _NOTE_INDENT + render.printable(note)
+                yield _NOTE_INDENT + render.escape_controls(note)
 
     def _summary_rows(self, pace: float | None) -> render.Rows:
         """The closing lines of the report, as labels and values."""
         game = self.random.game
         session = self.random.session
-        game_row, strategy_row, *_ = report.question_rows(self.random)
+        game_row, strategy_row, *_ = session_report.question_rows(self.random)
 
         played = f"{len(self.entries):,} of the log's {session.events:,} {game.event_noun}s"
-        hours = report.hours_text(game, len(self.entries), pace)
+        hours = session_report.hours_text(game, len(self.entries), pace)
 
-        why_it_ended = report.stop_text(self.random, self.stop)
+        why_it_ended = session_report.stop_text(self.random, self.stop)
         if self.unpaid:
             why_it_ended += f": {_unpaid_text(self.unpaid)}"
 

@@ -20,14 +20,14 @@ def events_are_pockets(game: Game) -> bool:
 
 def name_of(game: Game, written: object) -> str:
     """The name of a logged event, which several of the game's events may share."""
-    if isinstance(written, str | int) and str(written) in rulebook(game).events_called:
+    if isinstance(written, str | int) and str(written) in rulebook(game).events_named:
         return str(written)
     return str(game.event(written).name)
 
 
 def names_reader(game: Game) -> Reader:
     """Names, parted by lines, commas, semicolons, tabs or spaces; or in a column."""
-    known = rulebook(game).events_called
+    known = rulebook(game).events_named
 
     def split(text: str) -> list[str]:
         cells = [text] if text in known else list_items(text)

@@ -15,7 +15,7 @@ from casino import craps
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun, unpaid_bets
 from casino.core import Game, RandomEvent, Session, Stop
-from casino.core._dealer.phase import occasion_of
+from casino.core._dealer.caches import event_cache
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
@@ -172,7 +172,7 @@ def _logged_event(game: Game, written: object) -> LoggedEvent:
 def _logged_roll(game: Game, roll: Roll) -> LoggedEvent:
     """Match a roll with its one throw or, if it has no faces, with every throw of its total."""
     if roll.faces is None:
-        throws = [throw for throw, _ in rulebook(game).in_full]
+        throws = [throw for throw, _ in rulebook(game).weighted_events]
     else:
         throws = [game.event(roll.faces)]
     candidates = tuple(throw for throw in throws if throw.event_id == roll.total)
@@ -216,7 +216,7 @@ def _play(
             if number == 0:
                 continue  # Nothing has been rolled yet.
             candidates = log[number - 1].candidates
-            answers = {occasion_of(game, before, way).would_win(before, bet) for way in candidates}
+            answers = {event_cache(game, before, way).would_win(before, bet) for way in candidates}
             if len(answers) > 1:
                 raise BadValue(
                     f"{describe(strategy)} asks whether {bet.name} would have won roll "

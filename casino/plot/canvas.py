@@ -6,7 +6,7 @@ come from a user is drawn with ``parse_math=False``, so that ``$`` does not star
 
 from typing import TYPE_CHECKING
 
-from casino._report.render import printable
+from casino._report.render import escape_controls
 from casino.core import CasinoError
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _shared_prefix_length(texts: list[str]) -> int:
 
 def label(text: str, longest: int = 40) -> str:
     """Text that is safe to draw. If it is too long, its middle is replaced by dots."""
-    text = printable(text)
+    text = escape_controls(text)
     if len(text) <= longest:
         return text
     half = longest // 2

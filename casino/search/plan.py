@@ -234,7 +234,7 @@ class Plan:
 
 def _left_aligned(rows: list[list[str]]) -> str:
     """A table as text, with every column aligned on the left."""
-    rows = [[render.printable(cell) for cell in row] for row in rows]
+    rows = [[render.escape_controls(cell) for cell in row] for row in rows]
     widths = [max(len(cell) for cell in column) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:

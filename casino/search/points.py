@@ -15,8 +15,8 @@ import numpy as np
 
 from casino import exact
 from casino._engine.adaptive import likely_length
-from casino._engine.job import Contender, Job
-from casino._engine.series import Series, kind_of
+from casino._engine.engine_cache import EngineCache, engine_key
+from casino._engine.job import Job, StrategyEntry
 from casino._stats.figures import FIGURES
 from casino._stats.ranking import Score, Scorer
 from casino.core import CasinoError, Game, Session
@@ -111,7 +111,7 @@ class SweepJob(NamedTuple):
     seed: int
     engine: str
 
-    def ask(self, index: int) -> tuple[Game, Contender]:
+    def ask(self, index: int) -> tuple[Game, StrategyEntry]:
         """Call the question at a point, and check what it returns."""
         asked: Any = self.question(**self.points[index])
         if not (isinstance(asked, tuple | list) and len(asked) == 3):
@@ -121,82 +121,82 @@ class SweepJob(NamedTuple):
         game, strategy, session = asked
         # This checks the game and the session.
         Stops.of(game, session)
-        return game, Contender(checked(strategy), session)
+        return game, StrategyEntry(checked(strategy), session)
 
     def schedule(self) -> list[Scheduled]:
         """All of the points, with those that can share an engine next to each other."""
-        indexes_by_kind: dict[object, list[int]] = defaultdict(list)
+        indexes_by_key: dict[object, list[int]] = defaultdict(list)
         all_stops = set()
         for index in range(len(self.points)):
-            kind = None
+            key = None
             # A point's error is reported later, when the point is measured.
             with suppress(Exception):
-                game, contender = self.ask(index)
-                all_stops.add(Stops.of(game, contender.session))
-                kind = kind_of(game, contender)
-            indexes_by_kind[kind].append(index)
+                game, entry = self.ask(index)
+                all_stops.add(Stops.of(game, entry.session))
+                key = engine_key(game, entry)
+            indexes_by_key[key].append(index)
         if all_stops:
             self.scorer.check(all_stops)
 
         schedule = []
-        for group, indexes in enumerate(indexes_by_kind.values()):
+        for group, indexes in enumerate(indexes_by_key.values()):
             schedule += [Scheduled(index, group) for index in indexes]
         return schedule
 
     def measure(self, schedule: Sequence[Scheduled]) -> Iterator[tuple[int, PointResult]]:
         """Yield the index and the result of each of these points."""
-        series = Series()
+        engine_cache = EngineCache()
         group_sizes = Counter(group for _, group in schedule)
         for index, group in schedule:
             try:
-                yield index, self._measure_point(index, series, group_sizes[group])
+                yield index, self._measure_point(index, engine_cache, group_sizes[group])
             except CasinoError as error:
                 yield index, str(error)
             except Exception as error:
                 yield index, f"{type(error).__name__}: {error}"
-        series.forget()
+        engine_cache.forget()
 
     def measure_all(self, *schedule: Scheduled) -> list[tuple[int, PointResult]]:
         """Like :meth:`measure`, as one task for a worker process."""
         return list(self.measure(schedule))
 
     def simulate(
-        self, index: int, series: Series, runs: int, *, is_winner: bool = False
+        self, index: int, engine_cache: EngineCache, runs: int, *, is_winner: bool = False
     ) -> tuple[Results, str | None]:
         """Play a point's sessions. Return the results, and a warning if there is one.
 
-        :param series: Keeps an engine from one point to the next.
+        :param engine_cache: Keeps an engine from one point to the next.
         :param runs: How many points are expected to share that engine.
         :param is_winner: Whether to check also that the strategy's own guard hides no ruin.
         """
         assert self.n is not None
-        game, contender = self.ask(index)
-        length = likely_length(Stops.of(game, contender.session))
+        game, entry = self.ask(index)
+        length = likely_length(Stops.of(game, entry.session))
         engine = choose_engine(self.engine, self.n * len(self.points), length)
         per_session = callable(self.scorer.by) or self.n <= _MOST_PAIRED
-        job = Job(game, (contender,), self.seed, engine, self.engine == "auto", per_session)
-        (record,), _, engine, fault = series.play(job, self.n, runs)
+        job = Job(game, (entry,), self.seed, engine, self.engine == "auto", per_session)
+        (record,), _, engine, numba_error = engine_cache.play(job, self.n, runs)
         if is_winner:
-            check_guards(job, contender, record)
+            check_guards(job, entry, record)
 
         warning = min(record.warnings, default=None)
-        if warning is None and fault:
-            warning = f"{fault}, so the numpy engine ran."
-        return Results(job._replace(engine=engine), contender, record), warning
+        if warning is None and numba_error:
+            warning = f"{numba_error}, so the numpy engine ran."
+        return Results(job._replace(engine=engine), entry, record), warning
 
     def _solve(self, index: int) -> tuple[exact.Answer, str | None]:
         """Solve a point. Return the answer, and a warning if there is one."""
-        game, contender = self.ask(index)
+        game, entry = self.ask(index)
         # The sweep reports the warnings itself, so they are not issued here.
         with gathering():
-            answer = exact.solve(game, contender.strategy, contender.session)
+            answer = exact.solve(game, entry.strategy, entry.session)
         return answer, min(answer.warnings, default=None)
 
-    def _measure_point(self, index: int, series: Series, runs: int) -> Measurement:
+    def _measure_point(self, index: int, engine_cache: EngineCache, runs: int) -> Measurement:
         sampled = self.n is not None
         found: Results | exact.Answer
         if sampled:
-            found, warning = self.simulate(index, series, runs)
+            found, warning = self.simulate(index, engine_cache, runs)
         else:
             found, warning = self._solve(index)
         score = self.scorer.score(found, sampled=sampled)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._report import render, report
+from casino._report import render, session_report
 from casino._report.printable import Block, Columns, Printable, text_of
 from casino._stats.estimate import with_error
 from casino._stats.figures import FIGURES
@@ -166,7 +166,7 @@ class Sweep(Printable):
             "by": self.by,
             "lowest": self.lowest,
             "best": _plain(self.best),
-            "value": report.defined(self.value),
+            "value": session_report.finite_or_none(self.value),
             "again": again,
             "warnings": list(self.warnings),
             "rows": [self._row_dict(rank, index) for rank, index in enumerate(self._ranked, 1)],
@@ -177,7 +177,7 @@ class Sweep(Printable):
         row: dict[str, Any] = {"point": _plain(self._points[index])}
         for name, column in self._table.items():
             if isinstance(column[index], float):
-                row[name] = report.defined(float(column[index]))
+                row[name] = session_report.finite_or_none(float(column[index]))
         row["rank"] = rank
         row["tied"] = bool(self._table["tied"][index])
         return row

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from casino._engine.engine_cache import EngineCache
 from casino._engine.ranges import Progress
-from casino._engine.series import Series
-from casino._engine.workers.sharing import crew_of
-from casino._report.report import session_text
+from casino._engine.workers.sharing import worker_pool
+from casino._report.session_report import session_text
 from casino._stats.estimate import normal
 from casino._stats.figures import FIGURES
 from casino._stats.ranking import By, Scorer
@@ -29,7 +29,7 @@ from casino.search.points import (
 from casino.search.standings import Recount, Sweep
 from casino.search.values import point_text
 from casino.sim import Results
-from casino.sim.run import MOST_KEPT, checked_sample
+from casino.sim.run import MOST_SESSIONS_KEPT, checked_sample
 
 # A figure with no standard error of its own gets one from this many runs of the winner.
 _REPEATS = 12
@@ -89,8 +89,10 @@ def sweep(
     n, seed, engine = checked_sample(n, seed, engine)
     if solving and isinstance(scorer.by, str) and not FIGURES[scorer.by].solvable:
         raise BadValue(f"the solver does not give {scorer.by}: simulate, or rank by another figure")
-    if callable(by) and n > MOST_KEPT and not solving:
-        raise BadValue(f"a function can be given at most {MOST_KEPT:,} sessions, not {n:,}")
+    if callable(by) and n > MOST_SESSIONS_KEPT and not solving:
+        raise BadValue(
+            f"a function can be given at most {MOST_SESSIONS_KEPT:,} sessions, not {n:,}"
+        )
 
     job = SweepJob(question, points_of(values), scorer, None if solving else n, seed, engine)
     results = _measure_every_point(job, workers, progress)
@@ -109,7 +111,7 @@ def _measure_every_point(
     job: SweepJob, workers: int | None, progress: Progress | None
 ) -> list[PointResult]:
     """The result of each point, in the order of the points."""
-    pool = crew_of(workers)
+    pool = worker_pool(workers)
     schedule = job.schedule()
     batches: Iterable[list[tuple[int, PointResult]]]
     if pool is None:
@@ -135,10 +137,10 @@ def _recount(job: SweepJob, winner: int) -> Recount:
     """Play the winner again, on dice that had no part in choosing it."""
     assert job.n is not None
     fresh_seed, *more_seeds = np.random.SeedSequence(job.seed).generate_state(_REPEATS).tolist()
-    series = Series()
+    engine_cache = EngineCache()
 
     def play(seed: int, *, is_winner: bool = False) -> Results:
-        results, _ = job._replace(seed=seed).simulate(winner, series, 1, is_winner=is_winner)
+        results, _ = job._replace(seed=seed).simulate(winner, engine_cache, 1, is_winner=is_winner)
         return results
 
     value = nan
@@ -147,7 +149,7 @@ def _recount(job: SweepJob, winner: int) -> Recount:
     try:
         # Only a run on a new engine can tell whether it has missed rare results.
         warnings = play(job.seed, is_winner=True).summary().warnings
-        series.forget()
+        engine_cache.forget()
         fresh = play(fresh_seed)
         if not warnings:
             warnings = fresh.summary().warnings
@@ -158,5 +160,5 @@ def _recount(job: SweepJob, winner: int) -> Recount:
                 stderr = float(np.std([value, *repeats], ddof=1))
     except Exception as error:
         warnings += (f"It could not be measured again: {error}",)
-    series.forget()
+    engine_cache.forget()
     return Recount(job.n, job.seed, fresh_seed, normal(value, stderr), warnings)

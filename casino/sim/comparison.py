@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from casino._report import render, report
+from casino._report import render, session_report
 from casino._report.printable import Block, Columns, PrintableAtAPace
 from casino._stats.aggregate import Batch
 from casino._stats.estimate import Estimate, mean_of, with_error
@@ -107,7 +107,9 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
             "by": self._order.name,
             "lowest": self._order.lowest,
             "ranking": list(self.ranking),
-            "values": {name: report.defined(self._value(name)) for name in self.ranking},
+            "values": {
+                name: session_report.finite_or_none(self._value(name)) for name in self.ranking
+            },
             "strategies": {name: self[name].summary().to_dict(pace) for name in self.ranking},
             "differences": [
                 {"better": one, "worse": other, "within_error": not gap.low > 0, **gap.to_dict()}
@@ -155,7 +157,7 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
 
     def _blocks(self, pace: float | None = None) -> list[Block]:
         summaries = {name: self[name].summary() for name in self.ranking}
-        pace = report.pace_of(self[self.ranking[0]].game, pace)
+        pace = session_report.pace_of(self[self.ranking[0]].game, pace)
         return [
             self._heading(summaries, pace),
             self._table(summaries, pace),
@@ -167,7 +169,7 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
         noun = best.game.event_noun
         rows = [("Game", str(best.game))]
         if _share_a_session(summaries):
-            rows.append(("Session", report.session_text(best.session)))
+            rows.append(("Session", session_report.session_text(best.session)))
         rows.append(("Sessions", f"{best.n:,} with seed {best.seed}, the same {noun}s for each"))
         rows.append(("Pace", f"{pace:g} {noun}s an hour"))
         if self._order != _BY_NET:
@@ -184,7 +186,7 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
         return Columns([titles, *rows])
 
     def _notes(self, summaries: Mapping[str, Summary]) -> render.Rows:
-        notes = report.under_one_label("Bets made", _bets_made(summaries))
+        notes = session_report.under_one_label("Bets made", _bets_made(summaries))
         if any(summary.p_stop[Stop.FLOOR] for summary in summaries.values()):
             notes.append(("Ruin", "counts the sessions that stopped at the floor"))
         if _any_kept_differs(summaries):
@@ -194,7 +196,7 @@ class Comparison(PrintableAtAPace, Mapping[str, Results]):
         for one, other, gap in self._gaps():
             lead = with_error(gap, self._order.form)
             differences.append(f"{one} leads {other} by {lead}: {_verdict(gap)}")
-        notes += report.under_one_label("Differences", differences)
+        notes += session_report.under_one_label("Differences", differences)
 
         for name, summary in summaries.items():
             notes += [("Warning", f"{name}: {sentence}") for sentence in summary.warnings]
@@ -211,15 +213,17 @@ def _usual_columns(summaries: Mapping[str, Summary], pace: float) -> list[_Colum
         return _Column(title, [cell(summary) for summary in summaries.values()], figure)
 
     def hourly_loss(summary: Summary) -> str:
-        return report.figure(report.loss_per_hour(summary, summary.events, pace))
+        return session_report.money_text(
+            session_report.loss_per_hour(summary, summary.events, pace)
+        )
 
     columns = [
         _Column("Strategy", list(summaries)),
         column("Mean net", lambda each: f"{_mean_net(each):+,.2f}", "net"),
-        column("±", lambda each: report.figure(each.mean.stderr)),
-        column("Stdev", lambda each: report.figure(each.stdev), "stdev"),
-        column("Profit", lambda each: report.percent(each.p_profit), "p_profit"),
-        column("Ruin", lambda each: report.percent(each.p_ruin), "p_ruin"),
+        column("±", lambda each: session_report.money_text(each.mean.stderr)),
+        column("Stdev", lambda each: session_report.money_text(each.stdev), "stdev"),
+        column("Profit", lambda each: session_report.percent(each.p_profit), "p_profit"),
+        column("Ruin", lambda each: session_report.percent(each.p_ruin), "p_ruin"),
     ]
     if any(summary.session.target for summary in summaries.values()):
         columns.append(column("Target", _target_cell, "p_target"))
@@ -234,11 +238,11 @@ def _usual_columns(summaries: Mapping[str, Summary], pace: float) -> list[_Colum
 
 
 def _target_cell(summary: Summary) -> str:
-    return report.percent(summary.p_target) if summary.session.target else ""
+    return session_report.percent(summary.p_target) if summary.session.target else ""
 
 
 def _kept_cell(summary: Summary) -> str:
-    return report.percent(summary.p_kept_target) if summary.session.target else ""
+    return session_report.percent(summary.p_kept_target) if summary.session.target else ""
 
 
 def _bets_made(summaries: Mapping[str, Summary]) -> list[str]:
@@ -248,8 +252,8 @@ def _bets_made(summaries: Mapping[str, Summary]) -> list[str]:
     for name, summary in summaries.items():
         label = name
         if not shared:
-            label += f" ({report.session_text(summary.session)})"
-        lines.append(f"{label}: {report.bets_made(summary)}")
+            label += f" ({session_report.session_text(summary.session)})"
+        lines.append(f"{label}: {session_report.bets_made(summary)}")
     return lines
 
 
@@ -271,4 +275,4 @@ def _share_a_session(summaries: Mapping[str, Summary]) -> bool:
 
 
 def _any_kept_differs(summaries: Mapping[str, Summary]) -> bool:
-    return any(report.kept_differs(summary) for summary in summaries.values())
+    return any(session_report.kept_differs(summary) for summary in summaries.values())

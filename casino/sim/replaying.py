@@ -6,7 +6,7 @@ from typing import overload
 
 import attrs
 
-from casino._engine.memory import faults
+from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun
 from casino._engine.stream import sessions
@@ -92,7 +92,7 @@ def play_again(
     notify_all(notices)
     where = freezer.outside.changed()
     if where:
-        notify_all([faults.changed_in_replay(freezer.name, where)])
+        notify_all([problems.changed_in_replay(freezer.name, where)])
 
     assert session_run.stop is not None
     final = session_run.player.equity

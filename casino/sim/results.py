@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._engine.adaptive import likely_length
-from casino._engine.job import Contender, Job, RunRecord
-from casino._engine.memory import faults
+from casino._engine.job import Job, RunRecord, StrategyEntry
+from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.ranges import Progress
 from casino._engine.session_run import SessionRun
@@ -57,14 +57,14 @@ class Results(Printable):
     _limit = DEFAULT_LIMIT
 
     def __init__(
-        self, job: Job, contender: Contender, record: RunRecord, workers: int | None = None
+        self, job: Job, entry: StrategyEntry, record: RunRecord, workers: int | None = None
     ) -> None:
         #: The house's rules.
         self.game: Game = job.game
         #: The strategy that was played.
-        self.strategy: AnyStrategy = contender.strategy
+        self.strategy: AnyStrategy = entry.strategy
         #: The bankroll, and when to stop.
-        self.session: Session = contender.session
+        self.session: Session = entry.session
         #: The number of sessions.
         self.n: int = record.aggregate.n
         #: The seed that repeats this run.
@@ -74,8 +74,8 @@ class Results(Printable):
         #: The share of the events that were looked up, rather than worked out.
         self.chain_share: float = max(1 - _share_worked_out(record), 0)
         self.why_slow = _why_slow(record)
-        self._summary = summarise(job, contender, record)
-        self._as_given = StrategyFreezer(contender.strategy).fresh()
+        self._summary = summarise(job, entry, record)
+        self._as_given = StrategyFreezer(entry.strategy).fresh()
         self._batches = record.batches
         self._workers = workers
         self._columns: dict[str, NDArray[Any]] = {}
@@ -258,11 +258,11 @@ class Results(Printable):
     def _census(self, progress: Progress | None) -> Census:
         """Play the whole run again, and count its wagers."""
         freezer = self._freezer()
-        contenders = (Contender(freezer.fresh(), self.session),)
+        entries = (StrategyEntry(freezer.fresh(), self.session),)
         # Every engine gives the same results, so another may take over if numba is unusable here.
         job = Job(
             self.game,
-            contenders,
+            entries,
             self.seed,
             self.engine,
             automatic=True,
@@ -271,8 +271,8 @@ class Results(Printable):
         )
         length = likely_length(Stops.of(self.game, self.session))
         (record,) = play_all(job, self.n, length, self._workers, progress).records
-        if record.changed:
-            notify_all([faults.changed_in_replay(freezer.name, record.changed)])
+        if record.outside_change:
+            notify_all([problems.changed_in_replay(freezer.name, record.outside_change)])
         first_sums = aggregate_of(self._summary).sums
         second_sums = record.aggregate.sums
         if any(first_sums[key] != second_sums[key] for key in _IDENTIFYING_SUMS):

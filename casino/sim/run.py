@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from casino._engine.adaptive import likely_length
 from casino._engine.guards import hidden_ruin
-from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.job import Job, RunRecord, StrategyEntry
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.ranges import Progress
 from casino._engine.workers.sharing import play_all
@@ -24,7 +24,7 @@ from casino.sim.results import Results
 
 ENGINES = ("auto", "numba", "numpy", "table")
 #: The most sessions whose own figures are kept, over all the strategies of a run.
-MOST_KEPT = 20_000_000
+MOST_SESSIONS_KEPT = 20_000_000
 # One step of the NumPy engine has a fixed cost, about equal to that of this many more sessions.
 _STEP_COST_IN_SESSIONS = 4000
 # Loading numba takes about as long as the NumPy engine takes to play this many events.
@@ -75,8 +75,8 @@ def simulate(
         passes its ``max_events``, or numba is asked for and unusable. A strategy's own error is
         passed on, with a note of its session.
     """
-    contenders = [Contender(strategy, session)]
-    (results,), _ = _run(game, contenders, n, seed, workers, engine, per_session, progress)
+    entries = [StrategyEntry(strategy, session)]
+    (results,), _ = _run(game, entries, n, seed, workers, engine, per_session, progress)
     return results
 
 
@@ -122,31 +122,31 @@ def compare(
         :func:`simulate` does.
     :raises CasinoError: As :func:`simulate` does.
     """
-    contenders = _contenders(strategies, session)
+    entries = _entries(strategies, session)
     scorer = Scorer.of(by, lowest)
-    scorer.check(Stops.of(game, contender.session) for contender in contenders)
-    results, products = _run(game, contenders, n, seed, workers, engine, per_session, progress)
+    scorer.check(Stops.of(game, entry.session) for entry in entries)
+    results, products = _run(game, entries, n, seed, workers, engine, per_session, progress)
     results_by_name = dict(zip(strategies, results, strict=True))
     return Comparison(results_by_name, products, scorer)
 
 
-def _contenders(
+def _entries(
     strategies: Mapping[str, AnyStrategy | tuple[AnyStrategy, Session]],
     shared_session: Session | None,
-) -> list[Contender]:
+) -> list[StrategyEntry]:
     """Pair each strategy with its own session, or else with the shared one."""
     is_by_name = isinstance(strategies, Mapping) and all(isinstance(key, str) for key in strategies)
     if not is_by_name or not strategies:
         raise BadValue(f"give strategies by name, as in {{'a': one}}, not {quote(strategies)}")
-    contenders = []
-    for name, entry in strategies.items():
-        pair = entry if isinstance(entry, tuple) else (entry, shared_session)
+    entries = []
+    for name, given in strategies.items():
+        pair = given if isinstance(given, tuple) else (given, shared_session)
         if len(pair) != 2 or pair[1] is None:
             raise BadValue(
                 f"{quote(name)} needs a session: give one for all, or (strategy, session)"
             )
-        contenders.append(Contender(pair[0], pair[1]))
-    return contenders
+        entries.append(StrategyEntry(pair[0], pair[1]))
+    return entries
 
 
 def checked_sample(n: int, seed: int | None, engine: str) -> tuple[int, int, str]:
@@ -159,7 +159,7 @@ def checked_sample(n: int, seed: int | None, engine: str) -> tuple[int, int, str
 
 def _run(
     game: Game,
-    contenders: list[Contender],
+    entries: list[StrategyEntry],
     n: int,
     seed: int | None,
     workers: int | None,
@@ -167,58 +167,58 @@ def _run(
     per_session: bool,
     progress: Progress | None,
 ) -> tuple[list[Results], Counter[tuple[int, int]]]:
-    """Play every contender on the same events.
+    """Play every entry on the same events.
 
-    Besides each contender's results, return a sum for each pair of contenders: that of the product
+    Besides each entry's results, return a sum for each pair of entries: that of the product
     of their final equities in each session. A comparison needs it for the error of a difference.
     """
     n, seed, engine = checked_sample(n, seed, engine)
-    sessions_in_all = n * len(contenders)
-    if flag(per_session, "per_session") and sessions_in_all > MOST_KEPT:
+    sessions_in_all = n * len(entries)
+    if flag(per_session, "per_session") and sessions_in_all > MOST_SESSIONS_KEPT:
         raise BadValue(
-            f"at most {MOST_KEPT:,} sessions can be kept, and this would keep "
+            f"at most {MOST_SESSIONS_KEPT:,} sessions can be kept, and this would keep "
             f"{sessions_in_all:,}: pass per_session=False for the summary alone"
         )
     length = 0
-    for strategy, session in contenders:
+    for strategy, session in entries:
         checked(strategy)
         length += likely_length(Stops.of(game, session))
 
     job = Job(
         game,
-        tuple(contenders),
+        tuple(entries),
         seed,
         choose_engine(engine, n, length),
         automatic=engine == "auto",
         per_session=per_session,
     )
-    records, products, engine_that_ran, numba_fault = play_all(job, n, length, workers, progress)
+    records, products, engine_that_ran, numba_error = play_all(job, n, length, workers, progress)
     job = job._replace(engine=engine_that_ran)
 
-    if numba_fault:
-        warnings.warn(f"{numba_fault}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
-    played = list(zip(contenders, records, strict=True))
-    for contender, record in played:
-        check_guards(job, contender, record)
+    if numba_error:
+        warnings.warn(f"{numba_error}, so the numpy engine ran", RuntimeWarning, stacklevel=3)
+    played = list(zip(entries, records, strict=True))
+    for entry, record in played:
+        check_guards(job, entry, record)
     notify_all(sentence for record in records for sentence in sorted(record.warnings))
-    results = [Results(job, contender, record, workers) for contender, record in played]
+    results = [Results(job, entry, record, workers) for entry, record in played]
     return results, products
 
 
-def check_guards(job: Job, contender: Contender, record: RunRecord) -> None:
+def check_guards(job: Job, entry: StrategyEntry, record: RunRecord) -> None:
     """Add a warning to the record if the strategy hides ruin, by not betting when money is low."""
     # The check calls the strategy again, which would add to any state that it keeps outside itself.
-    if record.changed:
+    if record.outside_change:
         return
     # Empty means that no sampled session ended idle. None means that this is not known yet.
     if record.idle == {}:
         return
     n = record.aggregate.n
     mean_events = record.aggregate.sums["events"] / n
-    freezer = StrategyFreezer(contender.strategy)
+    freezer = StrategyFreezer(entry.strategy)
     with gathering():
         warning = hidden_ruin(
-            job.game, freezer, contender.session, job.seed, n, mean_events, record.idle
+            job.game, freezer, entry.session, job.seed, n, mean_events, record.idle
         )
     if warning:
         record.warnings.add(warning)

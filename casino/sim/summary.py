@@ -8,11 +8,11 @@ from typing import Any
 
 import attrs
 
-from casino._engine.job import Contender, Job, RunRecord
+from casino._engine.job import Job, RunRecord, StrategyEntry
 from casino._engine.memory.starting import starting_attributes
-from casino._report import render, report
+from casino._report import render, session_report
 from casino._report.printable import Block, PrintableAtAPace
-from casino._report.report import percent
+from casino._report.session_report import percent
 from casino._stats.aggregate import Aggregate
 from casino._stats.estimate import Estimate, chance_of, mean_of, ratio_of, with_error
 from casino._stats.sample_warnings import SampleWarnings
@@ -128,7 +128,7 @@ class Summary(PrintableAtAPace):
         :returns: That equity, in currency.
         :raises BadValue: If ``share`` is outside that range.
         """
-        return _quantile(self._tally, report.checked_share(share), self.game)
+        return _quantile(self._tally, session_report.checked_share(share), self.game)
 
     def to_dict(self, pace: float | None = None) -> dict[str, Any]:
         """The figures, ready for ``json.dumps``.
@@ -142,16 +142,16 @@ class Summary(PrintableAtAPace):
             if isinstance(value, Estimate):
                 estimates[name] = value.to_dict()
         return {
-            **report.question_dict(self),
+            **session_report.question_dict(self),
             "n": self.n,
             "seed": self.seed,
             **estimates,
             "p_stop": {stop.value: each.to_dict() for stop, each in self.p_stop.items()},
-            **report.finals_dict(self),
+            **session_report.finals_dict(self),
             "p_kept_target": self.p_kept_target.to_dict(),
             "worst_drawdown": self.worst_drawdown,
             "warnings": list(self.warnings),
-            **report.pace_dict(self, self.events, pace),
+            **session_report.pace_dict(self, self.events, pace),
         }
 
     def _at_least(self, name: str, amount: Amount) -> Estimate:
@@ -178,9 +178,9 @@ def aggregate_of(summary: Summary) -> Aggregate:
 def report_rows(summary: Summary, pace: float | None) -> render.Rows:
     """The printed report, with any warnings at its end."""
     sample = f"{summary.n:,} with seed {summary.seed}; ± a standard error, (95% interval)"
-    worst = report.amount_text(summary.worst_drawdown)
+    worst = session_report.amount_text(summary.worst_drawdown)
     fall = f"{summary.drawdown:,.2f} from a peak on average; {worst} at worst"
-    particulars = report.Particulars(
+    particulars = session_report.Particulars(
         method=("Sessions", sample),
         mean_events=summary.events,
         edge=summary.edge,
@@ -188,7 +188,7 @@ def report_rows(summary: Summary, pace: float | None) -> render.Rows:
         show_chance=_with_interval,
         swings=[("Peak, mean", f"{summary.peak:,.2f}"), ("Largest fall", fall)],
     )
-    rows = report.session_rows(summary, particulars, pace)
+    rows = session_report.session_rows(summary, particulars, pace)
     rows += [("Warning", sentence) for sentence in summary.warnings]
     return rows
 
@@ -215,7 +215,7 @@ def _edge(aggregate: Aggregate) -> Estimate:
     return ratio_of(n, loss, sums["wagered"], squares)
 
 
-def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
+def summarise(job: Job, entry: StrategyEntry, record: RunRecord) -> Summary:
     """Turn an engine's exact sums, which are in chips, into figures in currency."""
     aggregate = record.aggregate
     n = aggregate.n
@@ -232,9 +232,9 @@ def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
             held[stop] = float(sums["held", stop] * chip / count)
     return Summary(
         game=job.game,
-        session=contender.session,
-        strategy=describe(contender.strategy),
-        starts_with=starting_attributes(contender.strategy),
+        session=entry.session,
+        strategy=describe(entry.strategy),
+        starts_with=starting_attributes(entry.strategy),
         bets=record.seen.in_money(job.game),
         n=n,
         seed=job.seed,
@@ -245,7 +245,9 @@ def summarise(job: Job, contender: Contender, record: RunRecord) -> Summary:
         p_target=chance_of(ended[Stop.TARGET], n),
         p_stop={stop: chance_of(count, n) for stop, count in ended.items()},
         held=held,
-        quantiles={share: _quantile(aggregate, share, job.game) for share in report.QUANTILES},
+        quantiles={
+            share: _quantile(aggregate, share, job.game) for share in session_report.QUANTILES
+        },
         events=mean("events", unit=1),
         peak=mean("peak"),
         drawdown=mean("drawdown"),

@@ -122,7 +122,7 @@ def test_an_impossible_run_is_refused_by_name(changes, message):
 
 
 def test_the_limit_on_kept_sessions_counts_every_strategy_and_spares_a_summary(monkeypatch):
-    monkeypatch.setattr("casino.sim.run.MOST_KEPT", 50)
+    monkeypatch.setattr("casino.sim.run.MOST_SESSIONS_KEPT", 50)
     assert (simulate(n=50).n, simulate(n=51, per_session=False).n) == (50, 51)
     with pytest.raises(ValueError, match="at most 50 sessions"):
         simulate(n=51)

@@ -29,11 +29,11 @@ Ints = NDArray[np.int64]
 # ---- A move is known by the index in ``cells`` of its first field. Money is in chips. ----
 
 NET = 0  # The change in equity.
-WAGER = 1  # The stakes that it decides.
+MOVE_WAGERED = 1  # The stakes that it decides.
 LOW = 2  # The usual case holds from this equity, after the event...
 HIGH = 3  # ...up to this one, but not including it.
 NEXT = 4  # The next node in the usual case.
-HAND = 5  # 1 if it ends a hand.
+MOVE_HAND_ENDED = 5  # 1 if it ends a hand.
 LANDING = 6  # The number of its landing.
 RUN_OUT = 7  # The node where the run-out begins, if the session stops here.
 FIELDS = 8  # A move fills exactly one 64-byte cache line.
@@ -191,11 +191,11 @@ class Arrays:
             self._use_cells(enlarged(self.cells, move + FIELDS))
         cell = self.cell
         cell[move + NET] = net
-        cell[move + WAGER] = wagered
+        cell[move + MOVE_WAGERED] = wagered
         cell[move + LOW] = NEVER
         cell[move + HIGH] = 0
         cell[move + NEXT] = UNKNOWN
-        cell[move + HAND] = hand_ended
+        cell[move + MOVE_HAND_ENDED] = hand_ended
         cell[move + LANDING] = landing
         cell[move + RUN_OUT] = UNKNOWN
 

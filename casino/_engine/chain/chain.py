@@ -25,12 +25,12 @@ from casino._engine.chain.arrays import DONE, Arrays, Bounds, TooRich
 from casino._engine.event_classes import EventClasses
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import Position, Probe, Reads, Settled, should_repeat_play
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns
 from casino._stats.aggregate import STOPS
 from casino.core import Game, RandomEvent, Session, Stop
+from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import run_out
-from casino.core._dealer.phase import occasion_of
 from casino.core.session import RUIN, Stops
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
@@ -110,7 +110,7 @@ class Chain:
         game: Game,
         freezer: StrategyFreezer,
         session: Session,
-        seen: StakesSeen | None = None,
+        seen: StakeRanges | None = None,
         share: int = 1,
     ) -> None:
         self.game = game
@@ -124,7 +124,7 @@ class Chain:
         self.room = ROOM // share
         self.arrays = Arrays(self.width, Bounds.of(self.stops))
         self.probe = Probe(game, self.freezer, self.stops)
-        self.seen = seen or StakesSeen()
+        self.seen = seen or StakeRanges()
         self._event_classes = EventClasses(game, self.columns.events)
         #: How many steps, before their stops, have needed the table's code.
         self.misses = 0
@@ -221,8 +221,14 @@ class Chain:
         move = self.stored_move(place, event) if isinstance(place, int) else None
         if move:
             landing = self._landing_of_move[move // arrays.FIELDS]
-            hand_ended = bool(cell[move + arrays.HAND])
-            return landing, cell[move + arrays.NET], cell[move + arrays.WAGER], hand_ended, None
+            hand_ended = bool(cell[move + arrays.MOVE_HAND_ENDED])
+            return (
+                landing,
+                cell[move + arrays.NET],
+                cell[move + arrays.MOVE_WAGERED],
+                hand_ended,
+                None,
+            )
 
         settled = self._settle(place, event)
         net = 0
@@ -255,9 +261,9 @@ class Chain:
         """Have the table's code deal one event."""
         event = self.columns.events[event_index]
         state, layout, memory = self.position(place)
-        occasion = occasion_of(self.game, state, event)
-        layout, rulings = occasion.settle(state, layout)
-        next_state, _, hand_ended = occasion.turn(state)
+        cache = event_cache(self.game, state, event)
+        layout, rulings = cache.settle(state, layout)
+        next_state, _, hand_ended = cache.turn(state)
         if memory is None:
             # The hands of a run-out are not counted.
             hand_ended = False

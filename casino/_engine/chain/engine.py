@@ -6,9 +6,9 @@ from casino._engine import checks, slow_reasons
 from casino._engine.chain import arrays, numba_loop, numpy_loop
 from casino._engine.chain.chain import Chain
 from casino._engine.chain.transition_counts import TransitionCounts
-from casino._engine.chain.walk import WIDTH, Loop, Review, Walk
+from casino._engine.chain.walk import WIDTH, ChainWalk, Loop, Review
 from casino._engine.error_notes import note_session_on_error
-from casino._engine.job import Contender, Job
+from casino._engine.job import Job, StrategyEntry
 from casino._engine.protocol import ChangeEngine, Findings, RunCosts
 from casino._engine.stream import Columns, sessions
 from casino._engine.switching import TreeForecast, table_is_quicker
@@ -38,7 +38,7 @@ class ChainEngine:
         job = table.job
         self.job = job
         self.chain = Chain(
-            job.game, table.freezer, table.contender.session, table.seen, len(job.contenders)
+            job.game, table.freezer, table.entry.session, table.seen, len(job.entries)
         )
         self._census = table.census
         self._review = review
@@ -62,10 +62,10 @@ class ChainEngine:
     def play(self, first: int, count: int) -> Batch:
         seed = self.job.seed
         if self._transition_counts is None:
-            walk = Walk(self.chain, seed, first, count, self._review)
+            walk = ChainWalk(self.chain, seed, first, count, self._review)
         else:
             walk = self._transition_counts.walk(self.chain, seed, first, count, self._review)
-        with note_session_on_error(seed, lambda: walk.current):
+        with note_session_on_error(seed, lambda: walk.current_session):
             walk.run(self._advance)
         return Batch(*(walk.ended[row] for row in _FIGURES))
 
@@ -83,10 +83,10 @@ class ChainEngine:
             self._census.update(self._transition_counts.census())
         return Findings(traces, self._slow_reason(), self.chain.probe.looked_at_money)
 
-    def reuse_for(self, job: Job, contender: Contender) -> None:
+    def reuse_for(self, job: Job, entry: StrategyEntry) -> None:
         self.job = job
         self._advance = loop_for(job)
-        self.chain.reuse_for(contender.session)
+        self.chain.reuse_for(entry.session)
 
     def release(self) -> None:
         """A chain is freed as soon as its engine is dropped."""
@@ -104,7 +104,7 @@ class ChainEngine:
         if self._tree_forecast.tree_unavailable:
             return slow_reasons.NO_TREE
         memories = {position.memory for position in self.chain.positions}
-        return slow_reasons.likeliest(self.chain.probe.counted, len(memories))
+        return slow_reasons.likeliest(self.chain.probe.read_exact_cash, len(memories))
 
 
 def loop_for(job: Job) -> Loop:

@@ -18,11 +18,11 @@ from casino._engine.compiled import compiled
 
 # The offsets of a move's fields. An unsigned index spares numba its test for a negative one.
 _NET = np.uint64(arrays.NET)
-_WAGER = np.uint64(arrays.WAGER)
+_WAGERED = np.uint64(arrays.MOVE_WAGERED)
 _LOW = np.uint64(arrays.LOW)
 _HIGH = np.uint64(arrays.HIGH)
 _NEXT = np.uint64(arrays.NEXT)
-_HAND = np.uint64(arrays.HAND)
+_HAND_ENDED = np.uint64(arrays.MOVE_HAND_ENDED)
 _LANDING = np.uint64(arrays.LANDING)
 _RUN_OUT = np.uint64(arrays.RUN_OUT)
 
@@ -110,7 +110,7 @@ def _advance(
             for lane in range(len(column)):
                 move = np.uint64(slots[np.uint64(node[lane] + column[lane])])
                 after = equity[lane] + cells[move + _NET]
-                hand_ended = cells[move + _HAND]
+                hand_ended = cells[move + _HAND_ENDED]
                 # Unlike "and" and "or", the operators & and | need no branch.
                 fell_too_far = (peak[lane] - after >= trailing) & (stop[lane] == 0)
                 may_stop = (
@@ -126,20 +126,20 @@ def _advance(
                 hands[lane] += hand_ended
                 node[lane] = cells[move + _NEXT]
                 equity[lane] = after
-                wagered[lane] += cells[move + _WAGER]
+                wagered[lane] += cells[move + _WAGERED]
         elif hand_limit != arrays.NEVER:
             for lane in range(len(column)):
                 move = np.uint64(slots[np.uint64(node[lane] + column[lane])])
                 after = equity[lane] + cells[move + _NET]
-                may_stop = hands[lane] + cells[move + _HAND] == hand_limit
+                may_stop = hands[lane] + cells[move + _HAND_ENDED] == hand_limit
                 if may_stop or after < cells[move + _LOW] or after >= cells[move + _HIGH]:
                     stalled[unusual_count] = lane
                     unusual_count += 1
                     continue
-                hands[lane] += cells[move + _HAND]
+                hands[lane] += cells[move + _HAND_ENDED]
                 node[lane] = cells[move + _NEXT]
                 equity[lane] = after
-                wagered[lane] += cells[move + _WAGER]
+                wagered[lane] += cells[move + _WAGERED]
         else:
             for lane in range(len(column)):
                 move = np.uint64(slots[np.uint64(node[lane] + column[lane])])
@@ -150,7 +150,7 @@ def _advance(
                     continue
                 node[lane] = cells[move + _NEXT]
                 equity[lane] = after
-                wagered[lane] += cells[move + _WAGER]
+                wagered[lane] += cells[move + _WAGERED]
 
         # Second pass. It has no look-ups, so the compiler can vectorize it.
         for lane in range(len(column)):
@@ -175,9 +175,9 @@ def _advance(
                 new_stop = arrays.BY_FLOOR
             elif peak[lane] - after >= trailing:
                 new_stop = arrays.BY_TRAILING
-            elif is_last_event or (is_last_hand and cells[move + _HAND]):
+            elif is_last_event or (is_last_hand and cells[move + _HAND_ENDED]):
                 new_stop = arrays.BY_EVENTS
-            elif hands[lane] + cells[move + _HAND] == hand_limit:
+            elif hands[lane] + cells[move + _HAND_ENDED] == hand_limit:
                 new_stop = arrays.BY_HANDS
             else:
                 # The strategy plays. Find the last choice whose key is not above this lane's.
@@ -198,8 +198,8 @@ def _advance(
 
             node[lane] = next_node
             equity[lane] = after
-            wagered[lane] += cells[move + _WAGER]
-            hands[lane] += cells[move + _HAND]
+            wagered[lane] += cells[move + _WAGERED]
+            hands[lane] += cells[move + _HAND_ENDED]
             peak[lane] = max(peak[lane], after)
             drawdown[lane] = max(drawdown[lane], peak[lane] - after)
             if new_stop:

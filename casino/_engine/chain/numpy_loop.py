@@ -21,7 +21,7 @@ def advance(
         row. If every row was taken, the number of rows and no lanes.
     """
     node, equity, peak, drawdown, hands, wagered, stop = lanes[: arrays.STOP + 1]
-    net_of, wager_of, low_of, high_of, next_of, hand_of = chain.moves[: arrays.HAND + 1]
+    net_of, wager_of, low_of, high_of, next_of, hand_of = chain.moves[: arrays.MOVE_HAND_ENDED + 1]
     # The operations write into these buffers, so that the usual case allocates nothing.
     move, scratch = np.empty((2, len(node)), np.int64)
     is_unusual, flags = np.empty((2, len(node)), bool)
@@ -113,7 +113,7 @@ def look_up(
     # Each stop overwrites those before it, so this is the order of ``Stops.reached``, reversed.
     stop = np.where(hands == bounds.hands, arrays.BY_HANDS, 0)
     if bounds.finish_hand and events >= bounds.events:
-        stop[chain.moves[arrays.HAND][move] > 0] = arrays.BY_EVENTS
+        stop[chain.moves[arrays.MOVE_HAND_ENDED][move] > 0] = arrays.BY_EVENTS
     elif events == bounds.events:
         stop[:] = arrays.BY_EVENTS
     if bounds.trailing != arrays.NEVER:

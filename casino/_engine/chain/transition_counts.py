@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from casino._engine.chain import arrays
 from casino._engine.chain.arrays import Arrays, Ints
 from casino._engine.chain.chain import Chain
-from casino._engine.chain.walk import Loop, Review, Walk
+from casino._engine.chain.walk import ChainWalk, Loop, Review
 from casino._stats.census import Census, count, from_rows
 
 
@@ -35,7 +35,7 @@ class TransitionCounts:
         self._by_slot = np.zeros(0, np.int64)
         self._off_chain = Census()
 
-    def walk(self, chain: Chain, seed: int, first: int, count: int, review: Review) -> Walk:
+    def walk(self, chain: Chain, seed: int, first: int, count: int, review: Review) -> ChainWalk:
         """A walk whose steps are added here once it has run. One that raises adds none."""
         return _CountedWalk(self, chain, seed, first, count, review)
 
@@ -61,7 +61,7 @@ class TransitionCounts:
         return census
 
 
-class _CountedWalk(Walk):
+class _CountedWalk(ChainWalk):
     """A walk that gives its loop one event at a time, and counts the lanes' slots before each."""
 
     def __init__(

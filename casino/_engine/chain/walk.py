@@ -38,7 +38,7 @@ _LARGEST_DRAW = 2048
 _WORTH_COMPACTING = 0.75
 
 
-class Walk:
+class ChainWalk:
     """One batch of sessions on a chain: ``count`` of them, from session ``first`` on."""
 
     def __init__(self, chain: Chain, seed: int, first: int, count: int, review: Review) -> None:
@@ -53,7 +53,7 @@ class Walk:
         #: Which session each lane holds, counted from ``first``. Lanes are dropped as they end.
         self.sessions = np.arange(count)
         #: The session whose step was last worked out, and so the one to blame for an exception.
-        self.current = first
+        self.current_session = first
         # The position of each session that is at ``chain.off_chain_node``.
         self._off_chain_places: dict[int, Place] = {}
 
@@ -102,7 +102,7 @@ class Walk:
         # A session that has not stopped has the lower limit. Its code is 0, the least of all.
         stop_codes = self.lanes[arrays.STOP]
         lane = stop_codes.argmin()
-        self.current = self.first + int(self.sessions[lane])
+        self.current_session = self.first + int(self.sessions[lane])
         return self.chain.stops.room_after(played, stopped=bool(stop_codes[lane]))
 
     def _check_for_overflow(self) -> None:
@@ -147,7 +147,7 @@ class Walk:
         column_of_lane = columns.data
         for lane in stalled.tolist():
             session = sessions[lane]
-            self.current = self.first + session
+            self.current_session = self.first + session
             place: Place = lanes[arrays.NODE, lane]
             if place == chain.off_chain_node:
                 place = self._off_chain_places.pop(session)

@@ -11,7 +11,7 @@ The files, in reading order:
 - ``outside`` finds the outside state that a strategy's code can reach.
 - ``watches`` compares one piece of that state with what it was.
 - ``introspection`` reads objects and code, and tells a user's code from a library's.
-- ``faults`` has the errors and the warnings about a strategy's memory.
+- ``problems`` has the errors and the warnings about a strategy's memory.
 - ``starting`` describes the memory with which a strategy starts, for a report.
 """
 

@@ -4,11 +4,11 @@ The fast engines use the frozen value as part of a key, to know a situation when
 Every engine thaws a new copy for each session, so the user's own object is never changed.
 """
 
-from casino._engine.memory import faults
+from casino._engine.memory import problems
 from casino._engine.memory.decoder import Decoder, Frozen
 from casino._engine.memory.encoder import Encoder, EncoderContext
-from casino._engine.memory.faults import NeedsTable, PlaysDiffer
 from casino._engine.memory.outside import OutsideWatcher
+from casino._engine.memory.problems import NeedsTable, PlaysDiffer
 from casino.core import Strategy
 from casino.core.strategy import AnyStrategy, checked, describe, parts_of
 
@@ -103,9 +103,9 @@ class StrategyFreezer:
 
     def warnings(self) -> list[str]:
         """What is wrong with every copy of the strategy, whichever engine plays it."""
-        found = [faults.not_copied_whole(self.name, view) for view in self._views_at_start]
+        found = [problems.not_copied_whole(self.name, view) for view in self._views_at_start]
         if self._context.has_random_source:
-            found.append(faults.own_random_source(self.name))
+            found.append(problems.own_random_source(self.name))
         return found
 
     def warnings_after_trials(self) -> list[str]:
@@ -113,7 +113,7 @@ class StrategyFreezer:
         found = self.warnings()
         changed = self.outside.changed()
         if changed:
-            found.append(faults.changed_by_trials(self.name, changed))
+            found.append(problems.changed_by_trials(self.name, changed))
         return found
 
     def plays_differ(self) -> PlaysDiffer:

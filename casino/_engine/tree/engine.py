@@ -10,7 +10,7 @@ import numpy as np
 from casino._engine import checks, slow_reasons
 from casino._engine.chain.walk import Review, collector_paused
 from casino._engine.error_notes import note_session_on_error
-from casino._engine.job import Contender, Job
+from casino._engine.job import Job, StrategyEntry
 from casino._engine.protocol import ChangeEngine, Findings, RunCosts
 from casino._engine.stream import sessions
 from casino._engine.switching import table_is_quicker
@@ -49,7 +49,7 @@ class TreeEngine:
         self.job = table.job
         self._table = table
         self._review = review
-        self._stops = Stops.of(table.job.game, table.contender.session)
+        self._stops = Stops.of(table.job.game, table.entry.session)
         # The counts of trees that have filled up and been replaced.
         self._earlier_plays = 0
         self._earlier_effort = 0.0
@@ -72,7 +72,7 @@ class TreeEngine:
         if self.tree.cells.used > _NEARLY_FULL:
             self._replace_tree()
         tree = self.tree
-        with note_session_on_error(self.job.seed, lambda: tree.current), collector_paused():
+        with note_session_on_error(self.job.seed, lambda: tree.current_session), collector_paused():
             rows = tree.walk(self.job.seed, first, count, self._review)[:, _FIGURES]
         if tree.fault:
             self._why_unfinished = tree.fault
@@ -83,9 +83,9 @@ class TreeEngine:
         unfinished = np.flatnonzero(rows[:, _STOP_COLUMN] == 0).tolist()
         if self.job.census and unfinished:
             # The tree has counted a part of those sessions, so its counts for the batch are wrong.
-            tree.felt.forget_counts()
+            tree.catalog.forget_counts()
             return self._table.play(first, count)
-        tree.felt.keep_counts()
+        tree.catalog.keep_counts()
 
         for index in unfinished:
             figures = np.concatenate(self._table.play(first + index, 1))
@@ -106,9 +106,9 @@ class TreeEngine:
         self._give_counts_to_table()
         return Findings(traces, self._slow_reason(), self._looked_at_money)
 
-    def reuse_for(self, job: Job, contender: Contender) -> None:
+    def reuse_for(self, job: Job, entry: StrategyEntry) -> None:
         self.job = job
-        self._stops = Stops.of(job.game, contender.session)
+        self._stops = Stops.of(job.game, entry.session)
         self.tree.reuse_for(self._stops)
 
     def release(self) -> None:
@@ -121,10 +121,10 @@ class TreeEngine:
         game = self.job.game
         table = self._table
         events = sessions(game, self.job.seed, first, len(batch.final))
-        return checks.check_figures(game, table.freezer, table.contender.session, events, batch)
+        return checks.check_figures(game, table.freezer, table.entry.session, events, batch)
 
     def _give_counts_to_table(self) -> None:
-        self.tree.felt.report(self._table.seen, self._table.census)
+        self.tree.catalog.report(self._table.seen, self._table.census)
 
     def _slow_reason(self) -> str:
         if self._why_unfinished and self._table.misses > self.misses:
@@ -143,6 +143,4 @@ class TreeEngine:
     def _new_tree(self) -> Tree:
         job = self.job
         table = self._table
-        return Tree(
-            job.game, table.freezer, self._stops, table.seen, len(job.contenders), job.census
-        )
+        return Tree(job.game, table.freezer, self._stops, table.seen, len(job.entries), job.census)

@@ -12,10 +12,10 @@ from casino._engine.chain import chain
 from casino._engine.chain.arrays import NEVER, Bounds, Ints
 from casino._engine.chain.walk import Review
 from casino._engine.compiled import compiled, require_numba
-from casino._engine.memory.faults import NeedsTable
 from casino._engine.memory.freezer import Memory, StrategyFreezer
+from casino._engine.memory.problems import NeedsTable
 from casino._engine.probe import Probe, attribute_added_to, should_repeat_play
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns, Stream
 from casino._engine.tree import cells
 from casino._engine.tree.cells import CellArray
@@ -62,7 +62,7 @@ class Tree:
         game: Game,
         freezer: StrategyFreezer,
         stops: Stops,
-        seen: StakesSeen,
+        seen: StakeRanges,
         share: int,
         counting: bool,
     ) -> None:
@@ -78,7 +78,7 @@ class Tree:
         #: Why a session last had to be left for a table; empty if none has.
         self.fault = ""
         #: The session that last needed anything, and so the one to blame for an exception.
-        self.current = 0
+        self.current_session = 0
         #: The memory that each root node stands for.
         self.memories: dict[int, Memory] = {}
         self._roots: dict[Memory, int] = {}
@@ -93,16 +93,16 @@ class Tree:
         cell[cells.SPOTS_START] = spots_start
         cell[cells.SPOTS_END] = spots_start
 
-        self.felt = Catalog(game, stops, self.cells)
+        self.catalog = Catalog(game, stops, self.cells)
         self.probe = Probe(game, freezer, stops)
-        self.questions = Questions(self.felt, self.probe, seen)
+        self.questions = Questions(self.catalog, self.probe, seen)
         cell[cells.STOP_QUESTION] = self.questions.stop_question
 
         # A lane has room for a spot for every bet of the game.
         registers = spots_start + cells.SPOT_SIZE * len(game.bets)
         self._lanes = np.zeros((WIDTH, registers), np.int64)
         self._starting_lane = np.zeros(registers, np.int64)
-        self._starting_lane[cells.STATE] = self.felt.state(game.first_state)
+        self._starting_lane[cells.STATE] = self.catalog.state(game.first_state)
         self._starting_lane[cells.HAND_ENDED] = True
         self._starting_lane[cells.ROOTS : spots_start] = [self._root(part) for part in parts]
         self.reuse_for(stops)
@@ -140,7 +140,7 @@ class Tree:
             cell_array.cell[cells.CURRENT_LANE] = 0
             while need := run(cells.RUN):
                 lane_index = cell_array.cell[cells.CURRENT_LANE]
-                self.current = first + int(sessions[lane_index])
+                self.current_session = first + int(sessions[lane_index])
                 cell_array.make_room()
                 if need != cells.NEEDS_ROOM:
                     self._supply(need, lanes[lane_index].data, run)
@@ -199,7 +199,7 @@ class Tree:
         """Add a record that comes from the rules, and not from the strategy's code."""
         if need in (cells.TOO_MUCH, cells.NEEDS_ROOM) or self.cells.used > 1:
             raise OffTheTree("one session makes too many bets, or too large ones, to tabulate")
-        catalog = self.felt
+        catalog = self.catalog
         cell = self.cells.cell
         to_fill = cell[cells.CELL_TO_FILL]
         if need == cells.NEEDS_TRANSITIONS:

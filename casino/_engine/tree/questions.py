@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 
 from casino._engine.chain.arrays import NEVER
 from casino._engine.probe import Position, Probe, Settled
-from casino._engine.seen import StakesSeen
 from casino._engine.session_run import stop_after_play
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.tree import cells
 from casino._engine.tree.stacks import DECISIONS, PAYOUTS, STAKES, Catalog, SpotInput
 from casino._stats.aggregate import STOPS
@@ -64,7 +64,7 @@ class _MethodCall(NamedTuple):
 class Questions:
     """Makes one record for each distinct question, and learns the results of method calls."""
 
-    def __init__(self, catalog: Catalog, probe: Probe, seen: StakesSeen) -> None:
+    def __init__(self, catalog: Catalog, probe: Probe, seen: StakeRanges) -> None:
         self.catalog = catalog
         self._probe = probe
         self._seen = seen

@@ -12,14 +12,14 @@ import numpy as np
 
 from casino._engine.chain.arrays import MOST_PER_STEP, Ints, TooRich
 from casino._engine.event_classes import EventClasses
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns
 from casino._engine.tree import cells
 from casino._engine.tree.cells import CellArray
 from casino._stats.census import Census, count
 from casino.core import Game
+from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import Layout, Ruling, Wager, arrive, in_order, run_out, worth
-from casino.core._dealer.phase import occasion_of
 from casino.core.game import rulebook
 from casino.core.session import Stops
 
@@ -170,7 +170,7 @@ class Catalog:
         """Fill in a state's record: for each column, the next state and whether a hand ends."""
         game = self.game
         state = self.states[address]
-        turns = [occasion_of(game, state, event).turn(state) for event in self.events]
+        turns = [event_cache(game, state, event).turn(state) for event in self.events]
         # Write nothing until all is known: the loop takes a record with a first cell as complete.
         transitions = [(self.state(after), bool(hand_ended)) for after, _, hand_ended in turns]
         cell = self.cells.cell
@@ -189,7 +189,7 @@ class Catalog:
         event_of_kind = dict(zip(kinds, self.events, strict=True))
         move_of_kind = {}
         for kind, event in event_of_kind.items():
-            kept, rulings, travelling = occasion_of(self.game, state, event).decide(state, wagers)
+            kept, rulings, travelling = event_cache(self.game, state, event).decide(state, wagers)
             move_of_kind[kind] = self._move(stack, kept, rulings, travelling)
         moves = [move_of_kind[kind] for kind in kinds]
 
@@ -265,7 +265,7 @@ class Catalog:
         moves_per_row = len(self.events) + 1
         return np.add.outer(rows, moves_per_row + np.arange(len(self.events)))
 
-    def report(self, seen: StakesSeen, census: Census) -> None:
+    def report(self, seen: StakeRanges, census: Census) -> None:
         """Add to ``seen`` the stakes that turns have left up, and to ``census`` the kept counts."""
         for stack, wagers in self.stacks.items():
             if self.cells.cell[stack + cells.STACK_SEEN]:

@@ -28,10 +28,10 @@ def play_all(
 ) -> RangeResult:
     """Play the ``n`` sessions of a job. This is the way in to the engines.
 
-    :param length: About how many events a session has, added up over the contenders.
-    :param workers: As for :func:`crew_of`.
+    :param length: About how many events a session has, added up over the entries.
+    :param workers: As for :func:`worker_pool`.
     """
-    pool = crew_of(workers)
+    pool = worker_pool(workers)
     if progress:
         progress = _capped_progress(progress, n)
 
@@ -43,7 +43,7 @@ def play_all(
     return with_fallback(job, n, play, progress, uses_workers=pool is not None)
 
 
-def crew_of(workers: int | None) -> "WorkerPool | None":
+def worker_pool(workers: int | None) -> "WorkerPool | None":
     """The pool of workers for a run, or ``None`` if this process is to play alone.
 
     :param workers: How many, or -1 for one on each core. ``None`` leaves it to joblib's settings.
@@ -99,11 +99,11 @@ def _play_in_tasks(
 
 def _merge(results: Iterator[RangeResult]) -> RangeResult:
     """Join the results of consecutive ranges into one."""
-    records, products, engine, numba_fault = next(results)
+    records, products, engine, numba_error = next(results)
     for result in results:
         products.update(result.products)
         for record, later_record in zip(records, result.records, strict=True):
             record.merge(later_record)
         engine = slowest(engine, result.engine)
-        numba_fault = numba_fault or result.numba_fault
-    return RangeResult(records, products, engine, numba_fault)
+        numba_error = numba_error or result.numba_error
+    return RangeResult(records, products, engine, numba_error)

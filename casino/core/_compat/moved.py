@@ -46,7 +46,7 @@ MODULES = {
 #: The contents that have another name too, or that went to another module than the rest.
 NAMES = {
     "casino._chain.doubts:Doubts": "casino._stats.sample_warnings:SampleWarnings",
-    "casino._chain.probe:NeedsTable": "casino._engine.memory.faults:NeedsTable",
+    "casino._chain.probe:NeedsTable": "casino._engine.memory.problems:NeedsTable",
     "casino._chain.tally:Tally": "casino._stats.aggregate:Aggregate",
     "casino.core.rail:Rail": "casino.core._dealer.state:PlayerState",
     "casino.core.rail:Scene": "casino.core._dealer.state:TableState",

@@ -8,7 +8,7 @@ Every amount here is a whole number of chips. Read the files in this order:
 - ``pressing``: how far a press raises each stake.
 - ``orders``: a player's request to bet, keep or press, with its names and amounts read.
 - ``changes``: the dealer's answer to an order, in a form that can be cached.
-- ``phase``: the caches for one state of the game, and for one event in that state.
+- ``caches``: the caches for one state of the game, and for one event in that state.
 - ``seats``: who is at the table, and who has the dice.
 - ``state``: all that a table stores about the game and about each player.
 - ``stakes``: the mapping that a player sees as ``player.bets``.

@@ -58,7 +58,7 @@ def work_out(
     before = {name: layout[name] for name in order.depends_on if name in layout}
     kept = order.carry_out(game, state, Account(0, before, worth(before)), recording_covers)
     # An answer that was cut down to this player's cash would be wrong for a richer player.
-    may_be_cached = order.may_be_remembered and not amounts_missed
+    may_be_cached = order.may_be_cached and not amounts_missed
     if kept is None:
         return NOT_NOW, may_be_cached
 

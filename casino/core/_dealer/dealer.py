@@ -132,7 +132,7 @@ def most_affordable(
     return largest(lambda count: covers(extra_cost(layout, stakes_for(count))), most)
 
 
-def room(game: Game, state: Any, account: Account, bet: Bet) -> tuple[int, int]:
+def addable_range(game: Game, state: Any, account: Account, bet: Bet) -> tuple[int, int]:
     """The least and the most that the player may add to an open bet, and can pay for."""
     cash, layout, _ = account
     wager = wager_on(layout, bet)
@@ -193,7 +193,7 @@ def keep(
     return account, changed
 
 
-def call(game: Game, account: Account, wager: Wager, working: bool | None) -> Account:
+def set_working(game: Game, account: Account, wager: Wager, working: bool | None) -> Account:
     """Call a wager on or off. ``None`` leaves it to the house's rule."""
     if not wager.bet.can_be_called:
         message = f"{wager.bet.name} always works: it cannot be called on or off"

@@ -27,13 +27,13 @@ Terms: TypeAlias = tuple[object, object, pressing.Wins, tuple[type, type]]
 class Order:
     """One request of a player's. Get one from :func:`read`, so equal requests share an object."""
 
-    __slots__ = ("depends_on", "may_be_remembered")
+    __slots__ = ("depends_on", "may_be_cached")
 
     def __init__(self, book: Rulebook, names: list[str]) -> None:
         #: The bets whose wagers can affect the dealer's answer.
         self.depends_on = book.stacks_of(names)
         #: Whether the answer comes from the library's code alone, and so may be cached.
-        self.may_be_remembered = book.library_limits.issuperset(self.depends_on)
+        self.may_be_cached = book.library_limits.issuperset(self.depends_on)
 
     def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
         """The account after this order, and the bets that changed; ``None`` if it is not the time.

@@ -153,7 +153,7 @@ def _warning_for(book: Rulebook, name: object) -> str | None:
         return f"A number is never in player.bets: give the bet's name, such as {example!r}."
 
     never = f"{quote(name)} is never in player.bets"
-    spread = book.spread_called(name)
+    spread = book.spread_named(name)
     if spread:
         example = next(iter(book.shares[spread]))
         return (

@@ -15,10 +15,10 @@ import attrs
 from casino.core._compat.player_state import current_fields
 from casino.core._dealer import dealer
 from casino.core._dealer.account import Account, Holdings
+from casino.core._dealer.caches import StateCache, Turn, cache_key, event_cache, state_cache
 from casino.core._dealer.changes import NOT_NOW, Change, work_out
 from casino.core._dealer.layout import Layout, Ruling, Wager, arrive, in_order
 from casino.core._dealer.orders import Order
-from casino.core._dealer.phase import Phase, Turn, occasion_of, phase_of, question_about
 from casino.core._dealer.seats import Seats
 from casino.core.bet import Bet, Result
 from casino.core.errors import BetRefused, Reason
@@ -54,7 +54,7 @@ class TableState:
     recent: deque[RandomEvent] = attrs.Factory(lambda: deque(maxlen=MOST_RECENT))
     seats: "Seats[PlayerState]" = attrs.Factory(Seats)
     #: The cached answers for ``state``. The two fields always change together.
-    phase: Phase = attrs.field(init=False)
+    cache: StateCache = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
         self.move_to(self.state)
@@ -83,12 +83,12 @@ class TableState:
 
     def deal(self, event: RandomEvent, player_states: Iterable["PlayerState"]) -> None:
         """Settle an event for these players, and move the game on."""
-        occasion = self.phase.occasion(event)
-        turn = occasion.turn(self.state)
-        totals = self.phase.book.totals
+        cache = self.cache.for_event(event)
+        turn = cache.turn(self.state)
+        totals = self.cache.book.totals
         # A user's bet may raise, so nobody is paid until every wager has been decided.
         decided = [
-            (player_state, occasion.decide(self.state, player_state.wagers, totals))
+            (player_state, cache.decide(self.state, player_state.wagers, totals))
             for player_state in player_states
         ]
         for player_state, (kept, rulings, travellers) in decided:
@@ -101,13 +101,13 @@ class TableState:
         """Go to the state that follows an event."""
         self.event = event
         self.before = self.state
-        self.state, self.phase, self.hand_ended = turn
+        self.state, self.cache, self.hand_ended = turn
         self.number += 1
 
     def move_to(self, state: Any) -> None:
         """Go straight to a state, with no event."""
         self.state = state
-        self.phase = phase_of(self.game, state)
+        self.cache = state_cache(self.game, state)
 
     def report(self, player_states: Iterable["PlayerState"]) -> Report:
         """The report of the event that was just dealt to these players."""
@@ -118,7 +118,7 @@ class TableState:
         return Report(self.number, *last_turn, settlements, self.game)
 
     def __getstate__(self) -> dict[str, Any]:
-        # The phase is only a cache, and __init__ finds it again.
+        # The cache is not saved, since __init__ finds it again.
         names = [field.name for field in attrs.fields(TableState) if field.init]
         return {name: getattr(self, name) for name in names}
 
@@ -224,8 +224,8 @@ class PlayerState:
         table_state = self.table_state
         if table_state.event is None:
             return False
-        occasion = occasion_of(table_state.game, table_state.before, table_state.event)
-        return occasion.would_win(table_state.before, bet)
+        cache = event_cache(table_state.game, table_state.before, table_state.event)
+        return cache.would_win(table_state.before, bet)
 
     def had(self, result: Result, names: tuple[str, ...]) -> bool:
         """Whether the last event had this result for a bet with one of these names."""
@@ -247,7 +247,7 @@ class PlayerState:
         return self.written_up
 
     def _rulings_in_order(self) -> Sequence[Ruling]:
-        book = self.table_state.phase.book
+        book = self.table_state.cache.book
         # A house with totals has sorted them already, with the wagers that it handed back first.
         if book.totals:
             return self.rulings
@@ -272,9 +272,9 @@ class PlayerState:
         :raises BetRefused: If the order breaks a rule.
         """
         table_state = self.table_state
-        phase = table_state.phase
-        question = question_about(order, order.depends_on, self.wagers)
-        cached: Change | None = phase.answers.get(question)
+        cache = table_state.cache
+        key = cache_key(order, order.depends_on, self.wagers)
+        cached: Change | None = cache.answers.get(key)
         # A cached answer to "max" is right only for a player with enough cash.
         if cached is not None and (not cached.needs or self.covers(cached.needs)):
             return cached
@@ -282,7 +282,7 @@ class PlayerState:
             table_state.game, table_state.state, self.wagers, order, self.covers
         )
         if may_be_cached:
-            phase.book.memo.store(phase.answers, question, change)
+            cache.book.memo.store(cache.answers, key, change)
         return change
 
     def carry_out(self, order: Order) -> bool:
@@ -290,8 +290,8 @@ class PlayerState:
         # This runs for nearly every bet, so the usual cases of change_for, can_pay and put are
         # written out here to save the calls.
         wagers = self.wagers
-        question = question_about(order, order.depends_on, wagers) if wagers else order
-        change = self.table_state.phase.answers.get(question)
+        key = cache_key(order, order.depends_on, wagers) if wagers else order
+        change = self.table_state.cache.answers.get(key)
         if change is None or change.needs:
             change = self.change_for(order)
         if not change.what:
@@ -350,7 +350,7 @@ class PlayerState:
     # What the table does to the player.
 
     def collect(self, kept: Layout, rulings: Sequence[Ruling], travellers: Sequence[Wager]) -> int:
-        """Apply an event's result, as ``Occasion.decide`` gives it. Returns the player's gain."""
+        """Apply an event's result, as ``EventCache.decide`` gives it. Returns the player's gain."""
         if travellers:
             kept = arrive(self.table_state.game, kept, travellers)
         self.wagers = kept

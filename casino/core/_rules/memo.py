@@ -20,7 +20,7 @@ class Memo:
         #: The shared object for each wager.
         self.wagers: dict[Hashable, Any] = {}
         #: The cache for each state of the game.
-        self.phases: dict[Hashable, Any] = {}
+        self.state_caches: dict[Hashable, Any] = {}
         #: The canonical name for each spelling of a bet's name.
         self.names: dict[Hashable, Any] = {}
         #: The bets that each name stands for.

@@ -57,7 +57,7 @@ class Rulebook:
         self.ways = ways
         self.weights = weights
         #: The different events that have each name. As a rule there is one.
-        self.events_called = _events_by_name(ways.events)
+        self.events_named = _events_by_name(ways.events)
 
         all_bets = list(bets)
         self._spellings: dict[str, Bet] = {}
@@ -137,7 +137,7 @@ class Rulebook:
     # Events and money.
 
     @cached_property
-    def in_full(self) -> list[tuple[RandomEvent, int]]:
+    def weighted_events(self) -> list[tuple[RandomEvent, int]]:
         """The game's events with their weights, keeping apart equal events such as 1-2 and 2-1.
 
         Equal events stand side by side, so a seed draws the same events from this list as from
@@ -261,7 +261,7 @@ class Rulebook:
             return self.memo.spreads[name]  # type: ignore[no-any-return]
         except (KeyError, TypeError):
             pass
-        spread_name = self.spread_called(name)
+        spread_name = self.spread_named(name)
         if spread_name:
             spread = self._read_spread(spread_name)
         else:
@@ -273,7 +273,7 @@ class Rulebook:
         """The canonical names of the bets that a name stands for: its own, or a spread's."""
         return self.spread(name).members
 
-    def spread_called(self, name: object) -> str | None:
+    def spread_named(self, name: object) -> str | None:
         """The name of the spread that ``name`` means, or ``None``. A bet's name comes first."""
         meant = self.meaning(name)
         if isinstance(meant, str) and meant not in self._all_bets:
@@ -301,8 +301,8 @@ class Rulebook:
 
     def _spread_of(self, name: str, shares: list[tuple[Bet, int]]) -> Spread:
         depends_on = self.stacks_of([bet.name for bet, _ in shares])
-        may_be_remembered = self.library_limits.issuperset(depends_on)
-        return Spread(name, tuple(shares), depends_on, may_be_remembered)
+        may_be_cached = self.library_limits.issuperset(depends_on)
+        return Spread(name, tuple(shares), depends_on, may_be_cached)
 
     # Stacks. A stack is a base bet and all that stands behind it, such as pass and pass odds.
 

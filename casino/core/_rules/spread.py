@@ -22,7 +22,7 @@ class Spread:
     #: The bets whose wagers can affect the dealer's answer: these, their bases and their odds.
     depends_on: tuple[str, ...] = ()
     #: Whether that answer comes from the library's code alone, and so may be cached.
-    may_be_remembered: bool = False
+    may_be_cached: bool = False
     #: The names of the bets.
     members: tuple[str, ...] = attrs.field(init=False)
     #: The number of chips that a total must be a multiple of.

@@ -252,13 +252,13 @@ def _load_rng(saved: Any) -> Random:
 
 def _save_event(game: Game, event: RandomEvent) -> list[str | int]:
     """An event's name, and its index among the events that have that name."""
-    namesakes = rulebook(game).events_called[event.name]
+    namesakes = rulebook(game).events_named[event.name]
     return [event.name, namesakes.index(event)]
 
 
 def _load_event(game: Game, saved: list[Any]) -> RandomEvent:
     name, index = saved
-    event: RandomEvent = rulebook(game).events_called[name][index]
+    event: RandomEvent = rulebook(game).events_named[name][index]
     return event
 
 

@@ -13,8 +13,8 @@ from casino._stats import absorbing
 from casino.core import Bet, BetRefused, CasinoError, RandomEvent
 from casino.core._dealer import dealer
 from casino.core._dealer.account import Account
+from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import Layout, called_on, run_out
-from casino.core._dealer.phase import occasion_of
 from casino.core.game import events_that_matter, rulebook
 from casino.search._best.allowed_bets import AllowedBets
 
@@ -158,8 +158,8 @@ class PositionGraph:
         working = {name: called_on(self.game, wager) for name, wager in layout.items()}
         chances: dict[tuple[int, int], float] = defaultdict(float)
         for event, next_state, chance in self._distinct_events(state, layout):
-            occasion = occasion_of(self.game, state, event)
-            next_layout, rulings = occasion.settle(state, working, rulebook(self.game).totals)
+            cache = event_cache(self.game, state, event)
+            next_layout, rulings = cache.settle(state, working, rulebook(self.game).totals)
             # The account starts from an equity of 0, so its equity is the gain.
             after = Account.of(sum(ruling.net for ruling in rulings), next_layout)
             target = self._number_of(next_state, after)
@@ -177,7 +177,7 @@ class PositionGraph:
         for event, weight in events_that_matter(self.game):
             if weight:
                 decisions = tuple(wager.bet.settle(event, state) for wager in layout.values())
-                next_state, _, _ = occasion_of(self.game, state, event).turn(state)
+                next_state, _, _ = event_cache(self.game, state, event).turn(state)
                 examples.setdefault((next_state, decisions), event)
                 weights[next_state, decisions] += weight
 

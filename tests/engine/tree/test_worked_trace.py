@@ -13,7 +13,7 @@ import pytest
 from casino import craps, sim
 from casino._engine.chain.arrays import NEVER
 from casino._engine.memory.freezer import StrategyFreezer
-from casino._engine.seen import StakesSeen
+from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import sessions
 from casino._engine.tree import cells
 from casino._engine.tree.grower import Tree
@@ -43,7 +43,7 @@ class TracedTree(Tree):
 
     def __init__(self):
         freezer = StrategyFreezer(the_pages_strategy())
-        super().__init__(GAME, freezer, Stops.of(GAME, SESSION), StakesSeen(), 1, counting=False)
+        super().__init__(GAME, freezer, Stops.of(GAME, SESSION), StakeRanges(), 1, counting=False)
         (self.root,) = self.memories
         self.node_names = {}
         self.log = []
@@ -59,7 +59,7 @@ class TracedTree(Tree):
 
     def _learn(self, need, lane):
         cell = self.cells.cell
-        state = self.felt.states[lane[cells.STATE]]
+        state = self.catalog.states[lane[cells.STATE]]
         if need == cells.NEEDS_RESULT:
             question = cell[cell[cells.CURRENT_NODE] + cells.NODE_QUESTION]
             self.log_need(need, lane, f"{self.describe(question)}, with {self.stack(lane)}")
@@ -77,8 +77,8 @@ class TracedTree(Tree):
 
     def stack(self, lane):
         """What is on the session's only spot."""
-        spot = self.felt.spot_of("place 6")
-        wagers = self.felt.stacks[lane[spot + cells.SPOT_STACK]]
+        spot = self.catalog.spot_of("place 6")
+        wagers = self.catalog.stacks[lane[spot + cells.SPOT_STACK]]
         return f"{wagers['place 6'].stake} on the 6" if wagers else "no bet"
 
     def describe(self, question):
@@ -153,7 +153,7 @@ def test_the_page_shows_the_tree_after_each_play(tree):
 
 def test_the_page_shows_the_cells_of_the_first_bet(tree):
     cell = tree.cells.cell
-    catalog = tree.felt
+    catalog = tree.catalog
     nodes = {name: node for node, name in tree.node_names.items()}
     question = cell[nodes["n3"] + cells.NODE_QUESTION]
     inputs = cell[question + cells.QUESTION_INPUTS]

@@ -4,25 +4,25 @@ from functools import partial
 
 from casino._engine.adaptive import AdaptiveEngine
 from casino._engine.fallback import with_fallback
-from casino._engine.job import Contender, Job
+from casino._engine.job import Job, StrategyEntry
 from casino._engine.ranges import RangeResult, play_range
 from casino._engine.workers.pickling import fingerprint
 from casino.core import Game
 from casino.core.session import Stops
 
 
-def kind_of(game: Game, contender: Contender) -> object:
+def engine_key(game: Game, entry: StrategyEntry) -> object:
     """A key that is equal for runs that can share an engine: they differ only in when they stop."""
     game_fingerprint = fingerprint(game)
-    strategy_fingerprint = fingerprint(contender.strategy)
+    strategy_fingerprint = fingerprint(entry.strategy)
     if game_fingerprint is None or strategy_fingerprint is None:
         # A key that equals no other.
         return object()
-    terms = Stops.of(game, contender.session).terms
+    terms = Stops.of(game, entry.session).terms
     return game_fingerprint, strategy_fingerprint, terms
 
 
-class Series:
+class EngineCache:
     """Plays runs in turn, and keeps the last run's engine in case the next can use it.
 
     Each run has the figures that it would have had alone. Only the stakes seen may include those
@@ -31,24 +31,24 @@ class Series:
 
     def __init__(self) -> None:
         self._engine: AdaptiveEngine | None = None
-        self._kind: object = None
+        self._key: object = None
 
     def play(self, job: Job, n: int, runs: int) -> RangeResult:
-        """Play ``n`` sessions of a job that has one contender.
+        """Play ``n`` sessions of a job that has one entry.
 
-        :param runs: How many runs of the same kind are expected in all.
+        :param runs: How many runs with the same :func:`engine_key` are expected in all.
         """
-        (contender,) = job.contenders
-        kind = kind_of(job.game, contender)
-        if not self._can_reuse_engine(kind):
+        (entry,) = job.entries
+        key = engine_key(job.game, entry)
+        if not self._can_reuse_engine(key):
             self.forget()
-        self._kind = kind
+        self._key = key
 
-        def make_engine(job: Job, contender: Contender, sessions: int) -> AdaptiveEngine:
+        def make_engine(job: Job, entry: StrategyEntry, sessions: int) -> AdaptiveEngine:
             if self._engine is None:
-                self._engine = AdaptiveEngine(job, contender, sessions * runs)
+                self._engine = AdaptiveEngine(job, entry, sessions * runs)
             else:
-                self._engine.reuse_for(job, contender)
+                self._engine.reuse_for(job, entry)
             return self._engine
 
         play = partial(play_range, first=0, last=n, make_adaptive=make_engine)
@@ -68,8 +68,8 @@ class Series:
             self._engine.release()
             self._engine = None
 
-    def _can_reuse_engine(self, kind: object) -> bool:
-        if self._engine is None or kind != self._kind:
+    def _can_reuse_engine(self, key: object) -> bool:
+        if self._engine is None or key != self._key:
             return False
         # A global that the strategy reads may have been set for the new run.
         return not self._engine.freezer.outside.changed()

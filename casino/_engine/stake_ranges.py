@@ -17,7 +17,7 @@ from casino.core.game import ByBet, coin_of
 Ranges: TypeAlias = dict[str, tuple[int, int]]
 
 
-class StakesSeen:
+class StakeRanges:
     """The least and the most that was staked on each bet, over some sessions."""
 
     def __init__(self) -> None:
@@ -40,7 +40,7 @@ class StakesSeen:
         for name, cost in unpaid_bets(player_state).items():
             _widen(self.unpaid, name, cost, cost)
 
-    def merge(self, other: "StakesSeen") -> None:
+    def merge(self, other: "StakeRanges") -> None:
         """Include all that was seen in other sessions."""
         for name, (least, most) in other.ranges.items():
             _widen(self.ranges, name, least, most)

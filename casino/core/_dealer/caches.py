@@ -1,10 +1,10 @@
 """Caches of what a game's rules have answered, so that dealing is mostly a matter of look-ups.
 
-A :class:`Phase` is the cache for one state of the game. An :class:`Occasion` is the cache for one
-event in that state. Neither has a rule of its own: on a miss, each asks the game and its bets.
-An answer that involves a user's code is never cached.
+A :class:`StateCache` holds the answers for one state of the game. An :class:`EventCache` holds
+those for one event in that state. Neither has a rule of its own: on a miss, each asks the game and
+its bets. An answer that involves a user's code is never cached.
 
-The methods take the state as an argument, although the phase already stands for it. A user's
+The methods take the state as an argument, although the cache already stands for it. A user's
 states may be equal and yet differ, as 1 and True do, and the user's code must see the real one.
 """
 
@@ -27,64 +27,64 @@ from casino.core.bet import Bet, Decision, Result
 from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
 
-#: The state after an event, that state's phase, and whether the event ended a hand.
-Turn: TypeAlias = tuple[Any, "Phase", bool]
-#: What an event does to a layout: see :meth:`Occasion.decide`.
+#: The state after an event, that state's cache, and whether the event ended a hand.
+Turn: TypeAlias = tuple[Any, "StateCache", bool]
+#: What an event does to a layout: see :meth:`EventCache.decide`.
 Decided: TypeAlias = tuple[Layout, Sequence[Ruling], Sequence[Wager]]
-# The three caches of an occasion: its fates, its untouched wagers and its decisions.
-_EventCaches: TypeAlias = tuple[dict[Wager, Fate], set[Wager], dict[Hashable, Decision | None]]
+# What the caches of equal events share: the fates, untouched wagers and decisions.
+_SharedAnswers: TypeAlias = tuple[dict[Wager, Fate], set[Wager], dict[Hashable, Decision | None]]
 
 
-def phase_of(game: Game, state: Any) -> "Phase":
+def state_cache(game: Game, state: Any) -> "StateCache":
     """The cache for a state of a game."""
     memo = rulebook(game).memo
-    return memo.phases.get(state) or memo.store(memo.phases, state, Phase(game))
+    return memo.state_caches.get(state) or memo.store(memo.state_caches, state, StateCache(game))
 
 
-def occasion_of(game: Game, state: Any, event: RandomEvent) -> "Occasion":
+def event_cache(game: Game, state: Any, event: RandomEvent) -> "EventCache":
     """The cache for an event in a state of a game."""
-    return phase_of(game, state).occasion(event)
+    return state_cache(game, state).for_event(event)
 
 
-def question_about(subject: Hashable, names: Iterable[str], layout: Layout) -> Hashable:
-    """A key for ``Phase.answers``: the ``subject`` that is asked, and the wagers on ``names``."""
-    question = subject
+def cache_key(subject: Hashable, names: Iterable[str], layout: Layout) -> Hashable:
+    """A key for ``StateCache.answers``: the ``subject``, and the wagers on ``names``."""
+    key = subject
     for name in names:
         if name in layout:
             # Nested pairs are the quickest key to build.
-            question = question, layout[name]
-    return question
+            key = key, layout[name]
+    return key
 
 
-class Phase:
+class StateCache:
     """The cached answers for one state of a game."""
 
-    __slots__ = ("_event_caches", "answers", "book", "occasions")
+    __slots__ = ("_shared_answers", "answers", "book", "event_caches")
 
     def __init__(self, game: Game) -> None:
         self.book = rulebook(game)
-        #: The dealer's answers to players. :func:`question_about` makes the keys.
+        #: The dealer's answers to players. :func:`cache_key` makes the keys.
         self.answers: dict[Hashable, Any] = {}
-        #: The occasions, by the ``id`` of the event, since an event is slow to hash.
-        self.occasions: dict[int, Occasion] = {}
-        self._event_caches: dict[RandomEvent, _EventCaches] = {}
+        #: The cache for each event, by the ``id`` of the event, since an event is slow to hash.
+        self.event_caches: dict[int, EventCache] = {}
+        self._shared_answers: dict[RandomEvent, _SharedAnswers] = {}
 
-    def occasion(self, event: RandomEvent) -> "Occasion":
+    def for_event(self, event: RandomEvent) -> "EventCache":
         """The cache for an event in this state."""
-        known = self.occasions.get(id(event))
+        known = self.event_caches.get(id(event))
         if known:
             return known
         memo = self.book.memo
-        # No bet of the library's can tell 1-2 from 2-1, so equal events share their caches.
-        caches = self._event_caches.get(event)
-        if caches is None:
-            caches = memo.store(self._event_caches, event, ({}, set(), {}))
-        occasion = Occasion(self.book.game, event, caches)
-        # The occasion keeps the event alive, so no other object can take its id.
-        return memo.store(self.occasions, id(event), occasion)
+        # No bet of the library's can tell 1-2 from 2-1, so equal events share their answers.
+        shared = self._shared_answers.get(event)
+        if shared is None:
+            shared = memo.store(self._shared_answers, event, ({}, set(), {}))
+        cache = EventCache(self.book.game, event, shared)
+        # The cache keeps the event alive, so no other object can take its id.
+        return memo.store(self.event_caches, id(event), cache)
 
 
-class Occasion:
+class EventCache:
     """What one event, in one state, does to the game and to each wager."""
 
     __slots__ = (
@@ -97,8 +97,8 @@ class Occasion:
         "untouched",
     )
 
-    def __init__(self, game: Game, event: RandomEvent, caches: _EventCaches) -> None:
-        fates, untouched, decisions = caches
+    def __init__(self, game: Game, event: RandomEvent, shared: _SharedAnswers) -> None:
+        fates, untouched, decisions = shared
         self.event = event
         #: The result of :meth:`turn`, once it is cached.
         self.known_turn: Turn | None = None
@@ -116,7 +116,7 @@ class Occasion:
             return self.known_turn
         game = self._book.game
         after = game.next_state(state, self.event)
-        turn = after, phase_of(game, after), game.ends_hand(state, self.event)
+        turn = after, state_cache(game, after), game.ends_hand(state, self.event)
         if self._is_library_event and self._book.has_library_turns:
             self.known_turn = turn
         return turn

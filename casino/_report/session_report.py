@@ -128,7 +128,7 @@ def _final_equity_rows(figures: Figures, particulars: Particulars) -> Rows:
     net = figures.mean - float(figures.session.bankroll)
     rows = [("Final, mean", f"{mean} (net {net:+,.2f})")]
     if isfinite(figures.stdev):
-        rows.append(("Final, stdev", figure(figures.stdev)))
+        rows.append(("Final, stdev", money_text(figures.stdev)))
     quantiles = [
         f"{share:.0%}:{NO_BREAK_SPACE}{amount_text(equity)}"
         for share, equity in figures.quantiles.items()
@@ -210,7 +210,7 @@ def _cost_rows(figures: Figures, particulars: Particulars, pace: float | None) -
     rows.append(("House edge", f"{edge} of the amount wagered"))
     hourly_loss = loss_per_hour(figures, particulars.mean_events, pace)
     if isfinite(hourly_loss):
-        rows.append(("Loss per hour", figure(hourly_loss)))
+        rows.append(("Loss per hour", money_text(hourly_loss)))
     return rows
 
 
@@ -241,7 +241,7 @@ def question_dict(asked: Question) -> dict[str, Any]:
 def finals_dict(figures: Figures) -> dict[str, Any]:
     """The figures on how the sessions ended."""
     return {
-        "stdev": defined(figures.stdev),
+        "stdev": finite_or_none(figures.stdev),
         "unpaid": _ranges_dict(figures.unpaid),
         "held": {stop.value: money for stop, money in figures.held.items()},
         "quantiles": {str(share): money for share, money in figures.quantiles.items()},
@@ -251,7 +251,7 @@ def finals_dict(figures: Figures) -> dict[str, Any]:
 def pace_dict(figures: Figures, events: float, pace: float | None) -> dict[str, Any]:
     """The figures that depend on the pace. ``events`` is the mean length of a session."""
     pace = pace_of(figures.game, pace)
-    hourly_loss = defined(loss_per_hour(figures, events, pace))
+    hourly_loss = finite_or_none(loss_per_hour(figures, events, pace))
     return {"pace": pace, "hours": events / pace, "loss_per_hour": hourly_loss}
 
 
@@ -259,7 +259,7 @@ def _ranges_dict(ranges: Mapping[str, tuple[Decimal, Decimal]]) -> dict[str, Any
     return {name: jsonable({"least": low, "most": high}) for name, (low, high) in ranges.items()}
 
 
-def defined(number: float) -> float | None:
+def finite_or_none(number: float) -> float | None:
     """The number, or ``None`` if it is not finite, since JSON has no ``nan``."""
     return number if isfinite(number) else None
 
@@ -320,7 +320,7 @@ def bets_made(asked: Question) -> str:
     entries = []
     for (_, stakes), names in groupby(asked.bets, entry_of):
         bets = [asked.game.bets[name] for name in names]
-        entries.append(f"{joined(bets)}: {stakes_text(*stakes)}")
+        entries.append(f"{family_text(bets)}: {stakes_text(*stakes)}")
     return "; ".join(entries) or "none"
 
 
@@ -329,7 +329,7 @@ def number_of(bet: Bet) -> str:
     return bet.name.removeprefix(f"{bet.family} ")
 
 
-def joined(bets: Sequence[Bet]) -> str:
+def family_text(bets: Sequence[Bet]) -> str:
     """Bets of one family: ``place 6/8``."""
     first, *others = bets
     return "/".join([first.name, *map(number_of, others)])
@@ -348,7 +348,7 @@ def hours_text(game: Game, events: float, pace: float | None) -> str:
     return f"{events / pace:,.1f} hours at {pace:g} an hour"
 
 
-def figure(money: float) -> str:
+def money_text(money: float) -> str:
     """Money with two decimals, or empty text if the amount is undefined."""
     if not isfinite(money):
         return ""
