@@ -16,7 +16,7 @@ import attrs
 
 from casino.core._compat.own_names import yielding_property
 from casino.core._rules import wording
-from casino.core.errors import BadValue, BetRefused, Reason
+from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.event import EventT, StateT
 from casino.core.money import Amount, ratio
 from casino.core.outcome import Outcome
@@ -67,6 +67,16 @@ class Bet(ABC, Generic[StateT, EventT]):
     """One place on the layout. Subclass it with ``@attrs.frozen``, and write :meth:`settle`.
 
     A bet holds no money and never changes. Stakes are in whole chips throughout.
+
+    >>> import attrs
+    >>> from casino import craps
+    >>> @attrs.frozen
+    ... class High(Bet):
+    ...     def settle(self, throw, state):
+    ...         if throw.total > 7:
+    ...             return self.win(1)
+    ...         return self.lose()
+    >>> house = craps.Game(extra_bets=[High("high")])
     """
 
     #: Its canonical name, such as ``place 6``.
@@ -79,7 +89,11 @@ class Bet(ABC, Generic[StateT, EventT]):
 
     @abstractmethod
     def settle(self, event: EventT, state: StateT, /) -> Decision | None:
-        """What ``event`` does to the bet, given the ``state`` before it. ``None`` is nothing."""
+        """What ``event`` does to the bet, given the ``state`` before it.
+
+        :returns: A decision, such as ``self.win(2)`` or ``self.lose()``. ``None`` leaves the bet
+            up, undecided.
+        """
 
     def win(self, odds: Amount, *, stays_up: bool = False) -> Decision:
         """Pay ``odds`` to one. With ``stays_up``, the stake is left on the layout."""
@@ -146,7 +160,7 @@ class Bet(ABC, Generic[StateT, EventT]):
 
     def unit(self, game: Any, state: StateT, /) -> int:
         """The smallest stake that this ``game`` pays without rounding, in this ``state``."""
-        decisions = (self.settle(event, state) for event in game.events)
+        decisions = (checked_decision(self, event, state) for event in game.events)
         denominators = [decision.odds.denominator for decision in decisions if decision]
         return lcm(self.parts, *denominators)
 
@@ -332,3 +346,14 @@ def rebind_compound_pieces(bets: tuple[Bet, ...], extra: tuple[Bet, ...]) -> Ite
             if pieces != bet.pieces:
                 bet = bet.made_of(pieces)
         yield bet
+
+
+def checked_decision(bet: Bet, event: Any, state: Any) -> Decision | None:
+    """Call ``bet.settle``, and refuse an answer such as ``True``, which is no decision."""
+    decision = bet.settle(event, state)
+    if not isinstance(decision, Decision | None):
+        raise BadValue(
+            f"{type(bet).__name__}.settle must return self.win(odds), self.lose(), another "
+            f"Decision or None, not {quote(decision)}"
+        )
+    return decision

@@ -137,6 +137,9 @@ def list_of(values: object, what: str, kind: type[T] | Any) -> tuple[T, ...]:
         found = tuple(values)
         if all(isinstance(each, kind) for each in found):
             return found
+        for each in found:
+            if isinstance(each, type):
+                raise BadValue(f"{what} has the class {each.__name__}: give an instance of it")
     raise BadValue(f"{what} must be a list of {kind.__name__}, not {quote(values)}")
 
 

@@ -1,5 +1,8 @@
 """Carrying the chance of each state of a session forward, from one event to the next.
 
+A **position** is the game's state, the bets on the layout and the strategy's memory. A **node** is
+a position's number. A **state** is a node together with the player's money.
+
 The chances are a vector, called the **mass**. One event multiplies the mass by a sparse matrix of
 transitions. The states are not known in advance, so the matrix grows as the mass spreads. A state
 is given a number when it is first reached, and is then of one of three kinds:
@@ -7,6 +10,9 @@ is given a number when it is first reached, and is then of one of three kinds:
 - *ended*: the mass that reaches it stays there;
 - *waiting*: its transitions have not been needed yet;
 - *expanded*: its transitions are a column of the matrix.
+
+A **link** is one entry of the matrix. When all the events are taken at once, the **unknowns** are
+the visits to each expanded state. **Work** is an estimate of time, in multiplications by one link.
 """
 
 from collections import Counter
@@ -28,6 +34,13 @@ from casino.exact.states import StateSpace
 _BATCH_SIZE = 50_000
 # The fixed work of expanding a batch of states, however few.
 _BATCH_WORK = 150_000
+# The work of finding one new link.
+_NEW_LINK_WORK = 50
+# The mass that may be left over, as a multiple of the cutoff: after stepping, and after solving.
+_LEFT_BY_STEPPING = 1e4
+_LEFT_BY_SOLVING = 1e6
+# A round of solving may always expand this many states.
+_LEAST_ROUND = 40_000
 # After this many events, the rate at which the player chooses to leave can be trusted.
 _WARM_UP_EVENTS = 200
 
@@ -59,7 +72,7 @@ class Propagator:
         self._is_end = is_end
         self._overtime = overtime
         # Stepping stops when no more than this is left.
-        self._negligible = 1e4 * cutoff
+        self._negligible = _LEFT_BY_STEPPING * cutoff
         self._budget = budget or limits.WorkBudget()
         self._budget.start_pass()
 
@@ -154,13 +167,16 @@ class Propagator:
         while self._mass.any():
             positions = len(self.space.chain.positions)
             most_layers *= 3
-            layers += self._expand_outwards(most_layers, max(3 * len(self._expanded), 40_000))
+            most_states = max(3 * len(self._expanded), _LEAST_ROUND)
+            layers += self._expand_outwards(most_layers, most_states)
             visits = self._solve_for_visits()
             escaped = float((self._matrix() @ visits)[self._waiting].sum())
-            if escaped <= 1e6 * self.cutoff:
+            if escaped <= _LEFT_BY_SOLVING * self.cutoff:
                 self._move(visits)
                 self._drop_the_rest(escaped)
             elif positions == len(self.space.chain.positions):
+                # No position is new, so the rest can be forecast: how many times more layers and
+                # states are needed. If that is too many, refuse now.
                 deeper, wider = self._drift_model(visits).search_growth()
                 limits.check(len(self._expanded) * wider, limits.MOST_UNKNOWNS, "unknowns")
                 self._budget.expect(layers * max(deeper - 1, 0) * _BATCH_WORK)
@@ -264,6 +280,7 @@ class Propagator:
         """Add up an amount for each of these states, by the state's node."""
         width = self.space.chain.width
         nodes = self.space.node(self.states[numbers])
+        # Nodes are multiples of the width. Dividing keeps the array of sums small.
         sums = np.bincount(nodes // width, amounts).tolist()
         return Counter({index * width: total for index, total in enumerate(sums)})
 
@@ -384,7 +401,8 @@ class Propagator:
             self._step_events = np.concatenate([self._step_events, events])
             self._departures = _padded(self._departures, len(self._expanded))
             self._mass = _padded(self._mass, len(self.states))
-            self._budget.spend(50 * len(transitions.source) + len(self.states) + _BATCH_WORK)
+            link_work = _NEW_LINK_WORK * len(transitions.source)
+            self._budget.spend(link_work + len(self.states) + _BATCH_WORK)
 
     def _numbers_of(self, states: Ints) -> Ints:
         """The number of each state. A state that is new is given the next free number."""

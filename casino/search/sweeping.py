@@ -1,4 +1,8 @@
-"""``sweep``: measure a question at many points, rank them, and measure the winner again."""
+"""``sweep``: measure a question at many points, rank them, and measure the winner again.
+
+A **question** is a function that returns a game, a strategy and a session. A **point** is one
+combination of its arguments.
+"""
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
@@ -68,7 +72,7 @@ def sweep(
         ``"p_profit"``, ``"p_target"``, ``"p_kept_target"``, ``"wagered"``, ``"events"`` and
         ``"peak"``; and the lowest of ``"p_ruin"``, ``"stdev"``, ``"edge"``, ``"loss_per_hour"``,
         ``"drawdown"`` and ``"worst_drawdown"``. Or a function, which is given a point's
-        ``Results`` (its ``Answer``, if solved) and returns a number. Points share what they learn,
+        ``Results`` (its ``Answer``, if solved) and returns a number. Points share an engine,
         so the ``bets``, ``unpaid`` and ``warnings`` of that summary are not the point's own.
     :param n: How many sessions at each point.
     :param seed: The same for every point. With none, one is drawn, and reported.
@@ -147,7 +151,8 @@ def _recount(job: SweepJob, winner: int) -> Recount:
     stderr = nan
     warnings: tuple[str, ...] = ()
     try:
-        # Only a run on a new engine can tell whether it has missed rare results.
+        # First play the sweep's own seed again, only for its warnings. The engine that the points
+        # shared cannot tell which rare results this one point missed.
         warnings = play(job.seed, is_winner=True).summary().warnings
         engine_cache.forget()
         fresh = play(fresh_seed)

@@ -310,3 +310,24 @@ def test_a_name_that_two_events_share_means_neither():
 
     with pytest.raises(CasinoError, match="several events"):
         Toss().event("toss")
+
+
+@attrs.frozen
+class AnswersYesOrNo(core.Bet):
+    def settle(self, throw, state):
+        return throw.total > 7
+
+
+@pytest.mark.parametrize("faces", [(5, 5), (1, 2)])
+def test_a_settle_that_returns_no_decision_is_refused_and_nothing_is_paid(faces):
+    table = craps.Table(craps.Game(extra_bets=[AnswersYesOrNo("high")]))
+    ann = table.add_player("Ann", 100)
+    ann.bet("high", 5)
+    with pytest.raises(CasinoError, match=r"AnswersYesOrNo\.settle must return self\.win"):
+        table.roll(*faces)
+    assert ann.equity == 100
+
+
+def test_a_bets_class_in_place_of_a_bet_is_refused():
+    with pytest.raises(CasinoError, match="the class AnswersYesOrNo: give an instance"):
+        craps.Game(extra_bets=[AnswersYesOrNo])

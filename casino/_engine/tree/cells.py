@@ -1,5 +1,6 @@
 """The memory layout of the tree engine: every kind of record, and the array that holds them.
 
+The tree engine records what a strategy asks and does, so that compiled code can repeat it.
 Compiled code cannot use Python objects. So all that the engine learns is kept in one array of
 64-bit integers. Each integer is a **cell**. A **record** is a run of cells, like a C struct, and
 its **address** is the index of its first cell. A field's constant is its offset in the record, so
@@ -17,6 +18,10 @@ These terms are used throughout the package:
 
 lane
     The variables of one session, as a row of a second array. Each variable is a **register**.
+run-out
+    The events after a session's stop, which decide the bets that are part-way.
+census
+    A count of how often each stack stood for an event, for the report of costs.
 column
     A number for one of the events that may come, such as a throw of 3-4.
 spot
@@ -222,7 +227,7 @@ LEAF_NEXT_ROOT = 2  # The root for the part's memory after this play.
 # The answer to a reading is what it sees in its inputs. The answer to a method call is in a result.
 
 QUESTION_IS_METHOD = 0  # 1 for a method call, and 0 for a reading.
-QUESTION_AS_OF = 1  # It sees the layout as it was after so many method calls; ``NEVER`` for now.
+QUESTION_AS_OF = 1  # It sees the layout after this many method calls. If ``NEVER``, the latest.
 QUESTION_CONTEXT = 2  # One more register that a method's result depends on, such as ``STATE``.
 QUESTION_INPUTS = 3  # The list of its inputs.
 QUESTION_FAST_REGISTER = 4  # For a reading of one register as it is now, that register; or else 0.

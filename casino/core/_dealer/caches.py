@@ -23,7 +23,7 @@ from casino.core._dealer.layout import (
 )
 from casino.core._rules.limits import Total
 from casino.core._rules.own_code import is_library_class
-from casino.core.bet import Bet, Decision, Result
+from casino.core.bet import Bet, Decision, Result, checked_decision
 from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
 
@@ -124,7 +124,7 @@ class EventCache:
     def decision(self, state: Any, bet: Bet) -> Decision | None:
         """What the event does to a working bet."""
         if not self._may_cache(bet):
-            return bet.settle(self.event, state)
+            return checked_decision(bet, self.event, state)
         key = (bet.name, bet.progress)
         if key in self._decisions:
             return self._decisions[key]

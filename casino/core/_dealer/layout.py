@@ -3,6 +3,9 @@
 A *bet* is a rule, such as "place 6". A *wager* is a stake on a bet. A *layout* holds one player's
 wagers. A *ruling* says what an event did to one wager.
 
+*Odds* are a second bet, which stands behind a *base* bet. A player may *call* a wager on or off. A
+stake *travels* when it moves to another bet. *Progress* is what an undecided bet remembers.
+
 A layout is in *canonical order*: the order in which the game lists its bets. That order puts each
 base bet before the odds that stand behind it.
 """
@@ -205,7 +208,10 @@ def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> 
 
 
 def short_of(total: Total, state: Any, layout: Layout) -> Layout:
-    """The wagers to hand back because they do not reach a total. Bets that are under way stay."""
+    """The wagers to hand back, because together they are below their group's minimum stake.
+
+    Bets that are under way stay.
+    """
     wagers = {name: wager for name, wager in layout.items() if name in total.bets}
     if sum(wager.stake for wager in wagers.values()) >= total.least:
         return {}

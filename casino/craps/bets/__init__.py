@@ -12,6 +12,9 @@ The files, in reading order:
 
 Each family's file has a class for each rule. It ends with a function that makes the family's bets
 for one house, and :func:`all_bets` calls those functions.
+
+To add an optional bet, put its odds in ``pay_table.SIDE_BETS``, its case in ``optional_bets``, and
+its name in the docstring of ``Game``.
 """
 
 from collections.abc import Iterable, Iterator

@@ -192,6 +192,7 @@ class Lay(PlaceToLose):
 def number_bets(game: HouseRules) -> Iterator[Bet]:
     """The bets on numbers that a house offers. A crapless table has none against a number."""
     pays = game.pay_table
+    # Not game.place_working, since a user's subclass may have that name for something else.
     working = built_in(game, "place_working")
     numbers_to_lay = () if game.crapless else POINTS
 
