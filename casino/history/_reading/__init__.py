@@ -1,14 +1,15 @@
-"""Finding the events in a file, however it was kept. Private.
+"""Parsing a file of logged rolls or spins, in whatever format it was kept. Private.
 
-There are three steps, which ``reader`` takes in turn:
+``reader`` takes three steps:
 
-1. A ``source`` gives a ``sheet``: rows of cells, from ``text``, ``json_rows`` or a ``workbook``.
-2. ``meaning`` decides what the rows are: one of the ``tallies``, or events in a ``layout``, which
-   is a ``grid`` under a ``header`` or a plain ``listing``.
-3. A ``tally_log`` or a ``file_log`` reads them so.
+1. Turn the file into rows of cells, called a *sheet*: ``source``, with ``text``, ``json_rows``
+   and ``workbook``.
+2. Decide what the rows are (``meaning``). A *tally* has each event beside its count. A *grid* has
+   the events in some of its columns. A *listing* has nothing but events.
+3. Read the events (``file_log``) or the counts (``tally_log``).
 
-After a ``refusal``, ``advice`` tries the *ways* out: the options that might read the file.
+If the file is refused, ``advice`` suggests options that would read it.
 
-A *cut* is a text parted at one separator. A column's *role* is what it holds, such as the first
-die or the total. A *slip* is a mistake on one line.
+A column's *role* is what it holds, such as the first die or the total. A sheet's *head* is its
+first rows, from which its format is decided.
 """

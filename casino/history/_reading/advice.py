@@ -1,4 +1,4 @@
-"""Ways out of a refusal. An option is named only after it has been tried on the file."""
+"""Suggesting options for a file that was refused. Each is tried on the file first."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -16,14 +16,14 @@ from casino.history._reading.tally_tables import Sure
 from casino.history.log import Log
 
 Change = dict[str, Any]
-#: It opens the file again with a change of options.
+#: Opens the file again, with some options changed.
 Attempt = Callable[[Change], Log[Any]]
 
 #: How many events an option must read before it is advised.
 _TRIED = 5000
 _MOST_TRIED = 20
 _MOST_NAMED = 4
-# What people write where a 00 would be lost. Any other word is more likely a slip.
+# What people write for 00 where it would be turned into 0. Any other word is probably a typo.
 _DOUBLE_ZERO = ("-1", "37", "38", "99", "100", "-0", "0-0", "0/0", "oo", "dz", "zz", "d0", "dbl0")
 # A file may have two faults, and need a second option beside the first.
 _SECOND_OPTIONS: dict[str, list[Change]] = {
@@ -38,7 +38,7 @@ _SECOND_OPTIONS: dict[str, list[Change]] = {
 
 
 def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attempt) -> str:
-    """What to add to a refusal: each change of options that reads the file."""
+    """The text to append to a refusal: the changes of options with which the file can be read."""
     works = partial(_works, attempt)
     found: list[Change] = []
     for way in refusal.ways:
@@ -58,6 +58,7 @@ def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attemp
 
 
 def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[Change]:
+    """The changes of options to try for one remedy. ``word`` is the text that was not read."""
     match way:
         case "column" | "one column":
             sheet = source.sheets[source.choose(options.sheet)]
@@ -99,4 +100,5 @@ def _works(attempt: Attempt, change: Change) -> bool:
 
 
 def _spelt(option: str, value: object) -> str:
+    """An option as a caller would type it: ``column="2"``."""
     return f"{option}={value if value is True else json.dumps(value, ensure_ascii=False)}"

@@ -1,4 +1,4 @@
-"""The ways of writing down a roll, and the evidence that tells them apart."""
+"""Detecting how a log writes its rolls: as totals (7), faces (3-4 or 34), or both."""
 
 import re
 from collections import Counter
@@ -14,14 +14,16 @@ _JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
 _GROUPED = re.compile(r"\W*[1-6](\W+)[1-6](?!\1\d)\W+[1-6]\1[1-6](?!\1?\d)")
 SIDES = frozenset("123456")
 TWO_FACES = frozenset(first + second for first in SIDES for second in SIDES)
-#: Totals, or faces run together.
+#: Tokens that could be a total, or two faces run together.
 EITHER = frozenset({"11", "12"})
 _ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
-# So many rows settle it, if any of them has spoken. A stray value further on is then an error.
+# Detection stops after this many rows, if any gave evidence. A later misfit is then an error.
 _ENOUGH_ROWS = 500
 
 
 class Form(StrEnum):
+    """A way to write a roll. The value is how a log describes itself."""
+
     FACES = "faces"
     TOTALS = "totals"
     RUN_TOGETHER = "faces run together"
@@ -37,6 +39,7 @@ def split_rolls(text: str) -> list[str]:
 
 
 def unpaired(found: list[str]) -> list[str]:
+    """The tokens, with each pair such as ``3-4`` split into its faces."""
     return [part for token in found for part in token.split("-")]
 
 
@@ -45,7 +48,9 @@ def is_one_roll(found: list[str]) -> bool:
     parts = unpaired(found)
     if len(parts) == 1:
         return parts[0] in TWO_FACES
-    return SIDES.issuperset(parts) if len(parts) == 2 else bool(len(parts) == 3 and _sum(parts))
+    if len(parts) == 2:
+        return SIDES.issuperset(parts)
+    return len(parts) == 3 and _form_of_triple(parts) is not None
 
 
 def make_total(one: str, two: str, total: str) -> bool:
@@ -54,9 +59,12 @@ def make_total(one: str, two: str, total: str) -> bool:
 
 
 def detect(texts: Iterable[str], *, faces: bool) -> Form:
-    """The form of these rows, read for as long as it takes. ``faces`` rules out totals.
+    """The form that most of these rows are written in.
 
     The majority decides only which line to blame: a value that does not fit is refused later.
+
+    :param faces: Whether the caller has ruled out totals.
+    :raises Refusal: If the rows could be read in two ways.
     """
     votes: Counter[Form] = Counter()
     shapes: Counter[Form | None] = Counter()
@@ -75,17 +83,21 @@ def detect(texts: Iterable[str], *, faces: bool) -> Form:
     if shapes[Form.FACES] == shapes.total():
         return Form.FACES
     if faces:
-        return Form.RUN_TOGETHER if votes[Form.RUN_TOGETHER] >= votes[Form.FACES] else Form.FACES
+        if votes[Form.RUN_TOGETHER] >= votes[Form.FACES]:
+            return Form.RUN_TOGETHER
+        return Form.FACES
     if not votes:
         raise Refusal("11 and 12, or a row of numbers up to 6, could be totals or faces", "form")
     return max(Form, key=votes.__getitem__)
 
 
-def _sum(parts: list[str]) -> Form | None:
-    """Where the total stands among three numbers, if two of them are faces that make it."""
-    for form, (one, two, total) in ((Form.TOTAL_LAST, parts), (Form.TOTAL_FIRST, parts[::-1])):
-        if make_total(one, two, total):
-            return form
+def _form_of_triple(parts: list[str]) -> Form | None:
+    """Whether three numbers have their total last or first. ``None`` if they do not add up."""
+    first, middle, last = parts
+    if make_total(first, middle, last):
+        return Form.TOTAL_LAST
+    if make_total(middle, last, first):
+        return Form.TOTAL_FIRST
     return None
 
 
@@ -93,15 +105,20 @@ def _shape(found: list[str]) -> Form | None:
     """The form that a row has by its arrangement alone."""
     parts = unpaired(found[:60])
     if len(found) == len(parts) == 2:
-        return Form.FACES if all(len(part) == 1 for part in parts) else None
+        if all(len(part) == 1 for part in parts):
+            return Form.FACES
+        return None
     # Pairs that are all joined have no totals among them, whatever adds up.
     if not parts or len(parts) % 3 or all("-" in token for token in found[:60]):
         return None
-    sums = {_sum(parts[at : at + 3]) for at in range(0, len(parts), 3)}
-    return sums.pop() if len(sums) == 1 else None
+    forms = {_form_of_triple(parts[at : at + 3]) for at in range(0, len(parts), 3)}
+    if len(forms) == 1:
+        return forms.pop()
+    return None
 
 
 def _votes(text: str, found: list[str]) -> Counter[Form]:
+    """The evidence that one row gives for each form. ``found`` are the tokens of ``text``."""
     seen = Counter(found)
     small = sum(seen[digit] for digit in SIDES)
     votes: Counter[Form] = Counter()
@@ -117,5 +134,6 @@ def _votes(text: str, found: list[str]) -> Counter[Form]:
     elif not votes and (small % 2 or (small and EITHER & seen.keys())):
         votes[Form.TOTALS] += 1
     elif not votes and not all(is_number(token) and int(token) in range(2, 13) for token in seen):
-        votes[Form.TOTALS] += 1  # no form can read it, and any will say where it is
+        # No form can read this row. Choose any, so that reading reports the line.
+        votes[Form.TOTALS] += 1
     return votes

@@ -1,4 +1,4 @@
-"""Reading a log row by row, and saying which line a fault is on."""
+"""Reading the events of a file row by row, and reporting the line of any error."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,19 +16,22 @@ from casino.history._reading.text import Text
 from casino.history.lines import Line
 from casino.history.log import Event, Log, pass_over, skip
 
-_MOST_REMEMBERED = 2000
+_CACHE_SIZE = 2000
 _LONGEST_BLOCK = 20_000
 
 
 class Reading(NamedTuple):
-    """The form that a game's events are written in, and what ``read``s them from a row."""
+    """The name of the form that events are written in, and the function that parses a row."""
 
     form: str
     read: Callable[[Texts], Iterable[Any]]
 
 
 class FileLog(Log[Event]):
-    """A log that knows where in its file it has got to. ``explain`` adds the ways out."""
+    """A log that is read lazily from a file, and tracks its current line.
+
+    :param explain: Turns a refusal into the error that the user sees, with suggested options.
+    """
 
     def __init__(
         self,
@@ -38,14 +41,25 @@ class FileLog(Log[Event]):
         options: Options,
         explain: Callable[[Refusal], BadValue],
     ) -> None:
-        self._layout, self._options, self._explain = layout, options, explain
-        self._source, self._reading = source, reading
-        self._remembered = lru_cache(_MOST_REMEMBERED)(lambda texts: [*reading.read(dict(texts))])
+        self._source = source
+        self._layout = layout
+        self._reading = reading
+        self._options = options
+        self._explain = explain
         self._line: Line | None = None
+
+        @lru_cache(_CACHE_SIZE)
+        def read_cached(texts: tuple[tuple[str, str], ...]) -> list[Event]:
+            return list(reading.read(dict(texts)))
+
+        self._read_cached = read_cached
+
         events = self._read(layout.rows())
-        order = "newest first" if options.newest_first else ""
-        form = ", ".join(filter(None, (reading.form, str(layout), order)))
-        super().__init__(form, self._reversed(events) if order else events)
+        description = [reading.form, str(layout)]
+        if options.newest_first:
+            events = self._reversed(events)
+            description.append("newest first")
+        super().__init__(", ".join(filter(None, description)), events)
 
     def fault(self, problem: object) -> BadValue:
         """The error to raise for a problem with the line last read."""
@@ -60,25 +74,31 @@ class FileLog(Log[Event]):
             )
 
     def count_plain_blocks(self, check: Callable[[Event], Any], counts: Counter[Any]) -> None:
-        """As the log is read, put whole blocks of its lines in ``counts`` and leave them out.
+        """Make the log add whole blocks of lines to ``counts``, instead of yielding their events.
 
-        A long log says the same few things again and again, so each different line is read and
-        checked once. A block with a title, a comment or a slip is still read row by row.
+        This is for speed. A long log repeats a few lines, so each distinct line is parsed and
+        passed to ``check`` once. A block with a title, a comment or an error is read row by row.
         """
-        layout, sheet = self._layout, self._layout.sheet
+        layout = self._layout
+        sheet = layout.sheet
         if not isinstance(sheet, Text) or self._line is not None:
             return
         events_by_line: dict[str, list[Any]] = {}
 
         def events_of(number: int, text: str) -> Iterable[Event]:
-            if not (line := sheet.line(number, text)):
+            line = sheet.line(number, text)
+            if not line:
                 return ()
-            if sheet.is_open(row := sheet.row(line)) or ASIDE in (texts := layout.texts(row)):
-                raise BadValue("this line must be read in its place")
+            row = sheet.row(line)
+            if sheet.is_open(row):
+                raise BadValue("this line continues on the next")
+            texts = layout.texts(row)
+            if ASIDE in texts:
+                raise BadValue("this line must be reported with its number")
             return self._events_in(texts)
 
         def try_to_count(number: int, block: str) -> bool:
-            too_much = len(events_by_line) > _MOST_REMEMBERED or len(block) > _LONGEST_BLOCK
+            too_much = len(events_by_line) > _CACHE_SIZE or len(block) > _LONGEST_BLOCK
             if number <= layout.start or too_much:
                 return False
             lines = Counter(layout.with_row_numbers_as_1(f"\n{block}").split("\n"))
@@ -96,6 +116,7 @@ class FileLog(Log[Event]):
         self._events = self._read(layout.rows(try_to_count))
 
     def _read(self, rows: Iterable[Row]) -> Iterator[Event]:
+        """Yield the events of these rows. It is an error if there are none."""
         found = False
         try:
             for row in rows:
@@ -103,13 +124,17 @@ class FileLog(Log[Event]):
                     found = True
                     yield event
             if not found and not self.count:
-                first = f"; every line was skipped, from {self.skipped[0]}" if self.skipped else ""
-                raise Refusal(f"there is nothing to read as {self.form}{first}")
+                problem = f"there is nothing to read as {self.form}"
+                if self.skipped:
+                    problem += f"; every line was skipped, from {self.skipped[0]}"
+                raise Refusal(problem)
         except Refusal as refusal:
             raise self._explain(refusal) from None
 
     def _row(self, row: Row) -> Iterator[Event]:
-        self._line = line = row.line
+        """Yield the events of one row. A bad row is refused, or skipped if the caller asked."""
+        line = row.line
+        self._line = line
         texts: Texts = {}
         try:
             texts = self._layout.texts(row)
@@ -117,20 +142,27 @@ class FileLog(Log[Event]):
                 pass_over(self, line._replace(text=texts.pop(ASIDE)))
             if texts:
                 events = self._events_in(texts)
-                yield from list(events) if self._options.skip_bad else events
+                if self._options.skip_bad:
+                    # Parse the whole row first, so that nothing is yielded from a bad one.
+                    events = list(events)
+                yield from events
         except BadValue as problem:
             if not self._options.skip_bad:
                 column = self._layout.sure_column if texts else ""
                 raise refusal_of_line(problem, line, column) from None
-            yield from self._salvaged(line, texts["event"] if list(texts) == ["event"] else "")
+            if list(texts) == ["event"]:
+                yield from self._salvaged(line, texts["event"])
+            else:
+                skip(self, line)
 
     def _events_in(self, texts: Texts) -> Iterable[Event]:
+        # Only short rows repeat often enough to be worth caching.
         if sum(map(len, texts.values())) < 20:
-            return self._remembered(tuple(texts.items()))
+            return self._read_cached(tuple(texts.items()))
         return self._reading.read(texts)
 
     def _salvaged(self, line: Line, text: str) -> Sequence[Event]:
-        """One slip in a long line of events costs only itself. Any other line is lost whole."""
+        """The good events of a line that has a few bad ones. Any other bad line is skipped whole."""
         notation = self._layout.notation
         for pieces in (list_items(text), text.split()):
             good: list[Event] = []
@@ -140,9 +172,11 @@ class FileLog(Log[Event]):
                     good += list(self._events_in({"event": piece}))
                 except BadValue:
                     bad.append(piece)
-            # A colour by itself was parted from its number, which it may have belied.
-            parted = any(notation.is_data(each) and not notation.has_event(each) for each in bad)
-            if bad and len(good) > len(bad) and not parted:
+            # A lone colour was split from its number, and the two may have disagreed.
+            lone_colour = any(
+                notation.is_data(piece) and not notation.has_event(piece) for piece in bad
+            )
+            if bad and len(good) > len(bad) and not lone_colour:
                 for piece in bad:
                     skip(self, line._replace(text=piece))
                 return good
@@ -150,5 +184,8 @@ class FileLog(Log[Event]):
         return []
 
     def _reversed(self, events: Iterator[Event]) -> Iterator[Event]:
-        for event, self._line in reversed([(event, self._line) for event in events]):
+        """Yield the events last first, keeping the current line in step with them."""
+        events_with_lines = [(event, self._line) for event in events]
+        for event, line in reversed(events_with_lines):
+            self._line = line
             yield event

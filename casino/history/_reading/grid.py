@@ -1,4 +1,4 @@
-"""A log in columns, of which only some hold the events."""
+"""Reading a log that is a table, in which only some of the columns hold the events."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -28,13 +28,18 @@ _NUMBERS_AND_TIMES = "0123456789./:+-TZAPMapm "
 
 
 class Grid(Layout):
-    """The rows under ``header``. Where there is none, that is an empty row just above them."""
+    """The rows under a header, and the columns that are read from them.
+
+    :param header: For a table with no header, an empty row just above its first row.
+    :param wanted: The columns that the caller gave. If none, they are chosen by the header.
+    """
 
     def __init__(
         self, sheet: Sheet, notation: Notation, header: Row, wanted: Sequence[Column]
     ) -> None:
-        names, number = header.cells[: header.width], header.line.number
-        super().__init__(sheet, notation, number + 1, number if names else 0)
+        names = header.cells[: header.width]
+        header_line = header.line.number if names else 0
+        super().__init__(sheet, notation, header.line.number + 1, header_line)
         self._header = header
         self._spellings = list(map(spelling, names))
         sample = self._sample()
@@ -48,7 +53,9 @@ class Grid(Layout):
         self._needed = 1 + max(at for role, at in self._chosen.items() if role not in CHECKS)
         # A row may have too many cells only if the columns are known by their names.
         by_number = wanted and all(isinstance(each, int) for each in wanted)
-        self._most_cells = len(names) if names and not by_number else None
+        self._most_cells = None
+        if names and not by_number:
+            self._most_cells = len(names)
         first_cells = [row.cell(0) for row in sample[:3]]
         self._numbered = 0 not in self._chosen.values() and numbers_rows(first_cells)
         events = sum(notation.has_event(row.cell(self._needed - 1)) for row in sample)
@@ -56,23 +63,30 @@ class Grid(Layout):
             self.sure_column = str(self._needed)
 
     def __str__(self) -> str:
-        *most, last = (str(Field(at, self.names[k], k, [])) for k, at in self._chosen.items())
-        return f"in columns {', '.join(most)} and {last}" if most else f"in column {last}"
+        labels = [str(Field(at, self.names[role], role, [])) for role, at in self._chosen.items()]
+        if len(labels) == 1:
+            return f"in column {labels[0]}"
+        return f"in columns {', '.join(labels[:-1])} and {labels[-1]}"
 
     def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
         return self.sheet.joined_rows(self.start, self.notation.has_event, shortcut)
 
     def with_row_numbers_as_1(self, block: str) -> str:
-        unread, gap = min(self._chosen.values()), self.sheet.separator
-        if not 0 < unread < 10 or gap not in SEPARATORS:
+        leading_columns = min(self._chosen.values())
+        separator = self.sheet.separator
+        if not 0 < leading_columns < 10 or separator not in SEPARATORS:
             return block
-        cell = f"[{re.escape(_NUMBERS_AND_TIMES.replace(gap, ''))}]+{re.escape(gap)}"
-        return re.sub(f"\n(?=[0-9])(?:{cell}){{{unread}}}", "\n" + f"1{gap}" * unread, block)
+        characters = re.escape(_NUMBERS_AND_TIMES.replace(separator, ""))
+        cell = f"[{characters}]+{re.escape(separator)}"
+        leading_cells = f"\n(?=[0-9])(?:{cell}){{{leading_columns}}}"
+        ones = f"1{separator}" * leading_columns
+        return re.sub(leading_cells, f"\n{ones}", block)
 
     def backwards(self) -> str | None:
         unread = [field for field in self._fields if field.at not in self._chosen.values()]
-        # A date and a time in two columns are one clock.
-        if runs_back(list(map(" ".join, zip(*(field.cells for field in unread), strict=True)))):
+        # Join the cells of each row, because the date and the time may be in two columns.
+        rows = zip(*(field.cells for field in unread), strict=True)
+        if runs_back([" ".join(cells) for cells in rows]):
             return "its dates or times run"
         for field in unread:
             known = is_counter_name(field.name)
@@ -103,26 +117,30 @@ class Grid(Layout):
         return texts
 
     def _is_aside(self, row: Row) -> bool:
-        said_again = 0 < len(self._spellings) <= len(row.cells) and all(
+        repeats_header = 0 < len(self._spellings) <= len(row.cells) and all(
             not cell.isdigit() and spelling(cell) == name
             for name, cell in zip(self._spellings, row.cells, strict=False)
         )
-        return said_again or super()._is_aside(row)
+        return repeats_header or super()._is_aside(row)
 
     def _has_no_event(self, row: Row, texts: Texts) -> bool:
-        """Whether a row was meant to have none."""
+        """Whether a row has no event on purpose, and so is not an error."""
         if texts.get("colour") and not texts["event"] and sum(map(bool, row.cells)) > 1:
             return True  # a spin that was timed or numbered, but not written down
-        label = row.cell(0) if self._numbered and row.cell(0)[:3].isalpha() else ""
-        if label and (self.notation.is_title(label) or self.notation.is_data(label)):
+        label = row.cell(0)
+        has_label = self._numbered and label[:3].isalpha()
+        if has_label and (self.notation.is_title(label) or self.notation.is_data(label)):
             return True  # "Highest" or "Red", under the row numbers
         if any(map(self.notation.is_data, texts.values())):
             return False
-        # "Saturday, table 3" begins in the events' own column; "Saturday,1x" is a slip.
-        heads = row.width == 1 or (0 in self._chosen.values() and is_heading(row.cell(0)))
-        return not any(texts.values()) or (heads and self.notation.is_prose_heading(row.line.text))
+        if not any(texts.values()):
+            return True
+        # The heading "Saturday, table 3" begins in the events' column. "Saturday,1x" is a typo.
+        heading_in_events = 0 in self._chosen.values() and is_heading(row.cell(0))
+        may_be_heading = row.width == 1 or heading_in_events
+        return may_be_heading and self.notation.is_prose_heading(row.line.text)
 
 
 def above(row: Row) -> Row:
-    """The header of a grid that has none, and begins with this row."""
+    """An empty header, for a table that has none and begins with this row."""
     return Row(Line(row.line.number - 1, ""), [])

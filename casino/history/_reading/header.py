@@ -1,4 +1,4 @@
-"""Finding the header of a sheet, which also shows where its cells part."""
+"""Finding the row of column names in a file, and with it the delimiter between cells."""
 
 import re
 from collections.abc import Sequence
@@ -8,37 +8,47 @@ from casino.history._reading.names import OTHER, role_of, spelling
 from casino.history._reading.notation import Notation, is_heading, numbers_rows
 from casino.history._reading.sheet import Row, Sheet
 
-# Not a name: what starts with a digit (but for "1st die"), or is a slip such as "l7".
+# Not a column name: text that starts with a digit (except "1st die"), or a typo such as "l7".
 _NO_NAME = re.compile(r"\d(?!st|nd)|[lIoO]\d+$")
-# How surely a row is the header.
-_ASKED_FOR, _KNOWN_NAMES, _PLAUSIBLE = 100, 10, 1
+# Base scores for a row that may be the header. The highest score wins.
+_ASKED_FOR = 100
+_KNOWN_NAMES = 10
+_PLAUSIBLE = 1
 
 
 class Header(NamedTuple):
-    #: The sheet, cut as the header is.
+    #: The sheet, split at the header's delimiter.
     sheet: Sheet
     row: Row
 
 
 def find_header(sheet: Sheet, notation: Notation, wanted: Sequence[str]) -> Header | None:
-    """The likeliest among the titles. ``wanted`` are the names that the caller expects."""
-    if sheet.head[0].line.number == 0:
+    """The likeliest header among the opening lines, or ``None``.
+
+    :param wanted: The column names that the caller expects.
+    """
+    if sheet.head[0].line.number == 0:  # the keys of JSON records
         return Header(sheet, sheet.head[0])
-    best, best_score = None, 0
-    for place, row in enumerate(sheet.head):
+    best = None
+    best_score = 0
+    for at, row in enumerate(sheet.head):
         for cut in sheet.cuts:
-            header = Header(cut, Row(row.line, cut.names(cut.head[place])))
-            below = cut.head[place + 1 : place + 9]
-            if (score := _score(header, below, notation, wanted)) > best_score:
-                best, best_score = header, score
+            header = Header(cut, Row(row.line, cut.names(cut.head[at])))
+            below = cut.head[at + 1 : at + 9]
+            score = _score(header, below, notation, wanted)
+            if score > best_score:
+                best = header
+                best_score = score
         if not (row.is_comment or notation.is_title(row.line.text)):
             break
     return best
 
 
 def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequence[str]) -> int:
-    """How surely this is a header: 0 for not at all."""
-    row, names, spaced = header.row, header.row.cells, header.sheet.separator == " "
+    """How likely a row is to be the header of the rows ``below``. 0 means that it is not."""
+    row = header.row
+    names = row.cells
+    spaced = header.sheet.separator == " "
     if row.width < 2 or any(_NO_NAME.match(name) or notation.has_event(name) for name in names):
         return 0
     roles = [role_of(name, notation) for name in names]
@@ -52,7 +62,9 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
     if below and all(len(each.cells) < 2 for each in below):
         return 0
     if spaced:
-        return _PLAUSIBLE + known if names_events and _are_columns(roles, below, notation) else 0
+        if names_events and _are_columns(roles, below, notation):
+            return _PLAUSIBLE + known
+        return 0
     if names_events and known > 1:
         return _KNOWN_NAMES + known
     over_events = bool(below) and any(map(notation.is_data, below[0].cells))
@@ -61,12 +73,15 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
         return 0
     if _is_prose(header, below, notation, known):
         return 0
-    return _PLAUSIBLE if names_events or as_wide else 0
+    if names_events or as_wide:
+        return _PLAUSIBLE
+    return 0
 
 
 def _is_prose(header: Header, below: list[Row], notation: Notation, known: int) -> bool:
-    """Whether its separator is only punctuation, as in "Friday, table 3" or "Name: Ann"."""
-    text, gap = header.row.line.text, f"{header.sheet.separator} "
+    """Whether the delimiter is only punctuation, as in "Friday, table 3" or "Name: Ann"."""
+    text = header.row.line.text
+    gap = f"{header.sheet.separator} "
     if not header.sheet.separator or gap not in text:
         return False
     if gap == ": " and len(below[-1].cells) == 1 and notation.is_data(below[-1].cell(0)):
@@ -75,7 +90,7 @@ def _is_prose(header: Header, below: list[Row], notation: Notation, known: int) 
 
 
 def _are_columns(roles: list[str | None], below: list[Row], notation: Notation) -> bool:
-    """Any title splits at its spaces, but "Dice rolls" and "Table results" name no columns."""
+    """Whether words between spaces name columns, unlike a title such as "Dice rolls"."""
     firsts = [row.cell(0) for row in below]
     if numbers_rows(firsts) and not all(notation.is_one_event(row.cells) for row in below):
         return len(roles) - roles.count(None) > 1

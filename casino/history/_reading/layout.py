@@ -1,4 +1,7 @@
-"""Where a sheet keeps its events. Whatever the layout, the same lines are no part of the log."""
+"""The base class for where a file keeps its events, and the lines that every format ignores.
+
+Those lines are titles, comments and summaries such as "Total: 120".
+"""
 
 import re
 from abc import ABC, abstractmethod
@@ -9,7 +12,7 @@ from casino.core.errors import BadValue
 from casino.history._reading.notation import Notation
 from casino.history._reading.sheet import Row, Sheet, Shortcut
 
-#: What a row says, by role: ``"event"``, ``"first"``, ``"total"`` and so on.
+#: The text of a row, by role: ``"event"``, ``"first"``, ``"total"`` and so on.
 Texts = dict[str, str]
 #: The role of text that holds no event, and is reported as passed over.
 ASIDE = "aside"
@@ -21,9 +24,12 @@ _SUMMARY = re.compile(
 
 
 class Layout(ABC):
-    """The events are in the rows from line ``start`` on. Its ``str`` says where, in words."""
+    """Finds the text of the events in each row, from line ``start`` on.
 
-    #: What the columns that are read are called, by role: ``""`` where they are not.
+    Its ``str`` says where they are, such as "in column 2".
+    """
+
+    #: The names of the columns that are read, by role. A column with no name has ``""``.
     names: dict[str, str]
     #: The number of the events' column, if the header and the rows agree on it.
     sure_column = ""
@@ -39,36 +45,42 @@ class Layout(ABC):
         return self.sheet.rows(shortcut)
 
     def texts(self, row: Row) -> Texts:
-        """What a row says, with its words renamed. A slip is refused."""
+        """The text of a row by role, after the caller's renames.
+
+        :raises BadValue: If the row is malformed.
+        """
         if row.line.number == self._header_line:
             return {}
         if self._is_aside(row):
             return {ASIDE: row.line.text}
         if row.fault:
             raise BadValue(row.fault)
-        renamed = self.notation.renamed
-        return {k: text if k == ASIDE else renamed(text) for k, text in self._texts(row).items()}
+        texts = self._texts(row)
+        for role, text in texts.items():
+            if role != ASIDE:
+                texts[role] = self.notation.renamed(text)
+        return texts
 
     def events(self) -> Iterator[str]:
-        """The text of the events in each row that has some. Slips are left for the reading."""
+        """Yield the text of each row's events. Bad rows are left out here, and reported later."""
         for row in self.rows():
             with suppress(BadValue):
                 if "event" in (texts := self.texts(row)):
                     yield texts["event"]
 
     def with_row_numbers_as_1(self, block: str) -> str:
-        """These lines with 1 for the numbers and times at their start, so that they repeat."""
+        """Replace leading row numbers and times with 1, so that lines with equal events match."""
         return block
 
     def backwards(self) -> str | None:
-        """The counter or clock that runs backwards, if one does."""
+        """A phrase for the counter or clock that runs backwards, or ``None`` if none does."""
         return None
 
     @abstractmethod
     def _texts(self, row: Row) -> Texts: ...
 
     def _is_aside(self, row: Row) -> bool:
-        """Whether it is a title, which may be said again, a comment or a summary."""
+        """Whether a row is a title, a repeat of a title, a comment or a summary."""
         number, text = row.line
         if number < self.start or text in self._titles:
             return True

@@ -1,4 +1,4 @@
-"""A log that is a plain list: one event to a line or many, and nothing else to choose from."""
+"""Reading a log that is a plain list, with one or many events on each line."""
 
 import re
 from collections.abc import Sequence
@@ -30,19 +30,24 @@ _REMARK = re.compile(r"\s(?:#|//)\s.*")
 
 
 def without_label(text: str) -> str:
+    """A line without a leading label such as "1. " or "Shooter 2: "."""
     label = _LABEL.match(text)
     return text[label.end() :] if label else text
 
 
 class Listing(Layout):
-    """Every cell from line ``start`` on, less labels and row numbers. ``name`` is its title."""
+    """Every cell from line ``start`` on, except labels, dates and row numbers.
+
+    :param name: The title just above the list, which serves as the name of its one column.
+    """
 
     def __init__(self, sheet: Sheet, notation: Notation, start: int, name: str) -> None:
         super().__init__(sheet, notation, start)
         self.names = {"event": name}
         self._head = ["\t".join(row.cells) for row in sheet.head if not self._is_aside(row)]
         texts = list(map(without_label, self._head))
-        self._dated = 2 * sum(bool(DATE_OR_TIME.search(text)) for text in texts) > len(texts)
+        dated_lines = sum(bool(DATE_OR_TIME.search(text)) for text in texts)
+        self._dated = 2 * dated_lines > len(texts)
         # The tokens of the first lines, without their dates and row numbers.
         sample = [found for text in texts if (found := notation.split(self._bare(text)))]
         self._numbered = (
@@ -51,15 +56,27 @@ class Listing(Layout):
             and 2 * sum(len(found) > 1 for found in sample) > len(sample) > 1
             and numbers_rows([found[0] for found in sample])
         )
-        self._sample = [found[1:] for found in sample] if self._numbered else sample
+        if self._numbered:
+            sample = [found[1:] for found in sample]
+        self._sample = sample
 
     def __str__(self) -> str:
-        aside = ["row numbers"] * self._numbered + ["dates and times"] * self._dated
-        return f"in a list with {' and '.join(aside)}" if aside else "in a plain list"
+        extras = []
+        if self._numbered:
+            extras.append("row numbers")
+        if self._dated:
+            extras.append("dates and times")
+        if extras:
+            return f"in a list with {' and '.join(extras)}"
+        return "in a plain list"
 
     def doubt(self) -> str | None:
-        """Why it may be columns after all, whose stakes or hand numbers would pass for events."""
-        sample, notation = self._sample, self.notation
+        """A reason to think that the list is really a table, or ``None``.
+
+        A table's stakes or hand numbers would be misread as events.
+        """
+        sample = self._sample
+        notation = self.notation
         if self._numbered and len(sample) < 3:
             return "the lines begin 1, 2, which may be row numbers"
         even = len(sample) > 5 and len(set(map(len, sample))) == 1
@@ -75,16 +92,24 @@ class Listing(Layout):
         return None
 
     def with_row_numbers_as_1(self, block: str) -> str:
-        return (_ROW_NUMBER if self._numbered else _LIST_NUMBER).sub("\n1", block)
+        if self._numbered:
+            return _ROW_NUMBER.sub("\n1", block)
+        return _LIST_NUMBER.sub("\n1", block)
 
     def backwards(self) -> str | None:
         if self._dated and runs_back(self._head):
             return "its dates or times run"
-        starts = [
-            _LABEL.match(text) or (self._numbered and _COUNTER.match(text)) for text in self._head
-        ]
-        marks = ["".join(filter(str.isdigit, start[0].split(".")[0])) for start in starts if start]
-        return "its row numbers run" if counts_down(marks, by_ones=False) else None
+        row_numbers = []
+        for text in self._head:
+            start = _LABEL.match(text)
+            if not start and self._numbered:
+                start = _COUNTER.match(text)
+            if start:
+                whole_part = start[0].partition(".")[0]
+                row_numbers.append("".join(filter(str.isdigit, whole_part)))
+        if counts_down(row_numbers, by_ones=False):
+            return "its row numbers run"
+        return None
 
     def _texts(self, row: Row) -> Texts:
         whole = "\t".join(row.cells)
@@ -94,16 +119,21 @@ class Listing(Layout):
         if not text.strip(" \t,;|"):
             return {ASIDE: row.line.text}
         remark = _REMARK.search(whole)
-        return {"event": text, ASIDE: remark[0].strip()} if remark else {"event": text}
+        if remark:
+            return {"event": text, ASIDE: remark[0].strip()}
+        return {"event": text}
 
     def _bare(self, text: str) -> str:
+        """A line without its trailing comment, and without dates if the list has them."""
         text = _REMARK.sub("", text)
-        return DATE_OR_TIME.sub(" ", text) if self._dated else text
+        if self._dated:
+            return DATE_OR_TIME.sub(" ", text)
+        return text
 
     def _is_aside(self, row: Row) -> bool:
         if super()._is_aside(row):
             return True
-        # Among the events only a recognised heading is let by: any other word may be a slip.
+        # Among the events, ignore only a recognised heading: any other word may be a typo.
         text = row.line.text[:2000]
         if text.isdigit() or not is_heading(text):
             return False
@@ -111,4 +141,6 @@ class Listing(Layout):
 
 
 def _repeats(cells: Sequence[str]) -> bool:
-    return sum(a == b for a, b in pairwise(cells)) >= 0.75 * (len(cells) - 1)
+    """Whether most cells equal the one before, as stakes do and events do not."""
+    repeats = sum(before == after for before, after in pairwise(cells))
+    return repeats >= 0.75 * (len(cells) - 1)

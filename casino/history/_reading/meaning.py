@@ -1,4 +1,4 @@
-"""The one place that decides what rows mean: a tally, a grid of columns, or a plain list."""
+"""Deciding what the rows of a file are: counts of events, a table of columns, or a plain list."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,11 @@ _PANDAS_HEADERS = (",0", ",0,1", ",0,1,2")
 
 
 def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool) -> Tally | Layout:
-    """What a sheet holds. It may be a tally only if ``tallies`` are wanted."""
+    """Decide the format of a sheet.
+
+    :param tallies: Whether the caller accepts counts, and not only events in order.
+    :raises Refusal: If the sheet has no events, or could be read in two ways.
+    """
     wanted = options.columns(pairs=notation.has_dice)
     if len(wanted) > 1 and not notation.has_dice:
         raise Refusal(f"column= takes one column for {notation.noun}, not {quote(options.column)}")
@@ -41,7 +45,7 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
             f"no tally was found: one has each of the {notation.noun} beside its count, "
             f"in at most {MOST_LINES:,} lines"
         )
-    # Names are words, so no line of them can be told for a title or a header.
+    # Events that are words cannot be told from a title or a header, so read every line.
     if notation.by_name and not wanted and sheet.head[0].line.number:
         return Names(sheet, notation)
     if header and wanted != [ALL]:
@@ -53,7 +57,7 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
 
 
 def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
-    """Whether to read the file as this tally. It refuses one that is unwanted, or in doubt."""
+    """Whether to read the file as this tally. An unwanted or ambiguous tally is refused."""
     if options.form == "counts" or tally.sure is Sure.YES:
         if not tallies:
             raise Refusal(f"this is a tally of {noun}, not the {noun} in order")
@@ -66,17 +70,21 @@ def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
 
 
 def _cuts_for_a_tally(sheet: Sheet, header: Header | None) -> list[Sheet]:
+    """The sheet split at each delimiter that a tally in it might use."""
     if header:
-        may_be_a_title = header.sheet.separator == " "
-        others = _parting(sheet) if may_be_a_title else []
-        return list(dict.fromkeys([header.sheet, *others]))
-    parting = _parting(sheet)
-    may_mark_thousands = parting[0].separator == ","
-    return parting if may_mark_thousands else parting[:1]
+        # Words between spaces may be a title and no header, so try other delimiters too.
+        if header.sheet.separator == " ":
+            return list(dict.fromkeys([header.sheet, *_parting(sheet)]))
+        return [header.sheet]
+    candidates = _parting(sheet)
+    # A comma may only mark the thousands in a count.
+    if candidates[0].separator == ",":
+        return candidates
+    return candidates[:1]
 
 
 def _parting(sheet: Sheet) -> list[Sheet]:
-    """The cuts that part most rows into cells, the likeliest first."""
+    """The sheet split at each delimiter that divides most of its rows, the likeliest first."""
 
     def parts_most(cut: Sheet) -> bool:
         rows = _uncommented(cut)
@@ -106,6 +114,7 @@ def _first_row(sheet: Sheet, notation: Notation, wanted: Sequence[Column]) -> Ro
 def _listing(
     sheet: Sheet, header: Header | None, notation: Notation, wanted: Sequence[Column]
 ) -> Listing:
+    """The sheet as a plain list. It is refused if it looks like a table, or has no events."""
     rows = _uncommented(sheet)
     first = _first_of_list(rows, header.row.line.number if header else 0, notation)
     if first is None:
@@ -127,13 +136,15 @@ def _listing(
 
 
 def _first_of_list(rows: list[Row], header_line: int, notation: Notation) -> int | None:
-    """The place of the first row that is neither header nor title."""
+    """The index of the first row that is neither a header nor a title."""
     if len(rows) > 1 and rows[0].line.text in _PANDAS_HEADERS and rows[1].line.text[:2] == "0,":
         header_line = rows[0].line.number
     for at, row in enumerate(rows):
         if row.line.number > header_line and not _is_title(row, notation):
             under_title = at > 0 and rows[at - 1].line.number > header_line
-            return at - 1 if under_title and _is_slip(rows[at - 1], row, notation) else at
+            if under_title and _is_slip(rows[at - 1], row, notation):
+                return at - 1
+            return at
     return None
 
 
@@ -147,7 +158,8 @@ def _is_title(row: Row, notation: Notation) -> bool:
 
 
 def _is_slip(title: Row, row: Row, notation: Notation) -> bool:
-    """Whether a seeming title is a row like the next with one cell spoilt: "oops,4" over "3,4"."""
-    over, under = (list_items(each.line.text.strip(",;\t")) for each in (title, row))
-    alike = len(over) == len(under) and any(map(notation.has_event, over))
+    """Whether a seeming title is really a row of events with a typo: "oops,4" above "3,4"."""
+    upper_cells = list_items(title.line.text.strip(",;\t"))
+    lower_cells = list_items(row.line.text.strip(",;\t"))
+    alike = len(upper_cells) == len(lower_cells) and any(map(notation.has_event, upper_cells))
     return alike and not is_heading(title.line.text)

@@ -1,4 +1,4 @@
-"""What the name of a column says about it. Each game's own names are in its notation."""
+"""Recognising column names that any game's log may have, such as "Date", "Stake" or "Count"."""
 
 from itertools import product
 
@@ -6,7 +6,11 @@ from casino.history._reading.notation import Notation
 
 
 def made_of(*parts: str) -> set[str]:
-    """Every name that has one word from each part in turn. A dash stands for no word."""
+    """Every name made by joining one word from each part. A dash stands for no word.
+
+    >>> sorted(made_of("- dice", "roll total"))
+    ['diceroll', 'dicetotal', 'roll', 'total']
+    """
     return {"".join(words).replace("-", "") for words in product(*map(str.split, parts))}
 
 
@@ -46,9 +50,14 @@ def spelling(name: str) -> str:
 
 
 def role_of(name: str, notation: Notation) -> str | None:
-    key = spelling(name.partition("(")[0] if name.endswith(")") else name)  # "Total (2-12)"
-    roles = {**notation.columns, OTHER: _OTHERS}
-    return next((role for role, names in roles.items() if key in names), None)
+    """What a column with this name holds, or ``None`` if the name is not known."""
+    if name.endswith(")"):  # "Total (2-12)"
+        name = name.partition("(")[0]
+    key = spelling(name)
+    for role, names in {**notation.columns, OTHER: _OTHERS}.items():
+        if key in names:
+            return role
+    return None
 
 
 def is_counter_name(name: str) -> bool:

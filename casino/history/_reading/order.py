@@ -14,10 +14,13 @@ Moment = tuple[int, ...]
 
 
 def counts_down(cells: Sequence[str], *, by_ones: bool) -> bool:
+    """Whether the numbers in these cells mostly fall. With ``by_ones``, each must fall by 1."""
     marks = ("".join(tokens(cell)).strip("#:").partition(".")[0] for cell in cells)
     numbers = [int(mark) for mark in marks if is_number(mark)]
-    if by_ones and (len(numbers) < 3 or any(a - b != 1 for a, b in pairwise(numbers))):
-        return False
+    if by_ones:
+        steps = {after - before for before, after in pairwise(numbers)}
+        if len(numbers) < 3 or steps != {-1}:
+            return False
     return _trend([(number,) for number in numbers]) < 0
 
 
@@ -33,8 +36,9 @@ def runs_back(texts: Sequence[str]) -> bool:
 
 
 def _moment(stamp: list[str], day_first: bool) -> Moment:
-    """Year, month, day, hour, minute, second."""
-    date, clock = [0, 0, 0], [0]
+    """The dates and times of one line as a sortable tuple: year, month, day, then the time."""
+    date = [0, 0, 0]
+    clock = [0]
     for text in stamp:
         parts = _PART.findall(text)
         numbers = [int(part) for part in parts if is_number(part)]
@@ -42,23 +46,38 @@ def _moment(stamp: list[str], day_first: bool) -> Moment:
         if ":" in text:
             clock = numbers[:3]
             if "am" in parts or "pm" in parts:
-                clock[0] = clock[0] % 12 + 12 * ("pm" in parts)
+                clock[0] %= 12
+                if "pm" in parts:
+                    clock[0] += 12
         elif months:
             date = [sum(numbers[1:]), months[0], numbers[0]]
-        elif numbers[0] > 31:
+        elif numbers[0] > 31:  # the year is first
             date = numbers
+        elif day_first:
+            date = numbers[::-1]
         else:
-            date = numbers[::-1] if day_first else [numbers[2], *numbers[:2]]
+            date = [numbers[2], numbers[0], numbers[1]]
     return (*date, *clock)
 
 
 def _trend(moments: Sequence[Moment]) -> int:
-    """1 if they mostly rise, -1 if they mostly fall, or else 0."""
-    ups = downs = 0
+    """1 if the moments mostly rise, -1 if they mostly fall, or else 0."""
+    rises = 0
+    falls = 0
     for before, after in pairwise(moments):
+        if before == after:
+            continue
+        rose = before < after
         # A clock with no date goes from 23 to 0 at midnight.
-        midnight = before[:3] == after[:3] == (0, 0, 0) and abs(before[3] - after[3]) > 12
-        if before != after:
-            rises = (before < after) != midnight
-            ups, downs = ups + rises, downs + (not rises)
-    return (ups > 2 * downs) - (downs > 2 * ups)
+        undated = before[:3] == after[:3] == (0, 0, 0)
+        if undated and abs(before[3] - after[3]) > 12:
+            rose = not rose
+        if rose:
+            rises += 1
+        else:
+            falls += 1
+    if rises > 2 * falls:
+        return 1
+    if falls > 2 * rises:
+        return -1
+    return 0

@@ -1,4 +1,4 @@
-"""From a path to a log, for one game."""
+"""Opening a file as a log of one game's events: load it, decide its format, and read it."""
 
 from collections.abc import Callable
 from os import PathLike
@@ -22,7 +22,11 @@ from casino.history.log import Log
 
 @attrs.frozen
 class Reader:
-    """One game's ``notation``, and what gives the ``reading`` of its events in a layout."""
+    """Opens the logs of one game.
+
+    ``notation`` says how the game's events are written. ``reading`` chooses the function that
+    parses a row, once the file's layout is known.
+    """
 
     notation: Notation
     reading: Callable[[Layout, Options], Reading]
@@ -33,7 +37,8 @@ class Reader:
 
         def attempt(change: Change) -> Log[Any]:
             changed = attrs.evolve(options, newest_first=None, **change)
-            return self._open(source, changed, tallies or changed.form == "counts", lambda no: no)
+            allow_tally = tallies or changed.form == "counts"
+            return self._open(source, changed, allow_tally, explain=lambda refusal: refusal)
 
         def explain(refusal: Refusal) -> BadValue:
             advice = ways_out(refusal, source, options, attempt)
@@ -52,7 +57,8 @@ class Reader:
         explain: Callable[[Refusal], BadValue],
     ) -> Log[Any]:
         name = source.choose(options.sheet)
-        sheet, notation = source.sheets[name], self.notation.renaming(options.renamer())
+        sheet = source.sheets[name]
+        notation = self.notation.renaming(options.renamer())
         meaning = meaning_of(sheet, notation, options, tallies)
         log: Log[Any]
         if isinstance(meaning, Tally):

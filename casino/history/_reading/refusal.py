@@ -1,11 +1,16 @@
-"""Why a file is not read, before its name and the ways out are added."""
+"""The error for a file that cannot be read, with the options that might make it readable."""
 
 from casino.core.errors import BadValue
 from casino.history.lines import Line
 
 
 class Refusal(BadValue):
-    """``ways`` are the options that might help, and ``word`` is one that might stand for 00."""
+    """Why a file cannot be read. The file's name and any advice are added later.
+
+    :param remedies: The kinds of option that might help, such as ``"column"``.
+    :param word: The text that could not be read, in case it stands for 00.
+    :param line: The line at fault, if there is one.
+    """
 
     def __init__(self, message: str, *ways: str, word: str = "", line: Line | None = None) -> None:
         super().__init__(message)
@@ -15,7 +20,17 @@ class Refusal(BadValue):
 
 
 def refusal_of_line(problem: BadValue, line: Line, column: str = "") -> Refusal:
-    """A problem placed at its line. No other ``column`` is a way out, if the right one is known."""
-    cause = problem if isinstance(problem, Refusal) else Refusal(str(problem))
-    ways = [f"column {column}" if way == "column" and column else way for way in cause.ways]
-    return Refusal(str(cause), *ways, "skip_bad", word=cause.word, line=line)
+    """Attach a line to a problem, and offer to skip that line.
+
+    :param column: The events' column, if it is known. No other column is then suggested.
+    """
+    if isinstance(problem, Refusal):
+        cause = problem
+    else:
+        cause = Refusal(str(problem))
+    remedies = []
+    for remedy in cause.ways:
+        if remedy == "column" and column:
+            remedy = f"column {column}"
+        remedies.append(remedy)
+    return Refusal(str(cause), *remedies, "skip_bad", word=cause.word, line=line)
