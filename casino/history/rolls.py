@@ -208,12 +208,12 @@ def _pair(token: str) -> Roll:
     raise BadValue(f"{_number(token)} is not a pair of faces, as the other rolls are")
 
 
-def _roll(first: str, second: str, *ways: str) -> Roll:
+def _roll(first: str, second: str, *remedies: str) -> Roll:
     for die in (first, second):
         if not die:
-            raise Refusal("one die of the two is missing", *ways)
+            raise Refusal("one die of the two is missing", *remedies)
         if _number(die) not in FACES:
-            raise Refusal(f"a die of {die} is impossible", *ways)
+            raise Refusal(f"a die of {die} is impossible", *remedies)
     return Roll(int(first) + int(second), (int(first), int(second)))
 
 

@@ -148,7 +148,7 @@ def _pocket(token: str) -> str:
     return pocket
 
 
-def _check(pocket: str, word: str, *ways: str) -> None:
+def _check(pocket: str, word: str, *remedies: str) -> None:
     if _COLOURS.get(word) != colour(pocket):
         said = _COLOURS.get(word) or quote(word)
-        raise Refusal(f"{pocket} is {colour(pocket)}, not {said}", *ways)
+        raise Refusal(f"{pocket} is {colour(pocket)}, not {said}", *remedies)

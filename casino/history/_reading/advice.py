@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from casino.core.errors import BadValue
-from casino.history._reading.notation import numbers_rows
+from casino.history._reading.notation import are_row_numbers
 from casino.history._reading.options import Options
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.source import Source
@@ -20,9 +20,9 @@ Change = dict[str, Any]
 Attempt = Callable[[Change], Log[Any]]
 
 #: How many events an option must read before it is advised.
-_TRIED = 5000
-_MOST_TRIED = 20
-_MOST_NAMED = 4
+_EVENTS_TO_TRY = 5000
+_MOST_CANDIDATES = 20
+_MOST_SUGGESTIONS = 4
 # What people write for 00 where it would be turned into 0. Any other word is probably a typo.
 _DOUBLE_ZERO = ("-1", "37", "38", "99", "100", "-0", "0-0", "0/0", "oo", "dz", "zz", "d0", "dbl0")
 # A file may have two faults, and need a second option beside the first.
@@ -37,35 +37,39 @@ _SECOND_OPTIONS: dict[str, list[Change]] = {
 }
 
 
-def ways_out(refusal: Refusal, source: Source, options: Options, attempt: Attempt) -> str:
+def suggest_options(refusal: Refusal, source: Source, options: Options, attempt: Attempt) -> str:
     """The text to append to a refusal: the changes of options with which the file can be read."""
     works = partial(_works, attempt)
     found: list[Change] = []
-    for way in refusal.ways:
-        changes = list(_changes(way, refusal.word, source, options))
-        for extra in [{}, *_SECOND_OPTIONS.get(way, [])]:
-            if way == "column" and "skip_bad" in extra and "skip_bad" in refusal.ways:
+    for remedy in refusal.remedies:
+        changes = list(_changes(remedy, refusal.word, source, options))
+        for extra in [{}, *_SECOND_OPTIONS.get(remedy, [])]:
+            if remedy == "column" and "skip_bad" in extra and "skip_bad" in refusal.remedies:
                 continue
             tried = (change | extra for change in changes)
-            if working := list(islice(filter(works, tried), _MOST_NAMED)):
+            if working := list(islice(filter(works, tried), _MOST_SUGGESTIONS)):
                 found += working
                 break
-    named = [" with ".join(map(_spelt, each, each.values())) for each in found]
+    named = [" with ".join(map(_as_argument, each, each.values())) for each in found]
     advice = f"; give {', or '.join(named)}" if named else ""
     if options.form != "counts" and works({"form": "counts"}):
         advice += "; as a tally, history.read_counts reads it"
     return advice
 
 
-def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[Change]:
+def _changes(remedy: str, word: str, source: Source, options: Options) -> Iterator[Change]:
     """The changes of options to try for one remedy. ``word`` is the text that was not read."""
-    match way:
+    match remedy:
         case "column" | "one column":
             sheet = source.sheets[source.choose(options.sheet)]
-            widest = max(row.width for cut in sheet.cuts for row in cut.head[:_MOST_TRIED])
+            widest = max(
+                row.width
+                for delimited in sheet.by_delimiter
+                for row in delimited.head[:_MOST_CANDIDATES]
+            )
             # One line, or very long ones, are a list and have no columns.
-            last = min(widest, _MOST_TRIED) if widest < 200 and len(sheet.head) > 1 else 0
-            if way == "column":
+            last = min(widest, _MOST_CANDIDATES) if widest < 200 and len(sheet.head) > 1 else 0
+            if remedy == "column":
                 yield from ({"column": f"{n},{n + 1}"} for n in range(1, last))
             yield from ({"column": str(n)} for n in range(1, last + 1))
         case "all":
@@ -73,32 +77,32 @@ def _changes(way: str, word: str, source: Source, options: Options) -> Iterator[
         case "form":
             yield from ({"form": "totals"}, {"form": "faces"})
         case "totals" | "events":
-            yield {"form": way}
+            yield {"form": remedy}
         case "sheet":
-            yield from ({"sheet": name} for name in islice(source.sheets, _MOST_TRIED))
+            yield from ({"sheet": name} for name in islice(source.sheets, _MOST_CANDIDATES))
         case "rename" if word.lower() in _DOUBLE_ZERO:
             yield {"rename": {**(options.rename or {}), word: "00"}}
         case "skip_bad":
             yield {"skip_bad": True}
-        case _ if way.startswith("column "):
-            yield {"column": way.removeprefix("column ")}
+        case _ if remedy.startswith("column "):
+            yield {"column": remedy.removeprefix("column ")}
 
 
 def _works(attempt: Attempt, change: Change) -> bool:
     """Whether the file can be read with this change, and mostly without skipping."""
     try:
         log = attempt(change)
-        events = list(islice(log, _TRIED))
+        events = list(islice(log, _EVENTS_TO_TRY))
     except BadValue:
         return False
     if isinstance(log, TallyLog):
         # Nearly any few rows of numbers would pass for a tally, if that were asked for.
         return change != {"form": "counts"} or len(log.counts) > 4 or log.sure > Sure.IF_TOLD
-    if len(events) > 2 and any(numbers_rows([*map(str, each)]) for each in (events, events[:4])):
+    if len(events) > 2 and any(are_row_numbers([*map(str, each)]) for each in (events, events[:4])):
         return False  # Row numbers were read as events.
     return len(log.skipped) <= log.count
 
 
-def _spelt(option: str, value: object) -> str:
+def _as_argument(option: str, value: object) -> str:
     """An option as a caller would type it: ``column="2"``."""
     return f"{option}={value if value is True else json.dumps(value, ensure_ascii=False)}"

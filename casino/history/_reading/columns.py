@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from casino.core.errors import no_such, quote
-from casino.history._reading.dice_forms import make_total
-from casino.history._reading.names import OTHER, may_number_rows, role_of, spelling
-from casino.history._reading.notation import Notation, numbers_rows
+from casino.history._reading.dice_forms import is_total_of
+from casino.history._reading.names import OTHER, may_name_row_numbers, normalised, role_of
+from casino.history._reading.notation import Notation, are_row_numbers
 from casino.history._reading.options import Column
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.sheet import Row
@@ -27,7 +27,9 @@ class Field(NamedTuple):
     cells: list[str]
 
     def __str__(self) -> str:
-        return quote(self.name) if self.name else str(self.at + 1)
+        if self.name:
+            return quote(self.name)
+        return str(self.at + 1)
 
 
 def fields_of(names: Sequence[str], rows: Sequence[Row], notation: Notation) -> list[Field]:
@@ -43,7 +45,7 @@ def fields_of(names: Sequence[str], rows: Sequence[Row], notation: Notation) -> 
 
 def add_up(first: Field, second: Field, total: Field) -> list[bool]:
     """For each row, whether it has two faces and their total."""
-    return list(map(make_total, first.cells, second.cells, total.cells))
+    return list(map(is_total_of, first.cells, second.cells, total.cells))
 
 
 def misaligned(row: Row, header: Row) -> str:
@@ -66,7 +68,7 @@ def _position_of(column: Column, names: Sequence[str]) -> int:
     """The position from 0 of a column that is given by name, or by number from 1."""
     if isinstance(column, int):
         return column - 1
-    places = [place for place, name in enumerate(names) if spelling(name) == spelling(column)]
+    places = [place for place, name in enumerate(names) if normalised(name) == normalised(column)]
     if len(places) > 1:
         raise Refusal(f"several columns are called {quote(column)}", "column")
     if not places:
@@ -93,14 +95,14 @@ def chosen_by_header(fields: Sequence[Field], notation: Notation) -> Chosen:
     def holding_events(*roles: str | None) -> list[Field]:
         # "Roll" counts the rows of one file and holds the rolls of another; "Result" may be "won".
         found = [field for field in having(*roles) if events[field.at]]
-        not_row_numbers = [field for field in found if not numbers_rows(events[field.at])]
+        not_row_numbers = [field for field in found if not are_row_numbers(events[field.at])]
         if not_row_numbers:
             return not_row_numbers
-        return [field for field in found if len(field.cells) < 3 or not may_count(field)]
+        return [field for field in found if len(field.cells) < 3 or not may_be_row_numbers(field)]
 
-    def may_count(field: Field) -> bool:
-        beside_colours = having("colour") and spelling(field.name).startswith("num")
-        return field.role is None or (may_number_rows(field.name) and not beside_colours)
+    def may_be_row_numbers(field: Field) -> bool:
+        beside_colours = having("colour") and normalised(field.name).startswith("num")
+        return field.role is None or (may_name_row_numbers(field.name) and not beside_colours)
 
     checks = {role: having(role)[0].at for role in CHECKS if len(having(role)) == 1}
     total = None

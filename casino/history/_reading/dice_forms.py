@@ -53,7 +53,7 @@ def is_one_roll(found: list[str]) -> bool:
     return len(parts) == 3 and _form_of_triple(parts) is not None
 
 
-def make_total(one: str, two: str, total: str) -> bool:
+def is_total_of(one: str, two: str, total: str) -> bool:
     """Whether these are two faces and their total."""
     return {one, two} <= SIDES and total == str(int(one) + int(two))
 
@@ -94,9 +94,9 @@ def detect(texts: Iterable[str], *, faces: bool) -> Form:
 def _form_of_triple(parts: list[str]) -> Form | None:
     """Whether three numbers have their total last or first. ``None`` if they do not add up."""
     first, middle, last = parts
-    if make_total(first, middle, last):
+    if is_total_of(first, middle, last):
         return Form.TOTAL_LAST
-    if make_total(middle, last, first):
+    if is_total_of(middle, last, first):
         return Form.TOTAL_FIRST
     return None
 

@@ -151,7 +151,7 @@ class FileLog(Log[Event]):
                 column = self._layout.sure_column if texts else ""
                 raise refusal_of_line(problem, line, column) from None
             if list(texts) == ["event"]:
-                yield from self._salvaged(line, texts["event"])
+                yield from self._good_events(line, texts["event"])
             else:
                 skip(self, line)
 
@@ -161,8 +161,8 @@ class FileLog(Log[Event]):
             return self._read_cached(tuple(texts.items()))
         return self._reading.read(texts)
 
-    def _salvaged(self, line: Line, text: str) -> Sequence[Event]:
-        """The good events of a line that has a few bad ones. Any other bad line is skipped whole."""
+    def _good_events(self, line: Line, text: str) -> Sequence[Event]:
+        """The good events of a line with a few bad ones. Any other bad line is skipped whole."""
         notation = self._layout.notation
         for pieces in (list_items(text), text.split()):
             good: list[Event] = []

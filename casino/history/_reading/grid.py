@@ -14,13 +14,13 @@ from casino.history._reading.columns import (
     misaligned,
 )
 from casino.history._reading.layout import ASIDE, Layout, Texts
-from casino.history._reading.names import OTHER, is_counter_name, spelling
-from casino.history._reading.notation import Notation, is_heading, numbers_rows
+from casino.history._reading.names import OTHER, is_counter_name, normalised
+from casino.history._reading.notation import Notation, are_row_numbers, is_heading
 from casino.history._reading.options import Column
-from casino.history._reading.order import counts_down, runs_back
+from casino.history._reading.order import counts_down, times_run_backwards
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.sheet import HEAD_ROWS, UNCALCULATED, Row, Sheet, Shortcut
-from casino.history._reading.text import SEPARATORS
+from casino.history._reading.text import DELIMITERS
 from casino.history.lines import Line
 
 # What a row number, a date or a time is written with.
@@ -41,7 +41,7 @@ class Grid(Layout):
         header_line = header.line.number if names else 0
         super().__init__(sheet, notation, header.line.number + 1, header_line)
         self._header = header
-        self._spellings = list(map(spelling, names))
+        self._normalised_names = list(map(normalised, names))
         sample = self._sample()
         self._fields = fields_of(names, sample, notation)
         if wanted:
@@ -57,7 +57,7 @@ class Grid(Layout):
         if names and not by_number:
             self._most_cells = len(names)
         first_cells = [row.cell(0) for row in sample[:3]]
-        self._numbered = 0 not in self._chosen.values() and numbers_rows(first_cells)
+        self._numbered = 0 not in self._chosen.values() and are_row_numbers(first_cells)
         events = sum(notation.has_event(row.cell(self._needed - 1)) for row in sample)
         if self.names.get("event") and 2 * events > len(sample):
             self.sure_column = str(self._needed)
@@ -73,20 +73,20 @@ class Grid(Layout):
 
     def with_row_numbers_as_1(self, block: str) -> str:
         leading_columns = min(self._chosen.values())
-        separator = self.sheet.separator
-        if not 0 < leading_columns < 10 or separator not in SEPARATORS:
+        delimiter = self.sheet.delimiter
+        if not 0 < leading_columns < 10 or delimiter not in DELIMITERS:
             return block
-        characters = re.escape(_NUMBERS_AND_TIMES.replace(separator, ""))
-        cell = f"[{characters}]+{re.escape(separator)}"
+        characters = re.escape(_NUMBERS_AND_TIMES.replace(delimiter, ""))
+        cell = f"[{characters}]+{re.escape(delimiter)}"
         leading_cells = f"\n(?=[0-9])(?:{cell}){{{leading_columns}}}"
-        ones = f"1{separator}" * leading_columns
+        ones = f"1{delimiter}" * leading_columns
         return re.sub(leading_cells, f"\n{ones}", block)
 
     def backwards(self) -> str | None:
         unread = [field for field in self._fields if field.at not in self._chosen.values()]
         # Join the cells of each row, because the date and the time may be in two columns.
         rows = zip(*(field.cells for field in unread), strict=True)
-        if runs_back([" ".join(cells) for cells in rows]):
+        if times_run_backwards([" ".join(cells) for cells in rows]):
             return "its dates or times run"
         for field in unread:
             known = is_counter_name(field.name)
@@ -106,8 +106,8 @@ class Grid(Layout):
         texts = {role: row.cell(at) for role, at in self._chosen.items()}
         texts |= {role: "" for role in CHECKS if texts.get(role) == UNCALCULATED}
         if self._has_no_event(row, texts):
-            cut_short = self.sheet.separator and len(row.cells) < self._needed
-            if cut_short and not self.notation.is_prose_heading(row.line.text):
+            too_short = self.sheet.delimiter and len(row.cells) < self._needed
+            if too_short and not self.notation.is_prose_heading(row.line.text):
                 raise BadValue(f"the row has no column {self._needed}")
             return {ASIDE: row.line.text}
         if self._most_cells and any(map(self.notation.is_data, row.cells[self._most_cells :])):
@@ -117,9 +117,9 @@ class Grid(Layout):
         return texts
 
     def _is_aside(self, row: Row) -> bool:
-        repeats_header = 0 < len(self._spellings) <= len(row.cells) and all(
-            not cell.isdigit() and spelling(cell) == name
-            for name, cell in zip(self._spellings, row.cells, strict=False)
+        repeats_header = 0 < len(self._normalised_names) <= len(row.cells) and all(
+            not cell.isdigit() and normalised(cell) == name
+            for name, cell in zip(self._normalised_names, row.cells, strict=False)
         )
         return repeats_header or super()._is_aside(row)
 
@@ -141,6 +141,6 @@ class Grid(Layout):
         return may_be_heading and self.notation.is_prose_heading(row.line.text)
 
 
-def above(row: Row) -> Row:
+def empty_header_above(row: Row) -> Row:
     """An empty header, for a table that has none and begins with this row."""
     return Row(Line(row.line.number - 1, ""), [])

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from casino.history._reading.names import OTHER, role_of, spelling
-from casino.history._reading.notation import Notation, is_heading, numbers_rows
+from casino.history._reading.names import OTHER, normalised, role_of
+from casino.history._reading.notation import Notation, are_row_numbers, is_heading
 from casino.history._reading.sheet import Row, Sheet
 
 # Not a column name: text that starts with a digit (except "1st die"), or a typo such as "l7".
-_NO_NAME = re.compile(r"\d(?!st|nd)|[lIoO]\d+$")
+_NOT_A_NAME = re.compile(r"\d(?!st|nd)|[lIoO]\d+$")
 # Base scores for a row that may be the header. The highest score wins.
 _ASKED_FOR = 100
 _KNOWN_NAMES = 10
@@ -32,9 +32,9 @@ def find_header(sheet: Sheet, notation: Notation, wanted: Sequence[str]) -> Head
     best = None
     best_score = 0
     for at, row in enumerate(sheet.head):
-        for cut in sheet.cuts:
-            header = Header(cut, Row(row.line, cut.names(cut.head[at])))
-            below = cut.head[at + 1 : at + 9]
+        for delimited in sheet.by_delimiter:
+            header = Header(delimited, Row(row.line, delimited.names(delimited.head[at])))
+            below = delimited.head[at + 1 : at + 9]
             score = _score(header, below, notation, wanted)
             if score > best_score:
                 best = header
@@ -48,8 +48,8 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
     """How likely a row is to be the header of the rows ``below``. 0 means that it is not."""
     row = header.row
     names = row.cells
-    spaced = header.sheet.separator == " "
-    if row.width < 2 or any(_NO_NAME.match(name) or notation.has_event(name) for name in names):
+    spaced = header.sheet.delimiter == " "
+    if row.width < 2 or any(_NOT_A_NAME.match(name) or notation.has_event(name) for name in names):
         return 0
     roles = [role_of(name, notation) for name in names]
     known = len(roles) - roles.count(None)
@@ -57,7 +57,7 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
     as_wide = bool(below) and row.width in (below[0].width, len(below[0].cells))
     if spaced and not as_wide and known < len(names):
         return 0
-    if wanted and set(map(spelling, wanted)) <= set(map(spelling, names)):
+    if wanted and set(map(normalised, wanted)) <= set(map(normalised, names)):
         return _ASKED_FOR + len(names)
     if below and all(len(each.cells) < 2 for each in below):
         return 0
@@ -81,8 +81,8 @@ def _score(header: Header, below: list[Row], notation: Notation, wanted: Sequenc
 def _is_prose(header: Header, below: list[Row], notation: Notation, known: int) -> bool:
     """Whether the delimiter is only punctuation, as in "Friday, table 3" or "Name: Ann"."""
     text = header.row.line.text
-    gap = f"{header.sheet.separator} "
-    if not header.sheet.separator or gap not in text:
+    gap = f"{header.sheet.delimiter} "
+    if not header.sheet.delimiter or gap not in text:
         return False
     if gap == ": " and len(below[-1].cells) == 1 and notation.is_data(below[-1].cell(0)):
         return True
@@ -92,7 +92,7 @@ def _is_prose(header: Header, below: list[Row], notation: Notation, known: int) 
 def _are_columns(roles: list[str | None], below: list[Row], notation: Notation) -> bool:
     """Whether words between spaces name columns, unlike a title such as "Dice rolls"."""
     firsts = [row.cell(0) for row in below]
-    if numbers_rows(firsts) and not all(notation.is_one_event(row.cells) for row in below):
+    if are_row_numbers(firsts) and not all(notation.is_one_event(row.cells) for row in below):
         return len(roles) - roles.count(None) > 1
     if len(roles) == 2 and roles[0] == OTHER and all(map(notation.has_event, firsts)):
         return False

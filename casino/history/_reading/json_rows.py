@@ -1,4 +1,4 @@
-"""JSON and JSON Lines as rows of cells. The keys of records are their row 0."""
+"""Turning a JSON or JSON Lines file into rows of cells. The keys of records become row 0."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -12,24 +12,39 @@ from casino.core.errors import BadValue, quote
 from casino.history._reading.sheet import Row, Sheet, row_of
 from casino.history.lines import Line, Record
 
-LONGEST = 50_000_000
-DEEPEST = 20
-WIDEST = 200
-_TOO_DEEP = f"the JSON is nested deeper than the limit of {DEEPEST}"
+MOST_CHARACTERS = 50_000_000
+MOST_LEVELS = 20
+MOST_KEYS = 200
+_TOO_DEEP = f"the JSON is nested deeper than the limit of {MOST_LEVELS}"
 # Keys that plainly hold the log, and not something beside it.
-_LOGS = {"rolls", "throws", "spins", "results", "outcomes", "events", "history", "counts", "data"}
+_LOG_KEYS = {
+    "rolls",
+    "throws",
+    "spins",
+    "results",
+    "outcomes",
+    "events",
+    "history",
+    "counts",
+    "data",
+}
 
 
 class _Record(NamedTuple):
+    """One JSON object, flattened."""
+
     line: Line
-    #: By name.
+    #: The text of each value, by key.
     cells: dict[str, str]
-    #: Why it has none, if it is no record.
+    #: Why there are no cells, if the item is not a valid record.
     fault: str = ""
 
 
 def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
-    """The lists in a file that begins with ``start``; or none, if it is no JSON."""
+    """The lists in a JSON file, by the keys that lead to them. Empty if the file is not JSON.
+
+    :param start: The first characters of the file.
+    """
     bare = _uncommented(start).lstrip()
     # Text may have brackets too, so under a comment only keys show that it is JSON.
     if not bare.startswith(("[", "{")) or (start[0] != bare[0] and '":' not in bare):
@@ -37,9 +52,9 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
     first, _, rest = bare.partition("\n")
     if first.startswith("{") and first.rstrip().endswith("}") and '"' in first and "{" in rest:
         return {"": Sheet(_JsonLines(path))}
-    text = _uncommented(read_text(path, LONGEST)).rstrip()
+    text = _uncommented(read_text(path, MOST_CHARACTERS)).rstrip()
     if "{" not in text and "\n" not in text.lstrip() and text.count("[") == 1:
-        return {}
+        return {}  # One flat list on one line can be read as text.
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
@@ -48,15 +63,17 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
         if '":' not in text and '" :' not in text:
             return {}
         raise BadValue(f"line {error.lineno} is not valid JSON: {error.msg}") from None
-    found = {key: Sheet(rows) for key, rows in _search(document, "")}
+    found = {key: Sheet(rows) for key, rows in _find_tables(document, "")}
     if not found and document:
         raise BadValue("no list of events was found in this JSON")
-    logs = {key: each for key, each in found.items() if key.rpartition(".")[2].lower() in _LOGS}
-    return logs if any(each.has_numbers for each in logs.values()) else found or {"": Sheet([])}
+    logs = {key: each for key, each in found.items() if key.rpartition(".")[2].lower() in _LOG_KEYS}
+    if any(sheet.has_numbers for sheet in logs.values()):
+        return logs
+    return found or {"": Sheet([])}
 
 
 class _JsonLines:
-    """A record to a line, read as it goes."""
+    """The rows of a file that has one record on each line, read lazily."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self._path = path
@@ -67,8 +84,9 @@ class _JsonLines:
 
     def _records(self) -> Iterator[_Record]:
         with open_text(self._path) as file:
-            for number, text in enumerate(iter(partial(file.readline, LONGEST), ""), 1):
-                if not (text := _uncommented(text).strip().removesuffix(",")):
+            for number, text in enumerate(iter(partial(file.readline, MOST_CHARACTERS), ""), 1):
+                text = _uncommented(text).strip().removesuffix(",")
+                if not text:
                     continue
                 line = Line(number, text[:200])
                 try:
@@ -80,27 +98,43 @@ class _JsonLines:
 
 
 def _uncommented(text: str) -> str:
-    """The text with blank lines for comments, and for the fence of a block pasted from a chat."""
-    lines = text.split("\n")
-    return "\n".join("" if line.lstrip().startswith(("#", "//", "```")) else line for line in lines)
+    """The text with its comments and Markdown code fences blanked, so line numbers are kept."""
+    lines = []
+    for line in text.split("\n"):
+        if line.lstrip().startswith(("#", "//", "```")):
+            line = ""
+        lines.append(line)
+    return "\n".join(lines)
 
 
 def _parse(text: str) -> Any:
+    """Parse JSON, keeping numbers as text. Deep nesting and repeated keys are refused."""
     try:
         value = json.loads(
-            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
+            text,
+            parse_int=str,
+            parse_float=str,
+            parse_constant=str,
+            object_pairs_hook=_object_without_repeats,
         )
     except RecursionError:
         raise BadValue(_TOO_DEEP) from None
     level = [value]
-    for _ in range(DEEPEST + 1):
-        if not (nested := [each for each in level if isinstance(each, list | dict)]):
+    for _ in range(MOST_LEVELS + 1):
+        nested = [each for each in level if isinstance(each, list | dict)]
+        if not nested:
             return value
-        level = [x for each in nested for x in (each.values() if isinstance(each, dict) else each)]
+        level = []
+        for container in nested:
+            if isinstance(container, dict):
+                level.extend(container.values())
+            else:
+                level.extend(container)
     raise BadValue(_TOO_DEEP)
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object_without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Build a JSON object, refusing a repeated key, which ``json`` would silently overwrite."""
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found:
@@ -109,11 +143,13 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _search(value: Any, path: str) -> Iterator[tuple[str, list[Row]]]:
-    """Each thing in a value that can be written as a table, and the keys that lead to it."""
+def _find_tables(value: Any, path: str) -> Iterator[tuple[str, list[Row]]]:
+    """Yield each table in a JSON value, as its dotted path of keys and its rows."""
     if isinstance(value, list):
-        key, bare = path.rpartition(".")[2], not any(isinstance(x, list | dict) for x in value)
-        yield path, _rows(value, [key] if key and bare else [])
+        key = path.rpartition(".")[2]
+        flat = not any(isinstance(item, list | dict) for item in value)
+        names = [key] if key and flat else []
+        yield path, _rows(value, names)
     elif not isinstance(value, dict) or not value:
         return
     elif _is_numbered(value):
@@ -121,114 +157,162 @@ def _search(value: Any, path: str) -> Iterator[tuple[str, list[Row]]]:
     elif isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         names = list(map(_cell, value["columns"]))
         # pandas numbers the columns that have no name.
-        yield path, _rows(value["data"], [] if names[:1] == ["0"] else names)
+        if names[:1] == ["0"]:
+            names = []
+        yield path, _rows(value["data"], names)
     elif columns := _columns(value):
-        yield path, _rows(list(map(list, zip(*columns.values(), strict=True))), list(columns))
+        rows = [list(cells) for cells in zip(*columns.values(), strict=True)]
+        yield path, _rows(rows, list(columns))
     elif inner := [(key, each) for key, each in value.items() if isinstance(each, list | dict)]:
         for key, each in inner:
-            yield from _search(each, f"{path}.{key}" if path else key)
+            inner_path = f"{path}.{key}" if path else key
+            yield from _find_tables(each, inner_path)
     elif not path:
-        counts = len(value) > 3 and all(str(each).isdigit() for each in value.values())
-        yield path, _rows(list(map(list, value.items())) if counts else [value], [])
+        # A flat object is either a count for each name, or a single record.
+        if len(value) > 3 and all(str(each).isdigit() for each in value.values()):
+            yield path, _rows([list(pair) for pair in value.items()], [])
+        else:
+            yield path, _rows([value], [])
 
 
 def _is_numbered(value: Any) -> bool:
     """Whether it is an object whose keys are mostly events or row numbers."""
     if not isinstance(value, dict):
         return False
-    return 2 * sum(key.lstrip("([-")[:1].isdigit() for key in value) > len(value)
+    numeric_keys = sum(key.lstrip("([-")[:1].isdigit() for key in value)
+    return 2 * numeric_keys > len(value)
 
 
 def _numbered_rows(value: dict[str, Any]) -> list[Row]:
+    """The rows of an object whose keys are events or row numbers."""
     first = next(iter(value.values()))
     if _is_numbered(first):
         inner = {key: each for key, each in value.items() if isinstance(each, dict)}
-        if "0" in value:  # a data frame without names, which is longer than it is wide
+        if "0" in value:
+            # A data frame without column names. Take its longer side for the rows.
             rows = [list(each.values()) for each in inner.values()]
-            by_column = len(first) > len(rows)
-            return _rows(list(map(list, zip_longest(*rows))) if by_column else rows, [])
-        seconds = sorted(set().union(*inner.values()))  # counts by first die and second
-        rows = [[die, *(each.get(other, "0") for other in seconds)] for die, each in inner.items()]
-        return _rows(rows, ["", *seconds])
+            if len(first) > len(rows):
+                rows = [list(cells) for cells in zip_longest(*rows)]
+            return _rows(rows, [])
+        # Counts, by the first die and then the second.
+        second_dice = sorted(set().union(*inner.values()))
+        rows = []
+        for first_die, counts in inner.items():
+            rows.append([first_die, *(counts.get(die, "0") for die in second_dice)])
+        return _rows(rows, ["", *second_dice])
     if isinstance(first, dict):
         return _rows([{"key": key, "item": each} for key, each in value.items()], [])
-    # Keys that run 0, 1, 2 number the rows, unless they go just round a wheel.
-    runs = any(list(value) == [str(n + one) for n in range(len(value))] for one in (0, 1))
-    tally = not isinstance(first, list) and (not runs or list(value)[-1] == "36")
-    return _rows(list(map(list, value.items())), ["Outcome", "Count"] if tally else [])
+    # Consecutive keys from 0 or 1 are row numbers, unless they end at 36, as pockets do.
+    keys = list(value)
+    consecutive = any(keys == [str(start + n) for n in range(len(keys))] for start in (0, 1))
+    row_numbers = consecutive and keys[-1] != "36"
+    pairs = [list(pair) for pair in value.items()]
+    if row_numbers or isinstance(first, list):
+        return _rows(pairs, [])
+    return _rows(pairs, ["Outcome", "Count"])
 
 
 def _columns(value: dict[str, Any]) -> dict[str, list[Any]]:
-    """Lists that stand side by side, as a data frame is saved."""
-    columns = {k: list(v.values()) if _is_numbered(v) else v for k, v in value.items()}
-    columns = {key: each for key, each in columns.items() if isinstance(each, list)}
+    """The columns of a saved data frame, by name. Empty if the object is not one."""
+    columns = {}
+    for key, column in value.items():
+        if _is_numbered(column):
+            columns[key] = list(column.values())
+        elif isinstance(column, list):
+            columns[key] = column
     indexes = {tuple(value[key]) for key in columns if isinstance(value[key], dict)}
-    by_row = all(index[0] == "0" for index in indexes) and not _LOGS & value.keys()
+    by_row = all(index[0] == "0" for index in indexes) and not _LOG_KEYS & value.keys()
     flat = not any(isinstance(item, dict) for each in columns.values() for item in each)
-    even = len(columns) > 1 and len(set(map(len, columns.values()))) == 1
-    return columns if even and flat and (by_row or not indexes) else {}
+    same_length = len(columns) > 1 and len(set(map(len, columns.values()))) == 1
+    if same_length and flat and (by_row or not indexes):
+        return columns
+    return {}
 
 
 def _rows(items: list[Any], names: list[str]) -> list[Row]:
-    """Records under their keys; or lists and bare values, under ``names`` if there are any."""
+    """The rows of a JSON list. Records are headed by their keys, and other items by ``names``."""
     if any(isinstance(item, dict) for item in items):
         lines = (Record(number, "") for number in count(1))
         records = list(chain.from_iterable(map(_flattened, lines, items)))
         return list(_table(_names(records), records))
-    rows = [row_of(Record(0, ""), names)] if names else []
+    rows = []
+    if names:
+        rows.append(row_of(Record(0, ""), names))
     for number, item in enumerate(items, 1):
-        # With no name above it, a missing value would pass for a blank line.
-        cells = item if isinstance(item, list) else ["null" if item is None and not names else item]
+        if isinstance(item, list):
+            cells = item
+        elif item is None and not names:
+            cells = ["null"]  # With no header, an empty cell would be taken for a blank line.
+        else:
+            cells = [item]
         rows.append(row_of(Record(number, ""), map(_cell, cells)))
     return rows
 
 
 def _flattened(line: Line, item: Any) -> Iterator[_Record]:
-    """The record at this line. A session gives each record in it."""
+    """Yield an item as a flat record. If it holds a list of records, yield each of those."""
     if not isinstance(item, dict):
         text = _cell(item) or "null"
         yield _Record(line._replace(text=text), {}, f"{quote(text)} is not a record")
         return
     for key, value in item.items():
-        if key.lower() in _LOGS and isinstance(value, list) and value and type(value[0]) is dict:
+        if (
+            key.lower() in _LOG_KEYS
+            and isinstance(value, list)
+            and value
+            and type(value[0]) is dict
+        ):
             for each in value:
                 yield from _flattened(line, each)
             return
     cells: dict[str, str] = {}
     for path, cell in sorted(_leaves(item, ()), key=lambda leaf: len(leaf[0])):
-        short = path[-1] not in cells and not path[-1].isdigit()
-        cells[path[-1] if short else ".".join(path)] = cell
+        name = path[-1]
+        if name in cells or name.isdigit():
+            name = ".".join(path)
+        cells[name] = cell
     yield _Record(line, cells)
 
 
 def _leaves(item: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Yield the keys that lead to each value in nested objects, with the value's text."""
     for key, value in item.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*path, key))
         elif isinstance(value, list):
-            yield (*path, key), _cell(value)[1:-1]  # two faces, or as well two totals
+            # Drop the brackets, which would mean two faces: these may be two totals.
+            yield (*path, key), _cell(value)[1:-1]
         else:
             yield (*path, key), _cell(value)
 
 
 def _cell(value: Any) -> str:
+    """A JSON value as the text of one cell. A list or an object becomes ``(3, 4)``."""
+    if value is None or value in ([], {}):
+        return ""
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):
-        return f"({', '.join(_cell(each) or 'null' for each in value)})" if value else ""
-    return "" if value is None else str(value)
+        items = ", ".join(_cell(each) or "null" for each in value)
+        return f"({items})"
+    return str(value)
 
 
 def _names(records: Iterable[_Record]) -> list[str]:
+    """Every key of these records, in order of first appearance."""
     names: dict[str, str] = {}
     for record in records:
         names |= record.cells
-        if len(names) > WIDEST:
-            raise BadValue(f"the records have more than the limit of {WIDEST} different keys")
+        if len(names) > MOST_KEYS:
+            raise BadValue(f"the records have more than the limit of {MOST_KEYS} different keys")
     return list(names)
 
 
 def _table(names: list[str], records: Iterable[_Record]) -> Iterator[Row]:
+    """Yield the header as row 0, and then a row for each record."""
     yield row_of(Line(0, ""), names)
     for line, cells, fault in records:
-        yield Row(line, [], fault) if fault else row_of(line, (cells.get(n, "") for n in names))
+        if fault:
+            yield Row(line, [], fault)
+        else:
+            yield row_of(line, (cells.get(name, "") for name in names))

@@ -9,11 +9,11 @@ from casino.history._reading.layout import ASIDE, Layout, Texts
 from casino.history._reading.notation import (
     DATE_OR_TIME,
     Notation,
+    are_row_numbers,
     is_heading,
     is_number,
-    numbers_rows,
 )
-from casino.history._reading.order import counts_down, runs_back
+from casino.history._reading.order import counts_down, times_run_backwards
 from casino.history._reading.sheet import Row, Sheet
 
 # "1. ", R's "[1] ", "Shooter 2: ", or any name before a run of faces: "Ann: 3-4 2-2".
@@ -31,8 +31,9 @@ _REMARK = re.compile(r"\s(?:#|//)\s.*")
 
 def without_label(text: str) -> str:
     """A line without a leading label such as "1. " or "Shooter 2: "."""
-    label = _LABEL.match(text)
-    return text[label.end() :] if label else text
+    if label := _LABEL.match(text):
+        return text[label.end() :]
+    return text
 
 
 class Listing(Layout):
@@ -54,7 +55,7 @@ class Listing(Layout):
             # 1 1, 2 2, 3 3 are three rolls, and "1 red", "2 black" two spins.
             not all(map(notation.is_one_event, sample))
             and 2 * sum(len(found) > 1 for found in sample) > len(sample) > 1
-            and numbers_rows([found[0] for found in sample])
+            and are_row_numbers([found[0] for found in sample])
         )
         if self._numbered:
             sample = [found[1:] for found in sample]
@@ -70,7 +71,7 @@ class Listing(Layout):
             return f"in a list with {' and '.join(extras)}"
         return "in a plain list"
 
-    def doubt(self) -> str | None:
+    def table_evidence(self) -> str | None:
         """A reason to think that the list is really a table, or ``None``.
 
         A table's stakes or hand numbers would be misread as events.
@@ -82,7 +83,7 @@ class Listing(Layout):
         even = len(sample) > 5 and len(set(map(len, sample))) == 1
         if even and not all(map(notation.is_one_event, sample)):
             columns = [cells for cells in zip(*sample, strict=True) if is_number(cells[0])]
-            orderly = [cells for cells in columns if _repeats(cells) or numbers_rows(cells)]
+            orderly = [cells for cells in columns if _repeats(cells) or are_row_numbers(cells)]
             if 0 < len(orderly) < len(columns):
                 start = quote(", ".join(orderly[0][:6]))
                 return f"one column runs {start}, which is not like {notation.noun}"
@@ -97,7 +98,7 @@ class Listing(Layout):
         return _LIST_NUMBER.sub("\n1", block)
 
     def backwards(self) -> str | None:
-        if self._dated and runs_back(self._head):
+        if self._dated and times_run_backwards(self._head):
             return "its dates or times run"
         row_numbers = []
         for text in self._head:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from casino.core.errors import no_such, quote
-from casino.history._reading.grid import Grid, above
+from casino.history._reading.grid import Grid, empty_header_above
 from casino.history._reading.header import Header, find_header
 from casino.history._reading.layout import Layout, Names
 from casino.history._reading.listing import Listing, without_label
-from casino.history._reading.names import role_of, spelling
+from casino.history._reading.names import normalised, role_of
 from casino.history._reading.notation import Notation, is_heading, list_items
 from casino.history._reading.options import ALL, Column, Options
 from casino.history._reading.refusal import Refusal
@@ -19,7 +19,9 @@ from casino.history._reading.tally_tables import MOST_LINES, Sure
 _PANDAS_HEADERS = (",0", ",0,1", ",0,1,2")
 
 
-def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool) -> Tally | Layout:
+def detect_format(
+    sheet: Sheet, notation: Notation, options: Options, tallies: bool
+) -> Tally | Layout:
     """Decide the format of a sheet.
 
     :param tallies: Whether the caller accepts counts, and not only events in order.
@@ -37,8 +39,8 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
     if options.form != "events" and len(wanted) < 2:
         header_line = header.row.line.number if header else 0
         column = wanted[0] if wanted else None
-        tally = find_tally(_cuts_for_a_tally(sheet, header), header_line, notation, column)
-    if tally and _is_meant(tally, notation.noun, options, tallies):
+        tally = find_tally(_splits_for_a_tally(sheet, header), header_line, notation, column)
+    if tally and _should_read_as_tally(tally, notation.noun, options, tallies):
         return tally
     if options.form == "counts":
         raise Refusal(
@@ -51,12 +53,14 @@ def meaning_of(sheet: Sheet, notation: Notation, options: Options, tallies: bool
     if header and wanted != [ALL]:
         return Grid(header.sheet, notation, header.row, wanted)
     if wanted and not names:
-        cut = _parting(sheet)[0]
-        return Grid(cut, notation, above(_first_row(cut, notation, wanted)), wanted)
+        delimited = _likely_splits(sheet)[0]
+        return Grid(
+            delimited, notation, empty_header_above(_first_row(delimited, notation, wanted)), wanted
+        )
     return _listing(sheet, header, notation, wanted)
 
 
-def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
+def _should_read_as_tally(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
     """Whether to read the file as this tally. An unwanted or ambiguous tally is refused."""
     if options.form == "counts" or tally.sure is Sure.YES:
         if not tallies:
@@ -69,32 +73,32 @@ def _is_meant(tally: Tally, noun: str, options: Options, tallies: bool) -> bool:
     return False
 
 
-def _cuts_for_a_tally(sheet: Sheet, header: Header | None) -> list[Sheet]:
+def _splits_for_a_tally(sheet: Sheet, header: Header | None) -> list[Sheet]:
     """The sheet split at each delimiter that a tally in it might use."""
     if header:
         # Words between spaces may be a title and no header, so try other delimiters too.
-        if header.sheet.separator == " ":
-            return list(dict.fromkeys([header.sheet, *_parting(sheet)]))
+        if header.sheet.delimiter == " ":
+            return list(dict.fromkeys([header.sheet, *_likely_splits(sheet)]))
         return [header.sheet]
-    candidates = _parting(sheet)
+    candidates = _likely_splits(sheet)
     # A comma may only mark the thousands in a count.
-    if candidates[0].separator == ",":
+    if candidates[0].delimiter == ",":
         return candidates
     return candidates[:1]
 
 
-def _parting(sheet: Sheet) -> list[Sheet]:
+def _likely_splits(sheet: Sheet) -> list[Sheet]:
     """The sheet split at each delimiter that divides most of its rows, the likeliest first."""
 
-    def parts_most(cut: Sheet) -> bool:
-        rows = _uncommented(cut)
+    def splits_most_rows(delimited: Sheet) -> bool:
+        rows = _uncommented(delimited)
         # A colon that is part of a time or a pair separates nothing.
-        if cut.separator == ":" and not any(": " in row.line.text for row in rows[-1:]):
+        if delimited.delimiter == ":" and not any(": " in row.line.text for row in rows[-1:]):
             return False
         parted = [row.width > 1 for row in rows[len(rows) // 4 :]]
         return 2 * sum(parted) > len(parted)
 
-    return list(filter(parts_most, sheet.cuts)) or sheet.cuts[:1]
+    return list(filter(splits_most_rows, sheet.by_delimiter)) or sheet.by_delimiter[:1]
 
 
 def _first_row(sheet: Sheet, notation: Notation, wanted: Sequence[Column]) -> Row:
@@ -116,22 +120,25 @@ def _listing(
 ) -> Listing:
     """The sheet as a plain list. It is refused if it looks like a table, or has no events."""
     rows = _uncommented(sheet)
-    first = _first_of_list(rows, header.row.line.number if header else 0, notation)
+    header_line = header.row.line.number if header else 0
+    first = _first_of_list(rows, header_line, notation)
     if first is None:
         last = quote((rows or sheet.head)[-1].line.text)
         raise Refusal(f"no {notation.noun} were found in lines such as {last}", "column")
     # A lone name above the events is the header of their one column.
-    name = rows[first - 1].line.text.strip("\t,;\"'") if first else ""
+    name = ""
+    if first > 0:
+        name = rows[first - 1].line.text.strip("\t,;\"'")
     listing = Listing(sheet, notation, rows[first].line.number, name)
     if wanted == [ALL]:
         return listing
     for column in map(str, wanted):
         if not first:
             raise Refusal(f"{no_such('column', column, [])}: there is no header")
-        if spelling(column) != spelling(name):
+        if normalised(column) != normalised(name):
             raise Refusal(no_such("column", column, [name]))
-    if doubt := listing.doubt():
-        raise Refusal(doubt, "column", "all")
+    if table_evidence := listing.table_evidence():
+        raise Refusal(table_evidence, "column", "all")
     return listing
 
 
@@ -142,7 +149,7 @@ def _first_of_list(rows: list[Row], header_line: int, notation: Notation) -> int
     for at, row in enumerate(rows):
         if row.line.number > header_line and not _is_title(row, notation):
             under_title = at > 0 and rows[at - 1].line.number > header_line
-            if under_title and _is_slip(rows[at - 1], row, notation):
+            if under_title and _is_mistyped_row(rows[at - 1], row, notation):
                 return at - 1
             return at
     return None
@@ -157,7 +164,7 @@ def _is_title(row: Row, notation: Notation) -> bool:
     return notation.is_title(without_label(text)) or role_of(text, notation) is not None
 
 
-def _is_slip(title: Row, row: Row, notation: Notation) -> bool:
+def _is_mistyped_row(title: Row, row: Row, notation: Notation) -> bool:
     """Whether a seeming title is really a row of events with a typo: "oops,4" above "3,4"."""
     upper_cells = list_items(title.line.text.strip(",;\t"))
     lower_cells = list_items(row.line.text.strip(",;\t"))

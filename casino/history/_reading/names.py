@@ -37,13 +37,13 @@ _COUNTS = (
     | made_of("observed obs actual howmany qty quantity")
     | made_of("anzahl häufigkeit fréquence frecuencia frequenza")
 )
-_IN_SHARES = {
+_SHARE_WORDS = {
     *made_of("% percent pct expect prob theor ways share relative cumul proport"),
     "out of 36",
 }
 
 
-def spelling(name: str) -> str:
+def normalised(name: str) -> str:
     """A column's name without its case, spaces and punctuation. ``Roll #`` is not ``Roll``."""
     kept = name.casefold().removeprefix("#") or name
     return "".join(letter for letter in kept if letter.isalnum() or letter == "#")
@@ -53,7 +53,7 @@ def role_of(name: str, notation: Notation) -> str | None:
     """What a column with this name holds, or ``None`` if the name is not known."""
     if name.endswith(")"):  # "Total (2-12)"
         name = name.partition("(")[0]
-    key = spelling(name)
+    key = normalised(name)
     for role, names in {**notation.columns, OTHER: _OTHERS}.items():
         if key in names:
             return role
@@ -62,19 +62,19 @@ def role_of(name: str, notation: Notation) -> str | None:
 
 def is_counter_name(name: str) -> bool:
     """Whether such a column rises as a log goes on."""
-    return spelling(name) in _COUNTERS or spelling(name) in _ALSO_COUNTERS
+    return normalised(name) in _COUNTERS or normalised(name) in _ALSO_COUNTERS
 
 
-def may_number_rows(name: str) -> bool:
+def may_name_row_numbers(name: str) -> bool:
     """Whether a name for events is as often used for their row numbers."""
-    return spelling(name) in (*_ROW_OR_EVENT, "num", "number")
+    return normalised(name) in (*_ROW_OR_EVENT, "num", "number")
 
 
 def is_count_name(name: str) -> bool:
     """Whether such a column holds the counts of a tally."""
-    return spelling(name.partition("(")[0]) in _COUNTS and not is_share_name(name)
+    return normalised(name.partition("(")[0]) in _COUNTS and not is_share_name(name)
 
 
 def is_share_name(name: str) -> bool:
     """Whether such a column holds percentages, or the counts that were expected."""
-    return spelling(name) == "exp" or any(word in name.lower() for word in _IN_SHARES)
+    return normalised(name) == "exp" or any(word in name.lower() for word in _SHARE_WORDS)

@@ -1,4 +1,4 @@
-"""How people write in a log: numbers, dates, titles, comments and counters."""
+"""Recognising the text in a log: numbers, dates, titles, row numbers and a game's events."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -26,8 +26,8 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W\d_]{3,}|[^\W\x00-\u024f]")
-# Events in words: a line of these is data that cannot be read, and no title.
-_SPOKEN = {
+# Words for events and missing values. A line of these is unreadable data, not a title.
+_EVENT_WORDS = {
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
     *("eleven", "twelve", "double", "hard", "easy", "out", "nan", "inf", "null", "none"),
 }
@@ -56,29 +56,37 @@ def list_items(text: str) -> list[str]:
 
 
 def is_number(token: str) -> bool:
+    """Whether a token is a whole number, in at most 15 ASCII digits."""
     return token.isascii() and token.isdigit() and len(token) < 16
 
 
 def whole_count(cell: str) -> int | None:
-    """The count in a cell: ``1419``, ``1,419`` or ``1419.0``."""
-    count = _WHOLE.fullmatch(cell)
-    return int("".join(filter(str.isdigit, count[1] or count[2]))) if count else None
+    """The count in a cell such as ``1419``, ``1,419`` or ``1419.0``, or else ``None``."""
+    match = _WHOLE.fullmatch(cell)
+    if not match:
+        return None
+    written = match[1] or match[2]
+    return int("".join(filter(str.isdigit, written)))
 
 
-def numbers_rows(cells: Sequence[str]) -> bool:
-    """Whether these number their rows, but for a few gaps and fresh starts."""
+def are_row_numbers(cells: Sequence[str]) -> bool:
+    """Whether these cells are row numbers, rising or falling, with few gaps and restarts."""
     marks = ["".join(tokens(cell)).strip("#:") for cell in cells]
     numbers = [int(mark) for mark in marks if is_number(mark)]
     if not numbers or len(numbers) < 0.8 * len(cells):
         return False
     if len(numbers) < 6:
         # So short a run could be chance, unless it starts or ends where counting does.
-        run = numbers[::-1] if len(numbers) > 2 and numbers[-1] == 1 else numbers
-        return run[0] <= 1 and all(b == a + 1 for a, b in pairwise(run))
+        if len(numbers) > 2 and numbers[-1] == 1:
+            numbers.reverse()
+        return numbers[0] <= 1 and all(after == before + 1 for before, after in pairwise(numbers))
+
     steps = list(pairwise(numbers))
-    up, down = (sum(b == a + step for a, b in steps) for step in (1, -1))
-    restarts = sum(b == 1 < a for a, b in steps)
-    return max(up + min(restarts, up // 2), down) >= len(steps) - len(steps) // 8
+    rises = sum(after == before + 1 for before, after in steps)
+    falls = sum(after == before - 1 for before, after in steps)
+    restarts = sum(after == 1 and before > 1 for before, after in steps)
+    regular_steps = max(rises + min(restarts, rises // 2), falls)
+    return regular_steps >= len(steps) - len(steps) // 8
 
 
 def is_heading(text: str) -> bool:
@@ -92,21 +100,23 @@ class Notation:
 
     #: ``"rolls"`` or ``"spins"``.
     noun: str
+    #: Splits a text into tokens.
     split: Callable[[str], list[str]]
-    #: A token that is written like an event or a part of one, though it may be impossible.
+    #: Whether a token is written like an event or a part of one, even an impossible one.
     is_value: Callable[[str], object]
-    #: Words that are part of an event. A near miss is a typing slip, not a title.
+    #: Words that are part of an event. A near miss is a typo, not a title.
     words: Sequence[str] = ()
     #: Whether these tokens are just one event.
     is_one_event: Callable[[list[str]], bool]
-    #: The one event that a cell names, or ``None``; and how many a full tally lists.
+    #: The one event that a cell names, or ``None``.
     event: Callable[[str], object]
+    #: How many events a full tally lists.
     outcomes: int
     #: For each role, the names of a column that has it, in lower case and without spaces.
     columns: Mapping[str, set[str]]
     #: Whether the events are words, as titles are.
     by_name: bool = False
-    #: What puts the meant words for the written ones.
+    #: Applies the caller's ``rename=`` to a text.
     renamed: Callable[[str], str] = str
 
     @property
@@ -123,17 +133,18 @@ class Notation:
         )
 
     def is_data(self, text: str) -> bool:
+        """Whether a text has tokens, and each is an event or a part of one."""
         found = self.split(text)
         return bool(found) and all(map(self.is_value, found))
 
     def has_event(self, text: str) -> bool:
-        """Whether it is data, and more than a colour."""
+        """Whether a text is data, and more than a colour."""
         return self.is_data(text) and (
             not self.words or any(map(str.isdigit, "".join(self.split(text))))
         )
 
     def is_title(self, text: str) -> bool:
-        """Whether a line is prose. A line of events with a slip in it is not."""
+        """Whether a line is prose. A line of events with a typo in it is not."""
         found = self.split(DATE_OR_TIME.sub(" ", text))
         values = [token for token in found if self.is_value(token)]
         words = [token for token in found if not self.is_value(token) and self._is_prose(token)]
@@ -145,10 +156,14 @@ class Notation:
         return not starts_with_event and not has_faces and len(values) <= len(words)
 
     def is_prose_heading(self, text: str) -> bool:
+        """Whether a line begins as a session's heading does, and is prose throughout."""
         return is_heading(text) and self.is_title(text[:2000])
 
     def _is_prose(self, token: str) -> bool:
+        """Whether a token is an ordinary word, and not a failed attempt at an event."""
         word = token.lower()
-        error = word[0] == "#" and word[-1] in "!?"  # a spreadsheet's #DIV/0!
-        slip = word in _SPOKEN or error or get_close_matches(word, self.words, 1, cutoff=0.8)
-        return bool(_WORD.search(word)) and not word[0].isdigit() and not slip
+        spreadsheet_error = word[0] == "#" and word[-1] in "!?"  # such as #DIV/0!
+        if word in _EVENT_WORDS or spreadsheet_error or word[0].isdigit():
+            return False
+        misspelt = get_close_matches(word, self.words, 1, cutoff=0.8)
+        return bool(_WORD.search(word)) and not misspelt

@@ -1,4 +1,4 @@
-"""What the caller says about a log, where the file does not."""
+"""The options for reading a log, such as its column or sheet, and their validation."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -18,6 +18,8 @@ Renames = Mapping[Any, str | int]
 
 @attrs.frozen
 class Options:
+    """The keyword arguments of ``read_rolls``, ``read_spins`` and ``read_counts``."""
+
     column: Column | Sequence[Column] | None = None
     form: str | None = None
     sheet: str | None = None
@@ -27,17 +29,14 @@ class Options:
 
     def __attrs_post_init__(self) -> None:
         for name in ("skip_bad", "newest_first"):
-            if (value := getattr(self, name)) not in (True, False, None):
+            value = getattr(self, name)
+            if value not in (True, False, None):
                 raise BadValue(f"{name} is True or False, not {quote(value)}")
         if not isinstance(self.sheet, str | None):
             raise BadValue(f"a sheet is given by its name, not as {quote(self.sheet)}")
-        rename = {} if self.rename is None else self.rename
-        if not isinstance(rename, Mapping) or not all(
-            isinstance(word, str | int) and str(word).strip()
-            for two in rename.items()
-            for word in two
-        ):
-            raise BadValue(f"rename maps what is written to what is meant, not {quote(rename)}")
+        if self.rename is not None and not _is_renames(self.rename):
+            given = quote(self.rename)
+            raise BadValue(f"rename maps what is written to what is meant, not {given}")
 
     def columns(self, *, pairs: bool) -> list[Column]:
         """The names and numbers in ``column``. ``pairs`` is whether "2,3" means two of them."""
@@ -46,18 +45,39 @@ class Options:
             return []
         if pairs and isinstance(given, str):
             given = given.split(",")
-        parts = list(given) if isinstance(given, tuple | list) else [given]
-        wanted = [int(p) if isinstance(p, str) and is_number(p.strip()) else p for p in parts]
-        good = [p for p in wanted if (type(p) is int and p > 0) or (type(p) is str and p.strip())]
-        if len(good) != len(wanted) or not 0 < len(good) <= 2:
+        parts: list[Any] = [given]
+        if isinstance(given, tuple | list):
+            parts = list(given)
+        wanted: list[Column] = []
+        for part in parts:
+            if isinstance(part, str) and is_number(part.strip()):
+                wanted.append(int(part))
+            else:
+                wanted.append(part)
+        if not 0 < len(wanted) <= 2 or not all(map(_is_column, wanted)):
             raise BadValue(f"column= takes a name or a number from 1, not {quote(self.column)}")
-        return good
+        return wanted
 
     def renamer(self) -> Callable[[str], str]:
-        """What puts the meant words for the written ones. It changes only whole words."""
+        """A function that applies ``rename`` to a text. It changes only whole words."""
         if not self.rename:
             return str
         meant = {str(old).strip().lower(): str(new) for old, new in self.rename.items()}
         words = "|".join(map(re.escape, sorted(meant, key=len, reverse=True)))
         written = re.compile(rf"(?<![\w.-])({words})(?:\.0*)?(?![\w.-])", re.IGNORECASE)
         return lambda text: written.sub(lambda word: meant.get(word[1].lower(), word[0]), text)
+
+
+def _is_renames(rename: object) -> bool:
+    """Whether this maps words or numbers to words or numbers, none of them blank."""
+    if not isinstance(rename, Mapping):
+        return False
+    words = [*rename.keys(), *rename.values()]
+    return all(isinstance(word, str | int) and str(word).strip() for word in words)
+
+
+def _is_column(column: object) -> bool:
+    """Whether this is a name, or a number from 1."""
+    if type(column) is int:
+        return column > 0
+    return type(column) is str and bool(column.strip())

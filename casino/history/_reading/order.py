@@ -24,7 +24,7 @@ def counts_down(cells: Sequence[str], *, by_ones: bool) -> bool:
     return _trend([(number,) for number in numbers]) < 0
 
 
-def runs_back(texts: Sequence[str]) -> bool:
+def times_run_backwards(texts: Sequence[str]) -> bool:
     """Whether the dates and times in these fall, whichever of day and month comes first."""
     stamps = list(filter(None, (DATE_OR_TIME.findall(text.lower()) for text in texts)))
     trends = set()

@@ -7,10 +7,10 @@ from typing import Any
 import attrs
 
 from casino.core.errors import BadValue, quote
-from casino.history._reading.advice import Change, ways_out
+from casino.history._reading.advice import Change, suggest_options
 from casino.history._reading.file_log import FileLog, Reading
 from casino.history._reading.layout import Layout
-from casino.history._reading.meaning import meaning_of
+from casino.history._reading.meaning import detect_format
 from casino.history._reading.notation import Notation
 from casino.history._reading.options import Options
 from casino.history._reading.refusal import Refusal
@@ -41,7 +41,7 @@ class Reader:
             return self._open(source, changed, allow_tally, explain=lambda refusal: refusal)
 
         def explain(refusal: Refusal) -> BadValue:
-            advice = ways_out(refusal, source, options, attempt)
+            advice = suggest_options(refusal, source, options, attempt)
             return source.fault(f"{refusal}{advice}", refusal.line)
 
         try:
@@ -59,7 +59,7 @@ class Reader:
         name = source.choose(options.sheet)
         sheet = source.sheets[name]
         notation = self.notation.renaming(options.renamer())
-        meaning = meaning_of(sheet, notation, options, tallies)
+        meaning = detect_format(sheet, notation, options, tallies)
         log: Log[Any]
         if isinstance(meaning, Tally):
             log = TallyLog(sheet, meaning, notation, options.skip_bad)

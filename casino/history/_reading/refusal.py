@@ -12,9 +12,11 @@ class Refusal(BadValue):
     :param line: The line at fault, if there is one.
     """
 
-    def __init__(self, message: str, *ways: str, word: str = "", line: Line | None = None) -> None:
+    def __init__(
+        self, message: str, *remedies: str, word: str = "", line: Line | None = None
+    ) -> None:
         super().__init__(message)
-        self.ways = ways
+        self.remedies = remedies
         self.word = word
         self.line = line
 
@@ -29,7 +31,7 @@ def refusal_of_line(problem: BadValue, line: Line, column: str = "") -> Refusal:
     else:
         cause = Refusal(str(problem))
     remedies = []
-    for remedy in cause.ways:
+    for remedy in cause.remedies:
         if remedy == "column" and column:
             remedy = f"column {column}"
         remedies.append(remedy)

@@ -1,4 +1,4 @@
-"""Rows of cells: what every kind of file becomes, before anything is made of it."""
+"""Rows of text cells: the common form into which text, JSON and workbooks are all loaded."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -27,18 +27,24 @@ _TO_ASCII = str.maketrans(
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
 )
 
-#: It is offered each block of text and the number of its first line, and says if it took them.
+#: Called with the number of a block's first line, and the block's text. If it returns true, it
+#: has dealt with the block, whose rows are then left out.
 Shortcut = Callable[[int, str], bool]
 
 
 class Row(NamedTuple):
+    """A line of the file, and its cells."""
+
     line: Line
     cells: list[str]
-    #: Why the line has no cells, if it could not be cut.
+    #: Why the line has no cells, if it could not be split.
     fault: str = ""
 
     def cell(self, at: int) -> str:
-        return self.cells[at] if at < len(self.cells) else ""
+        """The cell at a position from 0, or ``""`` beyond the end of the row."""
+        if at < len(self.cells):
+            return self.cells[at]
+        return ""
 
     @property
     def width(self) -> int:
@@ -51,16 +57,16 @@ class Row(NamedTuple):
 
 
 class Sheet:
-    """Rows that can be read again and again. The keys of JSON records are a row 0."""
+    """Rows that can be iterated many times. The keys of JSON records are row 0."""
 
-    #: What parts the cells, in a text file that has been cut.
-    separator = ""
+    #: The character between cells, for a text file that has been split.
+    delimiter = ""
 
     def __init__(self, rows: Iterable[Row]) -> None:
         self._rows = rows
 
     def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
-        """Every row, less the blocks of text that ``shortcut`` takes."""
+        """Every row, except those in the blocks of text that ``shortcut`` deals with."""
         return iter(self._rows)
 
     def joined_rows(
@@ -74,8 +80,8 @@ class Sheet:
         return row.cells
 
     @cached_property
-    def cuts(self) -> "list[Sheet]":
-        """The ways to cut it into cells, the likeliest first. Only text has several."""
+    def by_delimiter(self) -> "list[Sheet]":
+        """This sheet split at each possible delimiter, the likeliest first. Only text has many."""
         return [self]
 
     @cached_property
@@ -95,21 +101,29 @@ class Sheet:
 
     @property
     def has_numbers(self) -> bool:
+        """Whether any of the first rows, other than JSON keys, has a number or a formula."""
         cells = (cell.strip("(' ") for row in self.head if row.line.number for cell in row.cells)
-        return any(c[:1].isdigit() or c[1:].isdigit() or c == UNCALCULATED for c in cells)
+        return any(
+            cell[:1].isdigit() or cell[1:].isdigit() or cell == UNCALCULATED for cell in cells
+        )
 
 
 def row_of(place: Line, cells: Iterable[str]) -> Row:
-    """A row from cells that needed no cutting. Its line is as it would be pasted, with tabs."""
-    tidy = [without_decimal_comma(" ".join(plain(cell).split())) for cell in cells]
+    """A row from cells that are already separate. The text of its line joins them with tabs."""
+    tidy = [without_decimal_comma(" ".join(to_plain_text(cell).split())) for cell in cells]
     return Row(place._replace(text="\t".join(tidy).rstrip("\t") or "(empty)"), tidy)
 
 
-def plain(text: str) -> str:
-    return text if text.isascii() else text.translate(_TO_ASCII)
+def to_plain_text(text: str) -> str:
+    """The text with typographic spaces, dashes and quotes replaced by ASCII ones."""
+    if text.isascii():
+        return text
+    return text.translate(_TO_ASCII)
 
 
 def without_decimal_comma(cell: str) -> str:
     """``3`` for ``3,0``. A count of ``3,000`` is left as it is."""
     whole, _, fraction = cell.partition(",")
-    return whole if whole.isdigit() and set(fraction) == {"0"} and fraction != "000" else cell
+    if whole.isdigit() and set(fraction) == {"0"} and fraction != "000":
+        return whole
+    return cell

@@ -1,4 +1,4 @@
-"""A file or a pipe, and the sheets in it."""
+"""Loading a file or a pipe as rows of cells, whether it holds text, JSON or a workbook."""
 
 import io
 import os
@@ -12,15 +12,15 @@ from casino.core._saving.files import open_text
 from casino.core.errors import BadValue, CasinoError, no_such, quote
 from casino.history._reading import json_rows, workbook
 from casino.history._reading.refusal import Refusal
-from casino.history._reading.sheet import Sheet, plain
-from casino.history._reading.text import BLOCK, DECLARATION, Text
+from casino.history._reading.sheet import Sheet, to_plain_text
+from casino.history._reading.text import BLOCK_SIZE, DECLARATION, Text
 from casino.history.lines import Line
 
 MOST_PIPED = 1_000_000_000
 
 
 class Source:
-    """Its kind is told by how it begins, not by its name."""
+    """The file that a log is read from. Its format is detected from its content, not its name."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike):
@@ -46,17 +46,20 @@ class Source:
         return name or next(iter(self.sheets))
 
     def fault(self, problem: object, line: Line | None = None) -> BadValue:
-        """The error that the user sees: where, and then what."""
-        return BadValue(f"{self._name}{f', {line.place}' if line else ''}: {problem}")
+        """The error that the user sees: the file, the line if it is known, and the problem."""
+        if line:
+            return BadValue(f"{self._name}, {line.place}: {problem}")
+        return BadValue(f"{self._name}: {problem}")
 
     def _copy_of(self, pipe: str | os.PathLike[str]) -> str:
-        """A pipe can be read only once, so it goes to a file that lasts as long as this does."""
+        """Copy a pipe, which can be read only once, to a file that lasts as long as this object."""
         folder = tempfile.mkdtemp(prefix="casino-")
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         try:
             with open(os.path.join(folder, "log"), "wb") as copy:
                 if pipe == "-":
-                    _copy(getattr(sys.stdin, "buffer", sys.stdin or io.BytesIO()).read, copy)
+                    stdin = sys.stdin or io.BytesIO()
+                    _copy(getattr(stdin, "buffer", stdin).read, copy)
                 else:
                     with open(pipe, "rb") as piped:
                         _copy(piped.read, copy)
@@ -67,20 +70,23 @@ class Source:
 
 def _copy(read: Callable[[int], bytes | str], copy: io.BufferedWriter) -> None:
     while chunk := read(1 << 16):
-        copy.write(chunk.encode() if isinstance(chunk, str) else chunk)
+        if isinstance(chunk, str):
+            chunk = chunk.encode()
+        copy.write(chunk)
         if copy.tell() > MOST_PIPED:
             raise BadValue(f"a pipe may bring at most {MOST_PIPED:,} bytes")
 
 
 def _sheets(path: str | os.PathLike[str]) -> dict[str, Sheet]:
     with open_text(path) as file:
-        start = file.read(BLOCK).lstrip()
-    if start.startswith("PK\x03\x04"):
+        start = file.read(BLOCK_SIZE).lstrip()
+    if start.startswith("PK\x03\x04"):  # a zip archive, as an .xlsx file is
         return _with_numbers(workbook.sheets(path))
     if found := json_rows.sheets(path, start):
         return _with_numbers(found)
-    declared = DECLARATION.search(plain(start))
-    return {"": Text(path, declared[1] if declared else "")}
+    declared = DECLARATION.search(to_plain_text(start))
+    delimiter = declared[1] if declared else ""
+    return {"": Text(path, delimiter)}
 
 
 def _with_numbers(sheets: dict[str, Sheet]) -> dict[str, Sheet]:

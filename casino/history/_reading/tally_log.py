@@ -1,4 +1,4 @@
-"""Reading the counts of a tally, and checking them."""
+"""Reading and checking a tally: a file that gives a count for each roll or spin."""
 
 from collections import Counter
 from typing import Any
@@ -22,12 +22,12 @@ class TallyLog(Log[Any]):
         self.sure = tally.sure
         self.counts: Counter[Any] = Counter()
         self._skip_bad = skip_bad
-        # One entry for each session may repeat every event, but a lone repeat is a slip.
+        # A tally for each session repeats every event, but one or two repeats are a mistake.
         events = [notation.event(entry.cell(0)) for entry in tally.entries]
-        repeats_are_slips = len(events) > 5 and len(set(events)) > len(events) - 3
+        refuse_repeats = len(events) > 5 and len(set(events)) > len(events) - 3
         for entry, event in zip(tally.entries, events, strict=True):
             try:
-                self._add(entry, event, notation.noun, repeats_are_slips)
+                self._add(entry, event, notation.noun, refuse_repeats)
             except Refusal as problem:
                 self._refuse(problem, entry.line)
         self.count = self.counts.total()
@@ -37,22 +37,26 @@ class TallyLog(Log[Any]):
             self._refuse(Refusal(sums), total.line)
         if not self.count:
             raise Refusal("this is a tally, but it has no count above 0")
-        used = {line.number for line in [*(entry.line for entry in tally.entries), *self.skipped]}
-        used |= {0, tally.header_line}
+        used = {0, tally.header_line}
+        used.update(entry.line.number for entry in tally.entries)
+        used.update(line.number for line in self.skipped)
         for row in sheet.rows():
             if row.line.number not in used:
                 pass_over(self, row.line)
 
-    def _add(self, entry: Row, event: object, noun: str, repeats_are_slips: bool) -> None:
+    def _add(self, entry: Row, event: object, noun: str, refuse_repeats: bool) -> None:
+        """Add one entry to the counts. ``event`` is ``None`` if the entry names no event."""
         key, cell = entry.cells
         count = 0 if cell in ("", "-") else whole_count(cell)
         if entry.fault:
             raise Refusal(entry.fault)
         if count is None:
             raise Refusal(f"{quote(cell)} is not a count of {noun}")
-        if event in self.counts and repeats_are_slips:
-            mangled = "; a spreadsheet may have turned 00 into 0" if key == "0" else ""
-            raise Refusal(f"{quote(key)} is counted twice{mangled}")
+        if event in self.counts and refuse_repeats:
+            problem = f"{quote(key)} is counted twice"
+            if key == "0":
+                problem += "; a spreadsheet may have turned 00 into 0"
+            raise Refusal(problem)
         if event is not None:
             self.counts[event] += count
             if not cell:
@@ -62,6 +66,7 @@ class TallyLog(Log[Any]):
             raise Refusal(problem, "rename", word=key)
 
     def _refuse(self, problem: Refusal, line: Line) -> None:
+        """Raise a problem with its line, or skip the line if the caller asked for that."""
         if not self._skip_bad:
             raise refusal_of_line(problem, line) from None
         skip(self, line)

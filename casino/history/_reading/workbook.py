@@ -20,7 +20,7 @@ def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
     """The sheets, by name."""
     try:
         with open(path, "rb") as file, warnings.catch_warnings():
-            # They are about styles and extensions, which would matter only to saving it again.
+            # openpyxl warns about styles and extensions, which matter only when saving.
             warnings.simplefilter("ignore")
             with zipfile.ZipFile(file) as packed:
                 if sum(part.file_size for part in packed.infolist()) > MOST_UNPACKED:
@@ -39,6 +39,11 @@ def sheets(path: str | PathLike[str]) -> dict[str, Sheet]:
 
 
 def _read(file: IO[bytes]) -> Iterator[tuple[str, Sheet]]:
+    """Yield the name and the rows of each sheet.
+
+    The workbook is opened twice, because openpyxl gives either saved values or formulas. Both are
+    needed to tell an empty cell from a formula that was never calculated.
+    """
     import defusedxml  # noqa: F401  # openpyxl refuses XML entities only if this is installed
     from openpyxl import load_workbook
 
@@ -53,7 +58,8 @@ def _read(file: IO[bytes]) -> Iterator[tuple[str, Sheet]]:
                 cells_left -= len(row[0]) or 1
                 if cells_left < 0:
                     raise BadValue(f"it has more than the limit of {MOST_CELLS:,} cells")
-                if any(map(str.strip, cells := list(map(_text, *row)))):
+                cells = list(map(_text, *row))
+                if any(map(str.strip, cells)):
                     rows.append(row_of(Line(number, ""), cells))
             yield shown.title, Sheet(rows)
 
@@ -65,13 +71,21 @@ def _cells(sheet: Any) -> Any:
 
 
 def _text(shown: Any, typed: Any) -> str:
+    """The text of a cell, from its saved value (``shown``) and its formula (``typed``)."""
     value = shown.value
     if value is None:
-        return UNCALCULATED if typed.data_type == "f" and shown.data_type == "n" else ""
-    if isinstance(value, datetime) and shown.number_format in ("d-mmm", "dd-mmm"):
-        return f"{value:%d-%b}"  # what Excel makes of 3-4, which must not pass for a heading
+        if typed.data_type == "f" and shown.data_type == "n":
+            return UNCALCULATED
+        return ""
+
     if isinstance(value, datetime):
-        return str(value.date() if value.time() == time() else value)
+        if shown.number_format in ("d-mmm", "dd-mmm"):
+            # Excel turns 3-4 into such a date. Written in full, it would be taken for a heading.
+            return f"{value:%d-%b}"
+        if value.time() == time():
+            return str(value.date())
     if value == 0 and shown.number_format in ("00", "000"):
         return str(shown.number_format)
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
