@@ -145,6 +145,7 @@ def best(
 ) -> None:
     """The play with the best chance of reaching a target. It loses least; it does not win."""
     delivery = output.Delivery(as_json, out, plot, pace=None)
+    delivery.check()
     if stops["target"] is None:
         stops["target"] = _twice(stops["bankroll"])
     plan = _plan(game, Session(**stops), bets, unit, at_once)

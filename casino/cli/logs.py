@@ -104,7 +104,7 @@ def replay(
     log = _open(game, file, reading, tallies=False)
     ledger = history.replay(game, catalogue.strategy(strategy, game), log, **options)
     if out:
-        ledger.to_csv(out)
+        output.write_rows(ledger, out)
     if as_json:
         _print_json(log, ledger.to_dict(pace))
     else:

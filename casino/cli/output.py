@@ -13,7 +13,7 @@ import click
 
 from casino._report import render, session_report
 from casino.cli.house import Command
-from casino.core._saving import files
+from casino.core._saving import files, workbook
 from casino.core.money import positive
 
 #: The seconds before a progress bar appears.
@@ -35,6 +35,17 @@ def _writable(context: object, option: object, path: Path | None) -> Path | None
         raise click.BadParameter(f"there is no folder {path.parent}")
     files.check_writable(path)
     return path
+
+
+def _is_workbook(path: Path) -> bool:
+    return path.name.lower().endswith(".xlsx")
+
+
+def _takes_rows(context: object, option: object, path: Path | None) -> Path | None:
+    """Check that rows can be written to the file, in the form that its name asks for."""
+    if path is not None and _is_workbook(path):
+        workbook.check_installed()
+    return _writable(context, option, path)
 
 
 def _drawable(context: object, option: object, path: Path | None) -> Path | None:
@@ -64,7 +75,9 @@ def file_option(
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 by_bet_option = click.option("--by-bet", is_flag=True, help="Add what each bet costs in a session.")
-out_option = file_option("--out", "Write the rows behind the report to this CSV file.")
+out_option = file_option(
+    "--out", "Write the rows behind the report to this CSV or .xlsx file.", _takes_rows
+)
 plot_option = file_option("--plot", "Draw to this .png or .svg file.", _drawable)
 pace_option = click.option(
     "--pace", metavar="N", callback=_pace, help="Events an hour.  [default: 100 rolls, 40 spins]"
@@ -77,6 +90,14 @@ def print_json(data: object) -> None:
     click.echo(json.dumps(data, indent=2, allow_nan=False), real_stdout)
 
 
+def write_rows(answer: Any, path: Path) -> None:
+    """Write an answer's rows: as a workbook if the name ends in .xlsx, and otherwise as CSV."""
+    if _is_workbook(path):
+        answer.to_csv(files.WorkbookPath(path))
+    else:
+        answer.to_csv(path)
+
+
 class Delivery(NamedTuple):
     """Where a command's answer is to go, and in what form.
 
@@ -84,7 +105,7 @@ class Delivery(NamedTuple):
     """
 
     as_json: bool
-    #: The CSV file to write, if any.
+    #: The CSV file or workbook to write, if any.
     out: Path | None
     #: The picture file to write, if any.
     plot: Path | None
@@ -93,21 +114,25 @@ class Delivery(NamedTuple):
     #: Whether to add what each bet costs.
     by_bet: bool = False
 
-    def check(self) -> None:
-        """Refuse to write two things to one file."""
+    def check(self, rows: int = 0) -> None:
+        """Before the work starts, refuse files that could not be written after it.
+
+        :param rows: How many rows the answer will have, if that is known.
+        """
+        if self.out and _is_workbook(self.out):
+            workbook.check_fits(rows)
         if self.out and self.plot and realpath(self.out) == realpath(self.plot):
             raise click.UsageError(f"--out and --plot both name {self.out}: give each its own file")
 
     def write(self, answer: Any, *pictures: str) -> None:
         """Write the files that were asked for."""
         if self.out:
-            answer.to_csv(self.out)
+            write_rows(answer, self.out)
         if self.plot:
             draw(self.plot, answer, pictures)
 
     def send(self, answer: Any, *pictures: str) -> None:
         """Write the files that were asked for, and print the report."""
-        self.check()
         costs = _costs(answer) if self.by_bet else {}
         self.write(answer, *pictures)
 

@@ -30,6 +30,7 @@ def simulate(
 ) -> None:
     from casino import sim
 
+    delivery.check(rows=sample["n"])
     chosen = catalogue.strategy(strategy, game)
     with output.progress_bar(sample["n"]) as progress, gathering():
         results = sim.simulate(
@@ -53,6 +54,7 @@ def compare(
     has_repeats = len(set(strategies)) < len(strategies)
     if len(strategies) < 2 or has_repeats:
         raise click.UsageError("give two or more different strategies")
+    delivery.check(rows=sample["n"] * len(strategies))
     by_name = {name: catalogue.strategy(name, game) for name in strategies}
     # To see what luck the strategies shared, any figure but the net needs each session's results.
     needs_pairing = sample["by"] != "net"
@@ -76,6 +78,7 @@ def compare(
 def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any) -> None:
     from casino import exact
 
+    delivery.check()
     chosen = catalogue.strategy(strategy, game)
     with gathering():
         answer = exact.solve(game, chosen, session)

@@ -8,10 +8,11 @@ import stat
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TextIO
 
-from casino.core._saving import drafts
+from casino.core._saving import drafts, workbook
 from casino.core.errors import BadValue, CasinoError
 
 _ENCODINGS = (
@@ -145,15 +146,32 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
         file.write(text.encode())
 
 
+@dataclass(frozen=True)
+class WorkbookPath:
+    """A path that asks :func:`writing_csv` for the same rows as a workbook. A name never does."""
+
+    path: Path
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
 @contextmanager
 def writing_csv(path: str | os.PathLike[str]) -> Iterator[Any]:
-    """A CSV writer for a whole file, in UTF-8."""
-    with replacing(path) as file:
-        yield csv.writer(codecs.getwriter("utf-8")(file))
+    """A CSV writer for a whole file, in UTF-8. Pass a user's text through :func:`text_cell`."""
+    if isinstance(path, WorkbookPath):
+        with replacing(path.path) as file, workbook.writing(file) as sheet:
+            yield sheet
+    else:
+        with replacing(path) as file:
+            yield csv.writer(codecs.getwriter("utf-8")(file))
 
 
 def text_cell(text: str) -> str:
-    """A user's text for a CSV, such that no spreadsheet runs it as a formula."""
+    """A user's text for :func:`writing_csv`, such that no spreadsheet runs it as a formula."""
     if text.lstrip().startswith(_FORMULA_STARTS) or text[:1].isspace():
-        return "'" + text
-    return text
+        cell = workbook.TextCell("'" + text)
+    else:
+        cell = workbook.TextCell(text)
+    cell.original = text
+    return cell
