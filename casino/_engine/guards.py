@@ -85,7 +85,7 @@ def hidden_ruin(
     for number, session_run in enumerate(start_sessions()):
         if number in idle:
             session_run.play_on(idle[number])
-            if _lacked_the_money(freezer, session_run):
+            if lacked_the_money(freezer, session_run):
                 hidden += 1
     if hidden <= _TOO_OFTEN * sample:
         return None
@@ -108,7 +108,7 @@ def _find_idle(session_runs: Iterator[SessionRun]) -> dict[int, int]:
     return idle
 
 
-def _lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool:
+def lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool:
     """Whether the next play, given just enough money to bet, stakes more than the player has."""
     player_state = session_run.player_state
     probe = Probe(session_run.table_state.game, freezer, session_run.stops)

@@ -53,20 +53,14 @@ def bankroll_needed(
     :returns: The bankroll, in currency.
     :raises BadValue: If ``risk`` is not between 0 and 1, or ``events`` or ``unit`` is not above 0.
     :raises TooLarge: If there are too many situations or amounts to follow.
+        :func:`casino.search.bankroll_needed` then gives an estimate.
     """
-    require_game(game)
-    events = whole(events, "events", 1)
-    chance = float(ratio(risk, "risk"))
-    if not 0 < chance < 1:
-        raise BadValue(f"risk must be above 0 and below 1, not {risk}")
-    if unit is None:
-        unit = exact(game.chip).numerator
+    events, chance, step = checked_question(game, events, risk, unit)
     coin = coin_of(game)
-    step = coin.chips(positive(unit, "unit"), "unit")
 
     freezer = StrategyFreezer(strategy)
     trials = _Trials(game, freezer, events, chance)
-    with gathering() as notices:
+    with gathering() as notices, limits.estimated_by("search.bankroll_needed"):
         plenty = step
         while not trials.are_enough([plenty])[0]:
             plenty *= 2
@@ -77,6 +71,20 @@ def bankroll_needed(
         needed = coin.money(step * int(is_enough.argmax()))
     warn(game, freezer, Session(bankroll=needed, events=events), events, notices, has_guard=True)
     return needed
+
+
+def checked_question(
+    game: Game, events: int, risk: Amount, unit: Amount | None
+) -> tuple[int, float, int]:
+    """Check the arguments, and return the events, the risk as a float, and the unit in chips."""
+    require_game(game)
+    events = whole(events, "events", 1)
+    chance = float(ratio(risk, "risk"))
+    if not 0 < chance < 1:
+        raise BadValue(f"risk must be above 0 and below 1, not {risk}")
+    if unit is None:
+        unit = exact(game.chip).numerator
+    return events, chance, coin_of(game).chips(positive(unit, "unit"), "unit")
 
 
 class _Trials:

@@ -27,10 +27,23 @@ OVERHEAD = 20_000
 class TooLarge(CasinoError):
     """The problem is past one of the solver's limits. The simulator has none."""
 
+    # The function that estimates what could not be solved.
+    _estimator = "sim.simulate"
+
     def __str__(self) -> str:
         cause, *advice = self.args
         way_out = f"Try {advice[0]}; or estimate" if advice else "Estimate"
-        return f"this is too large to solve exactly: {cause}. {way_out} it with sim.simulate"
+        return f"this is too large to solve exactly: {cause}. {way_out} it with {self._estimator}"
+
+
+@contextmanager
+def estimated_by(function: str) -> Iterator[None]:
+    """Make any :class:`TooLarge` that is raised inside point to this function for an estimate."""
+    try:
+        yield
+    except TooLarge as refusal:
+        refusal._estimator = function  # noqa: SLF001 - the class is in this module
+        raise
 
 
 @contextmanager

@@ -44,7 +44,8 @@ def test_a_problem_past_a_limit_is_refused_with_the_limit_and_the_way_out(
     monkeypatch, limit, size, ask
 ):
     monkeypatch.setattr(f"casino.exact.limits.{limit}", size)
-    with pytest.raises(exact.TooLarge, match=rf"limit of {size:,} .*sim\.simulate") as caught:
+    way_out = r"(sim\.simulate|search\.bankroll_needed)"
+    with pytest.raises(exact.TooLarge, match=rf"limit of {size:,} .*{way_out}") as caught:
         ask()
     assert isinstance(caught.value, CasinoError)
     assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
