@@ -9,6 +9,8 @@ The files, in reading order:
 - ``theory``: what the rules say that a wager is worth.
 - ``census``: counts how often each wager stood, and prices the counts.
 - ``sample_warnings``: notices that a sample has missed its rare, large results.
+- ``convolution``: the distribution of the sum of two independent numbers.
+- ``days``: carries the distribution of a player's money through the days of a trip.
 - ``figures``: the figures that runs can be ranked by.
 - ``ranking``: ranks runs by one figure, and judges whether the lead is more than luck.
 """

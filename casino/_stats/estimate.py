@@ -81,7 +81,7 @@ def ratio_of(n: int, top: int, bottom: int, squares: tuple[int, int, int]) -> Es
     return normal(float(ratio), sqrt(variance))
 
 
-def chance_of(count: int, n: int) -> Estimate:
+def chance_of(count: float, n: float) -> Estimate:
     """The chance of something that happened ``count`` times in ``n``.
 
     The interval is Wilson's, which does not shrink to a point when the count is 0 or ``n``.

@@ -12,6 +12,7 @@ The files, in reading order:
   with a suggestion.
 """
 
+from casino._trip import Trip
 from casino.exact.answer import Answer
 from casino.exact.bankroll import bankroll_needed
 from casino.exact.bets import BetOdds, bet_odds, house_edge
@@ -27,6 +28,7 @@ __all__ = [
     "LongRun",
     "OddsTable",
     "TooLarge",
+    "Trip",
     "bankroll_needed",
     "bet_odds",
     "house_edge",

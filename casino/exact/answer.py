@@ -20,6 +20,7 @@ from casino._report.printable import Block, PrintableAtAPace
 from casino._report.session_report import percent
 from casino._stats import census
 from casino._stats.absorbing import Floats, Sparse
+from casino._trip import Trip
 from casino.core import CasinoError, Game, Session, Stop
 from casino.core._saving import files
 from casino.core.frozen import FrozenDict, default_if_unset, read_only
@@ -220,6 +221,20 @@ class Answer(PrintableAtAPace):
                 "solve it again"
             )
         return self._visits.costs
+
+    def trip(self, days: int, bankroll: Amount | None = None) -> Trip:
+        """Play this session once a day, for as long as the money for it lasts.
+
+        :param days: How many days, from 1 to 1,000.
+        :param bankroll: The money for the whole trip; by default, the session's for each day.
+        :returns: The chance of running short, and how much she takes home.
+        :raises BadValue: If ``days`` is not a whole number above 0, or ``bankroll`` is below 0
+            or not in whole chips.
+        :raises CasinoError: If there are too many days, or too many amounts to follow.
+        """
+        coin = coin_of(self.game)
+        finals = {coin.chips(final): chance for final, chance in self.pmf.items()}
+        return Trip(self, finals, days, bankroll, warnings=self.warnings)
 
     def columns(self) -> dict[str, Floats]:
         """The ``pmf`` as arrays, as ``pandas.DataFrame`` takes them.

@@ -15,7 +15,7 @@ logger = logging.getLogger(__name__)
 #: Classes that the library makes and users never do. Their constructors are private.
 HANDED_OUT = {
     *("Decision", "Limits", "Player", "Report", "Settlement"),
-    *("Answer", "BetOdds", "LongRun", "OddsTable"),
+    *("Answer", "BetOdds", "LongRun", "OddsTable", "Trip"),
     *("Counts", "Fairness", "Ledger", "Log", "Plan", "Sweep"),
     *("Comparison", "Cost", "Costs", "Estimate", "Replay", "Results", "Summary"),
 }
