@@ -11,6 +11,7 @@ The files, in reading order:
 
 from casino._report.costs import Cost, Costs
 from casino._stats.estimate import Estimate
+from casino._trip import Trip
 from casino.sim.comparison import Comparison
 from casino.sim.replaying import Replay, replay
 from casino.sim.results import Results
@@ -25,6 +26,7 @@ __all__ = [
     "Replay",
     "Results",
     "Summary",
+    "Trip",
     "compare",
     "replay",
     "simulate",

@@ -22,6 +22,7 @@ from casino._stats.aggregate import Batch, stop_names
 from casino._stats.census import DEFAULT_LIMIT, Census, priced, pricing_errors
 from casino._stats.estimate import Estimate
 from casino._stats.trace import Step
+from casino._trip import Trip, sampled_trip
 from casino.core import CasinoError, Game, Session
 from casino.core._notices import gathering, notify_all
 from casino.core._saving import files
@@ -172,6 +173,21 @@ class Results(Printable):
             self._costs = self._price_bets(progress, limit)
             self._limit = limit
         return self._costs
+
+    def trip(self, days: int, bankroll: Amount | None = None) -> Trip:
+        """Play this session once a day, for as long as the money for it lasts.
+
+        Each day is like one of the run's sessions, drawn at random. Nothing is played again.
+
+        :param days: How many days, from 1 to 1,000.
+        :param bankroll: The money for the whole trip; by default, the session's for each day.
+        :returns: The chance of running short, and how much she takes home, each with its error.
+        :raises BadValue: If ``days`` is not a whole number above 0, or ``bankroll`` is below 0
+            or not in whole chips.
+        :raises CasinoError: If there are too many days, or too many amounts to follow.
+        """
+        summary = self._summary
+        return sampled_trip(summary, aggregate_of(summary), days, bankroll, summary.warnings)
 
     def replay(self, k: int) -> Replay:
         """Play one of the sessions again, at a real table.
