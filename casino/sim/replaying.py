@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import overload
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 import attrs
 
@@ -10,11 +10,22 @@ from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun
 from casino._engine.stream import sessions
-from casino.core import Game, Report, Session, Stop, Table
+from casino.core import CasinoError, Game, Report, Session, Stop, Table, default_if_unset
 from casino.core._notices import gathering, notify_all
 from casino.core.game import events_that_matter
 from casino.core.money import whole
 from casino.core.strategy import AnyStrategy
+from casino.sim._explaining import Explainer
+
+
+class Origin(NamedTuple):
+    """What it takes to play a replay's session once more, besides its game."""
+
+    #: A copy of the strategy that has never played.
+    strategy: AnyStrategy
+    session: Session
+    seed: int
+    k: int
 
 
 @attrs.frozen(repr=False)
@@ -31,6 +42,37 @@ class Replay(Sequence[Report]):
     stop: Stop
     #: Equity at the end, after any run-out.
     final: Decimal
+    _origin: Origin | None = attrs.field(default=None, eq=False, kw_only=True)
+
+    if not TYPE_CHECKING:
+        __getattr__ = default_if_unset
+
+    def explain(self) -> str:
+        """The session in words, with the strategy's play before each event.
+
+        For each event it gives what the player bet, pressed and took down; what was refused or
+        skipped, and why; her notes; the attributes that changed; what came; what it paid; and her
+        equity. A ``keep`` that finds its bet as asked says nothing. See :doc:`/howto/inspect`.
+
+        :returns: The lines, with no newline at the end. Of a session of more than 10,000 events,
+            they give the first 5,000 and the last 5,000.
+        :raises CasinoError: If the strategy does not play again as it did, or an earlier release
+            saved this replay.
+        """
+        if self._origin is None:
+            raise CasinoError(
+                "this replay does not hold its strategy's starting state, so it cannot be "
+                "explained: make it again with results.replay(k) or sim.replay(...)"
+            )
+        strategy, session, seed, k = self._origin
+        freezer = StrategyFreezer(strategy)
+        session_run = _start(self.table.game, freezer, session, seed, k)
+        # Making the replay has given any warnings already.
+        with gathering():
+            text = Explainer(session_run, self.reports).text()
+        if text is None:
+            raise unrepeatable(freezer)
+        return text
 
     @overload
     def __getitem__(self, index: int) -> Report: ...
@@ -85,8 +127,7 @@ def play_again(
     """Play session ``k``. The finished ``SessionRun`` lets the caller check it against the run."""
     seed = whole(seed, "seed")
     k = whole(k, "a session's number")
-    (events,) = sessions(game, seed, k, 1)
-    session_run = SessionRun(game, freezer.fresh(), session, events, luck=str((seed, k)))
+    session_run = _start(game, freezer, session, seed, k)
     with gathering() as notices:
         reports = tuple(session_run)
     notify_all(notices)
@@ -98,8 +139,34 @@ def play_again(
     final = session_run.player.equity
     if not session_run.player_state.saw_event:
         reports = _with_lower_face_first(game, reports, session_run)
-    replayed = Replay(reports, session_run.table(), session_run.events, session_run.stop, final)
+    origin = Origin(freezer.fresh(), session, seed, k)
+    table = session_run.table()
+    replayed = Replay(reports, table, session_run.events, session_run.stop, final, origin=origin)
     return replayed, session_run
+
+
+def session_runs(
+    game: Game, freezer: StrategyFreezer, session: Session, seed: int, numbers: range
+) -> Iterator[SessionRun]:
+    """The sessions of a run that have these consecutive ``numbers``, each ready to play."""
+    for k, events in zip(numbers, sessions(game, seed, numbers.start, len(numbers)), strict=True):
+        yield SessionRun(game, freezer.fresh(), session, events, luck=str((seed, k)))
+
+
+def unrepeatable(freezer: StrategyFreezer) -> CasinoError:
+    """The error for a strategy that does not play again as it did in the run."""
+    cause = "depends on something that has changed"
+    where = freezer.outside.changed()
+    if where:
+        cause = f"changes {where}"
+    return CasinoError(
+        f"{freezer.name} {cause}, so a replay would not match its run: "
+        "keep its memory in self, and gamble with player.random"
+    )
+
+
+def _start(game: Game, freezer: StrategyFreezer, session: Session, seed: int, k: int) -> SessionRun:
+    return next(session_runs(game, freezer, session, seed, range(k, k + 1)))
 
 
 def _with_lower_face_first(

@@ -13,8 +13,6 @@ from casino._engine.job import Job, RunRecord, StrategyEntry
 from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.ranges import Progress
-from casino._engine.session_run import SessionRun
-from casino._engine.stream import sessions
 from casino._engine.workers.sharing import play_all
 from casino._report.costs import Costs
 from casino._report.printable import Block, Printable
@@ -23,7 +21,7 @@ from casino._stats.census import DEFAULT_LIMIT, Census, priced, pricing_errors
 from casino._stats.estimate import Estimate
 from casino._stats.trace import Step
 from casino._trip import Trip, sampled_trip
-from casino.core import CasinoError, Game, Session
+from casino.core import CasinoError, Game, Session, options
 from casino.core._notices import gathering, notify_all
 from casino.core._saving import files
 from casino.core.errors import BadValue
@@ -31,7 +29,7 @@ from casino.core.game import coin_of
 from casino.core.money import Amount, whole
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy
-from casino.sim.replaying import Replay, play_again
+from casino.sim.replaying import Replay, play_again, session_runs, unrepeatable
 from casino.sim.replaying import replay as replay  # earlier releases define it in this module
 from casino.sim.summary import Summary, aggregate_of, report_rows, summarise
 
@@ -189,6 +187,22 @@ class Results(Printable):
         summary = self._summary
         return sampled_trip(summary, aggregate_of(summary), days, bankroll, summary.warnings)
 
+    def pick(self, which: str) -> int:
+        """The number of a session that is worth a look, for :meth:`replay`.
+
+        :param which: ``"worst"`` or ``"best"``, by final equity; or ``"typical"``, whose final
+            equity is the lower median.
+        :returns: The first session that ended with that much.
+        :raises BadValue: For any other word.
+        :raises CasinoError: If the run had ``per_session=False``.
+        """
+        ranks = {"worst": 0, "typical": (self.n - 1) // 2, "best": self.n - 1}
+        rank = ranks[options.choice(which, "the session to pick", tuple(ranks))]
+        # These are in chips, so that no two amounts are rounded into one.
+        finals = np.concatenate([batch.final for batch in self._kept_batches()])
+        wanted = np.partition(finals, rank)[rank]
+        return int(np.argmax(finals == wanted))
+
     def replay(self, k: int) -> Replay:
         """Play one of the sessions again, at a real table.
 
@@ -203,7 +217,7 @@ class Results(Printable):
         kept_figures = self._figures_of(k)
         replayed, session_run = play_again(self.game, freezer, self.session, self.seed, k)
         if kept_figures and session_run.figures() != kept_figures:
-            raise _unrepeatable(freezer)
+            raise unrepeatable(freezer)
         return replayed
 
     def to_csv(self, path: str | PathLike[str]) -> None:
@@ -292,16 +306,13 @@ class Results(Printable):
         first_sums = aggregate_of(self._summary).sums
         second_sums = record.aggregate.sums
         if any(first_sums[key] != second_sums[key] for key in _IDENTIFYING_SUMS):
-            raise _unrepeatable(freezer)
+            raise unrepeatable(freezer)
         return record.census
 
     def _traces(self) -> Iterator[list[Step]]:
         """Play each session again at a table, and yield its steps."""
         freezer = self._freezer()
-        for k, events in enumerate(sessions(self.game, self.seed, 0, self.n)):
-            session_run = SessionRun(
-                self.game, freezer.fresh(), self.session, events, luck=str((self.seed, k))
-            )
+        for session_run in session_runs(self.game, freezer, self.session, self.seed, range(self.n)):
             session_run.trace = []
             session_run.play_on()
             yield session_run.trace
@@ -328,15 +339,3 @@ def _why_slow(record: RunRecord) -> str | None:
     if record.misses < _SLOW or share < _SLOW_SHARE:
         return None
     return f"{share:.1%} of the events were worked out one by one, since {record.slow_reason}"
-
-
-def _unrepeatable(freezer: StrategyFreezer) -> CasinoError:
-    """The error for a strategy that does not play again as it did in the run."""
-    cause = "depends on something that has changed"
-    where = freezer.outside.changed()
-    if where:
-        cause = f"changes {where}"
-    return CasinoError(
-        f"{freezer.name} {cause}, so a replay would not match its run: "
-        "keep its memory in self, and gamble with player.random"
-    )
