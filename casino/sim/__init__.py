@@ -7,6 +7,9 @@ The files, in reading order:
 - ``summary``: the means, chances and quantiles of a whole run.
 - ``comparison``: the results of several strategies, ranked.
 - ``replaying``: one session played again, event by event.
+- ``study``: the first sessions of a run, with a row for each event.
+
+The private files record a study, and put a replay into words.
 """
 
 from casino._report.costs import Cost, Costs
@@ -16,6 +19,7 @@ from casino.sim.comparison import Comparison
 from casino.sim.replaying import Replay, replay
 from casino.sim.results import Results
 from casino.sim.run import compare, simulate
+from casino.sim.study import Study
 from casino.sim.summary import Summary
 
 __all__ = [
@@ -25,6 +29,7 @@ __all__ = [
     "Estimate",
     "Replay",
     "Results",
+    "Study",
     "Summary",
     "Trip",
     "compare",

@@ -43,9 +43,7 @@ class AttributeReader:
             found.update(self._read(f"player.{name}", value, ()))
         return found
 
-    def _read(
-        self, path: str, value: object, owners: tuple[int, ...]
-    ) -> Iterator[tuple[str, str]]:
+    def _read(self, path: str, value: object, owners: tuple[int, ...]) -> Iterator[tuple[str, str]]:
         """The texts in one value. ``owners`` has the ids of the objects that led to it."""
         if id(value) in owners:
             return

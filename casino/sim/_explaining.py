@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from casino._engine.session_run import SessionRun
 from casino._report.render import escape_controls
 from casino.core import Report
-from casino.core._dealer.layout import Layout
+from casino.core._dealer.layout import Layout, without
 from casino.core.game import coin_of
 from casino.sim._attributes import AttributeReader, Snapshot, differences
 from casino.sim._narrator import NarratedPlayer, Narrator
@@ -37,7 +37,7 @@ class Explainer:
         self._lines: list[str] = []
         self._layout_shown = ""
         self._has_told_stop = False
-        # What was up before the dealer last had a chance to end the session.
+        # What was up just before the stop, if the stop has only now come.
         self._wagers: Layout = {}
 
     def text(self) -> str | None:
@@ -123,7 +123,8 @@ class Explainer:
         """Tell of the stop, once, with the bets that came down at it."""
         if not self._has_told_stop:
             self._has_told_stop = True
-            taken_down = self._narrator.changes(self._wagers, staying_up)
+            coming_down = without(self._wagers, staying_up)
+            taken_down = self._narrator.changes(coming_down, {})
             self._add(f"The session stops: {self._run.stop}", list(taken_down))
 
     def _skip(self, count: int) -> None:

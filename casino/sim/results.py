@@ -22,15 +22,17 @@ from casino._stats.estimate import Estimate
 from casino._stats.trace import Step
 from casino._trip import Trip, sampled_trip
 from casino.core import CasinoError, Game, Session, options
-from casino.core._notices import gathering, notify_all
+from casino.core._notices import gathering, notify, notify_all
 from casino.core._saving import files
 from casino.core.errors import BadValue
 from casino.core.game import coin_of
 from casino.core.money import Amount, whole
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy
+from casino.sim import _recording
 from casino.sim.replaying import Replay, play_again, session_runs, unrepeatable
 from casino.sim.replaying import replay as replay  # earlier releases define it in this module
+from casino.sim.study import Study
 from casino.sim.summary import Summary, aggregate_of, report_rows, summarise
 
 # A run is called slow if it worked out this many events one by one, which takes some seconds.
@@ -187,6 +189,29 @@ class Results(Printable):
         summary = self._summary
         return sampled_trip(summary, aggregate_of(summary), days, bankroll, summary.warnings)
 
+    def study(self, sessions: int = 1000) -> Study:
+        """Play the first sessions again at the table, and keep a row for each event and note.
+
+        A study holds at most 2,000,000 such rows. It stops before the first session that would
+        pass that, and warns.
+
+        :param sessions: How many; a run that has fewer gives them all.
+        :returns: Its tables. It prints as a report.
+        :raises BadValue: If ``sessions`` is not a whole number above 0.
+        :raises CasinoError: If the first session alone is too long, or the strategy does not play
+            again as it did in the run.
+        """
+        wanted = min(whole(sessions, "sessions", 1), self.n)
+        with gathering() as notices:
+            recorder = self._record(wanted)
+        notify_all(notices)
+        if recorder.is_full:
+            limit = f"a study holds at most {_recording.MOST_ROWS:,} events and notes"
+            if not recorder.session_count:
+                raise CasinoError(f"{limit}, and the first session has more: give it fewer events")
+            notify(f"This study rests on {recorder.session_count:,} sessions, since {limit}.")
+        return Study(recorder, self.n)
+
     def pick(self, which: str) -> int:
         """The number of a session that is worth a look, for :meth:`replay`.
 
@@ -197,7 +222,7 @@ class Results(Printable):
         :raises CasinoError: If the run had ``per_session=False``.
         """
         ranks = {"worst": 0, "typical": (self.n - 1) // 2, "best": self.n - 1}
-        rank = ranks[options.choice(which, "the session to pick", tuple(ranks))]
+        rank = ranks[options.choice(which, "kind of session", tuple(ranks))]
         # These are in chips, so that no two amounts are rounded into one.
         finals = np.concatenate([batch.final for batch in self._kept_batches()])
         wanted = np.partition(finals, rank)[rank]
@@ -275,6 +300,23 @@ class Results(Printable):
         if self._as_given is None:
             return StrategyFreezer(self.strategy)
         return StrategyFreezer(self._as_given)
+
+    def _record(self, count: int) -> _recording.Recorder:
+        """Play the first ``count`` sessions again, or as many as a study has room for."""
+        freezer = self._freezer()
+        recorder = _recording.Recorder(self.game, self.session)
+        runs = session_runs(self.game, freezer, self.session, self.seed, range(count))
+        for k, session_run in enumerate(runs):
+            recorder.play(session_run)
+            if recorder.is_full:
+                break
+            kept_figures = self._figures_of(k)
+            if kept_figures and session_run.figures() != kept_figures:
+                raise unrepeatable(freezer)
+        where = freezer.outside.changed()
+        if where:
+            notify(problems.changed_in_replay(freezer.name, where))
+        return recorder
 
     def _price_bets(self, progress: Progress | None, limit: int) -> Costs:
         prices = priced(self.game, self._census(progress), self.n, limit)

@@ -9,7 +9,10 @@ from typing import Self
 
 from casino.core import CasinoError
 
-_USE_SELF = "Keep its memory in self, and gamble with player.random."
+_USE_SELF = (
+    "Keep its memory in self, and gamble with player.random. "
+    "To log, call player.note(label, value), and read results.study().notes."
+)
 _SORT_THE_SET = "It keeps a set, whose order Python does not promise: loop over sorted(the_set)."
 
 
