@@ -8,11 +8,11 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from functools import partial
-from os.path import commonprefix
 from types import MethodType, SimpleNamespace
 
 from casino._engine.memory.introspection import UserCode, attributes_of
 from casino.core import Strategy
+from casino.core.money import largest
 from casino.core.strategy import AnyStrategy, parts_of
 
 #: The text of each attribute, by its path: ``{"self.hits": "2"}``.
@@ -117,11 +117,16 @@ def differences(before: Snapshot, after: Snapshot) -> Iterator[str]:
             continue
         old = _tidy(old)
         new = _tidy(new)
-        start = len(commonprefix([old, new])) - _CONTEXT
+        start = _first_difference(old, new) - _CONTEXT
         if max(len(old), len(new)) > _LONGEST_TEXT and start > 0:
             old = "..." + old[start:]
             new = "..." + new[start:]
         yield f"{path}: {_shortened(old)} -> {_shortened(new)}"
+
+
+def _first_difference(old: str, new: str) -> int:
+    """The index at which two different texts part."""
+    return largest(lambda length: old[:length] == new[:length], min(len(old), len(new)))
 
 
 def shown(value: object) -> str:
@@ -132,7 +137,8 @@ def shown(value: object) -> str:
 def _text(value: object) -> str:
     try:
         text = repr(value)
-    except Exception:  # noqa: BLE001 - a faulty repr did not stop the run, and must not stop this
+    except Exception:
+        # A faulty repr did not stop the run, and must not stop its explanation.
         return f"<{type(value).__name__}>"
     # An address differs from run to run.
     return _ADDRESS.sub("", text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from casino._engine.session_run import SessionRun
 from casino._report.render import escape_controls
 from casino.core import Report
-from casino.core._dealer.layout import Layout, without
+from casino.core._dealer.layout import Layout
 from casino.core.game import coin_of
 from casino.sim._attributes import AttributeReader, Snapshot, differences
 from casino.sim._narrator import NarratedPlayer, Narrator
@@ -123,7 +123,7 @@ class Explainer:
         """Tell of the stop, once, with the bets that came down at it."""
         if not self._has_told_stop:
             self._has_told_stop = True
-            coming_down = without(self._wagers, staying_up)
+            coming_down = {name: self._wagers[name] for name in self._wagers.keys() - staying_up}
             taken_down = self._narrator.changes(coming_down, {})
             self._add(f"The session stops: {self._run.stop}", list(taken_down))
 

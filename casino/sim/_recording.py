@@ -79,7 +79,8 @@ def _as_it_is_now(value: object) -> object:
         return repr(value)
     try:
         return deepcopy(value)
-    except Exception:  # noqa: BLE001 - a note never changes play, whatever it holds
+    except Exception:
+        # A note never changes play, whatever it holds.
         return repr(value)
 
 
