@@ -144,6 +144,12 @@ class Probe(PlayerState):
         self._used_random = True
         raise NeedsTable.because(f"{self.freezer.name} uses player.random")
 
+    def count_net(self) -> NoReturn:
+        raise NeedsTable.because(f"{self.freezer.name} uses player.net")
+
+    def score(self, count: Any) -> NoReturn:
+        raise NeedsTable.because(f"{self.freezer.name} uses player.{count.member}")
+
     def covers(self, chips: int) -> bool:
         """Whether the player can pay. The interval shrinks to where the answer is the same."""
         if chips <= 0:

@@ -12,6 +12,7 @@ from random import Random
 import attrs
 
 from casino._stats.trace import Step
+from casino.core._dealer.event_log import COMPACT_EVERY
 from casino.core._dealer.layout import Layout, Wager, run_out
 from casino.core._dealer.state import SOME_BET, PlayerState, TableState
 from casino.core._saving.snapshot import Saved
@@ -153,12 +154,16 @@ class SessionRun:
     def play_on(self, most: int = sys.maxsize) -> int:
         """Play to the end, or for ``most`` more events. Returns how many events were played."""
         before = self.table_state.number
-        if self.stop is None:
+        left_to_play = most
+        while self.stop is None and left_to_play > 0:
+            if len(self.table_state.log.latest) >= COMPACT_EVERY:
+                self.table_state.compact_log([self.player_state])
             self.player_state.in_strategy = True
             try:
-                self._play_to_the_stop(most)
+                self._play_to_the_stop(min(left_to_play, COMPACT_EVERY))
             finally:
                 self.player_state.in_strategy = False
+            left_to_play -= COMPACT_EVERY
         while self.table_state.number - before < most and not self.is_over:
             self._run_out_one_event()
         return self.table_state.number - before
@@ -174,6 +179,7 @@ class SessionRun:
         player = self.player
         stops = self.stops
         source = self.source
+        log = table_state.log.latest
         totals = table_state.cache.book.totals
         least_to_play = stops.least_to_play + stops.reserve
         is_observed = self.watch is not None or self.trace is not None
@@ -221,11 +227,12 @@ class SessionRun:
             event_cache = state_cache.event_caches.get(id(event)) or state_cache.for_event(event)
             state = table_state.state
             turn = event_cache.known_turn or event_cache.turn(state)
+            next_state, next_cache, hand_ended = turn
 
             # The bets are settled, unless this event is known to leave them all alone.
             if totals or (wagers and not event_cache.untouched.issuperset(wagers.values())):
                 kept, rulings, travellers = event_cache.decide(state, wagers, totals)
-                equity = self.equity + player_state.collect(kept, rulings, travellers)
+                equity = self.equity + player_state.collect(kept, rulings, travellers, hand_ended)
                 self.equity = equity
                 if equity > self.peak:
                     self.peak = equity
@@ -234,15 +241,21 @@ class SessionRun:
             else:
                 player_state.rulings = ()
                 player_state.written_up = ()
+                if hand_ended:
+                    player_state.hand_net = 0
+                    player_state.hand_wins.clear()
 
             # The game moves to its next state.
+            log.append(event_cache.entry)
             table_state.event = event
             table_state.before = state
-            table_state.state, table_state.cache, table_state.hand_ended = turn
+            table_state.state = next_state
+            table_state.cache = next_cache
+            table_state.hand_ended = hand_ended
             table_state.number = number
             self.events = number
-            hand_ended = table_state.hand_ended
-            self.hands += hand_ended
+            if hand_ended:
+                self.hands += 1
 
             # The event may have ended the session.
             if number >= first_stop:
@@ -286,5 +299,6 @@ class SessionRun:
         turn = event_cache.turn(state)
         totals = table_state.cache.book.totals
         kept, rulings, travellers = event_cache.decide(state, player_state.wagers, totals)
-        self.equity += player_state.collect(kept, rulings, travellers)
-        table_state.move_on(event, turn)
+        _, _, hand_ended = turn
+        self.equity += player_state.collect(kept, rulings, travellers, hand_ended)
+        table_state.move_on(event_cache, turn)

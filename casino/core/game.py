@@ -521,6 +521,11 @@ def rulebook(game: Game) -> Rulebook:
     return game._rulebook  # noqa: SLF001 - a public name could clash with a user's own option
 
 
+def has_hands(game: Game) -> bool:
+    """Whether a game has its own rule for ending a hand. If not, each event is a hand."""
+    return type(game).ends_hand is not Game.ends_hand
+
+
 def coin_of(game: Game) -> Coin:
     """What turns this house's money into chips, and back."""
     return game._coin  # noqa: SLF001 - a user's game may well have a coin of its own

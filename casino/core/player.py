@@ -12,9 +12,10 @@ from typing import Any, Generic, TypeVar, overload
 
 from casino.core._compat import pickles
 from casino.core._compat.own_names import yielding_property
-from casino.core._dealer import dealer, orders, pressing
+from casino.core._dealer import dealer, orders, pressing, scorecard
 from casino.core._dealer.caches import cache_key
 from casino.core._dealer.layout import Layout, Wager
+from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.stakes import stakes_of
 from casino.core._dealer.state import SOME_BET, PlayerState
 from casino.core._rules.spread import Spread
@@ -24,8 +25,8 @@ from casino.core.bet import Bet, Result
 from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
 from casino.core.frozen import listed
-from casino.core.game import ByBet, GameT, coin_of, rulebook
-from casino.core.money import Amount, exact, positive
+from casino.core.game import ByBet, GameT, coin_of, has_hands, rulebook
+from casino.core.money import Amount, exact, positive, whole
 from casino.core.report import Limits, Settlement
 from casino.core.strategy import AnyStrategy, checked
 
@@ -137,6 +138,71 @@ class Player(Generic[StateT, EventT, GameT]):
         """
         return self._player_state.random()
 
+    # The player's scorecard.
+
+    @yielding_property
+    def net(self) -> Decimal:
+        """What the player has won since sitting down. Buy-ins and cash-outs are no part of it."""
+        return self._table_state.cache.book.money(self._player_state.count_net())
+
+    @yielding_property
+    def hand_net(self) -> Decimal:
+        """What the player has won in this hand: 0 when :attr:`new_hand` is true.
+
+        :raises CasinoError: In a game such as roulette, where each event is a hand.
+        """
+        self._require_hands("hand_net")
+        return self._table_state.cache.book.money(self._player_state.score(scorecard.HAND_NET))
+
+    @yielding_property
+    def behind(self) -> Decimal:
+        """How far :attr:`net` is below its highest, which starts at 0."""
+        return self._table_state.cache.book.money(self._player_state.score(scorecard.BEHIND))
+
+    def hits(self, name: str, *, up_to: int | None = None) -> int:
+        """After how many events of this hand :meth:`won` was true: 0 when :attr:`new_hand` is.
+
+        :param name: The bet or the spread.
+        :param up_to: The most to count. A strategy that gives it is simulated faster.
+        :raises CasinoError: In a game such as roulette, where each event is a hand.
+        """
+        self._require_hands("hits")
+        return self._score(Member.HITS, name, up_to)
+
+    def misses(self, name: str, *, up_to: int | None = None) -> int:
+        """The events since a bet would have won, or else since the player sat down.
+
+        Each event is judged as by :meth:`would_have_won`, whether or not the player had the bet.
+
+        :param name: The bet or the spread.
+        :param up_to: The most to count. A strategy that gives it is simulated faster.
+        """
+        return self._score(Member.MISSES, name, up_to)
+
+    def streak(self, name: str, *, up_to: int | None = None) -> int:
+        """A bet's run: 3 if it would have won its last three decisions, -4 if lost its last four.
+
+        Each event since the player sat down is judged as by :meth:`would_have_won`. Pushes and
+        undecided events are skipped, and a half loss loses. A spread wins if any of its bets does,
+        and else loses if any does.
+
+        :param name: The bet or the spread.
+        :param up_to: The most to count, either way. A strategy that gives it is simulated faster.
+        """
+        return self._score(Member.STREAK, name, up_to)
+
+    def note(self, label: str, value: object = None) -> None:
+        """Mark this moment, for a study of the run. It never changes play.
+
+        >>> ann.note("regressed")
+
+        :param label: What has happened.
+        :param value: Anything to keep with it.
+        :raises BadValue: If the label is blank, or is not text.
+        """
+        if not (isinstance(label, str) and label.strip()):
+            raise BadValue(f"a note's label must be some text, not {quote(label)}")
+
     # What a player may ask.
 
     def has(self, amount: Amount) -> bool:
@@ -200,6 +266,24 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: As :meth:`bet` would, if it is not up and may not be made now.
         """
         return self._remembered(Player._limits, name)
+
+    def fit(self, name: str, amount: Amount) -> Decimal:
+        """Make an amount into a stake that suits a bet, whether or not the player can pay it.
+
+        It is rounded down to the bet's unit, as by :meth:`press`. If that is outside the limits,
+        it goes to the nearest multiple of the unit within them.
+
+        >>> ann.fit("place 6", 31.5)
+        Decimal('30')
+
+        :param name: The bet; or a spread, for a total that suits each of its bets.
+        :param amount: The whole stake that is wanted.
+        :returns: The stake. If the limits hold no multiple of the unit, it is the nearest that they
+            allow. If they allow none, as for odds with no bet to stand behind, it is 0.
+        """
+        book = self._table_state.cache.book
+        sizes = self._remembered(Player._fitting_sizes, name)
+        return book.money(sizes.fit(book.coin.chips_in(amount)))
 
     def legal_bets(self) -> Mapping[str, Limits]:
         """The bets that :meth:`bet` would now accept, and that the player can pay for.
@@ -538,6 +622,24 @@ class Player(Generic[StateT, EventT, GameT]):
             answer = work_out(self, name)
             cache.book.memo.store(cache.answers, key, answer)
         return answer
+
+    def _score(self, member: Member, name: str, up_to: int | None) -> int:
+        if up_to is not None:
+            up_to = whole(up_to, "up_to")
+        return self._player_state.score(Count(member, self._spread(name).name, up_to))
+
+    def _require_hands(self, member: str) -> None:
+        game = self._game
+        if not has_hands(game):
+            raise scorecard.NoHands(
+                f"in {game.name} each {game.event_noun} is a hand, so player.{member} would always "
+                "be 0: use player.net, or player.streak(bet)"
+            )
+
+    def _fitting_sizes(self, name: str) -> pressing.Sizes:
+        state = self._table_state.state
+        layout = self._player_state.wagers
+        return pressing.fitting_sizes(self._game, state, layout, self._spread(name))
 
     def _can_change(self, name: str) -> bool:
         state = self._table_state.state

@@ -147,6 +147,7 @@ class Table(Generic[StateT, EventT, GameT]):
         if strategy is not None:
             strategy = checked(strategy)
         player_state = PlayerState(self._table_state, name, cash, strategy=strategy)
+        player_state.sit_down()
         player: Player[StateT, EventT, GameT] = Player(player_state)
         self._table_state.seats.places[name] = player_state, player
         return player

@@ -18,6 +18,7 @@ from casino._stats.absorbing import Floats
 from casino._stats.aggregate import STOPS
 from casino.core import Game, Session, Stop
 from casino.core._notices import gathering, notify_all
+from casino.core.game import has_hands
 from casino.core.session import Stops
 from casino.core.strategy import AnyStrategy, describe
 from casino.exact import limits
@@ -51,7 +52,7 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
     stops = Stops.of(game, session)
     to_play = session
     hands_are_events = False
-    if stops.hands and type(game).ends_hand is Game.ends_hand:
+    if stops.hands and not has_hands(game):
         # Every event is a hand. So count events, which unlike hands are no part of the state.
         events = min(stops.hands, stops.events or stops.hands)
         to_play = attrs.evolve(session, events=events, hands=None, finish_hand=False)

@@ -5,12 +5,14 @@ from random import Random
 from typing import Any, Self, cast
 
 from casino.core import BadValue, Game, Outcome, RandomEvent, Randomizer, quote
+from casino.core._compat.own_names import yielding_property
 from casino.core.options import choice
 from casino.roulette.house_rules import HouseRules
 from casino.roulette.layout import Spot, spots
 from casino.roulette.pockets import EVENT_IDS, WHEELS, colour
 
 _POCKETS = {event_id: pocket for pocket, event_id in EVENT_IDS.items()}
+_HIGHEST_NUMBER = 36
 
 
 class Bin(RandomEvent):
@@ -34,6 +36,28 @@ class Bin(RandomEvent):
         """``"red"``, ``"black"`` or ``"green"``."""
         # Go by the id where possible, since a subclass may have more in its name than the pocket.
         return colour(_POCKETS.get(self.event_id, self.name))
+
+    @yielding_property
+    def number(self) -> int | None:
+        """The pocket's number, from 0 to 36; or ``None`` for 00 and 000."""
+        if self.event_id > _HIGHEST_NUMBER:
+            return None
+        return self.event_id
+
+    @yielding_property
+    def dozen(self) -> int | None:
+        """1 for the numbers up to 12, 2 up to 24, and 3 up to 36; or ``None`` for any zero."""
+        # These go by the id, since a subclass may have its own meaning for ``number``.
+        if not 1 <= self.event_id <= _HIGHEST_NUMBER:
+            return None
+        return (self.event_id - 1) // 12 + 1
+
+    @yielding_property
+    def column(self) -> int | None:
+        """1, 2 or 3, for the column that starts with that number; or ``None`` for any zero."""
+        if not 1 <= self.event_id <= _HIGHEST_NUMBER:
+            return None
+        return (self.event_id - 1) % 3 + 1
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"colour": self.colour}

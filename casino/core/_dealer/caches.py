@@ -11,6 +11,7 @@ states may be equal and yet differ, as 1 and True do, and the user's code must s
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
+from casino.core._dealer.event_log import Entry
 from casino.core._dealer.layout import (
     Fate,
     Layout,
@@ -38,7 +39,8 @@ _SharedAnswers: TypeAlias = tuple[dict[Wager, Fate], set[Wager], dict[Hashable, 
 def state_cache(game: Game, state: Any) -> "StateCache":
     """The cache for a state of a game."""
     memo = rulebook(game).memo
-    return memo.state_caches.get(state) or memo.store(memo.state_caches, state, StateCache(game))
+    caches = memo.state_caches
+    return caches.get(state) or memo.store(caches, state, StateCache(game, state))
 
 
 def event_cache(game: Game, state: Any, event: RandomEvent) -> "EventCache":
@@ -59,10 +61,11 @@ def cache_key(subject: Hashable, names: Iterable[str], layout: Layout) -> Hashab
 class StateCache:
     """The cached answers for one state of a game."""
 
-    __slots__ = ("_shared_answers", "answers", "book", "event_caches")
+    __slots__ = ("_shared_answers", "_state", "answers", "book", "event_caches")
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, state: Any) -> None:
         self.book = rulebook(game)
+        self._state = state
         #: The dealer's answers to players. :func:`cache_key` makes the keys.
         self.answers: dict[Hashable, Any] = {}
         #: The cache for each event, by the ``id`` of the event, since an event is slow to hash.
@@ -79,7 +82,7 @@ class StateCache:
         shared = self._shared_answers.get(event)
         if shared is None:
             shared = memo.store(self._shared_answers, event, ({}, set(), {}))
-        cache = EventCache(self.book.game, event, shared)
+        cache = EventCache(self.book.game, self._state, event, shared)
         # The cache keeps the event alive, so no other object can take its id.
         return memo.store(self.event_caches, id(event), cache)
 
@@ -92,14 +95,17 @@ class EventCache:
         "_decisions",
         "_fates",
         "_is_library_event",
+        "entry",
         "event",
         "known_turn",
         "untouched",
     )
 
-    def __init__(self, game: Game, event: RandomEvent, shared: _SharedAnswers) -> None:
+    def __init__(self, game: Game, state: Any, event: RandomEvent, shared: _SharedAnswers) -> None:
         fates, untouched, decisions = shared
         self.event = event
+        #: What a table's log holds for this event.
+        self.entry = Entry(state, event)
         #: The result of :meth:`turn`, once it is cached.
         self.known_turn: Turn | None = None
         #: The wagers that this event is known to leave as they are.
@@ -132,11 +138,17 @@ class EventCache:
 
     def would_win(self, state: Any, bet: Bet) -> bool:
         """Whether a new, working bet wins the event."""
-        # Odds that could not have been made in this state cannot win.
+        return self.result_if_new(state, bet) is Result.WIN
+
+    def result_if_new(self, state: Any, bet: Bet) -> Result | None:
+        """The event's result for a new, working bet, if it has one."""
+        # Odds that could not have been made in this state cannot win or lose.
         if bet.base is not None and bet.refusal(state, 0):
-            return False
+            return None
         decision = self.decision(state, bet)
-        return decision is not None and decision.result is Result.WIN
+        if decision is None:
+            return None
+        return decision.result
 
     def decide(self, state: Any, layout: Layout, totals: Sequence[Total] = ()) -> Decided:
         """Apply the event to a layout.

@@ -86,6 +86,7 @@ class Ruling:
         "settlement",
         "wager",
         "wagered",
+        "won_as",
     )
 
     wager: Wager
@@ -102,6 +103,8 @@ class Ruling:
     freed: int
     #: What this ruling adds to the amount wagered.
     wagered: int
+    #: The names that this ruling counts as a win for: none, unless it is a win.
+    won_as: tuple[str, ...]
     #: The same ruling in money, once some player has asked for it.
     settlement: Any
 
@@ -123,6 +126,7 @@ class Ruling:
             # A stake that travels leaves behind any commission that was paid in advance.
             ruling.freed = wager.cost - wager.stake
         ruling.wagered = wager.cost if result in DECIDED else 0
+        ruling.won_as = (ruling.bet, ruling.placed_as) if result is Result.WIN else ()
         ruling.settlement = None
         return ruling
 

@@ -1,11 +1,12 @@
-"""How far a press raises each stake. Pure functions, in whole chips.
+"""How far a press raises each stake, and what stake fits a bet. Pure functions, in whole chips.
 
 To press a bet is to add to it, usually out of its win.
 """
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from typing import Any, TypeAlias
+from math import gcd, lcm
+from typing import Any, NamedTuple, TypeAlias
 
 from casino.core._dealer import dealer
 from casino.core._dealer.layout import Layout
@@ -26,6 +27,24 @@ WORDS: dict[str, Callable[[int, int, int], int]] = {
     "full": lambda stake, unit, win: stake,
     "power": lambda stake, unit, win: win,
 }
+
+
+class Sizes(NamedTuple):
+    """The multiples of ``step`` from ``least`` to ``most``."""
+
+    step: int
+    least: int
+    most: int | None
+
+    def fit(self, chips: int) -> int:
+        """Round down to a multiple, and then go to the nearest that is in range."""
+        total = max(chips - chips % self.step, self.least)
+        if self.most is None:
+            return total
+        return min(total, self.most)
+
+
+_ONLY_ZERO = Sizes(step=1, least=0, most=0)
 
 
 def pressed(
@@ -59,8 +78,7 @@ def pressed(
             continue
         bet = layout[name].bet
         stake = layout[name].stake
-        # The unit is paid in whole money: 6 on the 6, even where the chip is a cent.
-        unit = rulebook(game).unit(name, state) * coin.least_whole
+        unit = _unit(game, state, name)
         if word:
             win = coin.chips(dict(wins).get(name, 0))
             wanted = stake + WORDS[word](stake, unit, win)
@@ -75,6 +93,43 @@ def pressed(
         in_whole_units = int(round_down(wanted, unit))
         stakes.append((bet, max(stake, in_whole_units)))
     return stakes
+
+
+def fitting_sizes(game: Game, state: Any, layout: Layout, spread: Spread) -> Sizes:
+    """The totals on a spread that put whole units on each of its bets, within the limits.
+
+    If the limits hold no such total, the units are given up. If they hold none at all, as for odds
+    with no bet to stand behind, the only total is 0.
+    """
+    # These three count the chips in one share.
+    step = 1
+    least = 1
+    maximums = []
+    for bet, share in spread.shares:
+        if bet.base is not None and bet.base not in layout:
+            return _ONLY_ZERO
+        unit = _unit(game, state, bet.name)
+        step = lcm(step, unit // gcd(unit, share))
+        least_stake, most_stake = dealer.limits(game, state, layout, bet)
+        least = max(least, -(-least_stake // share))
+        if most_stake is not None:
+            maximums.append(most_stake // share)
+
+    shares = sum(share for _, share in spread.shares)
+    least_total = least * shares
+    for total_step in (step * shares, spread.parts):
+        lowest = least_total + -least_total % total_step
+        if not maximums:
+            return Sizes(total_step, lowest, None)
+        highest = int(round_down(min(maximums) * shares, total_step))
+        if lowest <= highest:
+            return Sizes(total_step, lowest, highest)
+    return _ONLY_ZERO
+
+
+def _unit(game: Game, state: Any, name: str) -> int:
+    """The least stake that is paid in whole money: 6 on the 6, even where the chip is a cent."""
+    return rulebook(game).unit(name, state) * coin_of(game).least_whole
 
 
 def wins_for(

@@ -13,12 +13,21 @@ from typing import Any
 import attrs
 
 from casino.core._compat.player_state import current_fields
-from casino.core._dealer import dealer
+from casino.core._dealer import dealer, scorecard
 from casino.core._dealer.account import Account, Holdings
-from casino.core._dealer.caches import StateCache, Turn, cache_key, event_cache, state_cache
+from casino.core._dealer.caches import (
+    EventCache,
+    StateCache,
+    Turn,
+    cache_key,
+    event_cache,
+    state_cache,
+)
 from casino.core._dealer.changes import NOT_NOW, Change, work_out
+from casino.core._dealer.event_log import COMPACT_EVERY, EventLog
 from casino.core._dealer.layout import Layout, Ruling, Wager, arrive, in_order
 from casino.core._dealer.orders import Order
+from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.seats import Seats
 from casino.core.bet import Bet, Result
 from casino.core.errors import BetRefused, Reason
@@ -53,6 +62,7 @@ class TableState:
     luck: Any = ""
     recent: deque[RandomEvent] = attrs.Factory(lambda: deque(maxlen=MOST_RECENT))
     seats: "Seats[PlayerState]" = attrs.Factory(Seats)
+    log: EventLog = attrs.Factory(EventLog)
     #: The cached answers for ``state``. The two fields always change together.
     cache: StateCache = attrs.field(init=False)
 
@@ -81,7 +91,7 @@ class TableState:
         table_state.recent.append(report.event)
         return table_state
 
-    def deal(self, event: RandomEvent, player_states: Iterable["PlayerState"]) -> None:
+    def deal(self, event: RandomEvent, player_states: Sequence["PlayerState"]) -> None:
         """Settle an event for these players, and move the game on."""
         cache = self.cache.for_event(event)
         turn = cache.turn(self.state)
@@ -91,15 +101,23 @@ class TableState:
             (player_state, cache.decide(self.state, player_state.wagers, totals))
             for player_state in player_states
         ]
+        _, _, hand_ended = turn
         for player_state, (kept, rulings, travellers) in decided:
-            self.house -= player_state.collect(kept, rulings, travellers)
+            self.house -= player_state.collect(kept, rulings, travellers, hand_ended)
             player_state.note_cleared_bets()
-        self.move_on(event, turn)
+        self.move_on(cache, turn)
         self.recent.append(event)
+        if len(self.log.latest) >= COMPACT_EVERY:
+            self.compact_log(player_states)
 
-    def move_on(self, event: RandomEvent, turn: Turn) -> None:
-        """Go to the state that follows an event."""
-        self.event = event
+    def compact_log(self, player_states: Iterable["PlayerState"]) -> None:
+        """Shorten the log to what these players need."""
+        self.log.compact({player_state.sat_down for player_state in player_states})
+
+    def move_on(self, cache: EventCache, turn: Turn) -> None:
+        """Go to the state that follows the event of this cache."""
+        self.log.latest.append(cache.entry)
+        self.event = cache.event
         self.before = self.state
         self.state, self.cache, self.hand_ended = turn
         self.number += 1
@@ -173,6 +191,21 @@ class PlayerState:
     looked_at_money: bool = False
     #: The cost of the wagers, added up each time that one won, lost or pushed.
     wagered: int = 0
+
+    # The scorecard.
+
+    #: What the player has won since sitting down.
+    net: int = 0
+    #: The highest that :attr:`net` has been.
+    highest_net: int = 0
+    #: What the player has won in this hand.
+    hand_net: int = 0
+    #: For the names that won together in some event of this hand, how often they did.
+    hand_wins: dict[tuple[str, ...], int] = attrs.Factory(dict)
+    #: The mark in the table's log at which the player sat down.
+    sat_down: int = 0
+    #: Each count that has been taken from the log, by member and name: its mark, and its value.
+    counted: dict[tuple[Member, str | None], tuple[int, int]] = attrs.Factory(dict)
 
     @property
     def account(self) -> Account:
@@ -253,6 +286,51 @@ class PlayerState:
             return self.rulings
         return sorted(self.rulings, key=lambda ruling: book.order[ruling.bet])
 
+    # Questions about the scorecard. The engines override ``count_net`` and ``score``.
+
+    def count_net(self) -> int:
+        """What the player has won since sitting down, for a player who asks."""
+        return self.net
+
+    def score(self, count: Count) -> int:
+        """The value of a count, for a player who asks."""
+        member, name, up_to = count
+        if member in scorecard.EVENT_RULES:
+            return scorecard.capped(self._count_in_log(member, name), up_to)
+        if name is not None:
+            return scorecard.capped(self._hits(name), up_to)
+        if member is Member.BEHIND:
+            return self.highest_net - self.net
+        return self.hand_net
+
+    def _hits(self, name: str) -> int:
+        members = self.table_state.cache.book.spread(name).members
+        hits = 0
+        for winners, times in self.hand_wins.items():
+            if any(winner in members for winner in winners):
+                hits += times
+        return hits
+
+    def _count_in_log(self, member: Member, name: str | None) -> int:
+        """Bring a count up to date, by the events since it was last asked for."""
+        game = self.table_state.game
+        log = self.table_state.log
+        mark, count = self.counted.get((member, name), (self.sat_down, 0))
+        if mark < log.compacted_at:
+            # The log no longer has that mark, so start again.
+            mark = self.sat_down
+            count = 0
+        spread = self.table_state.cache.book.spread(name)
+        rule = scorecard.EVENT_RULES[member]
+        for entry, times in log.since(mark):
+            result = None
+            if entry.event is not None:
+                cache = event_cache(game, entry.state, entry.event)
+                result = scorecard.verdict(cache, entry.state, spread)
+            count = rule(count, result, times)
+        self.counted[member, name] = log.mark(), count
+        return count
+
     def random(self) -> Random:
         """The player's own random source, which is seeded on first use."""
         if self.own_random is None:
@@ -331,6 +409,9 @@ class PlayerState:
                 rulings.append(Ruling(wager, Result.LOSE, -wager.cost))
         if forfeit:
             table_state.house += after.held
+            self.net -= after.held
+            if not table_state.hand_ended:
+                self.hand_net -= after.held
             after = Account(after.cash)
         self.account = after
         self.undo_stack = []
@@ -349,7 +430,9 @@ class PlayerState:
 
     # What the table does to the player.
 
-    def collect(self, kept: Layout, rulings: Sequence[Ruling], travellers: Sequence[Wager]) -> int:
+    def collect(
+        self, kept: Layout, rulings: Sequence[Ruling], travellers: Sequence[Wager], hand_ended: bool
+    ) -> int:
         """Apply an event's result, as ``EventCache.decide`` gives it. Returns the player's gain."""
         if travellers:
             kept = arrive(self.table_state.game, kept, travellers)
@@ -366,6 +449,22 @@ class PlayerState:
             self.wagered += ruling.wagered
         self.cash += net + freed
         self.held -= freed
+
+        # This runs for most events, so it does the work of the scorecard's rules without calls.
+        self.net += net
+        if net > 0 and self.net > self.highest_net:
+            self.highest_net = self.net
+        if hand_ended:
+            self.hand_net = 0
+            if self.hand_wins:
+                self.hand_wins = {}
+        elif rulings:
+            self.hand_net += net
+            winners: tuple[str, ...] = ()
+            for ruling in rulings:
+                winners += ruling.won_as
+            if winners:
+                self.hand_wins[winners] = self.hand_wins.get(winners, 0) + 1
         return net
 
     def note_cleared_bets(self) -> None:
@@ -382,9 +481,15 @@ class PlayerState:
         self.gone_at = self.table_state.number
 
     def regain_seat(self) -> None:
-        """Forget the last rulings, if there have been other events since the seat was freed."""
+        """If there have been events since the seat was freed, forget the events before those."""
         if self.gone_at != self.table_state.number:
-            self.collect(self.wagers, [], [])
+            self.collect(self.wagers, [], [], hand_ended=True)
+            self.sit_down()
+
+    def sit_down(self) -> None:
+        """Count misses and streaks from now."""
+        self.sat_down = self.table_state.log.mark()
+        self.counted = {}
 
     # Saving and restoring.
 

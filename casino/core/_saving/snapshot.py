@@ -6,6 +6,7 @@ is loaded. Most of the private functions come in pairs: one saves a part, and th
 
 import json
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import chain, pairwise
 from random import Random, SystemRandom
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ import attrs
 
 from casino.core import options
 from casino.core._dealer.account import Account, undo_stack
+from casino.core._dealer.event_log import Entry, EventLog
 from casino.core._dealer.layout import Layout, Wager, in_order, worth
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import files, rules_file
@@ -64,6 +66,7 @@ def dumps(saved: Saved) -> str:
         "report": _save_report(game, saved.report),
         "players": players,
         **_save_version_2_keys(saved),
+        "log": _save_log(saved),
         "random": _save_rng(saved.rng),
     }
 
@@ -199,6 +202,11 @@ def _load_table(
     ]
     if body["version"] > 1:
         _load_version_2_keys(table_state, player_states, body)
+    # Earlier releases wrote version 2 without scorecards.
+    if "log" in body:
+        table_state.log = _load_log(game, body["log"])
+        for player_state, player in zip(player_states, body["players"], strict=True):
+            _load_scorecard(player_state, player["scorecard"])
     return table_state, report, player_states
 
 
@@ -293,6 +301,70 @@ def _load_settlement(game: Game, saved: _JsonObject) -> Settlement:
     return attrs.evolve(settlement, result=Result(saved["result"]))
 
 
+# The scorecards.
+
+
+def _save_log(saved: Saved) -> _JsonObject:
+    """The table's log: each kind of event once, and then the runs, which give a kind by index."""
+    table_state = saved.table_state
+    table_state.compact_log(saved.player_states)
+    indexes: dict[Entry, int] = {}
+    runs = []
+    for entry, times in table_state.log.runs:
+        runs.append([indexes.setdefault(entry, len(indexes)), times])
+    return {"kinds": [_save_entry(table_state.game, entry) for entry in indexes], "runs": runs}
+
+
+def _load_log(game: Game, saved: _JsonObject) -> EventLog:
+    entries = [_load_entry(game, kind) for kind in saved["kinds"]]
+    runs = tuple(
+        (entries[whole(index, "a kind of event")], whole(times, "a run of events", 1))
+        for index, times in saved["runs"]
+    )
+    return EventLog(runs, compacted_at=sum(times for _, times in runs))
+
+
+def _save_entry(game: Game, entry: Entry) -> list[Any] | None:
+    """A state and an event; or ``None`` if a user's table or game has one that cannot be saved."""
+    if entry.event is not None:
+        with suppress(CasinoError, KeyError, ValueError):
+            return [encode(entry.state, game.first_state), _save_event(game, entry.event)]
+    return None
+
+
+def _load_entry(game: Game, saved: list[Any] | None) -> Entry:
+    if saved is None:
+        return Entry(None, None)
+    state, event = saved
+    return Entry(decode(state, game.first_state), _load_event(game, event))
+
+
+def _save_scorecard(player_state: PlayerState) -> _JsonObject:
+    show = coin_of(player_state.table_state.game).show
+    return {
+        "net": show(player_state.net),
+        "behind": show(player_state.highest_net - player_state.net),
+        "hand_net": show(player_state.hand_net),
+        "hand_wins": [[list(names), times] for names, times in player_state.hand_wins.items()],
+        "events": player_state.table_state.log.mark() - player_state.sat_down,
+    }
+
+
+def _load_scorecard(player_state: PlayerState, saved: _JsonObject) -> None:
+    table_state = player_state.table_state
+    game = table_state.game
+    chips = coin_of(game).chips
+    player_state.net = chips(saved["net"], "a net")
+    player_state.highest_net = player_state.net + chips(saved["behind"], "behind")
+    if player_state.highest_net < max(player_state.net, 0):
+        raise ValueError("behind is too small for the net")
+    player_state.hand_net = chips(saved["hand_net"], "a hand's net")
+    for names, times in saved["hand_wins"]:
+        winners = tuple(rulebook(game).find(name).name for name in names)
+        player_state.hand_wins[winners] = whole(times, "a count of wins", 1)
+    player_state.sat_down = table_state.log.mark() - whole(saved["events"], "a count of events")
+
+
 # The players.
 
 
@@ -309,6 +381,7 @@ def _save_player(player_state: PlayerState) -> _JsonObject:
         "bets": _save_layout(game, account.layout),
         "settled": bool(player_state.settlements()),
         "last_bets": {name: show(stake) for name, stake in player_state.last_bets.items()},
+        "scorecard": _save_scorecard(player_state),
         # dumps fills this in, once it knows how much room is left.
         "undo": [],
     }
