@@ -104,7 +104,14 @@ class ChainEngine:
         if self._tree_forecast.tree_unavailable:
             return slow_reasons.NO_TREE
         memories = {position.memory for position in self.chain.positions}
-        return slow_reasons.likeliest(self.chain.probe.read_exact_cash, len(memories))
+        probe = self.chain.probe
+        observed = slow_reasons.Observed(
+            memories=len(memories),
+            reads_bankroll=probe.read_exact_cash,
+            reads_settlements=probe.saw_settlements,
+            reads_events=probe.saw_event or bool(probe.asked_about),
+        )
+        return slow_reasons.likeliest(self.job.game, observed)
 
 
 def loop_for(job: Job) -> Loop:

@@ -37,6 +37,8 @@ play
 question
     One thing that a play asks of its player. It is either a **reading**, such as
     ``player.state``, or a **method call**, such as ``player.keep("pass", 10)``.
+count
+    A number of the scorecard that a strategy has asked for, such as ``player.misses("red")``.
 id
     An address that only names a Python value, so that the loop can compare values as integers.
 
@@ -53,6 +55,8 @@ from casino._engine.chain.arrays import enlarged
 MOST_CHANGES = 1000
 #: The most method calls in one turn that may leave the player unable to pay.
 MOST_UNPAID = 40
+#: The most counts that a strategy may ask for. Each one is advanced after every event.
+MOST_COUNTS = 200
 
 # ---- The commands that the loop takes ----
 
@@ -71,6 +75,7 @@ NEEDS_ARRIVAL = 5  # A travelling bet has not met the stack on its new spot befo
 TOO_LONG = 6  # The session should have ended long ago.
 TOO_MUCH = 7  # The amounts could overflow, or a play has passed one of the limits above.
 NEEDS_ROOM = 8  # The array must grow.
+NEEDS_COUNT = 9  # A count has not gone on from its present value after such an event.
 
 # ---- The header. These constants are addresses, not offsets. ----
 
@@ -94,17 +99,19 @@ SPOTS_END = 21  # The register after the last spot. It grows as new bets are met
 STOP_QUESTION = 22  # The question "does the session stop?", for a player with no bet up.
 TAKES_CENSUS = 23  # 1 if the loop is to count how often each stack stands for each event.
 DRAWN_BEFORE = 24  # How many events each session had before those that the loop was just given.
+FIRST_COUNT = 25  # The head of the list of counts, or 0 if the strategy has asked for none.
 
 # Where the loop has got to, so that it can return to Python and later resume.
-NEXT_FREE = 25  # The address for the next new record.
-CURRENT_LANE = 26  # The index of the lane being played.
-CURRENT_NODE = 27  # The node that the play has reached; 0 between plays.
-CALLS_MADE = 28  # How many method calls this play has made.
-CHANGES_MADE = 29  # How many changes the undo log holds.
-UNPAID_BEFORE = 30  # The lane's ``UNPAID_COUNT`` when this play began.
-STEP_ANSWER = 31  # The answer that the last ``STEP`` found.
-CELL_TO_FILL = 32  # Where Python is to write the address of the record that is needed.
-FREE_LIMIT = 33  # Once ``NEXT_FREE`` is past this, the loop returns ``NEEDS_ROOM``.
+NEXT_FREE = 26  # The address for the next new record.
+CURRENT_LANE = 27  # The index of the lane being played.
+CURRENT_NODE = 28  # The node that the play has reached; 0 between plays.
+CALLS_MADE = 29  # How many method calls this play has made.
+CHANGES_MADE = 30  # How many changes the undo log holds.
+UNPAID_BEFORE = 31  # The lane's ``UNPAID_COUNT`` when this play began.
+STEP_ANSWER = 32  # The answer that the last ``STEP`` found.
+CELL_TO_FILL = 33  # Where Python is to write the address of the record that is needed.
+FREE_LIMIT = 34  # Once ``NEXT_FREE`` is past this, the loop returns ``NEEDS_ROOM``.
+COUNT_DUE = 35  # The next count to advance for the last event, or 0 once all are up to date.
 
 # ---- The undo log: each change to the layout in the current play, or the current event ----
 # The loop undoes the changes if it has to start again. The log also shows the layout as it was
@@ -124,6 +131,7 @@ CHANGE_SIZE = 3
 #     question     its context's value    what it sees    its first result
 #     state        stack                  0               the row of moves
 #     traveller    stack on its new spot  0               the stack after the arrival
+#     count        its value              what it sees    a cell that holds its next value
 #     number       number                 -1              none: the value's address names the pair
 
 BUCKET_BITS = 17
@@ -140,8 +148,10 @@ ENTRY_SIZE = 5
 
 # ---- A lane's registers. Money is in chips. ----
 #
-#     | ZERO ... UNPAID_COUNT | unpaid list | a root for each part | spot | spot | ...
+#     | ZERO ... UNPAID_COUNT | unpaid list | a root for each part | spots ... | counts ...
 #                             UNPAID_LIST   ROOTS                  SPOTS_START, in the header
+#
+# There is room for a spot for every bet of the game. The lanes grow by a register for each count.
 
 ZERO = 0  # Always 0: the context of a question that needs none.
 PHASE = 1  # One of the four phases below.
@@ -161,8 +171,11 @@ LAST_TRANSITION = 14  # The transition last taken. Its address names both a stat
 LAST_COLUMN = 15  # The last event's column plus 1, or 0 before the first event.
 HAND_ENDED = 16  # 1 if a new hand is about to begin.
 HAS_BETS = 17  # 1 if anything was on the layout after the last change to it.
-UNPAID_COUNT = 18  # How many registers of the unpaid list are in use.
-UNPAID_LIST = 19  # The ids of what the player could not pay for in this turn.
+NET = 18  # What the player has won in the session.
+HAND_NET = 19  # What the player has won in this hand.
+BEHIND = 20  # How far the equity is below its peak.
+UNPAID_COUNT = 21  # How many registers of the unpaid list are in use.
+UNPAID_LIST = 22  # The ids of what the player could not pay for in this turn.
 ROOTS = UNPAID_LIST + MOST_UNPAID  # For each part, the root node that stands for its memory.
 
 # The phases of a session.
@@ -251,6 +264,12 @@ RESULT_WRITES = 5  # From here on, a write for each spot that changes; then a 0.
 WRITE_REGISTER = 0
 WRITE_STACK = 1  # The stack to put in that register.
 WRITE_SIZE = 2
+
+# ---- A count. Its value for each session is in a register. ----
+
+COUNT_REGISTER = 0
+COUNT_INPUTS = 1  # The list of inputs that its next value depends on, besides its present one.
+COUNT_NEXT = 2  # The next count in the list, or 0.
 
 # Enough cells for all that one play or one row can add.
 _HEADROOM = 1 << 19

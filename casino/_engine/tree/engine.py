@@ -24,6 +24,7 @@ from casino.core.session import Stops
 # What learning costs. The unit is the time of one event at the table.
 _PLAY_COST = 12
 _RESULT_COST = 12
+_COUNT_COST = 3
 _BYTE_COST = 1 / 100
 
 # A tree is replaced once it has used this share of its cells.
@@ -32,6 +33,9 @@ _NEARLY_FULL = 0.9
 # The columns of a finished walk that make a batch, in the order of the batch's fields.
 _FIGURES = [cells.EQUITY, cells.PEAK, cells.DRAWDOWN, cells.WAGERED, cells.EVENTS, cells.STOP]
 _STOP_COLUMN = _FIGURES.index(cells.STOP)
+
+# The registers that hold the scorecard's amounts, with the player's name for each.
+_AMOUNTS = {cells.NET: "net", cells.HAND_NET: "hand_net", cells.BEHIND: "behind"}
 
 
 class TreeEngine:
@@ -66,6 +70,7 @@ class TreeEngine:
     def effort(self) -> float:
         tree = self.tree
         learning = tree.plays * _PLAY_COST + tree.questions.learnt * _RESULT_COST
+        learning += tree.counts.learnt * _COUNT_COST
         return self._earlier_effort + learning + tree.memory_size * _BYTE_COST
 
     def play(self, first: int, count: int) -> Batch:
@@ -83,9 +88,9 @@ class TreeEngine:
         unfinished = np.flatnonzero(rows[:, _STOP_COLUMN] == 0).tolist()
         if self.job.census and unfinished:
             # The tree has counted a part of those sessions, so its counts for the batch are wrong.
-            tree.catalog.forget_counts()
+            tree.catalog.forget_census()
             return self._table.play(first, count)
-        tree.catalog.keep_counts()
+        tree.catalog.keep_census()
 
         for index in unfinished:
             figures = np.concatenate(self._table.play(first + index, 1))
@@ -129,7 +134,20 @@ class TreeEngine:
     def _slow_reason(self) -> str:
         if self._why_unfinished and self._table.misses > self.misses:
             return slow_reasons.OFF_THE_TREE.format(self._why_unfinished)
-        return slow_reasons.likeliest(self.tree.questions.reads_cash, len(self.tree.memories))
+        return slow_reasons.likeliest(self.job.game, self._observed())
+
+    def _observed(self) -> slow_reasons.Observed:
+        tree = self.tree
+        read = tree.questions.registers_read
+        # The probe has answered the method calls, such as ``won``, and the loop the readings.
+        return slow_reasons.Observed(
+            memories=len(tree.memories),
+            reads_bankroll=tree.questions.reads_cash,
+            reads_settlements=tree.questions.reads_settlements or tree.probe.saw_settlements,
+            reads_events=cells.LAST_COLUMN in read or bool(tree.probe.asked_about),
+            amounts=[name for register, name in _AMOUNTS.items() if register in read],
+            counts=list(tree.counts.registers),
+        )
 
     def _replace_tree(self) -> None:
         """Start again with an empty tree, and keep the counts of the full one."""

@@ -19,11 +19,13 @@ from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns, Stream
 from casino._engine.tree import cells
 from casino._engine.tree.cells import CellArray
-from casino._engine.tree.play import Inconsistent, OffTheTree, Play
+from casino._engine.tree.counts import Counts
+from casino._engine.tree.play import Inconsistent, NewCount, OffTheTree, Play
 from casino._engine.tree.questions import Questions
 from casino._engine.tree.recorder import Recorder
 from casino._engine.tree.stacks import Catalog
 from casino.core import Game
+from casino.core._dealer.scorecard import Count
 from casino.core.session import Stops
 from casino.core.strategy import take_turn
 
@@ -100,6 +102,7 @@ class Tree:
 
         # A lane has room for a spot for every bet of the game.
         registers = spots_start + cells.SPOT_SIZE * len(game.bets)
+        self.counts = Counts(self.questions, first_register=registers)
         self._lanes = np.zeros((WIDTH, registers), np.int64)
         self._starting_lane = np.zeros(registers, np.int64)
         self._starting_lane[cells.STATE] = self.catalog.state(game.first_state)
@@ -123,11 +126,28 @@ class Tree:
         :returns: A row for each session, with its final registers up to ``STOP``. A session whose
             ``STOP`` is 0 could not be finished, and must be played at a table.
         """
+        while True:
+            try:
+                return self._walk_once(seed, first, count, review)
+            except NewCount as new:
+                self._keep_count(new.count)
+
+    def _keep_count(self, count: Count) -> None:
+        """Add a count to the lanes, and forget the walk that lacked it. The nodes still hold."""
+        self.counts.add(count)
+        self._lanes = np.zeros((WIDTH, self._lanes.shape[1] + 1), np.int64)
+        self.cells.cell[cells.CURRENT_NODE] = 0
+        self.catalog.forget_census()
+
+    def _walk_once(self, seed: int, first: int, count: int, review: Review) -> Ints:
+        """Like :meth:`walk`, but it raises ``NewCount`` if the sessions must start again."""
         cell_array = self.cells
         stream = Stream(self.columns, seed, first, count)
         lanes = self._lanes[:count]
         in_use = cell_array.cell[cells.SPOTS_END]
         lanes[:, :in_use] = self._starting_lane[:in_use]
+        # The registers after those of the starting lane are the counts.
+        lanes[:, len(self._starting_lane) :] = 0
         # Which session each lane holds: lanes are dropped as their sessions end.
         sessions = np.arange(count)
         final_registers = np.empty((count, cells.STOP + 1), np.int64)
@@ -182,6 +202,8 @@ class Tree:
                 self._learn(need, lane)
         except Inconsistent:
             raise self.freezer.plays_differ() from None
+        except NewCount:
+            raise
         except OffTheTree as fault:
             self._abandon(lane, str(fault))
         except Exception as error:
@@ -194,6 +216,7 @@ class Tree:
         lane[cells.PHASE] = cells.OVER
         lane[cells.STOP] = 0
         self.cells.cell[cells.CURRENT_NODE] = 0
+        self.cells.cell[cells.COUNT_DUE] = 0
 
     def _learn(self, need: int, lane: memoryview) -> None:
         """Add a record that comes from the rules, and not from the strategy's code."""
@@ -204,6 +227,8 @@ class Tree:
         to_fill = cell[cells.CELL_TO_FILL]
         if need == cells.NEEDS_TRANSITIONS:
             catalog.learn_transitions(lane[cells.STATE])
+        elif need == cells.NEEDS_COUNT:
+            cell[to_fill] = self.counts.learn_next_value(cell[cells.COUNT_DUE], lane)
         elif need == cells.NEEDS_RESULT:
             node = cell[cells.CURRENT_NODE]
             if node:
@@ -235,7 +260,7 @@ class Tree:
         self.plays += 1
         root = self.cells.cell[cells.CURRENT_NODE]
         memory_before = self.memories[root]
-        play = Play(self.questions, lane, step)
+        play = Play(self.questions, self.counts, lane, step)
         player = Recorder(play)
         try:
             strategy_after = take_turn(self.freezer.thaw(memory_before), player)

@@ -61,6 +61,10 @@ def walk(tree: Ints, lanes: Ints, columns: NDArray[Any], command: int) -> int:
 
             # The strategy's turn.
             if lane[cells.PHASE] == cells.PLAYING:
+                if tree[cells.COUNT_DUE]:
+                    if _advance_count(tree, lane):
+                        return cells.NEEDS_COUNT
+                    continue
                 if lane[cells.PART] < tree[cells.PART_COUNT]:
                     need = _play_parts(tree, lane, command)
                 else:
@@ -173,11 +177,32 @@ def _undo_changes(tree: Ints, lane: Ints) -> None:
 
 
 @_inlined
-def _read_inputs(tree: Ints, lane: Ints, question: int) -> Any:
+def _advance_count(tree: Ints, lane: Ints) -> int:
+    """Bring the count that is due up to date with the last event."""
+    count = tree[cells.COUNT_DUE]
+    register = tree[_at(count + cells.COUNT_REGISTER)]
+    seen = _read_inputs(tree, lane, tree[_at(count + cells.COUNT_INPUTS)], arrays.NEVER)
+    link = _value_address(tree, count, lane[_at(register)], seen)
+    if not tree[_at(link)]:
+        tree[cells.CELL_TO_FILL] = link
+        return cells.NEEDS_COUNT
+    lane[_at(register)] = tree[_at(tree[_at(link)])]
+    tree[cells.COUNT_DUE] = tree[_at(count + cells.COUNT_NEXT)]
+    return cells.NEEDS_NOTHING
+
+
+@_inlined
+def _seen_by(tree: Ints, lane: Ints, question: int) -> Any:
     """One number that stands for all that a question sees in this lane."""
+    inputs = tree[_at(question + cells.QUESTION_INPUTS)]
+    return _read_inputs(tree, lane, inputs, tree[_at(question + cells.QUESTION_AS_OF)])
+
+
+@_inlined
+def _read_inputs(tree: Ints, lane: Ints, inputs: int, as_of: int) -> Any:
+    """One number that stands for a list of inputs, as they were after so many method calls."""
     seen = 0
-    item = tree[_at(question + cells.QUESTION_INPUTS)]
-    as_of = tree[_at(question + cells.QUESTION_AS_OF)]
+    item = inputs
     while tree[_at(item + cells.INPUT_REGISTER)]:
         register = tree[_at(item + cells.INPUT_REGISTER)]
         value = lane[_at(register)]
@@ -284,7 +309,7 @@ def _play_parts(tree: Ints, lane: Ints, command: int) -> int:
         if not question:
             return cells.NEEDS_PLAY
 
-        answer = _read_inputs(tree, lane, question)
+        answer = _seen_by(tree, lane, question)
         if tree[_at(question + cells.QUESTION_IS_METHOD)]:
             result = _find_result(tree, lane, question, answer)
             if not result:
@@ -328,7 +353,7 @@ def _end_turn(tree: Ints, lane: Ints) -> int:
     if lane[cells.CASH] == lane[cells.EQUITY] and not lane[cells.STOP]:
         # The player has no bet up, and may be unable to pay for one.
         question = tree[cells.STOP_QUESTION]
-        result = _find_result(tree, lane, question, _read_inputs(tree, lane, question))
+        result = _find_result(tree, lane, question, _seen_by(tree, lane, question))
         if not result:
             return cells.NEEDS_RESULT
         lane[cells.STOP] = tree[_at(result + cells.RESULT_ANSWER)]
@@ -400,6 +425,8 @@ def _settle(tree: Ints, lane: Ints, column: int) -> int:
 
     lane[cells.EQUITY] += net
     lane[cells.CASH] += net
+    lane[cells.NET] += net
+    lane[cells.HAND_NET] += net
     lane[cells.WAGERED] += wagered
     return cells.NEEDS_NOTHING
 
@@ -424,7 +451,9 @@ def _finish_event(tree: Ints, lane: Ints, column: int) -> None:
     lane[cells.EVENTS] += 1
     lane[cells.HANDS] += lane[cells.HAND_ENDED]
     lane[cells.PEAK] = max(lane[cells.PEAK], equity)
-    lane[cells.DRAWDOWN] = max(lane[cells.DRAWDOWN], lane[cells.PEAK] - equity)
+    lane[cells.BEHIND] = lane[cells.PEAK] - equity
+    lane[cells.DRAWDOWN] = max(lane[cells.DRAWDOWN], lane[cells.BEHIND])
+    lane[cells.HAND_NET] *= 1 - hand_ended
     # The stops are tested in the same order as in ``Stops.reached``.
     if equity >= tree[cells.TARGET]:
         lane[cells.STOP] = arrays.BY_TARGET
@@ -438,4 +467,8 @@ def _finish_event(tree: Ints, lane: Ints, column: int) -> None:
         lane[cells.STOP] = arrays.BY_EVENTS
     elif lane[cells.HANDS] == tree[cells.HAND_LIMIT]:
         lane[cells.STOP] = arrays.BY_HANDS
-    lane[cells.PHASE] = cells.CLEARING if lane[cells.STOP] else cells.PLAYING
+    if lane[cells.STOP]:
+        lane[cells.PHASE] = cells.CLEARING
+    else:
+        lane[cells.PHASE] = cells.PLAYING
+        tree[cells.COUNT_DUE] = tree[cells.FIRST_COUNT]

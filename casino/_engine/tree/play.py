@@ -6,8 +6,10 @@ from typing import Any, NoReturn
 
 from casino._engine.chain.arrays import NEVER
 from casino._engine.tree import cells
+from casino._engine.tree.counts import Counts
 from casino._engine.tree.questions import Questions, Raised
 from casino.core import BetRefused, Reason
+from casino.core._dealer.scorecard import Count
 
 
 class OffTheTree(BaseException):
@@ -21,6 +23,13 @@ class Inconsistent(OffTheTree):
     """The strategy got the same answers as in an earlier play, but then did something else."""
 
 
+class NewCount(OffTheTree):
+    """The strategy asked for a count that no lane has kept, so the sessions must start again."""
+
+    def __init__(self, count: Count) -> None:
+        self.count = count
+
+
 class Play:
     """One play of one part of a strategy.
 
@@ -30,10 +39,13 @@ class Play:
     :param step: Has the loop answer the question at the current node, and move to its branch.
     """
 
-    def __init__(self, questions: Questions, lane: memoryview, step: Callable[[], None]) -> None:
+    def __init__(
+        self, questions: Questions, counts: Counts, lane: memoryview, step: Callable[[], None]
+    ) -> None:
         self.catalog = questions.catalog
         self.lane = lane
         self._questions = questions
+        self._counts = counts
         self._cell = questions.catalog.cells.cell
         self._step = step
         #: How many method calls the strategy has made.
@@ -59,6 +71,16 @@ class Play:
             self._registers_read.add(reading)
             self._ask(self._questions.reading, register, cells.RAW, NEVER, False)
         return self.lane[register]
+
+    def read_count(self, count: Count) -> int:
+        """Record that the strategy reads a count of its scorecard, and return the value."""
+        registers = self._counts.registers
+        if count in registers:
+            return self.read_register(registers[count])
+        if len(registers) == cells.MOST_COUNTS:
+            self.give_up(f"it asks for more than {cells.MOST_COUNTS} different counts")
+        self._fault = NewCount(count)
+        raise self._fault
 
     def read_spot(
         self, register: int, view: int, as_of: int = NEVER, every_spot: bool = False

@@ -70,8 +70,10 @@ class Questions:
         self._seen = seen
         #: What methods have returned or raised, by id.
         self.answers: dict[int, Any] = {}
-        #: Whether the strategy has read the exact amount of its cash or its equity.
-        self.reads_cash = False
+        #: The registers that the strategy has read. A reading of every spot is not among them.
+        self.registers_read: set[int] = set()
+        #: Whether the strategy has read ``player.settlements``.
+        self.reads_settlements = False
         #: How many results have been worked out.
         self.learnt = 0
         #: The question for a reading. It takes the arguments of :meth:`_add_reading`.
@@ -83,7 +85,12 @@ class Questions:
 
         unpaid_list = [(register, cells.RAW) for register in range(cells.UNPAID_LIST, cells.ROOTS)]
         #: "Does the session stop?" The loop asks this after a turn that leaves no bet up.
-        self.stop_question = self._add_method_record(cells.ZERO, self._add_inputs(unpaid_list))
+        self.stop_question = self._add_method_record(cells.ZERO, self.add_inputs(unpaid_list))
+
+    @property
+    def reads_cash(self) -> bool:
+        """Whether the strategy has read the exact amount of its cash or its equity."""
+        return not self.registers_read.isdisjoint((cells.CASH, cells.EQUITY))
 
     # ---- Making questions ----
 
@@ -96,10 +103,11 @@ class Questions:
         fast_register = 0
         if every_spot:
             input_list = self.catalog.every_spot((register, view))
+            if register == cells.SPOT_MOVE:
+                self.reads_settlements = True
         else:
-            input_list = self._add_inputs([(register, view)])
-            if register in (cells.CASH, cells.EQUITY):
-                self.reads_cash = True
+            input_list = self.add_inputs([(register, view)])
+            self.registers_read.add(register)
             if as_of == NEVER:
                 fast_register = register
         return self.catalog.cells.add(
@@ -158,18 +166,18 @@ class Questions:
             spots = None
         else:
             named_bets = args[0] if args else kwargs.get("name")
-            spots = self._spots_of(named_bets, inputs)
+            spots = self.spots_of(named_bets, inputs)
 
         if spots is not None:
             registers = [(spot + offset, view) for spot in spots for offset, view in inputs]
-            input_list = self._add_inputs(registers)
+            input_list = self.add_inputs(registers)
         elif PAYOUTS in inputs:
             input_list = self.catalog.every_spot(STAKES, PAYOUTS)
         else:
             input_list = self.catalog.every_spot(STAKES)
         return self._add_method_record(context, input_list, python_bytes=900), spots
 
-    def _spots_of(self, named_bets: Any, inputs: tuple[SpotInput, ...]) -> list[int]:
+    def spots_of(self, named_bets: Any, inputs: tuple[SpotInput, ...]) -> list[int]:
         """The spots that a call depends on. ``named_bets`` is a name, or a mapping from names."""
         if not inputs:
             return []
@@ -199,7 +207,7 @@ class Questions:
         for instruction in instructions:
             for mention in instruction.mentions:
                 names += mention.names
-        spots = self._spots_of(dict.fromkeys(names), inputs)
+        spots = self.spots_of(dict.fromkeys(names), inputs)
         # An instruction that names no bet is about all of them.
         if every_spot or not all(instruction.mentions for instruction in instructions):
             return inputs, None
@@ -215,7 +223,7 @@ class Questions:
             python_bytes=python_bytes,
         )
 
-    def _add_inputs(self, inputs: list[tuple[int, int]]) -> int:
+    def add_inputs(self, inputs: list[tuple[int, int]]) -> int:
         """Add a list of (register, view) inputs, and return its address."""
         fields = [field for pair in inputs for field in pair]
         return self.catalog.cells.add(*fields, 0)
@@ -235,7 +243,8 @@ class Questions:
         try:
             answer = invoke(probe.player)
             answer_key = answer
-            if answer not in (True, False, None):
+            # The test is of the type, since an amount of 1 is equal to True.
+            if answer is not None and type(answer) is not bool:
                 answer_key = probe.freezer.freeze(answer)
         except Exception as error:
             answer = Raised(error.with_traceback(None))

@@ -13,8 +13,11 @@ from casino._engine.session_run import PLAYER
 from casino._engine.tree import cells
 from casino._engine.tree.play import Play
 from casino.core import Player, Settlement
+from casino.core._compat.own_names import yielding_property
+from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.stakes import Stakes
 from casino.core.game import coin_of, rulebook
+from casino.core.money import whole
 from casino.core.report import watched, write_up
 
 
@@ -146,6 +149,27 @@ class Recorder(Player):
             self._settlements = tuple(settlements)
         return self._settlements
 
+    # ---- The scorecard. The inherited ``note`` asks nothing, and so it is not recorded. ----
+
+    @yielding_property
+    def net(self) -> Decimal:
+        return coin_of(self.game).money(self.play.read_register(cells.NET))
+
+    @yielding_property
+    def hand_net(self) -> Decimal:
+        self._require_hands("hand_net")
+        return coin_of(self.game).money(self.play.read_register(cells.HAND_NET))
+
+    @yielding_property
+    def behind(self) -> Decimal:
+        return coin_of(self.game).money(self.play.read_register(cells.BEHIND))
+
+    def _score(self, member: Member, name: str, up_to: int | None) -> int:
+        if up_to is not None:
+            up_to = whole(up_to, "up_to")
+        spread = rulebook(self.game).spread(name)
+        return self.play.read_count(Count(member, spread.name, up_to))
+
     # ---- Method calls ----
 
     has = _query("has")
@@ -157,6 +181,7 @@ class Recorder(Player):
     can_take_down = _query("can_take_down")
     can_change = _query("can_change")
     limits = _query("limits")
+    fit = _query("fit")
     legal_bets = _query("legal_bets")
     refusal = _query("refusal")
 

@@ -248,14 +248,14 @@ class Catalog:
 
     # ---- The census ----
 
-    def keep_counts(self) -> None:
+    def keep_census(self) -> None:
         """Move the loop's counts out of the rows, and add them to those already kept."""
         counts = self.cells.array[self._count_addresses()]
         counts[: len(self._counts)] += self._counts
         self._counts = counts
-        self.forget_counts()
+        self.forget_census()
 
-    def forget_counts(self) -> None:
+    def forget_census(self) -> None:
         """Discard what the loop has counted since the counts were last kept."""
         self.cells.array[self._count_addresses()] = 0
 
