@@ -19,6 +19,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from importlib import import_module
 from importlib.metadata import version
 from multiprocessing import get_context
 from pathlib import Path
@@ -27,6 +28,7 @@ import attrs
 import release
 import workloads
 from recipes import recipes
+from systems import SYSTEMS
 from workloads import COMMON, HARD, PRESSING, SESSION, crapssim_sessions
 
 from casino import craps, exact, history, roulette, search, sim
@@ -34,7 +36,16 @@ from casino._engine.tree.grower import load_loop
 from casino._report.render import as_columns
 from casino.core import Session
 
+sys.path.append(str(release.ROOT / "docs" / "examples"))
+scorecard_systems = import_module("scorecard_systems")
+
 MILLION = 1_000_000
+# Each of the systems that keep their own books, and its class among the manual's examples.
+ON_THE_SCORECARD = {
+    "Regress, then press": "RegressThenPress",
+    "Randall": "Randall",
+    "Sleeping dozen": "SleepingDozen",
+}
 
 
 def rolls_of(strategy, n, game=None, **options):
@@ -132,6 +143,27 @@ def pressing():
         )
         seconds, (rolls, share), peak = alone(_pressing_case, name, 100_000)
         ratios = f"{rolls / seconds / peer:,.0f}x", f"{table / peer:.1f}x"
+        yield name, f"{peer:,.0f}", ratios[0], f"{share:.2%}", f"{peak:.0f}", ratios[1]
+
+
+def _scorecard_case(name, n, by_hand=False):
+    game, strategy, session = SYSTEMS[name]
+    if not by_hand:
+        strategy = getattr(scorecard_systems, ON_THE_SCORECARD[name])()
+    results = sim.simulate(game, strategy, session, n, seed=1)
+    return results.events.sum(), results.chain_share
+
+
+def scorecard():
+    yield "System", "crapssim, rolls/s", "On the scorecard", "Looked up", "Peak MB", "By hand"
+    for name in ON_THE_SCORECARD:
+        (peer,) = speeds(partial(crapssim_sessions, workloads.TheirPresser, 100))
+        seconds, (events, share), peak = alone(_scorecard_case, name, 100_000)
+        ours = events / seconds / peer
+        # Some of these finish at the table, where more sessions would only take longer.
+        seconds, (events, _), _ = alone(_scorecard_case, name, 20_000, by_hand=True)
+        by_hand = events / seconds / peer
+        ratios = f"{ours:,.0f}x", f"{by_hand:,.0f}x"
         yield name, f"{peer:,.0f}", ratios[0], f"{share:.2%}", f"{peak:.0f}", ratios[1]
 
 
@@ -295,6 +327,7 @@ PARTS = {
         engines,
         table,
         pressing,
+        scorecard,
         compiled,
         hard,
         scale,
