@@ -93,6 +93,6 @@ def _dense(numbers: Weighted) -> Floats:
 
 
 def _circular_convolution(first: Floats, second: Floats, least_size: int) -> Floats:
-    # The FFT is fastest for a power of two.
-    size = 1 << least_size.bit_length()
+    # The FFT is fast for a size with small prime factors.
+    size = min(factor << (least_size // factor).bit_length() for factor in (1, 3, 5, 9))
     return np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size), size)

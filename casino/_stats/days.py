@@ -20,7 +20,7 @@ from casino.core import CasinoError
 MOST_DAYS = 1000
 #: The most amounts of money that are followed on one day...
 MOST_AMOUNTS_A_DAY = 8_000_000
-#: ...and over a whole trip, counting each day as the widest. It is some seconds of work.
+#: ...and over a whole trip, counting each day as the widest. It is tens of seconds of work.
 MOST_AMOUNTS = 60_000_000
 # Nets, and the differences between them, must fit in 64 bits.
 _LARGEST_NET = 1 << 61
@@ -57,7 +57,7 @@ class Days:
         # For the start and then for each evening, the nets of those who have come that far.
         self._reached = [Weighted(np.zeros(1, np.int64), np.ones(1))]
         gone_home = []
-        for _ in range(days):
+        for day in range(1, days + 1):
             morning = self._reached[-1]
             can_play = self._can_play(morning)
             gone_home.append(morning.where(~can_play))
@@ -65,7 +65,7 @@ class Days:
             if playing.weights.sum() < _NEGLIGIBLE:
                 ends = gone_home
                 break
-            _check_work(convolution.work(playing, self._day), days)
+            _check_work(convolution.work(playing, self._day), day, days)
             self._reached.append(convolution.add(playing, self._day))
         else:
             ends = [*gone_home, self._reached[-1]]
@@ -124,12 +124,17 @@ class Days:
         return morning.values >= self._least_to_play
 
 
-def _check_work(amounts: int, days: int) -> None:
-    """Refuse the trip as soon as one day is too wide, rather than once the time is spent."""
+def _check_work(amounts: int, day: int, days: int) -> None:
+    """Refuse the trip as soon as it looks too wide, rather than once the time is spent.
+
+    :param amounts: How many amounts of money this ``day`` has.
+    """
+    # The spread of a sum grows as the square root of the number of its terms.
+    on_last_day = amounts * sqrt(days / day)
     most = min(MOST_AMOUNTS_A_DAY, MOST_AMOUNTS // days)
-    if amounts > most:
+    if on_last_day > most:
         raise CasinoError(
-            f"this trip is too large to work out: one of its {days:,} days has more than the limit "
-            f"of {most:,} amounts of money to follow. Try fewer days, a larger chip, or a session "
+            f"this trip is too large to work out: over {days:,} days, it needs more than the limit "
+            f"of {most:,} amounts of money a day. Try fewer days, a larger chip, or a session "
             "whose results lie closer together"
         )
