@@ -65,7 +65,7 @@ def mean_given(first: Weighted, second: Weighted, scores: Weighted) -> Floats:
     """
     if _suits_pairs(first, second):
         sums = np.add.outer(first.values, second.values)
-        return scores.at(sums) @ second.weights
+        return np.asarray(scores.at(sums) @ second.weights)
     size = _span(first) + _span(second) - 1
     dense_scores = np.zeros(size)
     dense_scores[scores.values - first.values[0] - second.values[0]] = scores.weights

@@ -86,7 +86,7 @@ class Days:
 
     def quantile(self, share: float) -> int:
         """The least final net that is not passed with at least this chance."""
-        index = self.final.weights.cumsum().searchsorted(share - _ROUNDING)
+        index = int(self.final.weights.cumsum().searchsorted(share - _ROUNDING))
         return int(self.final.values[min(index, len(self.final.values) - 1)])
 
     def stderr_of_p_short(self, n: int) -> float:
