@@ -65,13 +65,14 @@ def mean_given(first: Weighted, second: Weighted, scores: Weighted) -> Floats:
     """
     if _suits_pairs(first, second):
         sums = np.add.outer(first.values, second.values)
-        return np.asarray(scores.at(sums) @ second.weights)
+        return scores.at(sums) @ second.weights
     size = _span(first) + _span(second) - 1
     dense_scores = np.zeros(size)
     dense_scores[scores.values - first.values[0] - second.values[0]] = scores.weights
     # To convolve with the weights reversed is to correlate with them.
     means = _circular_convolution(dense_scores, _dense(second)[::-1], size)
-    return means[first.values - first.values[0] + _span(second) - 1]
+    indexes: Column = first.values - first.values[0] + _span(second) - 1
+    return means[indexes]
 
 
 def _pairs(first: Weighted, second: Weighted) -> int:
