@@ -13,6 +13,7 @@ import attrs
 from casino._engine.chain.chain import Chain
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import Position
+from casino._engine.scorekeeper import restarting
 from casino._engine.session_run import SessionRun
 from casino._stats.aggregate import Batch
 from casino._stats.trace import Step
@@ -90,10 +91,13 @@ def _check_session(chain: Chain, events: Events, most: int) -> list[Step]:
     session_run = SessionRun(chain.game, chain.freezer.fresh(), session, events, note_play)
     trace = _play_with_trace(session_run, most)
 
-    along_chain = _follow_chain(chain, [step.event for step in trace])
-    for real, stored in zip(at_table, along_chain, strict=False):
-        if real != stored:
-            raise chain.freezer.plays_differ()
+    def compare() -> None:
+        along_chain = _follow_chain(chain, [step.event for step in trace])
+        for real, stored in zip(at_table, along_chain, strict=False):
+            if real != stored:
+                raise chain.freezer.plays_differ()
+
+    restarting(compare)
     return trace
 
 

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 from casino._engine.probe import Position
+from casino._engine.scorekeeper import Scorekeeper
 from casino.core import Bet, Game, RandomEvent
 from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import Layout
@@ -35,12 +36,13 @@ class EventClasses:
         self._game = game
         self._events = events
         self._equal_events = _group_equal_events(game, events)
-        # For each state of the game: a partition for each bet, and one under None for the game.
+        # For each state of the game: a partition for each bet and its progress, one for each name
+        # that the scores watch, and one under None for the game.
         self._partitions: dict[Any, dict[Hashable, _Partition]] = {}
         self._masks_kept = 0
 
-    def equivalent_to(self, position: Position, event: int) -> list[int]:
-        """The events that lead to the same state as this one, and decide every bet as it does.
+    def equivalent_to(self, position: Position, event: int, scorekeeper: Scorekeeper) -> list[int]:
+        """The events that do the same as this one to the state, to every bet, and to the scores.
 
         Once the cache is full, the answer is this event alone.
         """
@@ -49,6 +51,11 @@ class EventClasses:
         mask = _ALL_BITS
         for partition in self._partitions_for(position.state, position.layout):
             mask &= partition[event]
+        known = self._partitions[position.state]
+        for name in scorekeeper.watched():
+            if name not in known:
+                known[name] = self._partition_by(partial(scorekeeper.verdict, name), position.state)
+            mask &= known[name][event]
         indices = []
         while mask:
             highest = mask.bit_length() - 1

@@ -17,6 +17,7 @@ from casino._engine.session_run import SessionRun
 from casino._engine.stream import sessions
 from casino.core import Game, Session, Stop
 from casino.core._dealer.layout import worth
+from casino.core._dealer.scorecard import Count
 from casino.core._rules.own_code import is_library_class
 from casino.core.session import RUIN
 from casino.core.strategy import parts_of
@@ -29,6 +30,20 @@ _TOO_OFTEN = 0.05
 # The money is raised in small steps, since with far more the player might leave as a winner.
 _RAISE_FACTOR = 1.25
 _MOST_RAISES = 100
+
+
+class _RicherPlayer(Probe):
+    """A probe that has a session's scorecard, whatever money it is given."""
+
+    def __init__(self, freezer: StrategyFreezer, session_run: SessionRun) -> None:
+        super().__init__(session_run.table_state.game, freezer, session_run.stops)
+        self._real = session_run.player_state
+
+    def count_net(self) -> int:
+        return self._real.count_net()
+
+    def score(self, count: Count) -> int:
+        return self._real.score(count)
 
 
 def last_play_if_idle(session_run: SessionRun) -> int | None:
@@ -111,7 +126,7 @@ def _find_idle(session_runs: Iterator[SessionRun]) -> dict[int, int]:
 def lacked_the_money(freezer: StrategyFreezer, session_run: SessionRun) -> bool:
     """Whether the next play, given just enough money to bet, stakes more than the player has."""
     player_state = session_run.player_state
-    probe = Probe(session_run.table_state.game, freezer, session_run.stops)
+    probe = _RicherPlayer(freezer, session_run)
     equity = player_state.account.equity
     try:
         settled = _situation_of(freezer, session_run)

@@ -12,10 +12,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from casino._engine.memory.freezer import Memory, StrategyFreezer
 from casino._engine.memory.problems import NeedsTable
+from casino._engine.scorekeeper import NewCount, Scorekeeper, Scores
 from casino._engine.session_run import PLAYER, take_session_turn
 from casino.core import Game, Player, RandomEvent, Stop
+from casino.core._dealer import scorecard
 from casino.core._dealer.account import Account
 from casino.core._dealer.layout import Layout, Ruling
+from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core.session import Stops
 
@@ -35,14 +38,16 @@ class Position(NamedTuple):
     layout: Layout
     #: The strategy's memory. It is ``None`` once the session has stopped, while its bets run out.
     memory: Memory | None
+    #: The counts of the scorecard that the strategy asks for. There are none once it has stopped.
+    scores: Scores = ()
 
     def key(self) -> tuple[Any, ...]:
         """The position as a value that is quick to hash."""
-        return self.state, self.memory, *[wager.key for wager in self.layout.values()]
+        return self.state, self.memory, self.scores, *[wager.key for wager in self.layout.values()]
 
     def visible_key(self) -> tuple[Any, ...]:
-        """Like :meth:`key`, without the memory: only what anyone at the table can see."""
-        return self._replace(memory=None).key()
+        """Like :meth:`key`, with only the game's state and the layout."""
+        return Position(self.state, self.layout, memory=None).key()
 
 
 class Settled(NamedTuple):
@@ -91,8 +96,16 @@ class Probe(PlayerState):
         self.freezer = freezer
         self.stops = stops
         self.player = Player(self)
-        #: Whether any play has read the exact amount of cash.
+        #: Whether any play has read the exact amount of cash, or a net that follows from it.
         self.read_exact_cash = False
+        self.scorekeeper = Scorekeeper(game)
+        #: The members of the scorecard that any play has read with no ``up_to``.
+        self.uncapped: set[Member] = set()
+        #: What every session starts with, so that the net follows from the equity. If sessions
+        #: start with different amounts it is ``None``, and the net joins the position.
+        self.bankroll: int | None = stops.bankroll
+        self._scores: Scores = ()
+        self._has_new_count = False
         self._used_random = False
 
     def set_situation(self, settled: Settled, equity: int) -> None:
@@ -104,6 +117,7 @@ class Probe(PlayerState):
         table_state.before = before
         table_state.move_to(position.state)
         self.account = Account.of(equity, position.layout)
+        self._scores = position.scores
         self.rulings = rulings
         self.written_up = None
         self.undo_stack = []
@@ -117,13 +131,20 @@ class Probe(PlayerState):
 
         :returns: The position after the play, and the stop if the play has ended the session.
         :raises NeedsTable: If the play cannot be stored and reused.
+        :raises NewCount: If it asks for a count that the position lacks.
         """
         freezer = self.freezer
         memory = settled.position.memory
         assert memory is not None
         self.set_situation(settled, equity)
         self.strategy = freezer.thaw(memory)
-        stop = take_session_turn(self, self.player, self.stops)
+        try:
+            stop = take_session_turn(self, self.player, self.stops)
+        finally:
+            # Raise it here too, in case the strategy has caught it.
+            if self._has_new_count:
+                self._has_new_count = False
+                raise NewCount
 
         if self._used_random:
             # The strategy has caught the error, so raise it again.
@@ -137,18 +158,12 @@ class Probe(PlayerState):
         layout = settled.position.layout
         if self.wagers is not layout:
             layout = self.account.layout
-        return Position(self.table_state.state, layout, memory), stop
+        return Position(self.table_state.state, layout, memory, self._scores), stop
 
     def random(self) -> NoReturn:
         """Refuse ``player.random``, since a play that depends on chance cannot be reused."""
         self._used_random = True
         raise NeedsTable.because(f"{self.freezer.name} uses player.random")
-
-    def count_net(self) -> NoReturn:
-        raise NeedsTable.because(f"{self.freezer.name} uses player.net")
-
-    def score(self, count: Any) -> NoReturn:
-        raise NeedsTable.because(f"{self.freezer.name} uses player.{count.member}")
 
     def covers(self, chips: int) -> bool:
         """Whether the player can pay. The interval shrinks to where the answer is the same."""
@@ -164,10 +179,34 @@ class Probe(PlayerState):
 
     def count_cash(self) -> int:
         """The exact cash. The interval shrinks to this one amount."""
-        self.low = self.cash + self.held
-        self.high = self.low + 1
-        self.read_exact_cash = True
+        self._read_equity()
         return super().count_cash()
+
+    def count_net(self) -> int:
+        """The net: from the exact equity where possible, since that adds no positions."""
+        if self.bankroll is None:
+            return self.score(scorecard.NET)
+        self.uncapped.add(Member.NET)
+        return self._read_equity() - self.bankroll
+
+    def score(self, count: Count) -> int:
+        """A count, from the position. If the position lacks it, the play is abandoned."""
+        if count.up_to is None:
+            self.uncapped.add(count.member)
+        index = self.scorekeeper.index_of(count)
+        if index is None:
+            self.scorekeeper.keep(count)
+            self._has_new_count = True
+        if index is None or self._has_new_count:
+            raise NewCount
+        return scorecard.capped(self._scores[index], count.up_to)
+
+    def _read_equity(self) -> int:
+        equity = self.cash + self.held
+        self.low = equity
+        self.high = equity + 1
+        self.read_exact_cash = True
+        return equity
 
     @property
     def reads(self) -> Reads:

@@ -28,6 +28,10 @@ _DECIMAL_WITH_FLOAT = (
     "A player's amounts are Decimals, which do not mix with floats: in place of amount * 0.05, "
     'write amount // 20, or amount * Decimal("0.05")'
 )
+_METHOD_AS_NUMBER = (
+    'player.hits, misses and streak are methods, as in player.streak("red"), so hasattr and '
+    "getattr always find them. Keep a count of your own in self"
+)
 
 
 class Strategy(ABC):
@@ -196,6 +200,8 @@ def add_advice(error: Exception) -> None:
         message = str(error)
         if "'decimal.Decimal'" in message and "'float'" in message:
             error.add_note(_DECIMAL_WITH_FLOAT)
+        if "'method'" in message:
+            error.add_note(_METHOD_AS_NUMBER)
 
 
 def let_play_at_live_table(player_state: PlayerState, player: "Player") -> None:

@@ -232,9 +232,10 @@ def _follow_bet(
 
     # A node is a position, and the name that the bet has there.
     def step(node: tuple[Position, str], event: RandomEvent) -> tuple[Any, bool]:
-        (state, layout, _), name = node
+        position, name = node
+        state = position.state
         cache = event_cache(game, state, event)
-        layout, rulings = cache.settle(state, layout)
+        layout, rulings = cache.settle(state, position.layout)
         for ruling in rulings:
             if ruling.wager.bet.name == name:
                 if ruling.result in DECIDED or ruling.becomes is None:

@@ -1,9 +1,10 @@
 """How large a problem may be. Each limit is some seconds of work, or a few hundred megabytes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from casino.core import CasinoError
+from casino.core._dealer.scorecard import Member
 
 #: Settlements and plays that are worked out by the table's own code.
 MOST_STEPS = 250_000
@@ -55,6 +56,15 @@ def advising(advice: Callable[[], str]) -> Iterator[None]:
         if len(refusal.args) == 1:
             refusal.args += (advice(),)
         raise
+
+
+def advise_caps(refusal: TooLarge, uncapped: Collection[Member]) -> None:
+    """Put ``up_to=`` first in a refusal's advice, if the strategy reads a count without it."""
+    members = (Member.HITS, Member.MISSES, Member.STREAK)
+    names = [f"player.{member}" for member in members if member in uncapped]
+    if names:
+        cause, *advice = refusal.args
+        refusal.args = cause, ", ".join([f"up_to= on {' and '.join(names)}", *advice])
 
 
 def rounded(count: float) -> str:

@@ -14,6 +14,7 @@ from casino._engine.chain.arrays import Ints
 from casino._engine.guards import MOST_SESSIONS, hidden_ruin
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.memory.starting import starting_attributes
+from casino._engine.scorekeeper import restarting
 from casino._stats.absorbing import Floats
 from casino._stats.aggregate import STOPS
 from casino.core import Game, Session, Stop
@@ -64,7 +65,8 @@ def solve(game: Game, strategy: AnyStrategy, session: Session) -> Answer:
         limits.advising(lambda: SIMPLER),
         checked_space(game, freezer, to_play) as space,
     ):
-        play, survival, (states, mass) = _play(space, "hands" if hands_are_events else "events")
+        units = "hands" if hands_are_events else "events"
+        play, survival, (states, mass) = restarting(lambda: _play(space, units))
         mean_events = play.events
         wagered = play.wagered
         dropped = play.dropped

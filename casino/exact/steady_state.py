@@ -18,10 +18,12 @@ from casino._engine import checks
 from casino._engine.chain.arrays import TooRich
 from casino._engine.chain.chain import Chain, Place
 from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.scorekeeper import restarting
 from casino._engine.stream import sessions
 from casino._stats import absorbing
 from casino._stats.absorbing import Links
 from casino.core import CasinoError, Game, Session, Stop
+from casino.core._dealer.scorecard import Member
 from casino.core._notices import gathering, notify_all
 from casino.core.game import require_game
 from casino.core.money import exact
@@ -52,10 +54,10 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
     Fraction(7, 495)
 
     :param game: The house's rules.
-    :param strategy: One that neither reads its bankroll nor leaves.
+    :param strategy: One that neither reads its bankroll or its net, nor leaves.
     :returns: Its edge, and its loss for each event and hand. Print it for a report.
     :raises TooLarge: If its stakes or its memory grow without end.
-    :raises CasinoError: If it reads its bankroll, leaves, or has no bet decided.
+    :raises CasinoError: If it reads its bankroll or its net, leaves, or has no bet decided.
     """
     require_game(game)
     chip = exact(game.chip)
@@ -64,8 +66,11 @@ def long_run(game: Game, strategy: AnyStrategy) -> LongRun:
     try:
         with gathering() as notices:
             with limits.advising(lambda: ENDLESS):
-                links, rewards = _explore(chain)
+                links, rewards = restarting(lambda: _explore(chain))
             checks.check(chain, sessions(game, 0, 0, 1), checks.SAMPLE // 4)
+    except limits.TooLarge as refusal:
+        limits.advise_caps(refusal, chain.probe.uncapped)
+        raise
     except TooRich:
         raise limits.TooLarge("its stakes grow without end", ENDLESS) from None
     warnings = tuple(sorted([*notices, *chain.freezer.warnings_after_trials()]))
@@ -100,7 +105,11 @@ def _explore(chain: Chain) -> tuple[Links, _Rewards]:
 
     def number_of(place: Place, stop: Stop | None) -> int:
         if stop or chain.probe.read_exact_cash:
-            cause = "reads its bankroll" if chain.probe.read_exact_cash else "leaves the table"
+            cause = "leaves the table"
+            if Member.NET in chain.probe.uncapped:
+                cause = "reads its net"
+            elif chain.probe.read_exact_cash:
+                cause = "reads its bankroll"
             raise CasinoError(
                 f"a strategy that {cause} has no long run: give it a Session, "
                 "and use exact.solve or sim.simulate"

@@ -9,13 +9,15 @@ from decimal import Decimal
 from functools import partial
 from itertools import islice, repeat
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from casino import craps
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun, unpaid_bets
 from casino.core import Game, RandomEvent, Session, Stop
+from casino.core._dealer import scorecard
 from casino.core._dealer.caches import event_cache
+from casino.core._dealer.scorecard import Member
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
@@ -196,6 +198,9 @@ def _play(
     :param guesses: One number for each event, which picks among the event's candidates.
     :returns: The finished session, and an entry for each event that was played.
     """
+    # The game's state before each event, and how far each count has been checked.
+    states: list[Any] = []
+    rolls_checked: dict[tuple[Member, str | None], int] = {}
 
     def refuse_bets_on_faces(number: int, candidates: Sequence[RandomEvent]) -> None:
         """Raise if the candidates for the next roll would settle a working bet differently."""
@@ -223,14 +228,36 @@ def _play(
                     f"{number:,}: that needs the faces of the dice, and this log has only totals"
                 )
 
+    def refuse_counts_on_faces(run: SessionRun) -> None:
+        """Raise if the strategy asked for misses or a streak, and only the faces can give it."""
+        for (member, name), (rolls, _) in run.player_state.counted.items():
+            spread = rulebook(game).spread(name)
+            rule = scorecard.EVENT_RULES[member]
+            for index in range(rolls_checked.get((member, name), 0), rolls):
+                state = states[index]
+                caches = [event_cache(game, state, way) for way in log[index].candidates]
+                # From a count of 1, each verdict that matters leads to a different count.
+                counts = {rule(1, scorecard.verdict(cache, state, spread)) for cache in caches}
+                if len(counts) > 1:
+                    raise BadValue(
+                        f"{describe(strategy)} asks for the {member} of {name}: that needs the "
+                        f"faces of the dice, and roll {index + 1:,} has only a total"
+                    )
+            rolls_checked[member, name] = rolls
+
+    def after_play(run: SessionRun) -> None:
+        refuse_questions_on_faces(run)
+        refuse_counts_on_faces(run)
+
     def deal() -> Iterator[RandomEvent]:
         for number, (_, candidates) in enumerate(log, 1):
             if len(candidates) > 1:
                 refuse_bets_on_faces(number, candidates)
+            states.append(player.state)
             yield candidates[next(guesses) % len(candidates)]
 
     copy = StrategyFreezer(strategy).fresh()
-    run = SessionRun(game, copy, session, deal(), refuse_questions_on_faces, f"log {seed}")
+    run = SessionRun(game, copy, session, deal(), after_play, f"log {seed}")
     player = run.player
     entries = []
     # The session may stop before the log ends.

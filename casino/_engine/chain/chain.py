@@ -1,7 +1,7 @@
 """The chain: every situation that sessions have met so far, and what came of it.
 
-- A **node** is a position just before an event: the game's state, the bets on the layout, and the
-  strategy's memory. The cash is not part of it.
+- A **node** is a position just before an event: the game's state, the bets on the layout, the
+  strategy's memory, and any counts of the scorecard that it asks for. The cash is not part of it.
 - A **move** is what one event does to a node's money.
 - A **landing** is where a move leads: the settled position, at which the strategy plays.
 - A **choice** is what the strategy does there. It holds for an interval of equity, and leads to
@@ -25,12 +25,14 @@ from casino._engine.chain.arrays import DONE, Arrays, Bounds, TooRich
 from casino._engine.event_classes import EventClasses
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import Position, Probe, Reads, Settled, should_repeat_play
+from casino._engine.scorekeeper import NewCount
 from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns
 from casino._stats.aggregate import STOPS
 from casino.core import Game, RandomEvent, Session, Stop
 from casino.core._dealer.caches import event_cache
 from casino.core._dealer.layout import run_out
+from casino.core._dealer.scorecard import Member
 from casino.core.session import RUIN, Stops
 
 #: About how many bytes a chain may take. When it is full it stores no more, and a step that it
@@ -101,6 +103,9 @@ class Chain:
 
     An ``event`` argument is an index into ``columns.events``. Money is in chips.
 
+    Any play may raise ``NewCount``. The places of sessions in progress are then out of date, and
+    those sessions must start again.
+
     :param seen: Where to note the stakes that the strategy makes.
     :param share: How many chains are in memory together, and so share the room.
     """
@@ -147,7 +152,14 @@ class Chain:
 
     def begin(self, bankroll: int) -> tuple[Place, Stop | None]:
         """Like :attr:`start`, for a session with this bankroll."""
-        opening = Position(self.game.first_state, {}, self.freezer.start)
+        probe = self.probe
+        if probe.bankroll not in (None, bankroll):
+            # From now on, one equity can stand for different nets.
+            probe.bankroll = None
+            if Member.NET in probe.uncapped:
+                self._start_again()
+        scores = probe.scorekeeper.opening()
+        opening = Position(self.game.first_state, {}, self.freezer.start, scores)
         choice = self._play(Settled(opening), bankroll)
         if self.probe.reads > self.reads:
             self._forget_moves()
@@ -250,7 +262,7 @@ class Chain:
                     equivalent_events = [event]
                 else:
                     equivalent_events = self._event_classes.equivalent_to(
-                        self.position(place), event
+                        self.position(place), event, self.probe.scorekeeper
                     )
                 for equivalent in equivalent_events:
                     for column in self.columns.of_event[equivalent]:
@@ -260,7 +272,7 @@ class Chain:
     def _settle(self, place: Place, event_index: int) -> Settled:
         """Have the table's code deal one event."""
         event = self.columns.events[event_index]
-        state, layout, memory = self.position(place)
+        state, layout, memory, scores = self.position(place)
         cache = event_cache(self.game, state, event)
         layout, rulings = cache.settle(state, layout)
         next_state, _, hand_ended = cache.turn(state)
@@ -269,14 +281,17 @@ class Chain:
             hand_ended = False
         else:
             self.misses += 1
-        return Settled(Position(next_state, layout, memory), hand_ended, rulings, event, state)
+        if scores:
+            scores = self.probe.scorekeeper.after(scores, state, event, rulings, hand_ended)
+        position = Position(next_state, layout, memory, scores)
+        return Settled(position, hand_ended, rulings, event, state)
 
     def _play(self, settled: Settled, equity: int) -> Choice:
         """Have the strategy's own code play."""
         self.plays += 1
-        position, stop = self.probe.try_play(settled, equity)
+        position, stop = self._try_play(settled, equity)
         if should_repeat_play(self.plays):
-            position_again, stop_again = self.probe.try_play(settled, equity)
+            position_again, stop_again = self._try_play(settled, equity)
             if position_again.visible_key() != position.visible_key() or stop_again != stop:
                 raise self.freezer.plays_differ()
         if position.layout is not settled.position.layout:
@@ -289,9 +304,16 @@ class Chain:
             place = self._node(position, new_memory=position.memory is not settled.position.memory)
         return Choice(self.probe.low, self.probe.high, place, stop)
 
+    def _try_play(self, settled: Settled, equity: int) -> tuple[Position, Stop | None]:
+        try:
+            return self.probe.try_play(settled, equity)
+        except NewCount:
+            self._start_again()
+            raise
+
     def _run_out(self, position: Position) -> Place:
         """The place for a session that has stopped and is at this position."""
-        state, layout, memory = position
+        state, layout, memory, _ = position
         if memory is not None:
             # It has only just stopped, so the bets that do not run out come down.
             layout = run_out(self.game, state, layout) if self.stops.run_out else {}
@@ -396,6 +418,11 @@ class Chain:
         """Whether this many more bytes fit. Once something has not fitted, nothing does."""
         self.room -= size
         return self.room >= 0
+
+    def _start_again(self) -> None:
+        """Drop every step, since the scores that the positions need have changed."""
+        vars(self).pop("start", None)
+        self._forget_moves()
 
     def _forget_moves(self) -> None:
         """Drop all landings, moves and choices. The nodes stay."""

@@ -10,6 +10,7 @@ from casino._engine.chain.walk import WIDTH, ChainWalk, Loop, Review
 from casino._engine.error_notes import note_session_on_error
 from casino._engine.job import Job, StrategyEntry
 from casino._engine.protocol import ChangeEngine, Findings, RunCosts
+from casino._engine.scorekeeper import restarting
 from casino._engine.stream import Columns, sessions
 from casino._engine.switching import TreeForecast, table_is_quicker
 from casino._engine.table import TableEngine
@@ -60,13 +61,7 @@ class ChainEngine:
         return chain.misses * _MOVE_COST + chain.plays * _PLAY_COST + chain.memory_size * _BYTE_COST
 
     def play(self, first: int, count: int) -> Batch:
-        seed = self.job.seed
-        if self._transition_counts is None:
-            walk = ChainWalk(self.chain, seed, first, count, self._review)
-        else:
-            walk = self._transition_counts.walk(self.chain, seed, first, count, self._review)
-        with note_session_on_error(seed, lambda: walk.current_session):
-            walk.run(self._advance)
+        walk = restarting(lambda: self._walk(first, count))
         return Batch(*(walk.ended[row] for row in _FIGURES))
 
     def review(self, costs: RunCosts) -> None:
@@ -90,6 +85,17 @@ class ChainEngine:
 
     def release(self) -> None:
         """A chain is freed as soon as its engine is dropped."""
+
+    def _walk(self, first: int, count: int) -> ChainWalk:
+        """Play these sessions to their ends."""
+        seed = self.job.seed
+        if self._transition_counts is None:
+            walk = ChainWalk(self.chain, seed, first, count, self._review)
+        else:
+            walk = self._transition_counts.walk(self.chain, seed, first, count, self._review)
+        with note_session_on_error(seed, lambda: walk.current_session):
+            walk.run(self._advance)
+        return walk
 
     def _check(self, first: int, batch: Batch) -> list[list[Step]]:
         """Play the first of these sessions again at the table, and return their steps."""

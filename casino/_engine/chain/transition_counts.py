@@ -99,6 +99,6 @@ class _CountedWalk(ChainWalk):
         is_off_chain = self.lanes[arrays.NODE] == chain.off_chain_node
         for lane in np.flatnonzero(is_off_chain).tolist():
             session = int(self.sessions[lane])
-            state, layout, _ = chain.position(self._off_chain_places[session])
+            position = chain.position(self._off_chain_places[session])
             event = columns.events[columns.event_of[column_of_lane[lane]]]
-            count(census, state, layout.values(), event)
+            count(census, position.state, position.layout.values(), event)

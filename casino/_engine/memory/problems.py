@@ -7,7 +7,7 @@ to learn what the strategy does. It belongs to no session.
 
 from typing import Self
 
-from casino.core import CasinoError
+from casino.core import CasinoError, Player
 
 _USE_SELF = (
     "Keep its memory in self, and gamble with player.random. "
@@ -109,7 +109,10 @@ def changed_in_replay(strategy: str, where: str) -> str:
 
 def kept_on_player(strategy: str, name: str) -> str:
     """For a strategy that sets an attribute on its player."""
-    return f"{strategy} keeps memory in player.{name}, so only the table can play it: use self."
+    warning = f"{strategy} keeps memory in player.{name}, so only the table can play it: use self."
+    if hasattr(Player, name):
+        warning += f" Until it sets that, hasattr and getattr find the library's own player.{name}."
+    return warning
 
 
 def own_random_source(strategy: str) -> str:

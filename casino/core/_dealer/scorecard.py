@@ -16,8 +16,9 @@ from casino.core.errors import CasinoError
 
 
 class Member(StrEnum):
-    """A member of ``Player`` that gives a count. ``net`` needs no rule, so it is not here."""
+    """A member of ``Player`` that gives a count."""
 
+    NET = auto()
     BEHIND = auto()
     HAND_NET = auto()
     HITS = auto()
@@ -26,7 +27,7 @@ class Member(StrEnum):
 
 
 class Count(NamedTuple):
-    """One count that a strategy may ask for. ``behind`` and ``hand_net`` are counts of chips."""
+    """One count that a strategy may ask for. Those with no name are counts of chips."""
 
     member: Member
     #: The canonical name of the bet or the spread, if the member takes one.
@@ -34,6 +35,7 @@ class Count(NamedTuple):
     up_to: int | None = None
 
 
+NET = Count(Member.NET)
 BEHIND = Count(Member.BEHIND)
 HAND_NET = Count(Member.HAND_NET)
 

@@ -360,7 +360,8 @@ def _load_scorecard(player_state: PlayerState, saved: _JsonObject) -> None:
         raise ValueError("behind is too small for the net")
     player_state.hand_net = chips(saved["hand_net"], "a hand's net")
     for names, times in saved["hand_wins"]:
-        winners = tuple(rulebook(game).find(name).name for name in names)
+        # The look-up fails for a name that is not one of the game's bets.
+        winners = tuple(rulebook(game).bets[name].name for name in names)
         player_state.hand_wins[winners] = whole(times, "a count of wins", 1)
     player_state.sat_down = table_state.log.mark() - whole(saved["events"], "a count of events")
 
