@@ -121,7 +121,7 @@ def test_a_strategy_that_reads_its_net_has_no_long_run():
 
 def test_a_guard_that_hides_ruin_is_found_behind_the_scorecard():
     def guarded(player):
-        stake = 10 * 2 ** player.misses("red", up_to=5)
+        stake = 10 + player.misses("red", up_to=5)
         if player.has(stake) and player.net < 500:
             player.keep("red", stake)
 
