@@ -19,11 +19,13 @@ What the commands read:
 What the commands write:
 
 - ``output``: reports, JSON, files, pictures and the progress bar.
+- ``additions``: what ``--by-bet``, ``--days`` and ``--show`` add below a report.
 
 The commands:
 
 - ``questions``: ``simulate``, ``compare``, ``solve``, ``long-run``, ``odds`` and ``strategies``.
 - ``sweeping``: ``sweep``, whose ``--vary`` is read by ``vary``.
+- ``bankroll``: ``bankroll``.
 - ``best``: ``best``, and the advice of ``play --advise``.
 - ``logs``: ``replay`` and ``fairness``.
 - ``play``: ``play``, with ``croupier`` for what is typed, ``felt`` for the picture of the table,

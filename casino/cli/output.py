@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import click
 
 from casino._report import render, session_report
+from casino.cli.additions import Addition, ShownSession, runs_of
 from casino.cli.house import Command
 from casino.core._saving import files, workbook
 from casino.core.money import positive
@@ -22,9 +23,6 @@ _BAR = "\N{FULL BLOCK}"
 _HISTOGRAM_BARS = 12
 _LONGEST_BAR = 50
 _PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
-
-# The table of costs of each strategy in a comparison, by name. A lone strategy's key is None.
-_CostTables = dict[str | None, Any]
 
 
 def _writable(context: object, option: object, path: Path | None) -> Path | None:
@@ -113,6 +111,12 @@ class Delivery(NamedTuple):
     pace: float | None
     #: Whether to add what each bet costs.
     by_bet: bool = False
+    #: The days of a trip to add, if any.
+    days: int | None = None
+    #: The money for that trip, or ``None`` for the session's bankroll for each day.
+    trip_bankroll: str | None = None
+    #: The session to add, if any: its number, or a word that ``results.pick`` takes.
+    show: int | str | None = None
 
     def check(self, rows: int = 0) -> None:
         """Before the work starts, refuse files that could not be written after it.
@@ -133,7 +137,7 @@ class Delivery(NamedTuple):
 
     def send(self, answer: Any, *pictures: str) -> None:
         """Write the files that were asked for, and print the report."""
-        costs = _costs(answer) if self.by_bet else {}
+        additions = list(self._additions(answer))
         self.write(answer, *pictures)
 
         why_slow = getattr(answer, "why_slow", None)
@@ -142,40 +146,44 @@ class Delivery(NamedTuple):
         # A simulation's report belongs to its summary. Every other answer has its own.
         figures = answer.summary() if hasattr(answer, "summary") else answer
         if self.as_json:
-            self._print_json(figures, costs)
+            self._print_json(figures, additions)
             return
-        self._print_text(figures, costs)
+        click.echo(figures.to_text(self.pace))
         if sys.stdout.isatty() and "finals" in pictures:
             click.echo("\n" + histogram(figures))
+        for addition in additions:
+            click.echo()
+            if addition.strategy is not None:
+                click.echo(render.escape_controls(addition.strategy))
+            click.echo(str(addition.report))
 
-    def _print_json(self, figures: Any, costs: _CostTables) -> None:
+    def _additions(self, answer: Any) -> Iterator[Addition]:
+        if self.by_bet:
+            for name, table in _costs(answer).items():
+                yield Addition("by_bet", name, table)
+        if self.days is not None:
+            for name, run in runs_of(answer).items():
+                yield Addition("trip", name, run.trip(self.days, self.trip_bankroll))
+        if self.show is not None:
+            yield Addition("shown", None, ShownSession(answer, self.show))
+
+    def _print_json(self, figures: Any, additions: list[Addition]) -> None:
         data = figures.to_dict(self.pace)
-        for name, table in costs.items():
-            if name is None:
-                data["by_bet"] = table.to_dict()
+        for key, strategy, report in additions:
+            if strategy is None:
+                data[key] = report.to_dict()
             else:
-                data["strategies"][name]["by_bet"] = table.to_dict()
+                data["strategies"][strategy][key] = report.to_dict()
         print_json(data)
 
-    def _print_text(self, figures: Any, costs: _CostTables) -> None:
-        click.echo(figures.to_text(self.pace))
-        for name, table in costs.items():
-            click.echo()
-            if name is not None:
-                click.echo(render.escape_controls(name))
-            click.echo(str(table))
 
-
-def _costs(answer: Any) -> _CostTables:
-    """What each bet costs, for a solution, a simulation or a comparison."""
+def _costs(answer: Any) -> dict[str | None, Any]:
+    """What each bet costs, for a solution, a simulation or each strategy of a comparison."""
     from casino.exact import Answer
 
     if isinstance(answer, Answer):
         return {None: answer.by_bet()}
-    runs: dict[str | None, Any] = {None: answer}
-    if isinstance(answer, Mapping):
-        comparison: Any = answer
-        runs = {name: comparison[name] for name in comparison.ranking}
+    runs = runs_of(answer)
     # Each run is played again for this, so it may take as long as it did the first time.
     with progress_bar(sum(run.n for run in runs.values())) as progress:
         return {name: run.by_bet(progress=progress) for name, run in runs.items()}
@@ -232,10 +240,13 @@ def _figure_size(answer: object, picture_count: int) -> tuple[float, float]:
 
 
 @contextmanager
-def progress_bar(total: int, what: str = "Sessions") -> Iterator[Callable[[int], None] | None]:
+def progress_bar(
+    total: int | None, what: str = "Sessions"
+) -> Iterator[Callable[[int], None] | None]:
     """Give a function to call with the number just finished, or ``None`` if there is no terminal.
 
-    The bar appears only once the run has lasted ``PATIENCE`` seconds.
+    The bar appears only once the run has lasted ``PATIENCE`` seconds. If the ``total`` is not
+    known, the bar shows only that work is going on.
     """
     if not sys.stderr.isatty():
         yield None

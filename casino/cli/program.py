@@ -15,7 +15,7 @@ import click
 
 from casino import __version__
 from casino._report.render import escape_controls
-from casino.cli import best, logs, play, questions, sweeping
+from casino.cli import bankroll, best, logs, play, questions, sweeping
 from casino.core import CasinoError
 from casino.craps import rounds as classic
 
@@ -34,6 +34,7 @@ _FLAGS = {
     r"\bnewest_first=False": "--oldest-first",
     r"\bhistory\.read_counts\b": "casino fairness --form counts",
     r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
+    r"\bgive n=": "give --sessions ",
     r"\bmax_events=": "--max-events",
     r"\bsim\.simulate\b": "casino simulate",
     r"give it a Session, and use": "use",
@@ -59,7 +60,14 @@ def rounds(seed: int | None) -> None:
     classic.main(seed)
 
 
-for command in (*questions.COMMANDS, sweeping.sweep, best.best, *logs.COMMANDS, play.play):
+for command in (
+    *questions.COMMANDS,
+    sweeping.sweep,
+    bankroll.bankroll,
+    best.best,
+    *logs.COMMANDS,
+    play.play,
+):
     casino.add_command(command)
 
 

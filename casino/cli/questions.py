@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from casino.cli import catalogue, output
+from casino.cli import additions, catalogue, output
 from casino.cli.built_ins import BUILT_IN, BuiltIn
 from casino.cli.games import GAMES, GameName, House, family_of
 from casino.cli.house import game_argument, rules_options
@@ -24,6 +24,7 @@ from casino.core.options import as_data
 @game_argument
 @click.argument("strategy")
 @session_options
+@additions.show_option
 @rules_options
 def simulate(
     game: Game, strategy: str, session: Session, delivery: Delivery, **sample: Any
@@ -31,10 +32,13 @@ def simulate(
     from casino import sim
 
     delivery.check(rows=sample["n"])
+    additions.check_trip(game, session, delivery.days, delivery.trip_bankroll)
+    additions.check_show(delivery.show, sample["n"])
     chosen = catalogue.strategy(strategy, game)
+    per_session = bool(delivery.out) or delivery.show is not None
     with output.progress_bar(sample["n"]) as progress, gathering():
         results = sim.simulate(
-            game, chosen, session, per_session=bool(delivery.out), progress=progress, **sample
+            game, chosen, session, per_session=per_session, progress=progress, **sample
         )
     delivery.send(results, "finals", "paths", "survival")
 
@@ -55,6 +59,7 @@ def compare(
     if len(strategies) < 2 or has_repeats:
         raise click.UsageError("give two or more different strategies")
     delivery.check(rows=sample["n"] * len(strategies))
+    additions.check_trip(game, session, delivery.days, delivery.trip_bankroll)
     by_name = {name: catalogue.strategy(name, game) for name in strategies}
     # To see what luck the strategies shared, any figure but the net needs each session's results.
     needs_pairing = sample["by"] != "net"
@@ -68,8 +73,8 @@ def compare(
 
 
 @click.command(
-    help="Solve a session of a strategy exactly.\n\nIt takes the arguments of simulate, and has "
-    "no use for those that control the sample." + STRATEGY_HELP
+    help="Solve a session of a strategy exactly.\n\nIt takes the arguments of simulate but for "
+    "--show, and has no use for those that control the sample." + STRATEGY_HELP
 )
 @game_argument
 @click.argument("strategy")
@@ -79,6 +84,7 @@ def solve(game: Game, strategy: str, session: Session, delivery: Delivery, **sam
     from casino import exact
 
     delivery.check()
+    additions.check_trip(game, session, delivery.days, delivery.trip_bankroll)
     chosen = catalogue.strategy(strategy, game)
     with gathering():
         answer = exact.solve(game, chosen, session)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from casino.cli import output
+from casino.cli import additions, output
 from casino.cli.games import House
 from casino.cli.house import Command
 from casino.cli.output import Delivery
@@ -20,7 +20,7 @@ _STOPS = ("events", "hands", "target", "floor", "trailing")
 #: The options that describe a session.
 SETTINGS = (*_STOPS, "hours", "bankroll", "hard_floor", "finish_hand", "run_out", "max_events")
 # How long a session lasts if no option says when to stop.
-_DEFAULT_EVENTS = 200
+DEFAULT_EVENTS = 200
 #: The end of the help of each command that takes a strategy.
 STRATEGY_HELP = """
 
@@ -38,6 +38,11 @@ hard_floor_option = click.option(
     "--hard-floor", is_flag=True, help="Never stake the money below --floor."
 )
 trailing_option = click.option("--trailing", metavar="AMOUNT", help="Stop this far below the peak.")
+hours_option = click.option(
+    "--hours", metavar="N", help="In place of --events: so many hours, at --pace."
+)
+seed_option = click.option("--seed", type=click.IntRange(min=0), help="Repeats a run.")
+workers_option = click.option("--workers", type=int, help="Processes to use; -1 for one a core.")
 engine_option = click.option(
     "--engine",
     type=click.Choice(["auto", "numba", "numpy", "table"]),
@@ -52,7 +57,7 @@ _SESSION = (
         type=_COUNT,
         help="Stop after so many rolls or spins.  [default: 200, if there is no other stop]",
     ),
-    click.option("--hours", metavar="N", help="In place of --events: so many hours, at --pace."),
+    hours_option,
     click.option("--finish-hand", is_flag=True, help="Then play on to the end of the hand."),
     click.option("--hands", type=_COUNT, help="Stop after so many shooters or spins."),
     target_option,
@@ -68,23 +73,29 @@ _SESSION = (
 )
 _SAMPLE = (
     click.option("--sessions", "n", type=_COUNT, default=10_000, help="How many to simulate."),
-    click.option("--seed", type=click.IntRange(min=0), help="Repeats a run."),
-    click.option("--workers", type=int, help="Processes to use; -1 for one a core."),
+    seed_option,
+    workers_option,
     engine_option,
 )
 _REPORT = (
     output.json_option,
     output.by_bet_option,
+    additions.days_option,
+    additions.trip_bankroll_option,
     output.out_option,
     output.plot_option,
     output.pace_option,
 )
 
 
-def _events_in(hours: str, pace: float) -> int:
-    """The events in so many hours, to the nearest whole number, and at least one."""
-    events = Fraction(positive(hours, "--hours")) * Fraction(pace)
-    return max(round(events), 1)
+def events_of(events: int | None, hours: str | None, pace: float) -> int | None:
+    """The events that ``--events`` or ``--hours`` asks for. Hours give the nearest count from 1."""
+    if hours is None:
+        return events
+    if events is not None:
+        raise click.UsageError("give --hours or --events, not both")
+    in_hours = Fraction(positive(hours, "--hours")) * Fraction(pace)
+    return max(round(in_hours), 1)
 
 
 def session_of(
@@ -92,14 +103,11 @@ def session_of(
 ) -> Session:
     """The session that these flags ask for. A sweep's ``varied`` options override them."""
     typed = {name: varied.get(name, flags[name]) for name in SETTINGS}
+    pace = flags["pace"] or kind.events_per_hour
+    typed["events"] = events_of(typed["events"], typed.pop("hours"), pace)
     settings = {name: value for name, value in typed.items() if value is not None}
-    hours = settings.pop("hours", None)
-    if hours is not None:
-        if "events" in settings:
-            raise click.UsageError("give --hours or --events, not both")
-        settings["events"] = _events_in(hours, flags["pace"] or kind.events_per_hour)
     if not any(stop in settings for stop in _STOPS):
-        settings["events"] = _DEFAULT_EVENTS
+        settings["events"] = DEFAULT_EVENTS
     return Session(**settings)
 
 
@@ -138,7 +146,8 @@ def session_options(command: Command) -> Command:
     @wraps(command)
     def with_session(**options: Any) -> Any:
         session = session_of(options["game"], options)
-        delivery = Delivery(**{name: options.pop(name) for name in Delivery._fields})
+        # Only simulate has --show.
+        delivery = Delivery(**{name: options.pop(name, None) for name in Delivery._fields})
         others = {name: value for name, value in options.items() if name not in SETTINGS}
         return command(session=session, delivery=delivery, **others)
 
