@@ -1,7 +1,8 @@
 """The least bankroll that gives a strategy an acceptable risk of ruin."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ from casino.exact.states import StateSpace, checked_space
 _CHECK_EVERY = 16
 # A trial of fewer events than this says nothing about how a larger bankroll would be played.
 _TELLING_EVENTS = 50
+# A settlement or a play by the table's own code takes about as long as following this many links.
+_LINKS_IN_A_STEP = 5000
 
 
 def bankroll_needed(
@@ -56,21 +59,35 @@ def bankroll_needed(
         :func:`casino.search.bankroll_needed` then gives an estimate.
     """
     events, chance, step = checked_question(game, events, risk, unit)
-    coin = coin_of(game)
-
     freezer = StrategyFreezer(strategy)
-    trials = _Trials(game, freezer, events, chance)
     with gathering() as notices, limits.estimated_by("search.bankroll_needed"):
-        plenty = step
-        while not trials.are_enough([plenty])[0]:
-            plenty *= 2
-            with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
-                limits.check(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
-        # More money can add to the risk, by paying for bigger bets, so every amount is tried.
-        is_enough = trials.are_enough(range(0, plenty + 1, step))
-        needed = coin.money(step * int(is_enough.argmax()))
+        needed = coin_of(game).money(least_bankroll(game, freezer, events, chance, step))
     warn(game, freezer, Session(bankroll=needed, events=events), events, notices, has_guard=True)
     return needed
+
+
+def least_bankroll(
+    game: Game,
+    freezer: StrategyFreezer,
+    events: int,
+    risk: float,
+    step: int,
+    most_work: float = inf,
+) -> int:
+    """The least multiple of ``step`` chips that is enough.
+
+    :param most_work: A limit on the work of all the trials together, as a number of links.
+    :raises TooLarge: If that limit is passed, or one of the solver's own.
+    """
+    trials = _Trials(game, freezer, events, risk, most_work)
+    plenty = step
+    while not trials.are_enough([plenty])[0]:
+        plenty *= 2
+        with limits.advising(lambda: "a larger unit=, a larger risk=, or a table maximum"):
+            limits.check(plenty // step, limits.MOST_STEPS // 2, "multiples of the unit")
+    # More money can add to the risk, by paying for bigger bets, so every amount is tried.
+    is_enough = trials.are_enough(range(0, plenty + 1, step))
+    return step * int(is_enough.argmax())
 
 
 def checked_question(
@@ -90,7 +107,9 @@ def checked_question(
 class _Trials:
     """Tries bankrolls against one strategy, one number of events and one acceptable risk."""
 
-    def __init__(self, game: Game, freezer: StrategyFreezer, events: int, risk: float) -> None:
+    def __init__(
+        self, game: Game, freezer: StrategyFreezer, events: int, risk: float, most_work: float
+    ) -> None:
         self._game = game
         self._freezer = freezer
         self._events = events
@@ -98,6 +117,7 @@ class _Trials:
         self._most_risk = risk * (1 + 1e-12)
         self._cutoff = risk * 1e-16
         self._budget = limits.WorkBudget()
+        self._work_left = most_work
         # The number of positions in each of the latest trials in which the player never left.
         self._position_counts: list[int] = []
 
@@ -114,7 +134,8 @@ class _Trials:
             play = Propagator(space, starts, mass, space.stopped, self._cutoff, self._budget)
             play.lasts_all_events = self._money_changes_nothing()
             with limits.advising(lambda: f"{shorter(play, 'events', share=0.5)}, {SIMPLER}"):
-                risks = _risks(play, starts, self._events, self._most_risk)
+                risks = _risks(play, starts, self._events, self._most_risk, self._check_work)
+            self._work_left -= self._work_of(play)
 
             seen = space.chain.seen
             if not seen.ranges and not seen.unpaid:
@@ -125,6 +146,15 @@ class _Trials:
             else:
                 self._position_counts.clear()
             return risks <= self._most_risk
+
+    def _work_of(self, play: Propagator) -> int:
+        """The work of the present trial so far, as a number of links."""
+        chain = play.space.chain
+        return self._budget.spent + _LINKS_IN_A_STEP * (chain.misses + chain.plays)
+
+    def _check_work(self, play: Propagator) -> None:
+        if self._work_of(play) > self._work_left:
+            raise limits.TooLarge("it needs more work than was allowed")
 
     def _money_changes_nothing(self) -> bool:
         """Whether more money has twice in a row led to no new position, and to no leaving.
@@ -144,15 +174,24 @@ def _never_leaves(play: Propagator) -> bool:
     return bool(space.stopped_by(Stop.SHORT, ended).all())
 
 
-def _risks(play: Propagator, starts: Ints, events: int, most_risk: float) -> Floats:
+def _risks(
+    play: Propagator,
+    starts: Ints,
+    events: int,
+    most_risk: float,
+    check: Callable[[Propagator], None],
+) -> Floats:
     """The chance of ruin from each start.
 
     A single start is followed only until its chance of ruin passes ``most_risk``.
+
+    :param check: Called before each event. It may refuse the problem.
     """
     space = play.space
     # Go forwards to find the states, up to just before the last event.
     event_number = 0
     for _ in play.each_event(events, and_back=True):
+        check(play)
         event_number += 1
         if len(starts) == 1 and event_number % _CHECK_EVERY == 0:
             ended, mass = play.ended()

@@ -1,11 +1,13 @@
 """How much money any strategy needs: solved where that fits, and else simulated."""
 
 from bisect import bisect_right
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from math import ceil, floor, inf
 from typing import NamedTuple
 
-from casino import exact
+from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.ranges import Progress
 from casino._stats.estimate import chance_of
 from casino.core import CasinoError, Game, Stop
@@ -14,7 +16,7 @@ from casino.core.errors import BadValue
 from casino.core.game import coin_of, rulebook
 from casino.core.money import Amount
 from casino.core.strategy import AnyStrategy, checked, describe
-from casino.exact.bankroll import checked_question
+from casino.exact.bankroll import checked_question, least_bankroll
 from casino.search.need import Need
 from casino.search.pockets import DEEP, Sample
 from casino.sim.run import checked_sample
@@ -28,6 +30,14 @@ _MOST_SESSIONS = 20_000
 _GROWTH = 1.25
 # The ends of an interval are found to within this share, and rounded outwards.
 _TOLERANCE = 0.01
+# The solver is given this much work, which is some seconds, before a simulation takes over.
+_MOST_EXACT_WORK = 1_500_000_000
+
+_HIDES_RUIN = (
+    "{} hides ruin: she stops betting or leaves when she cannot pay her next stake. Those sessions "
+    "are counted as ruined here, by simulation, but a run of the strategy may not count them. "
+    "Guard the bet with player.can_afford(stake) in place of has, bankroll or leave."
+)
 
 
 def bankroll_needed(
@@ -79,20 +89,17 @@ def bankroll_needed(
     with gathering() as notices:
         sample = Sample(game, strategy, events, n, seed, workers, progress)
         search = _Search(game, sample, chance, step)
-        amount = None
-        interval = None
+        solved = None
         if not sample.has_outside_state:
-            amount = _solved(game, strategy, events, risk, unit)
-        is_guarded = amount is not None and search.hides_ruin(amount)
-        if amount is None or is_guarded:
+            solved = _solved(game, strategy, events, chance, step)
+        if solved is not None and search.confirms(solved):
+            amount = solved
+            interval = None
+        else:
             amount, interval = search.least_enough()
-        if is_guarded or search.hides_ruin(amount):
-            notify(
-                f"{describe(strategy)} hides ruin: she stops betting or leaves when she cannot pay "
-                "her next stake. Those sessions are counted as ruined here, by simulation, but a "
-                "run of the strategy will not count them. Guard the bet with "
-                "player.can_afford(stake) in place of has, bankroll or leave."
-            )
+            # With enough money a guard may never act, so look at the bankroll below too.
+            if search.hides_ruin(amount) or search.hides_ruin(max(amount - step, 0)):
+                notify(_HIDES_RUIN.format(describe(strategy)))
         search.warn_of_surprises(amount)
         in_full = search.in_full()
         p_left = search.p_left(amount)
@@ -114,18 +121,18 @@ def bankroll_needed(
     )
 
 
-def _solved(
-    game: Game, strategy: AnyStrategy, events: int, risk: Amount, unit: Amount | None
-) -> int | None:
-    """The exact answer in chips, or ``None`` if the solver cannot give one."""
+def _solved(game: Game, strategy: AnyStrategy, events: int, risk: float, step: int) -> int | None:
+    """The exact answer in chips, or ``None`` if the solver cannot give one soon."""
+    freezer = StrategyFreezer(strategy)
     try:
-        # The sample gives the same warnings, and says what is done about a guard.
-        with gathering():
-            amount = exact.bankroll_needed(game, strategy, events, risk, unit)
-    except CasinoError:
+        amount = least_bankroll(game, freezer, events, risk, step, _MOST_EXACT_WORK)
+    except Exception:
         # If the fault is the strategy's own, the simulation will meet it too.
         return None
-    return coin_of(game).chips(amount, "bankroll")
+    notify_all(freezer.warnings_after_trials())
+    if freezer.outside.changed():
+        return None
+    return amount
 
 
 def _least_sessions(risk: float) -> int:
@@ -157,6 +164,8 @@ class _Search:
         self._cheapest = rulebook(game).cheapest
         self._sample = sample
         self._step = step
+        # A strategy may sit out with little money. That is safe, but is not what was asked.
+        _, self._least_to_bet = self._climb(0, sample.bets_from, tolerance=0)
 
         n = sample.n
         counts = range(n + 1)
@@ -172,37 +181,66 @@ class _Search:
                 f"give n={_least_sessions(risk)} or more"
             )
 
+    def confirms(self, solved: int) -> bool:
+        """Whether the solver's answer stands. It is too low if the player idles to avoid ruin."""
+        if self._least_to_bet is None:
+            return True
+        if solved < self._least_to_bet:
+            return False
+        for session, _ in self._sample.against_deep(solved):
+            # The solver counts no ruin behind a guard, nor after the player has left.
+            if session.is_hidden or (session.is_ruined and session.stop is Stop.LEFT):
+                return False
+        return True
+
     def least_enough(self) -> tuple[int, tuple[Decimal, Decimal]]:
         """The least bankroll that is enough, with its 95% interval."""
         if self._too_few:
             raise BadValue(f"this bankroll must be simulated, and {self._too_few}")
-        if all(session.outlay == 0 and session.same_from < inf for session in self._sample.deep):
+        if self._least_to_bet is None:
             # A player who only watches needs nothing.
             return 0, (self._money(0), self._money(0))
 
-        too_little, maybe = self._climb(0, self._possibly, _TOLERANCE)
-        _, amount = self._climb(too_little, self._probably, tolerance=0)
-        if maybe == inf or amount == inf:
+        too_little, _ = self._bracket(self._least_to_bet - self._step, self._possibly, _TOLERANCE)
+        low = too_little + self._step
+        too_little, amount = self._bracket(too_little, self._probably, tolerance=0)
+        if amount is None:
             raise CasinoError(self._why_none_is_enough(too_little))
-        _, plenty = self._climb(int(amount) - self._step, self._surely, _TOLERANCE)
-        return int(amount), (self._money(too_little + self._step), self._money(plenty))
+        _, high = self._bracket(too_little, self._surely, _TOLERANCE)
+        return amount, (self._money(low), self._money(high or inf))
 
-    def _climb(self, too_little: int, most_ruined: int, tolerance: float) -> tuple[int, float]:
-        """Find a bankroll that is too little, and one just above it that is enough.
+    def _bracket(
+        self, too_little: int, most_ruined: int, tolerance: float
+    ) -> tuple[int, int | None]:
+        """A bankroll that is too little, and one just above it that is enough, if any is.
+
+        :param too_little: Where to start.
+        :param tolerance: How far apart the two may be, as a share.
+        """
+        may_be_enough = partial(self._sample.may_be_enough, most_ruined=most_ruined)
+        is_enough = partial(self._sample.is_enough, most_ruined=most_ruined)
+        too_little, enough = self._climb(too_little, may_be_enough, tolerance)
+        if enough is None or is_enough(enough):
+            return too_little, enough
+        return self._climb(enough, is_enough, tolerance)
+
+    def _climb(
+        self, too_little: int, is_enough: Callable[[int], bool], tolerance: float
+    ) -> tuple[int, int | None]:
+        """Like :meth:`_bracket`, by one test of a bankroll.
 
         More money can add to the risk, by paying for bigger bets, so the search goes up from below.
-        The second bankroll is ``inf`` if none is enough.
         """
         step = self._step
         enough = too_little + step
-        while not self._sample.is_enough(enough, most_ruined):
+        while not is_enough(enough):
             too_little = enough
             enough = self._round_up(enough * _GROWTH)
             if enough >= DEEP:
-                return too_little, inf
+                return too_little, None
         while enough - too_little > max(step, tolerance * enough):
             middle = (too_little + enough) // (2 * step) * step
-            if self._sample.is_enough(middle, most_ruined):
+            if is_enough(middle):
                 enough = middle
             else:
                 too_little = middle
@@ -211,12 +249,11 @@ class _Search:
     def _why_none_is_enough(self, largest: int) -> str:
         played = [session for session, _ in self._sample.against_deep(largest)]
         ruined = sum(session.is_ruined for session in played)
-        message = (
+        return (
             f"no bankroll is enough: with as much as {self._money(largest):,f}, she is ruined in "
             f"{ruined:,} of {len(played):,} sessions. Try fewer events, a larger risk, or a cap on "
             "the stake"
         )
-        return message
 
     def in_full(self) -> _InFull:
         """The quantile of the outlay with deep pockets, if that says anything of real pockets."""
@@ -239,7 +276,12 @@ class _Search:
         """Whether a session that needs at most ``outlay`` plays otherwise when it has only that."""
         # A little is added, for a player who will not stake the very last chip.
         bankroll = self._round_up(outlay + self._cheapest)
-        for real, deep in self._sample.against_deep(bankroll):
+        try:
+            pairs = self._sample.against_deep(bankroll)
+        except Exception:
+            # The answer did not need this bankroll, so an error here must not lose it.
+            return True
+        for real, deep in pairs:
             is_same = (real.outlay, real.wagered, real.stop) == (
                 deep.outlay,
                 deep.wagered,
@@ -261,21 +303,24 @@ class _Search:
 
     def warn_of_surprises(self, amount: int) -> None:
         """Warn if ``amount`` is enough for a reason that the user may not expect."""
-        pairs = self._sample.against_deep(amount)
+        played = [real for real, _ in self._sample.against_deep(amount)]
         shown = f"{self._money(amount):,f}"
-        if any(deep.wagered for _, deep in pairs) and not any(real.wagered for real, _ in pairs):
+        if not any(session.outlay for session in played):
+            notify(f"{shown} is enough only because she makes no bet with it.")
+            return
+        if amount == self._least_to_bet and self.p_left(amount):
             notify(
-                f"{shown} is enough only because she makes no bet with so little. "
-                "Simulate the bankroll that the strategy was written for."
+                f"{shown} is only the least with which she bets. She leaves before she is ruined."
             )
-        for more in 3 * amount // 2, 2 * amount:
-            more = self._round_up(more)
-            if amount and not self._too_few and not self._sample.is_enough(more, self._possibly):
-                notify(
-                    f"More money is not always safer for this strategy: {shown} is enough, "
-                    f"but {self._money(more):,f} is not."
-                )
-                return
+        if self._too_few:
+            return
+        try:
+            is_safe_with_more = self._sample.is_enough(2 * amount, self._possibly)
+        except Exception as error:
+            notify(f"With twice {shown}, the strategy fails: {error}")
+            return
+        if not is_safe_with_more:
+            notify(f"More money is not always safer: {shown} is enough, but twice that is not.")
 
     def _round_up(self, chips: float) -> int:
         return ceil(chips / self._step) * self._step

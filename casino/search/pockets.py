@@ -1,13 +1,13 @@
 """Playing one sample of sessions from many bankrolls.
 
 Every session is first played with **deep pockets**: far more money than any stake. That shows how
-much money the session asks for. Unless the strategy looks at its money, it plays the same way from
+much money the session asks for. Unless the strategy counts its money, it plays the same way from
 any bankroll that has that much. So a **trial** of a bankroll needs to play only the other sessions.
 
 All the amounts here are in chips.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import inf
 from typing import NamedTuple
@@ -34,6 +34,8 @@ DEEP = 10**12
 # Sessions are played this many at a time: in this process, and by a worker.
 _LOCAL_BATCH = 16
 _WORKER_BATCH = 128
+# A session is likely to be ruined if its outlay is at least this share of the bankroll.
+_NEARLY = 0.9
 
 
 class Played(NamedTuple):
@@ -61,6 +63,12 @@ class _Pockets(PlayerState):
     #: The lowest that the cash would be, had the player paid each amount that was asked about.
     lowest_asked: float = inf
     was_short: bool = False
+    #: Whether the player has ever read the exact cash.
+    counted_cash: bool = False
+
+    def count_cash(self) -> int:
+        self.counted_cash = True
+        return super().count_cash()
 
     def covers(self, chips: int) -> bool:
         self.note_cash()
@@ -96,19 +104,19 @@ class _Sessions(NamedTuple):
             with note_session_on_error(self.seed, lambda: number):
                 run.play_on()
         except Exception as error:
-            # A strategy need not be written for deep pockets. It may ask for more than the maximum.
-            if bankroll != DEEP and not _is_share_too_small(error, pockets):
+            if not _may_be_due_to_the_bankroll(error, pockets, bankroll):
+                error.add_note(f"The bankroll was {coin_of(self.game).money(bankroll):f}.")
                 raise
             return Played(inf, inf, pockets.wagered, None, is_ruined=True, error=str(error))
 
         pockets.note_cash()
         outlay = inf if pockets.was_short else bankroll - pockets.lowest_cash
         same_from = inf
-        if not pockets.looked_at_money:
+        if not pockets.counted_cash:
             same_from = max(outlay, bankroll - pockets.lowest_asked) + run.stops.broke
-        is_ruined = run.stop in RUIN or run.equity < run.stops.broke
-        is_hidden = not is_ruined and self._hides_ruin(freezer, run, number)
-        is_ruined = is_ruined or is_hidden
+        is_plain_ruin = run.stop in RUIN or run.equity < run.stops.broke
+        is_hidden = not is_plain_ruin and self._hides_ruin(freezer, run, number)
+        is_ruined = is_plain_ruin or is_hidden
         return Played(outlay, same_from, pockets.wagered, run.stop, is_ruined, is_hidden)
 
     def _start(
@@ -137,9 +145,13 @@ class _Sessions(NamedTuple):
         return guards.lacked_the_money(freezer, again)
 
 
-def _is_share_too_small(error: Exception, pockets: _Pockets) -> bool:
-    """Whether a strategy that reads its money has offered a stake below the table's minimum."""
-    if not isinstance(error, BetRefused) or not pockets.looked_at_money:
+def _may_be_due_to_the_bankroll(error: Exception, pockets: _Pockets, bankroll: int) -> bool:
+    """Whether a strategy's error may show only that it was not written for this much money."""
+    if bankroll == DEEP:
+        # A share of deep pockets passes the table's maximum, and so does a long progression.
+        return pockets.looked_at_money or pockets.wagered > 0
+    # A share of a small bankroll is below the table's minimum.
+    if not isinstance(error, BetRefused) or not pockets.counted_cash:
         return False
     if error.reason is Reason.BAD_AMOUNT:
         # A share of very little money is rounded to nothing.
@@ -167,7 +179,8 @@ class Sample:
         self._sessions = _Sessions(game, strategy, events, seed)
         self._progress = progress
         self._pool = None
-        self._trials: dict[int, list[Played]] = {}
+        # For each bankroll that has been tried, the sessions played so far, by their numbers.
+        self._trials: dict[int, dict[int, Played]] = {}
 
         pool = worker_pool(workers)
         outside = StrategyFreezer(strategy).outside
@@ -185,37 +198,54 @@ class Sample:
 
     def is_enough(self, bankroll: int, most_ruined: int) -> bool:
         """Whether no more than this many of the sessions are ruined from a bankroll."""
+        return self._passes(bankroll, self._in_doubt(bankroll), most_ruined)
 
-        def has_failed(played: list[Played]) -> bool:
-            return sum(session.is_ruined for session in played) > most_ruined
+    def may_be_enough(self, bankroll: int, most_ruined: int) -> bool:
+        """Like :meth:`is_enough`, but quicker, and sure only if the answer is no.
 
-        return not has_failed(self._trial(bankroll, until=has_failed))
+        It plays only the sessions whose outlay with deep pockets was nearly the bankroll, or more.
+        """
+        likeliest = [
+            number
+            for number in self._in_doubt(bankroll)
+            if self.deep[number].outlay >= _NEARLY * bankroll
+        ]
+        return self._passes(bankroll, likeliest, most_ruined)
+
+    def bets_from(self, bankroll: int) -> bool:
+        """Whether the player makes a bet from this bankroll, or tries to, in a few sessions."""
+        return any(played.outlay for played in self._play(bankroll, self._order[:_LOCAL_BATCH]))
 
     def against_deep(self, bankroll: int) -> list[tuple[Played, Played]]:
         """For every session, how it goes from this bankroll, and how it goes with deep pockets."""
-        played = self._trial(bankroll, until=lambda _: False)
-        again = dict(zip(self._in_doubt(bankroll), played, strict=True))
-        return [(again.get(number, deep), deep) for number, deep in enumerate(self.deep)]
+        self.is_enough(bankroll, most_ruined=self.n)
+        trial = self._trials[bankroll]
+        return [(trial.get(number, deep), deep) for number, deep in enumerate(self.deep)]
 
     def _in_doubt(self, bankroll: int) -> list[int]:
         """The sessions that may go differently from this bankroll than with deep pockets."""
         return [number for number in self._order if bankroll < self.deep[number].same_from]
 
-    def _trial(self, bankroll: int, until: Callable[[list[Played]], bool]) -> list[Played]:
-        """Play the sessions that are in doubt, going on from any earlier trial of this bankroll."""
-        played = self._trials.setdefault(bankroll, [])
-        numbers = self._in_doubt(bankroll)
+    def _passes(self, bankroll: int, numbers: list[int], most_ruined: int) -> bool:
+        """Play these sessions until too many are ruined, going on from any earlier trial."""
+        trial = self._trials.setdefault(bankroll, {})
         at_once = _LOCAL_BATCH
         if self._pool is not None:
             at_once = _WORKER_BATCH * self._pool.count
-        while len(played) < len(numbers) and not until(played):
-            played += self._play(bankroll, numbers[len(played) : len(played) + at_once])
-        return played
+        ruined = sum(trial[number].is_ruined for number in numbers if number in trial)
+        unplayed = [number for number in numbers if number not in trial]
+        for batch in _batches(unplayed, at_once):
+            if ruined > most_ruined:
+                break
+            for number, played in zip(batch, self._play(bankroll, batch), strict=True):
+                trial[number] = played
+                ruined += played.is_ruined
+        return ruined <= most_ruined
 
     def _play(self, bankroll: int, numbers: Sequence[int]) -> Iterator[Played]:
         work = partial(self._sessions.play, bankroll)
         size = _LOCAL_BATCH if self._pool is None else _WORKER_BATCH
-        batches = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+        batches = _batches(numbers, size)
         results: Iterator[tuple[list[Played], list[str]]] = map(work, batches)
         if self._pool is not None:
             results = self._pool.share(work, zip(batches, strict=True))
@@ -224,3 +254,7 @@ class Sample:
             if self._progress is not None:
                 self._progress(len(played))
             yield from played
+
+
+def _batches(numbers: Sequence[int], size: int) -> list[Sequence[int]]:
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
