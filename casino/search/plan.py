@@ -152,9 +152,9 @@ class Plan:
         :param path: The file, which is replaced if it exists.
         :raises CasinoError: If it cannot be written.
         """
-        columns = self.columns()
-        columns["bet"] = np.array([files.text_cell(bet) for bet in columns["bet"]])
-        rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+        columns = {name: column.tolist() for name, column in self.columns().items()}
+        columns["bet"] = [files.text_cell(bet) for bet in columns["bet"]]
+        rows = zip(*columns.values(), strict=True)
         with files.writing_csv(path) as table:
             table.writerow(columns)
             table.writerows(rows)
