@@ -18,7 +18,7 @@ from casino.core.money import Amount
 from casino.core.strategy import AnyStrategy, checked, describe
 from casino.exact.bankroll import checked_question, least_bankroll
 from casino.search.need import Need
-from casino.search.pockets import DEEP, Sample
+from casino.search.pockets import DEEP, Played, Sample
 from casino.sim.run import checked_sample
 
 # A sample can measure a risk if this many of its sessions are expected on each side of it.
@@ -148,6 +148,17 @@ def _default_sessions(risk: float) -> int:
     return min(max(_USUAL_SESSIONS, 2 * least), _MOST_SESSIONS)
 
 
+def _refusals(played: list[Played]) -> str | None:
+    """A sentence about the sessions that ended at one of the table's limits, if any did."""
+    errors = [session.error for session in played if session.error]
+    if not errors:
+        return None
+    return (
+        f"The table refused her stake in {len(errors):,} of {len(played):,} sessions, which counts "
+        f"as ruin ({errors[0]}). Keep the stake within player.limits."
+    )
+
+
 class _InFull(NamedTuple):
     """The bankroll that pays for every bet, or the reason that there is no such figure."""
 
@@ -249,10 +260,10 @@ class _Search:
     def _why_none_is_enough(self, largest: int) -> str:
         played = [session for session, _ in self._sample.against_deep(largest)]
         ruined = sum(session.is_ruined for session in played)
+        advice = _refusals(played) or "Try fewer events, a larger risk, or a cap on the stake."
         return (
             f"no bankroll is enough: with as much as {self._money(largest):,f}, she is ruined in "
-            f"{ruined:,} of {len(played):,} sessions. Try fewer events, a larger risk, or a cap on "
-            "the stake"
+            f"{ruined:,} of {len(played):,} sessions. {advice}"
         )
 
     def in_full(self) -> _InFull:
@@ -305,6 +316,9 @@ class _Search:
         """Warn if ``amount`` is enough for a reason that the user may not expect."""
         played = [real for real, _ in self._sample.against_deep(amount)]
         shown = f"{self._money(amount):,f}"
+        refusals = _refusals(played)
+        if refusals:
+            notify(refusals)
         if not any(session.outlay for session in played):
             notify(f"{shown} is enough only because she makes no bet with it.")
             return

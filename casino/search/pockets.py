@@ -150,9 +150,14 @@ def _may_be_due_to_the_bankroll(error: Exception, pockets: _Pockets, bankroll: i
     if bankroll == DEEP:
         # A share of deep pockets passes the table's maximum, and so does a long progression.
         return pockets.looked_at_money or pockets.wagered > 0
-    # A share of a small bankroll is below the table's minimum.
-    if not isinstance(error, BetRefused) or not pockets.counted_cash:
+    if not isinstance(error, BetRefused):
         return False
+    if error.reason is Reason.ABOVE_MAXIMUM:
+        # With enough money, a progression lasts until the table will not take its next stake.
+        return pockets.wagered > 0 or pockets.counted_cash
+    if not pockets.counted_cash:
+        return False
+    # A share of a small bankroll is below the table's minimum.
     if error.reason is Reason.BAD_AMOUNT:
         # A share of very little money is rounded to nothing.
         return pockets.cash < 100 * rulebook(pockets.table_state.game).cheapest

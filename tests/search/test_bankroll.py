@@ -249,3 +249,13 @@ def test_a_strategy_on_the_scorecard_needs_what_its_twin_does():
     need = needed(on_the_card, 6, 0.1)
     twin = needed(Martingale("red", 10), 6, 0.1)
     assert (need.amount, need.is_exact, need.in_full) == (twin.amount, True, twin.in_full)
+
+
+def test_a_stake_past_the_maximum_is_ruin():
+    # The fourth stake, of 80, is called for after three losses: 15% of the sessions.
+    capped = roulette.Game(minimum=10, maximum=50, chip=1)
+    doubler = Doubler(lambda player, stake: True)
+    with pytest.warns(RuntimeWarning, match="table refused her stake"):
+        assert needed(doubler, 4, 0.2, capped, n=500).amount == 70
+    with pytest.raises(CasinoError, match=r"no bankroll is enough.*limited to 50"):
+        needed(doubler, 4, 0.05, capped)
