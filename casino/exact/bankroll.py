@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from casino._engine.chain.arrays import Ints
 from casino._engine.memory.freezer import StrategyFreezer
+from casino._engine.scorekeeper import restarting
 from casino._stats.absorbing import Floats
 from casino.core import Game, Session, Stop
 from casino.core._notices import gathering
@@ -129,12 +130,10 @@ class _Trials:
             limits.advising(lambda: SIMPLER),
             checked_space(self._game, self._freezer, session) as space,
         ):
-            starts = space.first_states(bankrolls)
-            mass = np.ones(len(starts))
-            play = Propagator(space, starts, mass, space.stopped, self._cutoff, self._budget)
-            play.lasts_all_events = self._money_changes_nothing()
-            with limits.advising(lambda: f"{shorter(play, 'events', share=0.5)}, {SIMPLER}"):
-                risks = _risks(play, starts, self._events, self._most_risk, self._check_work)
+            if len(bankrolls) > 1:
+                # The starts differ, so the player's net does not follow from the equity.
+                space.chain.probe.bankroll = None
+            play, risks = restarting(lambda: self._play(space, bankrolls))
             self._work_left -= self._work_of(play)
 
             seen = space.chain.seen
@@ -146,6 +145,15 @@ class _Trials:
             else:
                 self._position_counts.clear()
             return risks <= self._most_risk
+
+    def _play(self, space: StateSpace, bankrolls: Sequence[int]) -> tuple[Propagator, Floats]:
+        """Follow the sessions from these bankrolls, and find the chance of ruin from each."""
+        starts = space.first_states(bankrolls)
+        mass = np.ones(len(starts))
+        play = Propagator(space, starts, mass, space.stopped, self._cutoff, self._budget)
+        play.lasts_all_events = self._money_changes_nothing()
+        with limits.advising(lambda: f"{shorter(play, 'events', share=0.5)}, {SIMPLER}"):
+            return play, _risks(play, starts, self._events, self._most_risk, self._check_work)
 
     def _work_of(self, play: Propagator) -> int:
         """The work of the present trial so far, as a number of links."""

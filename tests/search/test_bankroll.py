@@ -259,3 +259,15 @@ def test_a_stake_past_the_maximum_is_ruin():
         assert needed(doubler, 4, 0.2, capped, n=500).amount == 70
     with pytest.raises(CasinoError, match=r"no bankroll is enough.*limited to 50"):
         needed(doubler, 4, 0.05, capped)
+
+
+def test_a_net_is_measured_from_each_bankroll_that_is_tried():
+    def presses_when_ahead(player):
+        player.keep("red", 30 if player.net > 0 else 10)
+
+    def p_ruin(bankroll):
+        return exact.solve(WHEEL, presses_when_ahead, Session(bankroll=bankroll, events=8)).p_ruin
+
+    need = needed(presses_when_ahead, 8)
+    assert need.is_exact
+    assert p_ruin(need.amount) <= 0.05 < p_ruin(need.amount - 10)
