@@ -124,6 +124,13 @@ def differences(before: Snapshot, after: Snapshot) -> Iterator[str]:
         yield f"{path}: {_shortened(old)} -> {_shortened(new)}"
 
 
+def values_unlike(start: Snapshot, now: Snapshot) -> Iterator[str]:
+    """A line for each attribute that is not as it was at the start: ``self.hits = 2``."""
+    for path, text in now.items():
+        if start.get(path, text) != text:
+            yield f"{path} = {_shortened(_tidy(text))}"
+
+
 def _first_difference(old: str, new: str) -> int:
     """The index at which two different texts part."""
     return largest(lambda length: old[:length] == new[:length], min(len(old), len(new)))

@@ -7,7 +7,7 @@ from casino._report.render import escape_controls
 from casino.core import Report
 from casino.core._dealer.layout import Layout
 from casino.core.game import coin_of
-from casino.sim._attributes import AttributeReader, Snapshot, differences
+from casino.sim._attributes import AttributeReader, Snapshot, differences, values_unlike
 from casino.sim._narrator import NarratedPlayer, Narrator
 
 #: Of a longer session, half this many events are told from the start, and half from the end.
@@ -34,7 +34,8 @@ class Explainer:
         self._players_own_names = set(vars(session_run.player))
         self._reader = AttributeReader(self._player_state.strategy)
         self._attributes = self._snapshot()
-        self._lines: list[str] = []
+        self._attributes_at_start = self._attributes
+        self._lines = [f"Starting equity: {self._show(session_run.equity)}"]
         self._layout_shown = ""
         self._has_told_stop = False
         # What was up just before the stop, if the stop has only now come.
@@ -73,6 +74,7 @@ class Explainer:
     def _tell_event(self, report: Report) -> bool:
         """Play one event. Returns whether it went as its report says."""
         equity_before = self._run.equity
+        is_new_shooter = self._game.has_shooter and self._run.table_state.hand_ended
         if not self._play_one() or self._player_state.settlements() != report.settlements:
             return False
         (step,) = self._trace
@@ -83,6 +85,11 @@ class Explainer:
             heading += " (run-out)"
         else:
             lines += self._play_lines()
+            if is_new_shooter:
+                heading += " (new shooter)"
+                # A count that was not reset makes no change, so it would not show otherwise.
+                kept = values_unlike(self._attributes_at_start, self._attributes)
+                lines += [f"starts the hand with {each}" for each in kept]
         lines += self._layout_lines(report, step.layout)
         lines.append(f"comes {self._game.announce(report.before, report.event)}")
         for settlement in report.settlements:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from decimal import Decimal
 from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -10,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from casino._engine.session_run import SessionRun
-from casino.core import Game, Player, Session
+from casino.core import Game, Player, RandomEvent, Session
 from casino.core._dealer.layout import worth
 from casino.core._dealer.state import PlayerState
 from casino.core.game import coin_of
+from casino.sim.replaying import events_as_shown
 
 #: A study holds at most this many events and notes together.
 MOST_ROWS = 2_000_000
@@ -69,16 +71,18 @@ class NotingPlayer(Player):
     def note(self, label: str, value: object = None) -> None:
         super().note(label, value)
         next_event = self._table_state.number + 1
-        self.__notes.append(NoteRow(self.__session, next_event, str(label), _as_it_is_now(value)))
+        kept = _as_it_is_now(value, self)
+        self.__notes.append(NoteRow(self.__session, next_event, str(label), kept))
 
 
-def _as_it_is_now(value: object) -> object:
+def _as_it_is_now(value: object, player: Player) -> object:
     """A copy that later changes to the value cannot reach."""
-    if isinstance(value, Player):
-        # A copy would hold every note so far.
-        return repr(value)
+    if value is None or type(value) in (bool, int, float, str, Decimal):
+        return value
+    # A copy of the player would hold every earlier note, so her repr stands in for her.
+    stand_ins = {id(player): repr(player)}
     try:
-        return deepcopy(value)
+        return deepcopy(value, stand_ins)
     except Exception:
         # A note never changes play, whatever it holds.
         return repr(value)
@@ -94,7 +98,9 @@ class Recorder:
         self.is_full = False
         #: For each hand, whether it was played to its end.
         self.hand_ended: list[bool] = []
-        self._events: list[EventRow] = []
+        self._room = MOST_ROWS
+        # Each session's events are kept as columns, which take far less memory than rows.
+        self._events: list[dict[str, NDArray[Any]]] = []
         self._hands: list[HandRow] = []
         self._sessions: list[SessionRow] = []
         self._notes: list[NoteRow] = []
@@ -104,11 +110,17 @@ class Recorder:
         """How many sessions have been kept."""
         return len(self._sessions)
 
-    def play(self, session_run: SessionRun) -> None:
-        """Play the next session. If it does not fit, keep none of it, and set :attr:`is_full`."""
+    def play(self, session_run: SessionRun, least_events: int) -> None:
+        """Play the next session. If it does not fit, keep none of it, and set :attr:`is_full`.
+
+        :param least_events: How long the session is known to be, at the least.
+        """
+        if least_events > self._room:
+            self.is_full = True
+            return
         session = self.session_count
-        room = MOST_ROWS - len(self._events) - len(self._notes)
         events: list[EventRow] = []
+        came: list[RandomEvent] = []
         notes: list[NoteRow] = []
         session_run.player = NotingPlayer(session_run.player_state, session, notes)
         session_run.trace = []
@@ -121,6 +133,7 @@ class Recorder:
         hand = 1
         while session_run.play_on(1):
             _, layout, event = session_run.trace.pop()
+            came.append(event)
             stakes = [wager.stake for wager in layout.values()]
             largest_stake = max([largest_stake, *stakes])
             lowest_cash = min(lowest_cash, equity - worth(layout), session_run.player_state.cash)
@@ -130,7 +143,7 @@ class Recorder:
             events.append(EventRow(session, number, hand, event.name, sum(stakes), net, equity))
             if table_state.hand_ended:
                 hand += 1
-            if len(events) + len(notes) > room:
+            if len(events) + len(notes) > self._room:
                 self.is_full = True
                 return
 
@@ -143,12 +156,21 @@ class Recorder:
         self._sessions.append(
             SessionRow(session, _longest_losing(events), largest_stake, outlay, idle)
         )
-        self._events += events
+        columns = self._columns(EventRow._fields, events)
+        shown = events_as_shown(session_run)
+        if shown:
+            # Name the events as the session's replay does.
+            columns["name"][:] = [shown[event].name for event in came]
+        self._events.append(columns)
         self._notes += notes
+        self._room -= len(events) + len(notes)
 
     def events(self) -> dict[str, NDArray[Any]]:
         """The columns of the events."""
-        return self._columns(EventRow._fields, self._events)
+        return {
+            name: np.concatenate([columns[name] for columns in self._events])
+            for name in EventRow._fields
+        }
 
     def hands(self) -> dict[str, NDArray[Any]]:
         """The columns of the hands."""

@@ -10,7 +10,16 @@ from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun
 from casino._engine.stream import sessions
-from casino.core import CasinoError, Game, Report, Session, Stop, Table, default_if_unset
+from casino.core import (
+    CasinoError,
+    Game,
+    RandomEvent,
+    Report,
+    Session,
+    Stop,
+    Table,
+    default_if_unset,
+)
 from casino.core._notices import gathering, notify_all
 from casino.core.game import events_that_matter
 from casino.core.money import whole
@@ -137,8 +146,10 @@ def play_again(
 
     assert session_run.stop is not None
     final = session_run.player.equity
-    if not session_run.player_state.saw_event:
-        reports = _with_lower_face_first(game, reports, session_run)
+    shown = events_as_shown(session_run)
+    if shown and reports:
+        reports = tuple(attrs.evolve(report, event=shown[report.event]) for report in reports)
+        session_run.table_state.event = reports[-1].event
     origin = Origin(freezer.fresh(), session, seed, k)
     table = session_run.table()
     replayed = Replay(reports, table, session_run.events, session_run.stop, final, origin=origin)
@@ -169,18 +180,16 @@ def _start(game: Game, freezer: StrategyFreezer, session: Session, seed: int, k:
     return next(session_runs(game, freezer, session, seed, range(k, k + 1)))
 
 
-def _with_lower_face_first(
-    game: Game, reports: tuple[Report, ...], session_run: SessionRun
-) -> tuple[Report, ...]:
-    """Write each event as the game lists it, so that a throw of 4-3 reads 3-4.
+def events_as_shown(session_run: SessionRun) -> dict[RandomEvent, RandomEvent]:
+    """How to write a finished session's events, so that a throw of 4-3 reads 3-4.
 
     Replays that users have published read this way. The change is safe only if the strategy never
     looked at an event, and the game has no code of the user's that could tell the orders apart.
+    Otherwise the mapping is empty.
     """
+    game = session_run.table_state.game
     # Both orders of a throw are equal as keys, so a look-up finds the order that is listed.
     as_listed = {event: event for event in game.events}
-    if len(events_that_matter(game)) != len(as_listed):
-        return reports
-    reports = tuple(attrs.evolve(report, event=as_listed[report.event]) for report in reports)
-    session_run.table_state.event = reports[-1].event if reports else None
-    return reports
+    if session_run.player_state.saw_event or len(events_that_matter(game)) != len(as_listed):
+        return {}
+    return as_listed

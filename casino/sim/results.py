@@ -307,10 +307,11 @@ class Results(Printable):
         recorder = _recording.Recorder(self.game, self.session)
         runs = session_runs(self.game, freezer, self.session, self.seed, range(count))
         for k, session_run in enumerate(runs):
-            recorder.play(session_run)
+            kept_figures = self._figures_of(k)
+            known_length = kept_figures[-1] if kept_figures else 0
+            recorder.play(session_run, known_length)
             if recorder.is_full:
                 break
-            kept_figures = self._figures_of(k)
             if kept_figures and session_run.figures() != kept_figures:
                 raise unrepeatable(freezer)
         where = freezer.outside.changed()

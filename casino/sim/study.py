@@ -125,7 +125,7 @@ class Study(Printable):
             "idle": f"Idle {noun}s",
         }
         ranks = _ranks((50, 95, 100), self.n).values()
-        rows = [["In a session", "Median", "95%", "Most", "Most in session"]]
+        rows = [["In a session", "Median", "95%", "Most", "Session with most"]]
         for name, title in titles.items():
             column = self.sessions[name]
             ordered = np.sort(column)
@@ -139,7 +139,7 @@ class Study(Printable):
             sessions_of.setdefault(label, []).append(session)
         labels = sorted(sessions_of, key=lambda label: len(sessions_of[label]), reverse=True)
 
-        rows = [["Note", "Times", "Per session", "Sessions with it", "First in session"]]
+        rows = [["Note", "Times", "Per session", "Sessions with it", "First session"]]
         for label in labels[:_MOST_LABELS]:
             sessions = sessions_of[label]
             times = len(sessions)
