@@ -76,30 +76,31 @@ class Observed(NamedTuple):
     reads_settlements: bool
     #: Whether it has asked what the last event was.
     reads_events: bool
-    #: Which of ``net``, ``hand_net`` and ``behind`` it has read.
-    amounts: Collection[str] = ()
-    #: The ``hits``, ``misses`` and ``streak`` that it has asked for.
-    counts: Collection[Count] = ()
+    #: All that it has asked of the scorecard.
+    scorecard: Collection[Count]
 
 
 def likeliest(game: Game, observed: Observed) -> str:
     """The likeliest cause of a fast engine's misses."""
     has_many_memories = observed.memories > _MANY_MEMORIES
+    counts = [count for count in observed.scorecard if count.name is not None]
+    amounts = {count.member for count in observed.scorecard if count.name is None}
+
     if observed.reads_bankroll:
         if has_many_memories:
             return f"{_BANKROLL} {_IF_IT_STORES_MONEY}"
         return _BANKROLL
-    for count in observed.counts:
+    for count in counts:
         if count.up_to is None:
             return _UNCAPPED.format(count)
-    if observed.amounts:
-        reason = _AMOUNT.format(" and player.".join(sorted(observed.amounts)))
+    if amounts:
+        reason = _AMOUNT.format(" and player.".join(sorted(amounts)))
         if has_many_memories:
             return f"{reason} Also, {_MEMORY}"
         return reason
     if has_many_memories:
         return " ".join([_MEMORY, *_hints_for_memory(game, observed)])
-    if len(observed.counts) > 1:
+    if len(counts) > 1:
         return _COUNTS
     return _LAYOUT
 

@@ -16,6 +16,7 @@ from casino._engine.switching import TreeForecast, table_is_quicker
 from casino._engine.table import TableEngine
 from casino._stats.aggregate import Batch
 from casino._stats.trace import Step
+from casino.core._dealer import scorecard
 
 # What learning costs. The unit is the time of one event at the table.
 _MOVE_COST = 7
@@ -111,11 +112,17 @@ class ChainEngine:
             return slow_reasons.NO_TREE
         memories = {position.memory for position in self.chain.positions}
         probe = self.chain.probe
+        asked = list(probe.scorekeeper.counts)
+        # The probe gets the net from the exact cash, though the strategy has not read that itself.
+        reads_net = scorecard.Member.NET in probe.uncapped
+        if reads_net:
+            asked.append(scorecard.NET)
         observed = slow_reasons.Observed(
             memories=len(memories),
-            reads_bankroll=probe.read_exact_cash,
+            reads_bankroll=probe.read_exact_cash and not reads_net,
             reads_settlements=probe.saw_settlements,
             reads_events=probe.saw_event or bool(probe.asked_about),
+            scorecard=asked,
         )
         return slow_reasons.likeliest(self.job.game, observed)
 

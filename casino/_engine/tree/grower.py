@@ -15,12 +15,13 @@ from casino._engine.compiled import compiled, require_numba
 from casino._engine.memory.freezer import Memory, StrategyFreezer
 from casino._engine.memory.problems import NeedsTable
 from casino._engine.probe import Probe, attribute_added_to, should_repeat_play
+from casino._engine.scorekeeper import NewCount, restarting
 from casino._engine.stake_ranges import StakeRanges
 from casino._engine.stream import Columns, Stream
 from casino._engine.tree import cells
 from casino._engine.tree.cells import CellArray
 from casino._engine.tree.counts import Counts
-from casino._engine.tree.play import Inconsistent, NewCount, OffTheTree, Play
+from casino._engine.tree.play import Inconsistent, OffTheTree, Play
 from casino._engine.tree.questions import Questions
 from casino._engine.tree.recorder import Recorder
 from casino._engine.tree.stacks import Catalog
@@ -126,18 +127,7 @@ class Tree:
         :returns: A row for each session, with its final registers up to ``STOP``. A session whose
             ``STOP`` is 0 could not be finished, and must be played at a table.
         """
-        while True:
-            try:
-                return self._walk_once(seed, first, count, review)
-            except NewCount as new:
-                self._keep_count(new.count)
-
-    def _keep_count(self, count: Count) -> None:
-        """Add a count to the lanes, and forget the walk that lacked it. The nodes still hold."""
-        self.counts.add(count)
-        self._lanes = np.zeros((WIDTH, self._lanes.shape[1] + 1), np.int64)
-        self.cells.cell[cells.CURRENT_NODE] = 0
-        self.catalog.forget_census()
+        return restarting(lambda: self._walk_once(seed, first, count, review))
 
     def _walk_once(self, seed: int, first: int, count: int, review: Review) -> Ints:
         """Like :meth:`walk`, but it raises ``NewCount`` if the sessions must start again."""
@@ -202,8 +192,6 @@ class Tree:
                 self._learn(need, lane)
         except Inconsistent:
             raise self.freezer.plays_differ() from None
-        except NewCount:
-            raise
         except OffTheTree as fault:
             self._abandon(lane, str(fault))
         except Exception as error:
@@ -278,6 +266,17 @@ class Tree:
             play.give_up(error.cause)
         finally:
             play.over = True
+            # This is done last, whatever the strategy has caught or raised in the meantime.
+            if play.new_count is not None:
+                self._keep_count(play.new_count)
+                raise NewCount
+
+    def _keep_count(self, count: Count) -> None:
+        """Add a count to the lanes, and forget the walk that lacked it. The nodes still hold."""
+        self.counts.add(count)
+        self._lanes = np.zeros((WIDTH, self._lanes.shape[1] + 1), np.int64)
+        self.cells.cell[cells.CURRENT_NODE] = 0
+        self.catalog.forget_census()
 
     def _root(self, memory: Memory) -> int:
         """The root node for a part with this memory. A new memory gets a blank one."""

@@ -23,13 +23,6 @@ class Inconsistent(OffTheTree):
     """The strategy got the same answers as in an earlier play, but then did something else."""
 
 
-class NewCount(OffTheTree):
-    """The strategy asked for a count that no lane has kept, so the sessions must start again."""
-
-    def __init__(self, count: Count) -> None:
-        self.count = count
-
-
 class Play:
     """One play of one part of a strategy.
 
@@ -56,6 +49,8 @@ class Play:
         self.left = False
         #: Whether the play has ended. Readings after that are not recorded.
         self.over = False
+        #: A count that the strategy has asked for, but that the lanes do not keep yet.
+        self.new_count: Count | None = None
         # Why the play must not be kept. It is stored, in case the strategy catches the exception.
         self._fault: OffTheTree | None = None
         # The readings so far. To repeat one tells the strategy nothing new, so it gets no node.
@@ -79,8 +74,8 @@ class Play:
             return self.read_register(registers[count])
         if len(registers) == cells.MOST_COUNTS:
             self.give_up(f"it asks for more than {cells.MOST_COUNTS} different counts")
-        self._fault = NewCount(count)
-        raise self._fault
+        self.new_count = count
+        self.give_up("it asks for a new count")
 
     def read_spot(
         self, register: int, view: int, as_of: int = NEVER, every_spot: bool = False

@@ -100,4 +100,5 @@ def counts_every_number(player):
 )
 def test_a_slow_use_of_the_scorecard_is_named(on_a_tree, game, strategy, advice):
     question = game, strategy, Session(bankroll=1000, events=50)
+    assert advice in why_slow(sim.simulate, *question, n=20)
     assert advice in why_slow(on_a_tree, *question, n=20)
