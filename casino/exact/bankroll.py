@@ -130,9 +130,6 @@ class _Trials:
             limits.advising(lambda: SIMPLER),
             checked_space(self._game, self._freezer, session) as space,
         ):
-            if len(bankrolls) > 1:
-                # The starts differ, so the player's net does not follow from the equity.
-                space.chain.probe.bankroll = None
             play, risks = restarting(lambda: self._play(space, bankrolls))
             self._work_left -= self._work_of(play)
 
@@ -212,7 +209,11 @@ def _risks(
     # The chance of ruin from each state at that moment. Only what is on the layout can be lost.
     states = play.states
     p_ruin = space.stopped_by(Stop.SHORT, states).astype(float)
-    at_risk = ~space.stopped(states) & (space.cash(states) < space.chain.stops.broke)
+    is_low = space.cash(states) < space.chain.stops.broke
+    left_low = space.stopped_by(Stop.LEFT, states) & is_low
+    if left_low.any():
+        p_ruin[left_low] = _p_broke_after_run_out(space, states[left_low], play.cutoff)
+    at_risk = ~space.stopped(states) & is_low
     if event_number == events and at_risk.any():
         p_ruin[at_risk] = _p_broke_at_the_end(space, states[at_risk], play.cutoff)
 
@@ -223,9 +224,14 @@ def _risks(
 def _p_broke_at_the_end(space: StateSpace, states: Ints, cutoff: float) -> Floats:
     """From each state, the chance that the last event and the run-out leave too little to bet."""
     last = space.transitions(states, last=True)
-    run_out = Propagator(space, last.target, last.chance, space.is_done, cutoff)
+    p_broke = _p_broke_after_run_out(space, last.target, cutoff)
+    return np.bincount(last.source, last.chance * p_broke)
+
+
+def _p_broke_after_run_out(space: StateSpace, states: Ints, cutoff: float) -> Floats:
+    """From each state that has stopped, the chance that the run-out leaves too little to bet."""
+    run_out = Propagator(space, states, np.ones(len(states)), space.is_done, cutoff)
     run_out.step_to_the_end()
     too_little = space.equity(run_out.states) < space.chain.stops.broke
     is_broke = space.is_done(run_out.states) & too_little
-    p_broke = run_out.mean_after(is_broke, run_out.steps, last.target)
-    return np.bincount(last.source, last.chance * p_broke)
+    return run_out.mean_after(is_broke, run_out.steps, states)

@@ -196,13 +196,7 @@ class _Search:
         """Whether the solver's answer stands. It is too low if the player idles to avoid ruin."""
         if self._least_to_bet is None:
             return True
-        if solved < self._least_to_bet:
-            return False
-        for session, _ in self._sample.against_deep(solved):
-            # The solver counts no ruin behind a guard, nor after the player has left.
-            if session.is_hidden or (session.is_ruined and session.stop is Stop.LEFT):
-                return False
-        return True
+        return solved >= self._least_to_bet and not self.hides_ruin(solved)
 
     def least_enough(self) -> tuple[int, tuple[Decimal, Decimal]]:
         """The least bankroll that is enough, with its 95% interval."""

@@ -94,3 +94,13 @@ def test_a_strategy_for_which_no_bankroll_is_enough_is_refused():
 def test_an_impossible_question_is_refused_by_name(wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):
         exact.bankroll_needed(WHEEL, Flat("red", 1), **wrong)
+
+
+def test_to_leave_with_nothing_is_ruin():
+    def stops_three_down(player):
+        if player.net <= -3:
+            player.leave()
+        else:
+            player.keep("red", 1)
+
+    assert exact.bankroll_needed(WHEEL, stops_three_down, events=10) == 3 + 1
