@@ -101,8 +101,8 @@ class Study(Printable):
         if not len(nets):
             return "no shooter threw"
         text = (
-            f"{percent(np.mean(nets > 0))} of {_counted(len(nets), 'hand')} made a profit, "
-            f"and {percent(np.mean(nets < 0))} a loss"
+            f"{percent(float(np.mean(nets > 0)))} of {_counted(len(nets), 'hand')} made a profit, "
+            f"and {percent(float(np.mean(nets < 0)))} a loss"
         )
         cut_short = np.count_nonzero(~self._hand_ended)
         if cut_short:

@@ -17,7 +17,7 @@ HANDED_OUT = {
     *("Decision", "Limits", "Player", "Report", "Settlement"),
     *("Answer", "BetOdds", "LongRun", "OddsTable", "Trip"),
     *("Counts", "Fairness", "Ledger", "Log", "Plan", "Sweep"),
-    *("Comparison", "Cost", "Costs", "Estimate", "Replay", "Results", "Summary"),
+    *("Comparison", "Cost", "Costs", "Estimate", "Replay", "Results", "Study", "Summary"),
 }
 
 

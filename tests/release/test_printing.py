@@ -10,7 +10,7 @@ from typing import Protocol
 
 import pytest
 
-from casino import core, craps, exact, history, roulette, search
+from casino import core, craps, exact, history, roulette, search, sim
 
 from . import samples
 from .records import FIRST_RELEASE, public_values
@@ -66,6 +66,7 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             *(game.bet("pass").win(1), craps.ThrowBuilder(), roulette.BinBuilder()),
             game.make_felt(game.first_state, None),
             search.sweep(one_spin, {"stake": [1, 2]}, n=2),
+            sim.simulate(*one_spin(1), n=2).study(),
             *(core.CasinoError("no"), exact.TooLarge("no")),
             search.best_play(roulette.Game(), core.Session(bankroll=5, target=9), "red", 1),
         ]
