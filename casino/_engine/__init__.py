@@ -28,6 +28,7 @@ The files, in reading order:
 ``protocol``       What the three engines have in common.
 ``table``          The table engine.
 ``memory/``        Copying a strategy, and noticing state that it keeps outside itself.
+``scorekeeper``    The counts of the scorecard that a strategy has asked for.
 ``probe``          Trying one play of a strategy, to learn for which bankrolls it holds.
 ``event_classes``  Which events have the same effect on a layout.
 ``chain/``         The chain engine.

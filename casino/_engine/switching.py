@@ -99,10 +99,15 @@ class TreeForecast:
     def _bets_multiply(self, effort: float, tree_cost: float) -> bool:
         """Whether the chain grows by combining several bets, which is what a tree avoids."""
         variety = _wagers_per_bet(self._chain)
+        # Bets that are never up together do not combine.
+        early_positions = self._chain.positions[:_EARLY_NODES]
+        most_at_once = max(len(position.layout) for position in early_positions)
         # The most varied bet is left out, since a tree must learn that one too.
-        combinations = prod(variety[:-1])
+        combinations = prod(variety[-most_at_once:-1])
         will_multiply = effort <= _EARLY_EFFORT and effort * combinations**2 > tree_cost
-        has_multiplied = effort > tree_cost and len(variety) > 1
+        # The scorecard's counts combine as bets do.
+        counts = self._chain.probe.scorekeeper.counts
+        has_multiplied = effort > tree_cost and len(variety) + len(counts) > 1
         return will_multiply or has_multiplied
 
 

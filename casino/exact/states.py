@@ -25,7 +25,6 @@ from casino._engine.chain.chain import Chain
 from casino._engine.chain.numpy_loop import look_up
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.probe import Reads
-from casino._engine.scorekeeper import NewCount
 from casino._engine.stream import sessions
 from casino._stats.absorbing import Floats
 from casino._stats.aggregate import STOPS
@@ -314,7 +313,10 @@ class StateSpace:
 
 @contextmanager
 def checked_space(game: Game, freezer: StrategyFreezer, session: Session) -> Iterator[StateSpace]:
-    """The states of a session. On leaving the block, the chain is checked against a real table."""
+    """The states of a session. On leaving the block, the chain is checked against a real table.
+
+    Follow the states through ``restarting``, since the strategy may ask for a new count.
+    """
     chain = Chain(game, freezer, session)
 
     def check_chain() -> None:
@@ -323,9 +325,6 @@ def checked_space(game: Game, freezer: StrategyFreezer, session: Session) -> Ite
     try:
         try:
             yield StateSpace(chain)
-        except NewCount:
-            # The work in the block is lost, unless it is done through ``restarting``.
-            raise limits.TooLarge("its strategy reads the scorecard") from None
         except limits.TooLarge as refusal:
             limits.advise_caps(refusal, chain.probe.uncapped)
             # A strategy that bets at random also looks too large. The check gives the real cause.
