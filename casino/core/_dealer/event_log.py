@@ -16,7 +16,7 @@ from casino.core.event import RandomEvent
 
 #: The log is compacted after this many events.
 COMPACT_EVERY = 10_000
-#: The most runs that a log keeps. Craps needs about 1,500; a game whose states never repeat needs
+#: The most runs that a log keeps. Craps needs a few thousand; a game whose states never repeat needs
 #: one for each event.
 MOST_RUNS = 20_000
 
@@ -29,11 +29,11 @@ class Entry:
     #: It is ``None`` if a snapshot could not hold it. It then decides no bet.
     event: RandomEvent | None
 
-    def key(self) -> tuple[Any, ...]:
-        """The entry as a value. The name tells apart equal events, such as 1-2 and 2-1."""
-        if self.event is None:
-            return ()
-        return self.state, self.event, self.event.name
+    def key(self, names_matter: bool) -> tuple[Any, ...]:
+        """The entry as a value. Only the name tells apart equal events, such as 1-2 and 2-1."""
+        if names_matter and self.event is not None:
+            return self.state, self.event, self.event.name
+        return self.state, self.event
 
 
 #: An entry, and how many times it came.
@@ -69,12 +69,14 @@ class EventLog:
         runs.reverse()
         return runs
 
-    def compact(self, marks: Collection[int]) -> None:
-        """Shorten the log, so that it serves only for counts that start at one of these marks."""
-        # Equal entries may be different objects, as they are after a table has been loaded.
+    def compact(self, marks: Collection[int], *, names_matter: bool) -> None:
+        """Shorten the log, so that it serves only for counts that start at one of these marks.
+
+        :param names_matter: Whether a user's code might tell equal events apart.
+        """
+        # Of the entries that have one key, the latest stands for all.
         by_key: dict[tuple[Any, ...], Entry] = {}
-        entries = {*self.latest, *(entry for entry, _ in self.runs)}
-        shared = {entry: by_key.setdefault(entry.key(), entry) for entry in entries}
+        shared: dict[Entry, Entry] = {}
 
         # Go back in time. A new stretch starts at each last occurrence, and at each mark.
         position = self.mark()
@@ -84,7 +86,10 @@ class EventLog:
         for logged, times in self._backwards():
             if position <= earliest:
                 break
-            entry = shared[logged]
+            entry = shared.get(logged)
+            if entry is None:
+                entry = by_key.setdefault(logged.key(names_matter), logged)
+                shared[logged] = entry
             if entry not in seen or position in marks:
                 seen.add(entry)
                 stretch: dict[Entry, int] = {}

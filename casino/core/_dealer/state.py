@@ -112,7 +112,8 @@ class TableState:
 
     def compact_log(self, player_states: Iterable["PlayerState"]) -> None:
         """Shorten the log to what these players need."""
-        self.log.compact({player_state.sat_down for player_state in player_states})
+        marks = {player_state.sat_down for player_state in player_states}
+        self.log.compact(marks, names_matter=self.cache.book.has_own_code)
 
     def move_on(self, cache: EventCache, turn: Turn) -> None:
         """Go to the state that follows the event of this cache."""

@@ -309,19 +309,20 @@ def _save_log(saved: Saved) -> _JsonObject:
     table_state = saved.table_state
     table_state.compact_log(saved.player_states)
     indexes: dict[Entry, int] = {}
-    runs = []
-    for entry, times in table_state.log.runs:
-        runs.append([indexes.setdefault(entry, len(indexes)), times])
-    return {"kinds": [_save_entry(table_state.game, entry) for entry in indexes], "runs": runs}
+    runs = table_state.log.runs
+    order = [indexes.setdefault(entry, len(indexes)) for entry, _ in runs]
+    return {
+        "kinds": [_save_entry(table_state.game, entry) for entry in indexes],
+        "runs": order,
+        "times": [times for _, times in runs],
+    }
 
 
 def _load_log(game: Game, saved: _JsonObject) -> EventLog:
-    entries = [_load_entry(game, kind) for kind in saved["kinds"]]
-    runs = tuple(
-        (entries[whole(index, "a kind of event")], whole(times, "a run of events", 1))
-        for index, times in saved["runs"]
-    )
-    return EventLog(runs, compacted_at=sum(times for _, times in runs))
+    entries = {index: _load_entry(game, kind) for index, kind in enumerate(saved["kinds"])}
+    order = [entries[index] for index in saved["runs"]]
+    times = [whole(each, "a run of events", 1) for each in saved["times"]]
+    return EventLog(tuple(zip(order, times, strict=True)), compacted_at=sum(times))
 
 
 def _save_entry(game: Game, entry: Entry) -> list[Any] | None:

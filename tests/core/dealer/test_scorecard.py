@@ -131,6 +131,18 @@ def test_the_log_of_a_long_game_stays_short():
     assert len(json.loads(table.dumps())["log"]["runs"]) <= 38 * 39 // 2
 
 
+def test_a_loaded_table_goes_on_to_the_same_snapshot():
+    table = craps.Table(seed=1)
+    table.add_player("Ann", 100)
+    for _ in range(300):
+        table.play()
+    loaded = craps.Table.loads(table.dumps())
+    for _ in range(300):
+        table.play()
+        loaded.play()
+    assert loaded.dumps() == table.dumps()
+
+
 def test_the_log_is_limited_where_states_never_repeat(monkeypatch):
     @attrs.frozen
     class Counting(roulette.Game):
@@ -174,8 +186,9 @@ def test_a_snapshot_with_no_scorecard_starts_from_zero(table, ann):
         lambda body: body["players"][0]["scorecard"].update(events=-1),
         lambda body: body["players"][0]["scorecard"].update(hand_wins=[[["red"], 1]]),
         lambda body: body["players"][0].pop("scorecard"),
-        lambda body: body["log"].update(runs=[[0, 0]]),
-        lambda body: body["log"].update(runs=[[9, 1]]),
+        lambda body: body["log"].update(times=[0]),
+        lambda body: body["log"].update(times=[]),
+        lambda body: body["log"].update(runs=[-1]),
         lambda body: body["log"].update(kinds=[[None, ["7-7", 0]]]),
     ],
 )
