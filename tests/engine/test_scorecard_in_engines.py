@@ -130,7 +130,7 @@ def test_a_guard_that_hides_ruin_is_found_behind_the_scorecard():
 
 
 def test_a_replay_counts_from_the_log():
-    ledger = history.replay(WHEEL, after_three_blacks, "2 4 6 8 1 3".split(), 100, n=10)
+    ledger = history.replay(WHEEL, after_three_blacks, [2, 4, 6, 8, 1, 3], 100, n=10)
     assert [entry.equity for entry in ledger.entries] == [100, 100, 100, 90, 100, 100]
 
 

@@ -207,7 +207,9 @@ def test_roulette_has_no_counts_for_a_hand():
     assert "net" in dict(inspect.getmembers(ann))
 
 
-@pytest.mark.parametrize("name", "net hand_net behind hits misses streak fit note".split())
+@pytest.mark.parametrize(
+    "name", ["net", "hand_net", "behind", "hits", "misses", "streak", "fit", "note"]
+)
 def test_a_strategy_may_keep_its_own_value_under_any_of_the_names(ann, name):
     setattr(ann, name, 3)
     assert getattr(ann, name) == 3
