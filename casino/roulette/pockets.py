@@ -1,5 +1,8 @@
 """The pockets of each roulette wheel. A pocket's name is text, because 0 is not 00."""
 
+from functools import cache
+from typing import NamedTuple
+
 _AFTER_THE_ZEROS = (
     "32 15 19 4 21 2 25 17 34 6 27 13 36 11 30 8 23 10 "
     "5 24 16 33 1 20 14 31 9 22 18 29 7 28 12 35 3 26"
@@ -22,6 +25,24 @@ ZEROS = {"0": "zero", "00": "double zero", "000": "triple zero"}
 EVENT_IDS = {"0": 0, "00": 37, "000": 38, **{str(number): number for number in range(1, 37)}}
 
 RED = frozenset({1, 3, 5, 7, 9, 12, 14, 16, 18, 19, 21, 23, 25, 27, 30, 32, 34, 36})
+
+
+class Place(NamedTuple):
+    """Where a pocket's number stands on the layout."""
+
+    number: int | None = None
+    dozen: int | None = None
+    column: int | None = None
+
+
+@cache
+def place_of(event_id: int) -> Place:
+    """The place of the pocket with this id. The zeros are in no dozen and no column."""
+    if event_id > 36:
+        return Place()
+    if event_id == 0:
+        return Place(number=0)
+    return Place(event_id, dozen=(event_id - 1) // 12 + 1, column=(event_id - 1) % 3 + 1)
 
 
 def colour(pocket: str) -> str:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from random import Random
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from casino.core import BadValue, Game, Outcome, RandomEvent, Randomizer, quote
-from casino.core._compat.own_names import yielding_property
 from casino.core.options import choice
 from casino.roulette.house_rules import HouseRules
 from casino.roulette.layout import Spot, spots
-from casino.roulette.pockets import EVENT_IDS, WHEELS, colour
+from casino.roulette.pockets import EVENT_IDS, WHEELS, Place, colour, place_of
 
 _POCKETS = {event_id: pocket for pocket, event_id in EVENT_IDS.items()}
-_HIGHEST_NUMBER = 36
 
 
 class Bin(RandomEvent):
@@ -22,6 +20,13 @@ class Bin(RandomEvent):
 
     :raises BadValue: If no wheel has such a pocket.
     """
+
+    #: The pocket's number, from 0 to 36; or ``None`` for 00 and 000.
+    number: int | None
+    #: 1 for the numbers up to 12, 2 up to 24, and 3 up to 36; or ``None`` for any zero.
+    dozen: int | None
+    #: 1, 2 or 3, for the column that starts with that number; or ``None`` for any zero.
+    column: int | None
 
     _how_to_ask = 'use its .name, such as "17", or its .colour, or player.would_have_won(bet)'
 
@@ -37,27 +42,13 @@ class Bin(RandomEvent):
         # Go by the id where possible, since a subclass may have more in its name than the pocket.
         return colour(_POCKETS.get(self.event_id, self.name))
 
-    @yielding_property
-    def number(self) -> int | None:
-        """The pocket's number, from 0 to 36; or ``None`` for 00 and 000."""
-        if self.event_id > _HIGHEST_NUMBER:
-            return None
-        return self.event_id
+    # A property would override a value that a subclass stores under the same name. This does not.
+    if not TYPE_CHECKING:
 
-    @yielding_property
-    def dozen(self) -> int | None:
-        """1 for the numbers up to 12, 2 up to 24, and 3 up to 36; or ``None`` for any zero."""
-        # These go by the id, since a subclass may have its own meaning for ``number``.
-        if not 1 <= self.event_id <= _HIGHEST_NUMBER:
-            return None
-        return (self.event_id - 1) // 12 + 1
-
-    @yielding_property
-    def column(self) -> int | None:
-        """1, 2 or 3, for the column that starts with that number; or ``None`` for any zero."""
-        if not 1 <= self.event_id <= _HIGHEST_NUMBER:
-            return None
-        return (self.event_id - 1) % 3 + 1
+        def __getattr__(self, name):
+            if name in Place._fields:
+                return getattr(place_of(self.event_id), name)
+            return super().__getattribute__(name)
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"colour": self.colour}

@@ -16,8 +16,8 @@ from casino.core.event import RandomEvent
 
 #: The log is compacted after this many events.
 COMPACT_EVERY = 10_000
-#: The most runs that a log keeps. Craps needs a few thousand; a game whose states never repeat needs
-#: one for each event.
+#: The most runs that a log keeps. Craps needs a few thousand. A game whose states never repeat
+#: needs one for each event.
 MOST_RUNS = 20_000
 
 

@@ -257,3 +257,11 @@ def test_a_pocket_has_a_number_a_dozen_and_a_column():
     assert found["25"] == (25, 3, 1)
     assert found["0"] == (0, None, None)
     assert found["00"] == found["000"] == (None, None, None)
+
+
+def test_a_users_bin_keeps_its_own_meaning_of_those_names():
+    class Lettered(roulette.Bin):
+        def __init__(self, pocket):
+            object.__setattr__(self, "column", "B")
+
+    assert (Lettered(17).column, Lettered(17).dozen) == ("B", 2)
