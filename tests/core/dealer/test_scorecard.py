@@ -122,13 +122,15 @@ def test_a_player_who_was_away_keeps_her_net_and_counts_events_afresh():
     assert (ann.net, ann.misses("red"), ann.streak("black")) == (-10, 1, 1)
 
 
-def test_the_log_of_a_long_game_stays_short():
+def test_the_log_of_a_long_game_stays_short(monkeypatch):
+    monkeypatch.setattr(state, "COMPACT_EVERY", 100)
     table = roulette.Table(seed=1)
     table.add_player("Ann", 100)
     for _ in range(3000):
         table.play()
     # Between two last occurrences there is one run for each pocket, at the most.
-    assert len(json.loads(table.dumps())["log"]["runs"]) <= 38 * 39 // 2
+    log = table._table_state.log
+    assert len(log.runs) + len(log.latest) <= 38 * 39 // 2
 
 
 def test_a_loaded_table_goes_on_to_the_same_snapshot():
