@@ -19,7 +19,7 @@ The files, in reading order:
 - ``recorder``: the player that a strategy is given, which reports all that the strategy asks.
 - ``play``: writes those questions into the tree, as one path from a root to a leaf.
 - ``questions``: makes the record of each question, and gets its answer from a real player.
-- ``counts``: learns how each event changes ``hits``, ``misses`` and ``streak``.
+- ``counts``: keeps the parts of the scorecard that a strategy asks for.
 - ``loop``: the compiled loop, which plays sessions from the array.
 - ``grower``: runs the loop, and supplies whatever the loop finds missing.
 - ``engine``: offers all that as an engine, and sends to a table the sessions that do not fit.

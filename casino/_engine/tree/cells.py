@@ -87,6 +87,10 @@ HAND_LIMIT = 11
 TRAILING = 12
 FINISH_HAND = 13
 
+# What the scorecard needs.
+BANKROLL = 14  # What each session starts with.
+KEEPS_SCORE = 15  # 1 once the strategy has asked for any part of its scorecard.
+
 # When a session is ``TOO_LONG``. The loop relies on these two being neighbours.
 MOST_EVENTS = 16  # The most events before the session's stop.
 MOST_EVENTS_WITH_RUN_OUT = 17  # The most events in all.
@@ -99,7 +103,7 @@ SPOTS_END = 21  # The register after the last spot. It grows as new bets are met
 STOP_QUESTION = 22  # The question "does the session stop?", for a player with no bet up.
 TAKES_CENSUS = 23  # 1 if the loop is to count how often each stack stands for each event.
 DRAWN_BEFORE = 24  # How many events each session had before those that the loop was just given.
-FIRST_COUNT = 25  # The head of the list of counts, or 0 if the strategy has asked for none.
+FIRST_COUNT = 25  # The head of the list of count records, or 0 if there are none.
 
 # Where the loop has got to, so that it can return to Python and later resume.
 NEXT_FREE = 26  # The address for the next new record.
@@ -265,7 +269,7 @@ WRITE_REGISTER = 0
 WRITE_STACK = 1  # The stack to put in that register.
 WRITE_SIZE = 2
 
-# ---- A count. Its value for each session is in a register. ----
+# ---- A count of ``hits``, ``misses`` or ``streak``. Its value is in a register of each lane. ----
 
 COUNT_REGISTER = 0
 COUNT_INPUTS = 1  # The list of inputs that its next value depends on, besides its present one.

@@ -1,7 +1,8 @@
-"""The counts of the scorecard in the tree engine: ``hits``, ``misses`` and ``streak``.
+"""The scorecard in the tree engine.
 
 Each count that a strategy asks for has a register, which the loop advances after every event. The
-loop looks the next value up, and it is learnt here from the same rules that a table uses.
+loop works out the amounts from the equity. It looks up the next value of ``hits``, ``misses`` or
+``streak``, which is learnt here from the same rules that a table uses.
 """
 
 from casino._engine.tree import cells
@@ -12,17 +13,25 @@ from casino.core._dealer.caches import event_cache
 from casino.core._dealer.scorecard import Count, Member
 from casino.core.game import rulebook
 
+# The amounts have registers in every lane.
+_AMOUNT_REGISTERS = {
+    scorecard.NET: cells.NET,
+    scorecard.HAND_NET: cells.HAND_NET,
+    scorecard.BEHIND: cells.BEHIND,
+}
+
 
 class Counts:
     """The counts that a strategy has asked for so far.
 
-    :param first_register: The register for the first of them. The others follow it.
+    :param first_register: The first register that is free for a count.
     """
 
     def __init__(self, questions: Questions, first_register: int) -> None:
         self._questions = questions
         self._catalog = questions.catalog
-        self._first_register = first_register
+        #: How many registers a lane needs.
+        self.lane_size = first_register
         #: The register of each count.
         self.registers: dict[Count, int] = {}
         self._by_address: dict[int, Count] = {}
@@ -30,9 +39,14 @@ class Counts:
         self.learnt = 0
 
     def add(self, count: Count) -> None:
-        """Give a count a register, and put it in the loop's list."""
+        """Have the loop keep a count from now on."""
         cell_array = self._catalog.cells
-        register = self._first_register + len(self.registers)
+        cell_array.cell[cells.KEEPS_SCORE] = True
+        if count in _AMOUNT_REGISTERS:
+            self.registers[count] = _AMOUNT_REGISTERS[count]
+            return
+        register = self.lane_size
+        self.lane_size += 1
         address = cell_array.add(
             register,  # COUNT_REGISTER
             self._add_inputs(count),  # COUNT_INPUTS

@@ -19,7 +19,6 @@ from casino._engine.tree import cells
 from casino._engine.tree.grower import WIDTH, Tree
 from casino._stats.aggregate import Batch
 from casino._stats.trace import Step
-from casino.core._dealer import scorecard
 from casino.core.session import Stops
 
 # What learning costs. The unit is the time of one event at the table.
@@ -34,13 +33,6 @@ _NEARLY_FULL = 0.9
 # The columns of a finished walk that make a batch, in the order of the batch's fields.
 _FIGURES = [cells.EQUITY, cells.PEAK, cells.DRAWDOWN, cells.WAGERED, cells.EVENTS, cells.STOP]
 _STOP_COLUMN = _FIGURES.index(cells.STOP)
-
-# The registers that hold the scorecard's amounts.
-_AMOUNTS = {
-    cells.NET: scorecard.NET,
-    cells.HAND_NET: scorecard.HAND_NET,
-    cells.BEHIND: scorecard.BEHIND,
-}
 
 
 class TreeEngine:
@@ -144,14 +136,13 @@ class TreeEngine:
     def _observed(self) -> slow_reasons.Observed:
         tree = self.tree
         read = tree.questions.registers_read
-        amounts = [amount for register, amount in _AMOUNTS.items() if register in read]
         # The probe has answered the method calls, such as ``won``, and the loop the readings.
         return slow_reasons.Observed(
             memories=len(tree.memories),
             reads_bankroll=tree.questions.reads_cash,
             reads_settlements=tree.questions.reads_settlements or tree.probe.saw_settlements,
             reads_events=cells.LAST_COLUMN in read or bool(tree.probe.asked_about),
-            scorecard=[*amounts, *tree.counts.registers],
+            scorecard=list(tree.counts.registers),
         )
 
     def _replace_tree(self) -> None:

@@ -119,6 +119,7 @@ class Tree:
             cell[address] = bound
         cell[cells.MOST_EVENTS] = min(stops.room_after(0, stopped=False), NEVER)
         cell[cells.MOST_EVENTS_WITH_RUN_OUT] = min(stops.room_after(0, stopped=True), NEVER)
+        cell[cells.BANKROLL] = stops.bankroll
         self._starting_lane[[cells.EQUITY, cells.CASH, cells.PEAK]] = stops.bankroll
 
     def walk(self, seed: int, first: int, count: int, review: Review) -> Ints:
@@ -274,7 +275,7 @@ class Tree:
     def _keep_count(self, count: Count) -> None:
         """Add a count to the lanes, and forget the walk that lacked it. The nodes still hold."""
         self.counts.add(count)
-        self._lanes = np.zeros((WIDTH, self._lanes.shape[1] + 1), np.int64)
+        self._lanes = np.zeros((WIDTH, self.counts.lane_size), np.int64)
         self.cells.cell[cells.CURRENT_NODE] = 0
         self.catalog.forget_census()
 

@@ -425,8 +425,6 @@ def _settle(tree: Ints, lane: Ints, column: int) -> int:
 
     lane[cells.EQUITY] += net
     lane[cells.CASH] += net
-    lane[cells.NET] += net
-    lane[cells.HAND_NET] += net
     lane[cells.WAGERED] += wagered
     return cells.NEEDS_NOTHING
 
@@ -451,9 +449,7 @@ def _finish_event(tree: Ints, lane: Ints, column: int) -> None:
     lane[cells.EVENTS] += 1
     lane[cells.HANDS] += lane[cells.HAND_ENDED]
     lane[cells.PEAK] = max(lane[cells.PEAK], equity)
-    lane[cells.BEHIND] = lane[cells.PEAK] - equity
-    lane[cells.DRAWDOWN] = max(lane[cells.DRAWDOWN], lane[cells.BEHIND])
-    lane[cells.HAND_NET] *= 1 - hand_ended
+    lane[cells.DRAWDOWN] = max(lane[cells.DRAWDOWN], lane[cells.PEAK] - equity)
     # The stops are tested in the same order as in ``Stops.reached``.
     if equity >= tree[cells.TARGET]:
         lane[cells.STOP] = arrays.BY_TARGET
@@ -467,8 +463,18 @@ def _finish_event(tree: Ints, lane: Ints, column: int) -> None:
         lane[cells.STOP] = arrays.BY_EVENTS
     elif lane[cells.HANDS] == tree[cells.HAND_LIMIT]:
         lane[cells.STOP] = arrays.BY_HANDS
-    if lane[cells.STOP]:
-        lane[cells.PHASE] = cells.CLEARING
-    else:
-        lane[cells.PHASE] = cells.PLAYING
-        tree[cells.COUNT_DUE] = tree[cells.FIRST_COUNT]
+    lane[cells.PHASE] = cells.CLEARING if lane[cells.STOP] else cells.PLAYING
+    if tree[cells.KEEPS_SCORE] and not lane[cells.STOP]:
+        _keep_score(tree, lane)
+
+
+@_inlined
+def _keep_score(tree: Ints, lane: Ints) -> None:
+    """After an event: bring the scorecard's amounts up to date, and make its other counts due."""
+    net = lane[cells.EQUITY] - tree[cells.BANKROLL]
+    lane[cells.HAND_NET] += net - lane[cells.NET]
+    if lane[cells.HAND_ENDED]:
+        lane[cells.HAND_NET] = 0
+    lane[cells.NET] = net
+    lane[cells.BEHIND] = lane[cells.PEAK] - lane[cells.EQUITY]
+    tree[cells.COUNT_DUE] = tree[cells.FIRST_COUNT]

@@ -14,6 +14,7 @@ from casino._engine.tree import cells
 from casino._engine.tree.play import Play
 from casino.core import Player, Settlement
 from casino.core._compat.own_names import yielding_property
+from casino.core._dealer import scorecard
 from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.stakes import Stakes
 from casino.core.game import coin_of, rulebook
@@ -153,16 +154,16 @@ class Recorder(Player):
 
     @yielding_property
     def net(self) -> Decimal:
-        return coin_of(self.game).money(self.play.read_register(cells.NET))
+        return coin_of(self.game).money(self.play.read_count(scorecard.NET))
 
     @yielding_property
     def hand_net(self) -> Decimal:
         self._require_hands("hand_net")
-        return coin_of(self.game).money(self.play.read_register(cells.HAND_NET))
+        return coin_of(self.game).money(self.play.read_count(scorecard.HAND_NET))
 
     @yielding_property
     def behind(self) -> Decimal:
-        return coin_of(self.game).money(self.play.read_register(cells.BEHIND))
+        return coin_of(self.game).money(self.play.read_count(scorecard.BEHIND))
 
     def _score(self, member: Member, name: str, up_to: int | None) -> int:
         if up_to is not None:
