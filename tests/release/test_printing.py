@@ -67,6 +67,8 @@ def test_nothing_public_prints_as_one_long_line_or_as_an_address(logs):
             game.make_felt(game.first_state, None),
             search.sweep(one_spin, {"stake": [1, 2]}, n=2),
             sim.simulate(*one_spin(1), n=2).study(),
+            sim.simulate(*one_spin(1), n=2).trip(days=2),
+            search.bankroll_needed(*one_spin(1)[:2], events=1, risk=0.5, n=20),
             *(core.CasinoError("no"), exact.TooLarge("no")),
             search.best_play(roulette.Game(), core.Session(bankroll=5, target=9), "red", 1),
         ]
