@@ -26,11 +26,13 @@ ONLY_AT_A_TABLE = {
     *("strategy", "random", "undo", "to_dict"),
     *("buy_chips", "cash_out", "repeat_bets", "rejoin"),
 }
+# The counts reach the tree through the recorder's own ``_score``, and a note asks nothing.
+INHERITED = {"hits", "misses", "streak", "note"}
 
 
 def test_the_trees_recorder_has_every_member_of_a_player():
     members = {name for name in vars(Player) if not name.startswith("_")}
-    assert members - set(vars(Recorder)) == ONLY_AT_A_TABLE
+    assert members - set(vars(Recorder)) == ONLY_AT_A_TABLE | INHERITED
 
 
 def catches_its_own_error(player):
