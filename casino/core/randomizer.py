@@ -9,7 +9,7 @@ from typing import Any, Generic
 from casino.core._compat import pickles
 from casino.core._rules.event_weights import EventWeights
 from casino.core.errors import BadValue, quote
-from casino.core.event import EventT
+from casino.core.event import EventT, RandomEvent
 from casino.core.game import Game, require_game, rulebook
 from casino.core.money import whole
 
@@ -22,6 +22,9 @@ class Randomizer(Generic[EventT]):
     :param rng: A source to use instead, such as ``random.SystemRandom()``.
     :raises BadValue: If both ``seed`` and ``rng`` are given.
     """
+
+    # Whether a table deals from it. See put_at_table.
+    _at_table = False
 
     def __init__(
         self,
@@ -59,8 +62,14 @@ class Randomizer(Generic[EventT]):
         return self._ways
 
     def load(self, ways: Iterable[EventT]) -> None:
-        """Make these the ``ways`` that it can fall."""
-        self._ways = tuple(ways)
+        """Make these the ``ways`` that it can fall.
+
+        :raises BadValue: If it is a table's, and a way differs from the game's event of that name.
+        """
+        ways = tuple(ways)
+        if self._at_table:
+            _check_ways_match(ways, self._as_made.events)
+        self._ways = ways
         weights = [self._as_made.weight(way, self._weights) for way in self._ways]
         # Running totals: each way owns the numbers from the total before it up to its own.
         self._bounds = list(accumulate(weights))
@@ -80,6 +89,8 @@ class Randomizer(Generic[EventT]):
 
     def __getstate__(self) -> dict[str, Any]:
         state = dict(vars(self))
+        # A copy belongs to no table, unless its table is copied with it.
+        state.pop("_at_table", None)
         # A SystemRandom has no state to save, and a new one is as good.
         if type(self._rng) is SystemRandom:
             state["_rng"] = None
@@ -88,3 +99,27 @@ class Randomizer(Generic[EventT]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(pickles.randomizer(state))
         self._rng = state["_rng"] or SystemRandom()
+
+
+def put_at_table(randomizer: Randomizer) -> None:
+    """From now on, refuse ways that the table would not pay as they show."""
+    vars(randomizer)["_at_table"] = True
+
+
+def _check_ways_match(ways: Iterable[RandomEvent], events: Iterable[RandomEvent]) -> None:
+    """Refuse a way that has the name of one of a game's events, but other outcomes or rules."""
+    events_named: dict[str, list[RandomEvent]] = {}
+    for event in events:
+        events_named.setdefault(event.name, []).append(event)
+
+    for way in ways:
+        namesakes = events_named.get(way.name)
+        if namesakes and not any(_pays_like(way, event) for event in namesakes):
+            raise BadValue(
+                f"this {way.name} differs from the game's, and a table pays by its game; "
+                "make a table with the new rules, such as Table(Game(builder=...))"
+            )
+
+
+def _pays_like(way: RandomEvent, event: RandomEvent) -> bool:
+    return isinstance(way, type(event)) and frozenset(way) == frozenset(event)

@@ -19,7 +19,7 @@ from casino.core.frozen import FrozenDict
 from casino.core.game import Game, GameT, coin_of
 from casino.core.money import Amount
 from casino.core.player import Player
-from casino.core.randomizer import Randomizer
+from casino.core.randomizer import Randomizer, put_at_table
 from casino.core.report import Report
 from casino.core.strategy import AnyStrategy, checked, let_play_at_live_table
 
@@ -54,6 +54,7 @@ class Table(Generic[StateT, EventT, GameT]):
             wanted = f"{kind.name}.Game" if kind else "Game"
             raise BadValue(f"this table needs a {wanted}, not {quote(house)}")
         self._randomizer = self.randomizer_class(game=house, seed=seed, rng=rng)
+        put_at_table(self._randomizer)
         self._table_state = TableState(house, house.first_state, luck=self._randomizer)
         self._report: Report | None = None
 
@@ -273,6 +274,7 @@ class Table(Generic[StateT, EventT, GameT]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(pickles.table(self, state, self.randomizer_class))
+        put_at_table(self._randomizer)
 
     def _heading(self) -> str:
         """Such as ``craps (standard rules) after 3 rolls``, and then the game's state."""
