@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from casino import core, craps
+import casino
+from casino import core, craps, roulette
 
 SOURCE = Path(core.__file__).parents[1]
 
@@ -57,6 +58,26 @@ def test_each_package_has_all_that_it_lists(name):
     package = importlib.import_module(f"casino.{name}")
     assert package.__all__
     assert [each for each in package.__all__ if not hasattr(package, each)] == []
+
+
+def test_the_top_package_imports_each_of_the_others_on_first_use():
+    loaded = loaded_by("import casino; dir(casino); casino.craps.Table()")
+    assert "casino.craps" in loaded
+    assert not loaded & {"casino.roulette", "casino.sim", "casino.cli", "numpy"}
+
+
+def test_the_top_package_lists_every_public_package():
+    folders = {path.parent.name for path in SOURCE.glob("[a-z]*/__init__.py")}
+    assert folders == set(PACKAGES)
+    loaded_by(f"import casino; assert set(dir(casino)) >= {folders}")
+    with pytest.raises(AttributeError, match="no attribute 'crabs'"):
+        _ = casino.crabs
+
+
+@pytest.mark.parametrize("game", [craps, roulette])
+def test_a_game_exports_the_outcome_and_the_refusal(game):
+    assert game.Outcome is core.Outcome
+    assert game.BetRefused is core.BetRefused
 
 
 def imports_of(path):

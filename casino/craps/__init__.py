@@ -20,6 +20,7 @@ The files, in reading order:
 - ``strategies/``: well-known ways of betting.
 """
 
+from casino.core import BetRefused, Outcome
 from casino.craps import strategies
 from casino.craps.bets.side import SideBet
 from casino.craps.dice import Dice, ThrowBuilder
@@ -30,11 +31,13 @@ from casino.craps.table import Player, Table
 from casino.craps.throws import CrapsThrow, ElevenThrow, NaturalThrow, PointThrow, Throw
 
 __all__ = [
+    "BetRefused",
     "CrapsThrow",
     "Dice",
     "ElevenThrow",
     "Game",
     "NaturalThrow",
+    "Outcome",
     "OutcomeField",
     "OutcomeHorn",
     "Player",

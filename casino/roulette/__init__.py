@@ -16,9 +16,20 @@ The files, in reading order:
 - ``strategies``: well-known ways of betting.
 """
 
+from casino.core import BetRefused, Outcome
 from casino.roulette import strategies
 from casino.roulette.game import Game
 from casino.roulette.table import Player, Table
 from casino.roulette.wheel import Bin, BinBuilder, Wheel
 
-__all__ = ["Bin", "BinBuilder", "Game", "Player", "Table", "Wheel", "strategies"]
+__all__ = [
+    "BetRefused",
+    "Bin",
+    "BinBuilder",
+    "Game",
+    "Outcome",
+    "Player",
+    "Table",
+    "Wheel",
+    "strategies",
+]

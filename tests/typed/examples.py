@@ -9,6 +9,7 @@ from typing import Any, assert_type
 
 import attrs
 
+import casino
 from casino import core, craps, roulette, sim
 from casino.core import Amount, Decision
 
@@ -92,3 +93,10 @@ def play() -> None:
     craps.Table(roulette.Game())  # type: ignore[arg-type]
     last_report(table)
     sim.simulate(table.game, Careful() + at_craps, core.Session(bankroll=100, events=10))
+
+
+def packages_through_the_top_one() -> None:
+    assert_type(casino.history.__all__, list[str])
+    assert_type(casino.craps.Outcome("Red", 1), core.Outcome)
+    assert_type(casino.roulette.BetRefused, type[core.BetRefused])
+    _ = casino.crabs  # type: ignore[attr-defined]
