@@ -1,31 +1,35 @@
 """The dice, and the builder that makes their throws."""
 
+from inspect import signature
 from itertools import product
 from random import Random
 from typing import Any, cast
 
 from casino.core import BadValue, Game, Outcome, Randomizer, quote
-from casino.core.options import list_of
 from casino.craps.house_rules import HouseRules
 from casino.craps.outcomes import OutcomeField, OutcomeHorn
-from casino.craps.throws import (
-    FACES,
-    CrapsThrow,
-    ElevenThrow,
-    NaturalThrow,
-    PointThrow,
-    Throw,
-    face,
-)
+from casino.craps.throws import FACES, TOTALS, Throw, class_of, face, warn_of_wrong_class
+
+#: The name of each outcome that the bets need, and the builder's method that makes it.
+OUTCOME_METHODS = {
+    "Number 2": "number_2",
+    "Number 3": "number_3",
+    "Any 7": "any_7",
+    "Number 11": "number_11",
+    "Number 12": "number_12",
+    "Any Craps": "any_craps",
+    "Horn": "horn",
+    "Field": "field",
+}
 
 
 class ThrowBuilder:
     """Makes the eight one-roll outcomes and the 36 throws.
 
     To change a house rule, override the method for its outcome, and keep the outcome's name.
-    The horn has no method: it is made from the outcomes of 2, 3, 11 and 12.
+    Give the builder to a :class:`Game`, which refuses any other name.
 
-    >>> from casino.core import Outcome
+    >>> from casino.craps import Outcome
     >>> class Generous(craps.ThrowBuilder):
     ...     def any_7(self):
     ...         return Outcome("Any 7", 5)
@@ -75,6 +79,15 @@ class ThrowBuilder:
         """
         return Outcome("Any Craps", 7)
 
+    def horn(self) -> Outcome:
+        """The outcome of a bet that is split four ways, over 2, 3, 11 and 12.
+
+        It pays as this builder's four numbers do, and must be named ``Horn``. For other odds,
+        return an :class:`OutcomeHorn`, such as ``OutcomeHorn(two=33, twelve=33)``. That changes
+        the horn alone: the world and the horn high bets are paid by their numbers.
+        """
+        return _horn_from_numbers(self)
+
     def field(self) -> Outcome:
         """The outcome of a bet that 2, 3, 4, 9, 10, 11 or 12 comes next.
 
@@ -88,25 +101,23 @@ class ThrowBuilder:
 
         :param dice: The dice to add them to. If they are crapless, every total but 7 is built as
             a :class:`PointThrow`.
-        :raises BadValue: If one of the other methods does not return an outcome.
+        :raises BadValue: If one of the other methods does not return an outcome, or the dice are
+            a table's and would no longer match its game.
         """
-        made = [self.number_2(), self.number_3(), self.number_11(), self.number_12()]
-        checked: tuple[Outcome, ...] = list_of(made, "what a builder's methods return", Outcome)
-        two, three, eleven, twelve = checked
         winning_totals = [
-            (two, {2}),
-            (three, {3}),
-            (self.any_7(), {7}),
-            (eleven, {11}),
-            (twelve, {12}),
-            (self.any_craps(), {2, 3, 12}),
-            (horn_of(two, three, eleven, twelve), {2, 3, 11, 12}),
-            (self.field(), {2, 3, 4, 9, 10, 11, 12}),
+            (_outcome_from(self, "number_2"), {2}),
+            (_outcome_from(self, "number_3"), {3}),
+            (_outcome_from(self, "any_7"), {7}),
+            (_outcome_from(self, "number_11"), {11}),
+            (_outcome_from(self, "number_12"), {12}),
+            (_outcome_from(self, "any_craps"), {2, 3, 12}),
+            (_horn_from(self), {2, 3, 11, 12}),
+            (_outcome_from(self, "field"), {2, 3, 4, 9, 10, 11, 12}),
         ]
         for d1, d2 in product(FACES, FACES):
             total = d1 + d2
             outcomes = [outcome for outcome, totals in winning_totals if total in totals]
-            throw_class = _throw_class(total, dice.crapless)
+            throw_class = class_of(total, dice.crapless)
             dice.add_throw(throw_class(d1, d2, outcomes))
 
     def __eq__(self, other: object) -> bool:
@@ -119,17 +130,29 @@ class ThrowBuilder:
         return f"{type(self).__name__}()"
 
 
-def _throw_class(total: int, crapless: bool) -> type[Throw]:
-    """The class that says what this total does to the line."""
-    if total == 7:
-        return NaturalThrow
-    if crapless:
-        return PointThrow
-    if total in (2, 3, 12):
-        return CrapsThrow
-    if total == 11:
-        return ElevenThrow
-    return PointThrow
+def _outcome_from(builder: ThrowBuilder, method: str) -> Outcome:
+    """Call one of a builder's methods, and check that it returns an outcome."""
+    outcome = getattr(builder, method)()
+    if not isinstance(outcome, Outcome):
+        raise BadValue(f"a builder's {method}() must return an Outcome, not {quote(outcome)}")
+    return outcome
+
+
+def _horn_from(builder: ThrowBuilder) -> Outcome:
+    """The builder's horn.
+
+    Earlier releases had no such method, so a subclass may use the name for something else: a
+    value, or a method with arguments. Its horn is then the usual one.
+    """
+    try:
+        signature(builder.horn).bind()
+    except TypeError:
+        return _horn_from_numbers(builder)
+    return _outcome_from(builder, "horn")
+
+
+def _horn_from_numbers(builder: ThrowBuilder) -> OutcomeHorn:
+    return horn_of(builder.number_2(), builder.number_3(), builder.number_11(), builder.number_12())
 
 
 def horn_of(two: Outcome, three: Outcome, eleven: Outcome, twelve: Outcome) -> OutcomeHorn:
@@ -182,12 +205,24 @@ class Dice(Randomizer[Throw]):
     def add_throw(self, throw: Throw) -> None:
         """Add a ``throw``, in place of any that has the same ``d1`` and ``d2``.
 
-        :raises BadValue: If it is not a :class:`Throw`.
+        It gives a ``RuntimeWarning`` if the throw's class is for crapless dice and these are not,
+        or the reverse.
+
+        :raises BadValue: If it is not a :class:`Throw`, or these dice are a table's and the throw
+            does not match its game's.
         """
         if not isinstance(throw, Throw):
             raise BadValue(f"dice hold throws, not {quote(throw)}")
-        self._throws[throw.d1, throw.d2] = throw
-        self.load(self.throws)
+        given = type(throw)
+        right = class_of(throw.total, self.crapless)
+        # A class that fits this total on no dice has had its warning, when the throw was made.
+        if given is not right and throw.total in TOTALS.get(given, ()):
+            warn_of_wrong_class(given, throw.d1, throw.d2, right)
+
+        # Load first, so that a refusal leaves the dice as they were.
+        throws = self._throws | {(throw.d1, throw.d2): throw}
+        self.load([throws[faces] for faces in sorted(throws)])
+        self._throws = throws
 
     def get_throw(self, d1: int, d2: int) -> Throw:
         """The throw with the faces ``d1`` and ``d2``.

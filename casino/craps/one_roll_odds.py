@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from casino.core import BadValue, Outcome
-from casino.craps.dice import Dice, horn_of
+from casino.core import BadValue, Outcome, quote
+from casino.craps.dice import OUTCOME_METHODS, Dice, horn_of
 from casino.craps.outcomes import FieldByNumber, OutcomeField
 from casino.craps.pay_table import HORN_NUMBERS, PLAIN_FIELD_NUMBERS
 from casino.craps.throws import Throw
@@ -51,10 +51,13 @@ def outcomes_of(throws: Iterable[Throw]) -> dict[str, Outcome]:
             raise BadValue(f"the builder made two different outcomes called {outcome.name!r}")
         by_name[outcome.name] = outcome
 
-    needed = ["Horn", *(source.outcome for source in _SOURCES.values())]
-    for name in needed:
+    for name, method in OUTCOME_METHODS.items():
         if name not in by_name:
-            raise BadValue(f"the builder must make an outcome called {name!r}")
+            message = f"the builder must make an outcome called {name!r}, in {method}()"
+            unused = sorted(by_name.keys() - OUTCOME_METHODS.keys())
+            if unused:
+                message += f"; no standard bet is paid by {', '.join(map(quote, unused))}"
+            raise BadValue(message)
     return by_name
 
 
@@ -84,6 +87,7 @@ def repriced(throws: tuple[Throw, ...], payouts: Mapping[str, Fraction]) -> tupl
         return throws
 
     outcomes = outcomes_of(throws)
+    horn_follows_numbers = outcomes["Horn"] == _usual_horn(outcomes)
     as_built = one_roll_lines(throws)
     standard = one_roll_lines(Dice(seed=0).throws)
     for line in changed_lines:
@@ -94,10 +98,15 @@ def repriced(throws: tuple[Throw, ...], payouts: Mapping[str, Fraction]) -> tupl
     if field_odds:
         outcomes["Field"] = _field_with(outcomes["Field"], field_odds)
 
-    # The horn follows the odds on its four numbers.
-    horn_numbers = [outcomes[f"Number {total}"] for total in HORN_NUMBERS]
-    outcomes["Horn"] = horn_of(*horn_numbers)
+    if horn_follows_numbers:
+        outcomes["Horn"] = _usual_horn(outcomes)
     return tuple(_rebuilt(throw, outcomes) for throw in throws)
+
+
+def _usual_horn(outcomes: Mapping[str, Outcome]) -> Outcome:
+    """The horn that pays as its four numbers do."""
+    numbers = [outcomes[f"Number {total}"] for total in HORN_NUMBERS]
+    return horn_of(*numbers)
 
 
 def _with_odds(outcome: Outcome, line: str, odds: Fraction) -> Outcome:
@@ -125,7 +134,10 @@ def _field_with(field: Outcome, odds_by_total: Mapping[int, Fraction]) -> Outcom
 def _rebuilt(throw: Throw, outcomes: Mapping[str, Outcome]) -> Throw:
     """A copy of a throw, in which each outcome is replaced by the one of the same name."""
     winners = [outcomes[old.name] for old in throw]
-    return type(throw)(throw.d1, throw.d2, winners)
+    # The constructor is not called: it would repeat any warning, and may take other arguments.
+    copy = frozenset.__new__(type(throw), winners)
+    vars(copy).update(vars(throw))
+    return copy
 
 
 def _changed_twice(line: str) -> BadValue:

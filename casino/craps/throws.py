@@ -1,5 +1,6 @@
 """A throw of two dice. Its class says what it does to the line, and so to the game."""
 
+import warnings
 from collections.abc import Hashable, Iterable
 from numbers import Integral
 from typing import Any, ClassVar, Self
@@ -23,6 +24,9 @@ class Throw(RandomEvent):
 
     1-2 and 2-1 are equal, though ``d1`` and ``d2`` tell them apart.
 
+    Each of the four subclasses gives a ``RuntimeWarning`` for a total that it never stands for,
+    as in ``CrapsThrow(3, 4)``. A subclass of your own may have any total.
+
     :raises BadValue: If a face is not from 1 to 6.
     """
 
@@ -44,6 +48,8 @@ class Throw(RandomEvent):
         d1 = face(d1)
         d2 = face(d2)
         total = d1 + d2
+        if cls in TOTALS and total not in TOTALS[cls]:
+            warn_of_wrong_class(cls, d1, d2, class_of(total, crapless=False))
         hard = d1 == d2 and total in HARD_WAYS
         throw = super().__new__(cls, outcomes, total, f"{d1}-{d2}")
         # An event refuses assignment, so write to its dictionary of attributes.
@@ -120,3 +126,35 @@ class PointThrow(Throw):
         else:
             point = state.point
         return State(point, after_seven=False, point_was_set=True)
+
+
+#: The totals that each class may stand for. At a crapless table, every total but 7 is a point.
+TOTALS: dict[type[Throw], tuple[int, ...]] = {
+    NaturalThrow: (7,),
+    CrapsThrow: (2, 3, 12),
+    ElevenThrow: (11,),
+    PointThrow: (2, 3, 4, 5, 6, 8, 9, 10, 11, 12),
+}
+
+
+def class_of(total: int, crapless: bool) -> type[Throw]:
+    """The class that says what this total does to the line."""
+    if total in TOTALS[NaturalThrow]:
+        return NaturalThrow
+    if crapless:
+        return PointThrow
+    if total in TOTALS[CrapsThrow]:
+        return CrapsThrow
+    if total in TOTALS[ElevenThrow]:
+        return ElevenThrow
+    return PointThrow
+
+
+def warn_of_wrong_class(given: type[Throw], d1: int, d2: int, right: type[Throw]) -> None:
+    """Warn the caller's caller that a throw will do the wrong thing to the line."""
+    warnings.warn(
+        f"{given.__name__}({d1}, {d2}) does not settle the line as a total of {d1 + d2} should: "
+        f"use {right.__name__}, or a subclass of your own for a house rule.",
+        RuntimeWarning,
+        stacklevel=3,
+    )

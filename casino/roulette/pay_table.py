@@ -28,7 +28,10 @@ def outcomes_of(wheel: str, bins: Iterable[Bin]) -> dict[Spot, Outcome]:
     by_spot = {}
     for spot in spots(wheel):
         if spot.name not in by_name:
-            raise BadValue(f"the builder must make an outcome called {spot.name.capitalize()!r}")
+            raise BadValue(
+                f"the builder must make an outcome called {spot.name.capitalize()!r}: "
+                "make_outcome(name, odds) must keep the name that it is given"
+            )
         by_spot[spot] = by_name[spot.name]
     return by_spot
 

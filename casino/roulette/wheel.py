@@ -1,5 +1,6 @@
 """The wheel, its bins, and the builder that fills them."""
 
+import warnings
 from collections.abc import Iterable, Mapping
 from random import Random
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -63,11 +64,16 @@ class BinBuilder:
     Straight 17 (34:1)
 
     :param payouts: Other odds for whole kinds of bet, such as ``{"straight": 34}``. For any other
-        rule, override :meth:`make_outcome`.
+        rule, override :meth:`make_outcome`. A kind that no wheel has gives a ``RuntimeWarning``.
     """
 
     def __init__(self, payouts: Mapping[str, Any] | None = None) -> None:
         self._payouts = dict(payouts or {})
+        for kind in self._payouts:
+            if kind not in _kinds_of_bet():
+                kinds = ", ".join(sorted(_kinds_of_bet()))
+                message = f"BinBuilder ignores the payout for {quote(kind)}. The kinds are {kinds}."
+                warnings.warn(message, RuntimeWarning, stacklevel=2)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)
@@ -92,9 +98,10 @@ class BinBuilder:
         >>> print(Wheel(builder=LuckySeven()).get_outcome("straight 7"))
         Straight 7 (36:1)
 
-        :param name: The bet's name with a capital, such as ``"Straight 17"`` or ``"Red"``.
+        :param name: The bet's name with a capital, such as ``"Straight 17"``, ``"Split 17-20"``,
+            ``"Dozen 1"`` or ``"Red"``.
         :param odds: What the bet pays to one: the usual odds, or those in ``payouts``.
-        :returns: An outcome, which must have that name.
+        :returns: An outcome, which must have that name. A :class:`Game` refuses any other.
         """
         return Outcome(name, odds)
 
@@ -104,6 +111,8 @@ class BinBuilder:
         It calls :meth:`make_outcome` once for each bet, so the bins share their outcomes.
 
         :param wheel: The wheel to add the bins to. Its kind decides the pockets and the bets.
+        :raises BadValue: If :meth:`make_outcome` does not return an outcome, or the wheel is a
+            table's and would no longer match its game.
         """
         outcomes = {spot: self._outcome(spot) for spot in spots(wheel.kind)}
         for pocket in wheel.pockets:
@@ -112,7 +121,19 @@ class BinBuilder:
 
     def _outcome(self, spot: Spot) -> Outcome:
         odds = self._payouts.get(spot.kind, spot.odds)
-        return self.make_outcome(spot.name.capitalize(), odds)
+        name = spot.name.capitalize()
+        outcome = self.make_outcome(name, odds)
+        if not isinstance(outcome, Outcome):
+            raise BadValue(
+                f"a builder's make_outcome() must return an Outcome for {name!r}, "
+                f"not {quote(outcome)}"
+            )
+        return outcome
+
+
+def _kinds_of_bet() -> set[str]:
+    """The lines of the pay table, on any wheel."""
+    return {spot.kind for wheel in WHEELS for spot in spots(wheel)}
 
 
 class Wheel(Randomizer[Bin]):
@@ -161,10 +182,13 @@ class Wheel(Randomizer[Bin]):
     def add_bin(self, bin: Bin) -> None:
         """Add a ``bin``, in place of the one that its pocket has.
 
-        :raises BadValue: If this wheel has no such pocket.
+        :raises BadValue: If this wheel has no such pocket, or is a table's and the bin does not
+            match its game's.
         """
-        self._bins[pocket_of(self.kind, bin.name)] = bin
-        self.load(self.bins)
+        # Load first, so that a refusal leaves the wheel as it was.
+        bins = self._bins | {pocket_of(self.kind, bin.name): bin}
+        self.load(tuple(bins.values()))
+        self._bins = bins
 
     def get_bin(self, pocket: str | int) -> Bin:
         """The bin of this ``pocket``: ``17``, ``"17"`` or ``"00"``.

@@ -1,5 +1,7 @@
 import pickle
+import re
 from fractions import Fraction
+from pathlib import Path
 
 import attrs
 import pytest
@@ -67,3 +69,43 @@ def test_a_wheel_gives_its_outcomes_by_name():
     assert Wheel(builder=Lucky17()).get_outcome("straight 17") == Outcome("Straight 17", 37)
     with pytest.raises(BadValue, match="Black"):
         Wheel().get_outcome("blak")
+
+
+def test_a_tables_wheel_refuses_other_outcomes_and_stays_as_it_was():
+    wheel = roulette.Table().wheel
+    with pytest.raises(BadValue, match=r"17 differs.*Table\(Game\(builder="):
+        Lucky17().build_bins(wheel)
+    with pytest.raises(BadValue, match="5 differs"):
+        wheel.add_bin(roulette.Bin(5, wheel.get_bin(5) | {Outcome("Bonus", 9)}))
+    assert wheel.bins == wheel.ways == roulette.Wheel().bins
+
+
+def test_a_tables_wheel_may_be_rebuilt_alike():
+    table = roulette.Table(Game(builder=Lucky17()), seed=3)
+    Lucky17().build_bins(table.wheel)
+    wheel = roulette.Wheel(seed=3, builder=Lucky17())
+    assert [table.spin().event for _ in range(20)] == [wheel.spin() for _ in range(20)]
+
+
+def test_a_builder_must_return_an_outcome():
+    class Forgets(BinBuilder):
+        def make_outcome(self, name, odds):
+            return None
+
+    with pytest.raises(BadValue, match="must return an Outcome for 'Straight 0', not None"):
+        Game(builder=Forgets())
+
+
+def test_a_payout_for_no_kind_of_bet_warns():
+    with pytest.warns(RuntimeWarning, match="ignores the payout for 'single'.*straight"):
+        BinBuilder({"single": 34, "first four": 7})
+
+
+def test_the_how_to_has_a_real_name_for_every_kind_of_outcome():
+    text = (Path(__file__).parents[2] / "docs/howto/house-rule.rst").read_text(encoding="utf-8")
+    table = text[text.index("Inside, by pockets") : text.index("A table keeps its rules")]
+    listed = set(re.findall("``(.+?)``", table))
+    wheels = [roulette.Wheel(kind) for kind in ("american", "european", "triple zero")]
+    names = {outcome.name for wheel in wheels for bin in wheel.bins for outcome in bin}
+    assert listed <= names
+    assert {name.split()[0] for name in listed} == {name.split()[0] for name in names}
