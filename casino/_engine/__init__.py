@@ -43,6 +43,7 @@ The files, in reading order:
 ``engine_cache``   Reusing an engine from one run to the next.
 ``stake_ranges``   The range of stakes on each bet, for the report.
 ``guards``         The warning that a strategy hides its own ruin.
+``explaining/``    One session in words, for ``Replay.explain``.
 ``slow_reasons``   The sentences that say why a run was slow.
 ``error_notes``    Telling the user in which session an error arose.
 ================== ===============================================================================

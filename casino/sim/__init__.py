@@ -8,8 +8,7 @@ The files, in reading order:
 - ``comparison``: the results of several strategies, ranked.
 - ``replaying``: one session played again, event by event.
 - ``study``: the first sessions of a run, with a row for each event.
-
-The private files record a study, and put a replay into words.
+- ``_recording``: writing down those rows.
 """
 
 from casino._report.costs import Cost, Costs

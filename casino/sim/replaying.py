@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, overload
 
 import attrs
 
+from casino._engine.explaining.explainer import Explainer
 from casino._engine.memory import problems
 from casino._engine.memory.freezer import StrategyFreezer
 from casino._engine.session_run import SessionRun
@@ -24,7 +25,6 @@ from casino.core._notices import gathering, notify_all
 from casino.core.game import events_that_matter
 from casino.core.money import whole
 from casino.core.strategy import AnyStrategy
-from casino.sim._explaining import Explainer
 
 
 class Origin(NamedTuple):

@@ -7,9 +7,9 @@ import attrs
 import pytest
 
 from casino import craps, roulette, sim
+from casino._engine.explaining import explainer
 from casino.core import BadValue, BetRefused, CasinoError, Session, Strategy
 from casino.core.progressions import Flat, Martingale
-from casino.sim import _explaining
 
 WHEEL = roulette.Game()
 DICE = craps.Game()
@@ -196,7 +196,7 @@ def test_a_note_cannot_drive_the_terminal():
 
 
 def test_the_middle_of_a_long_session_is_left_out(monkeypatch):
-    monkeypatch.setattr(_explaining, "MOST_EVENTS", 4)
+    monkeypatch.setattr(explainer, "MOST_EVENTS", 4)
     lines = lines_of(WHEEL, Flat("red", 5), events=10)
     spins = [line for line in lines if line.startswith(("Spin", "("))]
     assert spins == ["Spin 1", "Spin 2", "(6 spins are left out here)", "Spin 9", "Spin 10"]

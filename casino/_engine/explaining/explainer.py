@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from casino._engine.explaining.attributes import (
+    AttributeReader,
+    Snapshot,
+    differences,
+    values_unlike,
+)
+from casino._engine.explaining.narrator import NarratedPlayer, Narrator
 from casino._engine.session_run import SessionRun
 from casino._report.render import escape_controls
 from casino.core import Report
 from casino.core._dealer.layout import Layout
 from casino.core.game import coin_of
-from casino.sim._attributes import AttributeReader, Snapshot, differences, values_unlike
-from casino.sim._narrator import NarratedPlayer, Narrator
 
 #: Of a longer session, half this many events are told from the start, and half from the end.
 MOST_EVENTS = 10_000

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
+from casino._engine.explaining.attributes import shown
 from casino.core import Bet, BetRefused, Player
 from casino.core._dealer import dealer, orders, pressing
 from casino.core._dealer.changes import NOT_NOW
@@ -11,7 +12,6 @@ from casino.core._dealer.state import PlayerState
 from casino.core.game import coin_of, rulebook
 from casino.core.money import Amount, exact
 from casino.core.report import Settlement
-from casino.sim._attributes import shown
 
 T = TypeVar("T")
 
