@@ -1,6 +1,7 @@
 """The errors that the library raises, and tools for wording their messages."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 from enum import StrEnum, auto
 from typing import Any
@@ -47,19 +48,30 @@ class BetRefused(CasinoError):
 
     :param reason: Why, for a program to act on.
     :param message: Why, for a person to read. It is the error's text.
+    :param shortfall: The money that is lacking, if that is the reason.
     """
 
-    def __init__(self, reason: Reason, message: str) -> None:
+    #: For :attr:`Reason.INSUFFICIENT_FUNDS`, how much more the player needs in hand to pay for the
+    #: whole action. For any other reason it is ``None``.
+    shortfall: Decimal | None = None
+
+    def __init__(self, reason: Reason, message: str, *, shortfall: Decimal | None = None) -> None:
         super().__init__(reason, message)
         #: Why, for a program to act on.
         self.reason = Reason(reason)
+        if shortfall is not None:
+            self.shortfall = shortfall
 
     def __str__(self) -> str:
         return str(self.args[1])
 
     def to_dict(self) -> dict[str, Any]:
-        """The reason and the message, ready for ``json.dumps``."""
-        return {"reason": self.reason.value, "message": str(self)}
+        """The reason, the message and any :attr:`shortfall`, ready for ``json.dumps``."""
+        record = {"reason": self.reason.value, "message": str(self)}
+        # A subclass may have its own use for the name.
+        if isinstance(self.shortfall, Decimal):
+            record["shortfall"] = f"{self.shortfall:f}"
+        return record
 
 
 def quote(value: object) -> str:

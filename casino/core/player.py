@@ -5,10 +5,10 @@ are applied in the ``_dealer`` package, which counts in chips. This module conve
 chips and the money that users give and see.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from random import Random
-from typing import Any, Generic, TypeVar, overload
+from typing import Any, Generic, NamedTuple, TypeVar, overload
 
 from casino.core._compat import pickles
 from casino.core._compat.own_names import yielding_property
@@ -26,7 +26,7 @@ from casino.core.errors import BadValue, BetRefused, CasinoError, Reason, quote
 from casino.core.event import EventT, StateT
 from casino.core.frozen import listed
 from casino.core.game import ByBet, GameT, coin_of, has_hands, rulebook
-from casino.core.money import Amount, exact, positive, whole
+from casino.core.money import Amount, exact, largest, positive, whole
 from casino.core.report import Limits, Settlement
 from casino.core.strategy import AnyStrategy, checked
 
@@ -34,6 +34,17 @@ T = TypeVar("T")
 # A member of an enum is slow to look up, and strategies call won and lost at every event.
 _WIN = Result.WIN
 _LOSE = Result.LOSE
+# A phrase that this many more chips would not pay for is taken to be beyond any buy-in.
+_LARGEST_SHORTFALL = 10**15
+
+
+class _Opening(NamedTuple):
+    """What the rules let a player add to a wager, whatever the cash. Amounts are in chips."""
+
+    wager: Wager
+    least: int
+    most: int | None
+    unit: int
 
 
 class Player(Generic[StateT, EventT, GameT]):
@@ -88,7 +99,7 @@ class Player(Generic[StateT, EventT, GameT]):
 
     @property
     def left(self) -> bool:
-        """Whether the player has left, and so makes no more bets."""
+        """Whether the player has left or is sitting out, and so makes no bets."""
         return self._player_state.left
 
     @property
@@ -285,21 +296,28 @@ class Player(Generic[StateT, EventT, GameT]):
         sizes = self._remembered(Player._fitting_sizes, name)
         return book.money(sizes.fit(book.coin.chips_in(amount)))
 
-    def legal_bets(self) -> Mapping[str, Limits]:
+    def legal_bets(self, names: str | Iterable[str] | None = None) -> Mapping[str, Limits]:
         """The bets that :meth:`bet` would now accept, and that the player can pay for.
 
-        :returns: For each such bet, by name, the amounts that the player may *add*.
+        >>> list(ann.legal_bets(["Pass Line", "come", "field"]))
+        ['pass', 'field']
+
+        :param names: Look at only these, which is much quicker: one name or several, in any
+            spelling. A spread stands for each of its bets. By default, every bet.
+        :returns: For each such bet, by canonical name, the amounts that the player may *add*.
+        :raises BetRefused: For an unknown name. A bet that this house does not offer is left out.
         """
-        player_state = self._player_state
-        account = player_state.account._replace(cash=player_state.spendable())
+        book = self._table_state.cache.book
+        asked_about = book.bets if names is None else self._bets_named(names)
+        cash = self._player_state.spendable()
         legal = {}
-        for name, bet in self._game.bets.items():
-            if not self._why_not_now(bet):
-                least, most = dealer.addable_range(
-                    self._game, self._table_state.state, account, bet
-                )
+        for name in asked_about:
+            opening = self._remembered(Player._opening, name)
+            if opening:
+                wager, least, most_allowed, unit = opening
+                most = dealer.most_addable(wager, cash, most_allowed)
                 if least <= most:
-                    legal[name] = self._in_money(bet, least, most)
+                    legal[name] = Limits(book.money(least), book.money(most), book.money(unit))
         return ByBet(legal, self._game)
 
     def refusal(
@@ -436,7 +454,13 @@ class Player(Generic[StateT, EventT, GameT]):
         :raises BetRefused: If any of it cannot be done, or is not clear. The refusal of an
             unclear phrase lists the choices.
         """
-        talk.say(self, self._player_state, phrase)
+        try:
+            talk.say(self, self._player_state, phrase)
+        except BetRefused as refusal:
+            if refusal.reason is Reason.INSUFFICIENT_FUNDS:
+                # The refusal is of one step, and later steps may need money too.
+                refusal.shortfall = self._shortfall_for(phrase) or refusal.shortfall
+            raise
 
     def undo(self) -> None:
         """Take back the player's last action since the last event, even a contract bet.
@@ -449,18 +473,25 @@ class Player(Generic[StateT, EventT, GameT]):
             raise BetRefused(Reason.NO_SUCH_BET, f"{message} that can be undone")
         self._player_state.account = self._player_state.undo_stack.pop()
 
-    def buy_chips(self, amount: Amount) -> None:
+    def buy_chips(self, amount: Amount, *, final: bool = False) -> None:
         """Add this ``amount`` to the bankroll.
 
-        :raises CasinoError: If it is not whole chips above 0, the player has left, or a strategy
-            calls this.
+        >>> ann.buy_chips(100, final=True)
+
+        :param final: Whether the chips are paid for, so that :meth:`undo` must not take them back.
+            An undo then passes over this buy-in, to the action before it.
+        :raises CasinoError: If it is not whole chips above 0, the player has left or is sitting
+            out, or a strategy calls this.
         """
-        self._forbid_in_strategy("buy chips")
+        self._forbid_in_strategy("buy chips", any_players=final)
         buy_in = positive(amount, "a buy-in")
         chips = coin_of(self._game).chips(buy_in, "a buy-in")
         self._check_present()
-        account = self._player_state.account
-        self._player_state.put(account._replace(cash=account.cash + chips))
+        if final:
+            self._player_state.add_chips_for_good(chips)
+        else:
+            account = self._player_state.account
+            self._player_state.put(account._replace(cash=account.cash + chips))
 
     def cash_out(self, amount: Amount | None = None) -> Decimal:
         """Take chips in hand off the table, even after leaving.
@@ -521,12 +552,41 @@ class Player(Generic[StateT, EventT, GameT]):
             raise first_refusal
         return refusals
 
+    def sit_out(self) -> tuple[Settlement, ...]:
+        """Stop betting, and take down what can come down, but keep the seat and the chips.
+
+        Contract bets play on. The player's strategy rests, the dice pass her by, :attr:`left` is
+        true, and nothing earlier can be undone. She stays in ``table.players``, and in snapshots,
+        until she calls :meth:`rejoin`, or has called :meth:`cash_out` and has nothing left.
+
+        After :meth:`leave`, this takes a seat again. In a strategy, it ends the session.
+
+        :returns: What came down.
+        :raises CasinoError: If she had left and another player has since taken the name, or
+            another player's strategy calls this.
+        """
+        player_state = self._player_state
+        if player_state.in_strategy:
+            # Only a cash-out from now on may free the seat, which leave keeps during a strategy.
+            player_state.cashed_out = False
+            return self.leave()
+        self._forbid_in_strategy("make another player sit out", any_players=True)
+        self._table_state.seats.take_back(player_state, self)
+        player_state.left = True
+        return player_state.clear()
+
     def leave(self, *, forfeit: bool = False) -> tuple[Settlement, ...]:
-        """Stop betting, and take down what can come down. In a strategy, this ends the session.
+        """Stop betting, take down what can come down, and go with the chips in hand.
+
+        **With no contract bet up, the player is dropped at once** from ``table.players``, and so
+        from the next snapshot, with her whole bankroll. Only this object still has those chips:
+        pay her what :meth:`cash_out` returns. To keep her at the table, use :meth:`sit_out`.
 
         Contract bets play on, and the player stays in ``table.players`` to be paid. Once those
         bets are decided, the player goes on taking everything with :meth:`cash_out`, or on calling
         this again.
+
+        In a strategy, this ends the session. At a table, the player then keeps her seat.
 
         :param forfeit: Lose those bets instead, and go at once.
         :returns: What came down, or was lost.
@@ -543,9 +603,9 @@ class Player(Generic[StateT, EventT, GameT]):
         return settlements
 
     def rejoin(self) -> None:
-        """Play again after :meth:`leave`, with the same chips, strategy and undecided bets.
+        """Play again after :meth:`sit_out` or :meth:`leave`, with the same chips and strategy.
 
-        If the player has not left, nothing changes.
+        Any undecided bets are still up. If the player is playing already, nothing changes.
 
         :raises CasinoError: If another player has since taken the name, or a strategy calls this.
         """
@@ -664,6 +724,50 @@ class Player(Generic[StateT, EventT, GameT]):
             most = wager.stake
         return self._in_money(wager.bet, least, most)
 
+    def _bets_named(self, names: str | Iterable[str]) -> list[str]:
+        """The canonical names of the bets on offer that some names stand for."""
+        book = self._table_state.cache.book
+        bets: list[str] = []
+        for name in orders.as_names(names):
+            try:
+                bets += book.members(name)
+            except BetRefused:
+                is_known = isinstance(book.meaning(name), str)
+                if not is_known:
+                    raise
+        return bets
+
+    def _opening(self, name: str) -> _Opening | tuple[()]:
+        """What may be added to a bet now. If it is closed, ``()``: the cache cannot hold None."""
+        state = self._table_state.state
+        layout = self._player_state.wagers
+        bet = self._game.bets[name]
+        if self._why_not_now(bet):
+            return ()
+        wager = dealer.wager_on(layout, bet)
+        least, most = dealer.addable_range(self._game, state, layout, wager)
+        return _Opening(wager, least, most, rulebook(self._game).unit(name, state))
+
+    def _shortfall_for(self, phrase: str) -> Decimal | None:
+        """How much more cash would pay for all of a phrase; ``None`` if no amount would."""
+        player_state = self._player_state
+        # The engines must know that the answer depends on the exact cash.
+        player_state.count_cash()
+
+        def is_short_with(extra_chips: int) -> bool:
+            stand_in = player_state.with_more_cash(extra_chips)
+            try:
+                talk.say(Player(stand_in), stand_in, phrase)
+            except BetRefused as refusal:
+                return refusal.reason is Reason.INSUFFICIENT_FUNDS
+            finally:
+                player_state.saw_settlements |= stand_in.saw_settlements
+            return False
+
+        if is_short_with(_LARGEST_SHORTFALL):
+            return None
+        return coin_of(self._game).money(largest(is_short_with, None) + 1)
+
     def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
         """The order to make a bet. Raises unless the rules allow it and the player can pay."""
         order = orders.read(self._table_state.cache.book, orders.Add, name, amount)
@@ -682,7 +786,8 @@ class Player(Generic[StateT, EventT, GameT]):
         message = f"{what} would cost {show(cost)}, and {self.name} has {show(cash)}"
         if player_state.reserve:
             message += f" above the hard floor of {show(player_state.reserve)}"
-        raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+        shortfall = coin_of(self._game).money(cost - cash)
+        raise BetRefused(Reason.INSUFFICIENT_FUNDS, message, shortfall=shortfall)
 
     def _forbid_in_strategy(self, action: str, *, any_players: bool = False) -> None:
         """Refuse an action during this player's strategy, or if asked, during any player's."""

@@ -116,3 +116,41 @@ def test_what_she_may_add_to_a_compound_bet_is_in_whole_parts(table):
     bob = table.add_player("Bob", 15)
     bob.bet("horn", 4)
     assert bob.legal_bets()["horn"] == Limits(4, 8, 4)
+
+
+@pytest.mark.parametrize(
+    ("names", "legal"),
+    [
+        (["Field", "come", "Pass Line", "pass"], ["field", "pass"]),
+        ("field", ["field"]),
+        (iter(["field"]), ["field"]),
+        (["inside"], ["place 5", "place 6", "place 8", "place 9"]),
+        ([], []),
+    ],
+)
+def test_legal_bets_looks_only_at_the_names_given(ann, names, legal):
+    assert list(ann.legal_bets(names)) == legal
+
+
+@pytest.mark.parametrize("names", ["feild", ["field", "feild"], 6, [None], [["field"]]])
+def test_legal_bets_refuses_an_unknown_name(ann, refused, names):
+    assert refused(ann.legal_bets, names).reason == "unknown_bet"
+
+
+def test_legal_bets_leaves_out_what_the_house_does_not_offer():
+    ann = craps.Table(craps.Game(excluded=["field"])).add_player("Ann", 5)
+    assert list(ann.legal_bets(["field", "pass"])) == ["pass"]
+
+
+def test_legal_bets_follows_the_cash_the_layout_and_the_point(table, ann):
+    names = ["pass odds", "buy 4"]
+    ann.bet("pass", 10)
+    assert "pass odds" not in ann.legal_bets(names)
+    table.roll(2, 2)
+    assert ann.legal_bets(names)["pass odds"] == Limits(1, 30, 1)
+    ann.bet("pass odds", 12)
+    assert ann.legal_bets(names)["pass odds"] == Limits(1, 18, 1)
+    ann.cash_out(173)
+    assert ann.legal_bets(names) == {"pass odds": Limits(1, 5, 1)}
+    ann.sit_out()
+    assert not ann.legal_bets(names)

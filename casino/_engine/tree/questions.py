@@ -162,8 +162,10 @@ class Questions:
         if method == "say":
             phrase = args[0] if args else kwargs.get("phrase")
             inputs, spots = self._phrase_dependencies(phrase, every_spot)
-        elif every_spot or method == "legal_bets":
+        elif every_spot or (method == "legal_bets" and not args):
             spots = None
+        elif method == "legal_bets":
+            spots = self.spots_of(dict.fromkeys(args[0]), inputs)
         else:
             named_bets = args[0] if args else kwargs.get("name")
             spots = self.spots_of(named_bets, inputs)
@@ -248,7 +250,7 @@ class Questions:
                 answer_key = probe.freezer.freeze(answer)
         except Exception as error:
             answer = Raised(error.with_traceback(None))
-            answer_key = (type(error), str(error))
+            answer_key = (type(error), str(error), getattr(error, "shortfall", None))
         answer_id = catalog.id_of(("answer", answer_key))
         self.answers.setdefault(answer_id, answer)
 

@@ -4,7 +4,7 @@ The strategy gets the same values as at a table, with real ``Decimal`` amounts. 
 read when the strategy takes it from ``player.bets`` or from a settlement.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from functools import partial
 from typing import Any
@@ -15,6 +15,7 @@ from casino._engine.tree.play import Play
 from casino.core import Player, Settlement
 from casino.core._compat.own_names import yielding_property
 from casino.core._dealer import scorecard
+from casino.core._dealer.orders import as_names
 from casino.core._dealer.scorecard import Count, Member
 from casino.core._dealer.stakes import Stakes
 from casino.core.game import coin_of, rulebook
@@ -85,6 +86,9 @@ class Recorder(Player):
             return super().leave(forfeit=True)
         self.play.left = True
         return ()
+
+    def sit_out(self) -> tuple[Settlement, ...]:
+        return self.leave()
 
     # ---- Readings ----
 
@@ -183,7 +187,6 @@ class Recorder(Player):
     can_change = _query("can_change")
     limits = _query("limits")
     fit = _query("fit")
-    legal_bets = _query("legal_bets")
     refusal = _query("refusal")
 
     bet = _action("bet")
@@ -192,6 +195,12 @@ class Recorder(Player):
     say = _action("say")
     take_down = _action("take_down")
     set_working = _action("set_working")
+
+    def legal_bets(self, names: str | Iterable[str] | None = None) -> Any:
+        if names is None:
+            return self.play.call_method("legal_bets", (), {})
+        # A question is looked up by its arguments, so a list or a generator will not do.
+        return self.play.call_method("legal_bets", (as_names(names),), {})
 
 
 class _StakesReader:

@@ -86,6 +86,17 @@ def limits(game: Game, state: Any, layout: Layout, bet: Bet) -> Range:
     return cache.get(key) or book.memo.store(cache, key, game.bet_range(bet, state, base_stake))
 
 
+def addable_range(game: Game, state: Any, layout: Layout, wager: Wager) -> Range:
+    """The least and the most that the rules let a player add to a wager on an open bet."""
+    least_stake, most_stake = limits(game, state, layout, wager.bet)
+    least = max(least_stake - wager.stake, 1)
+    # An amount must divide into the bet's parts, so round the least up.
+    least += -least % wager.bet.parts
+    if most_stake is None:
+        return least, None
+    return least, most_stake - wager.stake
+
+
 def check_limits(game: Game, state: Any, layout: Layout, bet: Bet, stake: int) -> None:
     """Refuse a whole stake that is outside a bet's limits."""
     least, most = limits(game, state, layout, bet)
@@ -132,29 +143,17 @@ def most_affordable(
     return largest(lambda count: covers(extra_cost(layout, stakes_for(count))), most)
 
 
-def addable_range(game: Game, state: Any, account: Account, bet: Bet) -> tuple[int, int]:
-    """The least and the most that the player may add to an open bet, and can pay for."""
-    cash, layout, _ = account
-    wager = wager_on(layout, bet)
-    least_stake, most_stake = limits(game, state, layout, wager.bet)
-    least = max(least_stake - wager.stake, 1)
-
-    most = cash
-    if wager.bet.prepaid:
+def most_addable(wager: Wager, cash: int, most: int | None) -> int:
+    """The most that so much cash can add to a wager, if the rules allow ``most``."""
+    bet = wager.bet
+    if most is None or most > cash:
+        most = cash
+    if bet.prepaid:
         # The commission grows with the stake, and has to come out of the same cash.
-        most = most_affordable(
-            layout,
-            stakes_for=lambda added: [(wager.bet, wager.stake + added)],
-            covers=lambda cost: cost <= cash,
-            most=cash,
-        )
-    if most_stake is not None:
-        most = min(most, most_stake - wager.stake)
-
-    # An amount must divide into the bet's parts: round the least up, and the most down.
-    least += -least % bet.parts
-    most -= most % bet.parts
-    return least, most
+        budget = wager.cost + cash - wager.stake
+        most = largest(lambda added: added + bet.commission(wager.stake + added) <= budget, most)
+    # An amount must divide into the bet's parts.
+    return most - most % bet.parts
 
 
 # The actions.

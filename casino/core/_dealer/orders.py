@@ -253,3 +253,10 @@ def _even_stake(game: Game, state: Any, layout: Layout, bet: Bet) -> int:
     if bet.base is not None and layout[bet.base].stake % whole_money != 0:
         return unit
     return lcm(unit, whole_money)
+
+
+def as_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    """One name or several, as a tuple. The names themselves are not checked."""
+    if isinstance(names, str | bytes) or not isinstance(names, Iterable):
+        return (names,)
+    return tuple(names)

@@ -418,12 +418,18 @@ class PlayerState:
         self.undo_stack = []
         return write_up(table_state.game, self.name, rulings)
 
+    def add_chips_for_good(self, chips: int) -> None:
+        """Add chips to the cash, and to every earlier account, so that no undo removes them."""
+        self.cash += chips
+        self.undo_stack = [(cash + chips, wagers, held) for cash, wagers, held in self.undo_stack]
+
     def cash_out(self, chips: int) -> None:
         """Take chips away from the table."""
         if chips > self.cash:
-            show = coin_of(self.table_state.game).show
-            message = f"{self.name} has {show(self.cash)} in hand, not {show(chips)}"
-            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message)
+            coin = coin_of(self.table_state.game)
+            message = f"{self.name} has {coin.show(self.cash)} in hand, not {coin.show(chips)}"
+            shortfall = coin.money(chips - self.cash)
+            raise BetRefused(Reason.INSUFFICIENT_FUNDS, message, shortfall=shortfall)
         self.cash -= chips
         self.cashed_out = True
         # Every earlier account includes these chips, so an undo would bring them back.
@@ -496,11 +502,21 @@ class PlayerState:
 
     def bookmark(self) -> tuple[Any, ...]:
         """All that a strategy's turn can change, for :meth:`go_back`."""
-        return (self.cash, self.wagers, self.held), self.undo_stack, self.strategy, self.left
+        holdings = self.cash, self.wagers, self.held
+        return holdings, self.undo_stack, self.strategy, self.left, self.cashed_out
 
     def go_back(self, bookmark: tuple[Any, ...]) -> None:
         """Restore what :meth:`bookmark` saved."""
-        self.account, self.undo_stack, self.strategy, self.left = bookmark
+        self.account, self.undo_stack, self.strategy, self.left, self.cashed_out = bookmark
+
+    def with_more_cash(self, chips: int) -> "PlayerState":
+        """A richer stand-in with no seat, on which an action can be tried without any effect."""
+        stand_in = PlayerState(self.table_state, self.name, self.cash)
+        stand_in.take_over(self)
+        stand_in.cash += chips
+        stand_in.undo_stack = list(self.undo_stack)
+        stand_in.unpaid = {}
+        return stand_in
 
     def take_over(self, other: "PlayerState") -> None:
         """Copy every field from another player's state."""

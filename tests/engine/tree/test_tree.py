@@ -186,6 +186,7 @@ READINGS = [
     "player.refusal({name!r}, 22)",
     "player.limits({name!r}).most == 30",
     "len(player.legal_bets()) % 2",
+    "player.legal_bets([{name!r}, 'pass odds']).get('pass odds')",
     "len(str(player)) % 2",
     "player.has(40)",
     "player.spendable % 2",
