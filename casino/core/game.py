@@ -247,7 +247,7 @@ class Game(ABC, Generic[StateT, EventT]):
             raise BetRefused(Reason.UNKNOWN_BET, message)
         bet = book.find(name)
         if bet.name not in book.bets:
-            raise BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {bet.name}")
+            raise book.unknown(bet.name)
         return bet
 
     def spread(self, name: str, amount: Amount) -> dict[str, Decimal]:
@@ -419,7 +419,26 @@ class Game(ABC, Generic[StateT, EventT]):
         """The index of this house's bets."""
         made: tuple[Bet, ...] = options.list_of(self.make_bets(), "make_bets()", Bet)
         bets = (*rebind_compound_pieces(made, self.extra_bets), *self.extra_bets)
-        return Rulebook(self, self._ways, self._way_weights, bets, self.excluded, self.spell_bet)
+        return Rulebook(
+            self,
+            self._ways,
+            self._way_weights,
+            bets,
+            self.excluded,
+            self.spell_bet,
+            self._other_rulebooks,
+        )
+
+    def _other_houses(self) -> Iterable[tuple[str, "Game"]]:
+        """Houses whose bets a player may ask for here, each with the options that this one lacks.
+
+        They tell a bet that is not offered from a misspelling. The first that has the bet is named.
+        """
+        return ()
+
+    def _other_rulebooks(self) -> Iterable[tuple[str, Rulebook]]:
+        for lacking, house in self._other_houses():
+            yield lacking, rulebook(house)
 
     def _rules(self) -> Hashable:
         """What games are compared by: their events, their bets and their remaining options.

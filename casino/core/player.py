@@ -770,7 +770,8 @@ class Player(Generic[StateT, EventT, GameT]):
 
     def _checked_bet(self, name: str | Mapping[str, Amount], amount: Amount | None) -> orders.Add:
         """The order to make a bet. Raises unless the rules allow it and the player can pay."""
-        order = orders.read(self._table_state.cache.book, orders.Add, name, amount)
+        book = self._table_state.cache.book
+        order = orders.read_bet(book, self._player_state.wagers, name, amount)
         self._check_present()
         change = self._player_state.change_for(order)
         self._check_cost(change.cost, change.what)

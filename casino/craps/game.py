@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar
 
 import attrs
@@ -172,6 +172,19 @@ class Game(core.Game[State, Throw]):
         self._check_side_bets()
         super().__attrs_post_init__()
 
+    def _other_houses(self) -> Iterable[tuple[str, core.Game]]:
+        crapless = bool(self.crapless)
+        # A subclass may have left out a standard bet, which no option brings back.
+        yield "", _standard(crapless=crapless)
+        yield f"crapless={not crapless}", _standard(crapless=not crapless)
+        for name in ("repeater", *pay_table.SIDE_BETS):
+            if name.startswith("repeater "):
+                continue
+            lacking = f"side_bets=[{name!r}]"
+            if crapless and name == "replay":
+                lacking += " and crapless=False"
+            yield lacking, _standard(side_bets=(name,))
+
     def _check_commission_on_win(self) -> None:
         if isinstance(self.commission_on_win, frozenset):
             for number in sorted(self.commission_on_win):
@@ -193,6 +206,11 @@ class Game(core.Game[State, Throw]):
         """The builder's 36 throws, paying this house's odds."""
         dice = Dice(seed=0, builder=self.builder, crapless=self.crapless)
         return one_roll_odds.repriced(dice.throws, self.payouts)
+
+
+@cache
+def _standard(**settings: Any) -> Game:
+    return Game(**settings)
 
 
 def _weights_for_a_setter(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar
 
 import attrs
@@ -179,8 +179,20 @@ class Game(core.Game[None, Bin]):
         if isinstance(attrs.fields(cls).builder.default, str | int):
             cls.code_options = tuple(name for name in cls.code_options if name != "builder")
 
+    def _other_houses(self) -> Iterable[tuple[str, core.Game]]:
+        # A subclass may have left out a standard bet, which no option brings back.
+        yield "", _standard(wheel=self.wheel)
+        for wheel in WHEELS:
+            yield f"wheel={wheel!r}", _standard(wheel=wheel)
+        yield "zero_rule='en prison'", _standard(zero_rule="en prison")
+
     @cached_property
     def _built_bins(self) -> tuple[Bin, ...]:
         """The bins as the builder made them, before the house's ``payouts`` are applied."""
         builder = self.builder if isinstance(self.builder, BinBuilder) else None
         return Wheel(self.wheel, seed=0, builder=builder).bins
+
+
+@cache
+def _standard(**settings: Any) -> Game:
+    return Game(**settings)

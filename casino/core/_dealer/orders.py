@@ -6,6 +6,7 @@ request does not pay to read it again. All amounts are in whole chips.
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from math import ceil, gcd, lcm
 from typing import Any, TypeAlias, TypeVar
 
@@ -14,14 +15,16 @@ from casino.core._dealer.account import Account
 from casino.core._dealer.dealer import BetStakes, Covers, Kept
 from casino.core._dealer.layout import Layout
 from casino.core._rules.rulebook import Rulebook
-from casino.core._rules.spread import Spread
-from casino.core.bet import Bet
+from casino.core._rules.spread import Room, Spread, any_stake
+from casino.core.bet import Bet, Range
 from casino.core.errors import BadValue, BetRefused, Reason, quote
 from casino.core.game import Game, coin_of, rulebook
 
 #: The terms of a press: by how much, up to what, and the wins for a power press. The types of the
 #: first two come last, so that 1 and True make different cache keys.
 Terms: TypeAlias = tuple[object, object, pressing.Wins, tuple[type, type]]
+#: The names in an order, each with its amount of money.
+Totals: TypeAlias = list[tuple[Spread, object]]
 
 
 class Order:
@@ -46,31 +49,41 @@ class Order:
 class Add(Order):
     """The order of ``player.bet``. Where two names share a bet, that bet gets both amounts."""
 
-    __slots__ = ("_added",)
+    __slots__ = ("_added", "_totals")
 
-    def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
+    def __init__(
+        self, book: Rulebook, bets: object, amount: object, room: Room = any_stake
+    ) -> None:
         added: dict[str, int] = {}
+        self._totals: Totals = []
         for name, total in _names_and_amounts(bets, amount, "bet"):
-            for bet, chips in book.spread(name).split(book.coin, total):
+            spread = book.spread(name)
+            self._totals.append((spread, total))
+            for bet, chips in spread.split(book.coin, total, room=room):
                 added[bet.name] = added.get(bet.name, 0) + chips
         self._added = _in_order(book, [(book.bets[name], added[name]) for name in added])
         super().__init__(book, list(added))
 
     def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept:
-        for bet, chips in self._added:
-            stake = dealer.stake_on(account.layout, bet.name) + chips
-            account = dealer.restake(game, state, account, bet, stake)
+        layout = account.layout
+        try:
+            for bet, chips in self._added:
+                stake = dealer.stake_on(account.layout, bet.name) + chips
+                account = dealer.restake(game, state, account, bet, stake)
+        except BetRefused as refusal:
+            raise _with_advice(refusal, rulebook(game), layout, self._totals) from None
         return account, [bet.name for bet, _ in self._added]
 
 
 class Keep(Order):
     """The order of ``player.keep``: bring each bet to a given stake, or to its maximum."""
 
-    __slots__ = ("_stakes", "_to_maximum", "wanted")
+    __slots__ = ("_stakes", "_to_maximum", "_totals", "wanted")
 
     def __init__(self, book: Rulebook, bets: object, amount: object) -> None:
         self._stakes: BetStakes = []
         self._to_maximum: list[Spread] = []
+        self._totals: Totals = []
         named: list[str] = []
         for name, total in _names_and_amounts(bets, amount, "keep"):
             spread = book.spread(name)
@@ -81,7 +94,8 @@ class Keep(Order):
             if isinstance(total, str) and total.lower() == "max":
                 self._to_maximum.append(spread)
             else:
-                self._stakes += spread.split(book.coin, total, least=0)
+                self._totals.append((spread, total))
+                self._stakes += spread.split(book.coin, total, least=0, room=book.opening_range)
         if len(named) > 1:
             self._to_maximum.sort(key=lambda spread: book.order[spread.members[0]])
             self._stakes = _in_order(book, self._stakes)
@@ -96,7 +110,11 @@ class Keep(Order):
 
     def carry_out(self, game: Game, state: Any, account: Account, covers: Covers) -> Kept | None:
         # The fixed stakes go first, and each maximum is paid for out of what is left.
-        kept = dealer.keep(game, state, account, self._stakes)
+        try:
+            kept = dealer.keep(game, state, account, self._stakes)
+        except BetRefused as refusal:
+            # These totals are whole stakes, so what is up already takes no room.
+            raise _with_advice(refusal, rulebook(game), {}, self._totals) from None
         for spread in self._to_maximum:
             if kept is None:
                 return None
@@ -144,10 +162,47 @@ def read(book: Rulebook, kind: type[OrderT], name: Any, amount: Any) -> OrderT:
     return order
 
 
+def read_bet(book: Rulebook, layout: Layout, bets: Any, amount: Any) -> Add:
+    """The order to bet. If a total does not divide, the advice allows for the stakes now up."""
+    try:
+        return read(book, Add, bets, amount)
+    except BetRefused:
+        # A cached order knows no layout, so read it again for the refusal that suits this one.
+        room = partial(_room_to_add, book, layout)
+    return Add(book, bets, amount, room)
+
+
+def _with_advice(refusal: BetRefused, book: Rulebook, layout: Layout, totals: Totals) -> BetRefused:
+    """A refusal. If it is for the limits of one bet in a spread, it gains a total that fits."""
+    if refusal.reason not in (Reason.BELOW_MINIMUM, Reason.ABOVE_MAXIMUM):
+        return refusal
+    room = partial(_room_to_add, book, layout)
+    for spread, total in totals:
+        chips = book.coin.chips(total)
+        if chips and len(spread.members) > 1 and not spread.fits(chips, room):
+            advice = spread.advice(book.coin, chips, room)
+            return BetRefused(refusal.reason, f"{refusal}. For {spread.name}, {advice}")
+    return refusal
+
+
+def _room_to_add(book: Rulebook, layout: Layout, bet: Bet) -> Range:
+    stake = dealer.stake_on(layout, bet.name)
+    least, most = book.opening_range(bet)
+    if most is not None:
+        most -= stake
+    return least - stake, most
+
+
 def to_leave(game: Game, layout: Layout, name: str, amount: object) -> BetStakes:
     """The stake left on each bet once an amount has come down. Odds come before their base."""
     coin = coin_of(game)
-    coming_down = rulebook(game).spread(name).split(coin, amount)
+    book = rulebook(game)
+
+    def room(bet: Bet) -> Range:
+        least, _ = book.opening_range(bet)
+        return 1, dealer.stake_on(layout, bet.name) - least
+
+    coming_down = book.spread(name).split(coin, amount, room=room)
     left = []
     for bet, chips in reversed(coming_down):
         stake = dealer.stake_on(layout, bet.name)

@@ -15,7 +15,7 @@ import attrs
 from casino.core._rules import limits
 from casino.core._rules.event_weights import EventWeights
 from casino.core._rules.memo import Memo
-from casino.core._rules.nicknames import Meaning, Nicknames
+from casino.core._rules.nicknames import Meaning, Nicknames, bare
 from casino.core._rules.own_code import is_library_class, is_library_value, overridden
 from casino.core._rules.spread import Spread
 from casino.core.bet import Bet, Range
@@ -38,6 +38,7 @@ class Rulebook:
     :param bets: All the game's bets, in canonical order.
     :param excluded: The names of the bets that this house does not offer.
     :param spell: Reduces a name to the form in which it is looked up.
+    :param other_houses: Gives the rulebooks of other houses, each with the options that make it.
     """
 
     def __init__(
@@ -48,11 +49,13 @@ class Rulebook:
         bets: Iterable[Bet],
         excluded: Iterable[str],
         spell: Callable[[str], str],
+        other_houses: Callable[[], Iterable[tuple[str, "Rulebook"]]],
     ) -> None:
         self.game = game
         self.memo = Memo()
         self.coin = Coin.worth(game.chip)
         self._spell = spell
+        self._other_houses = other_houses
 
         self.ways = ways
         self.weights = weights
@@ -200,8 +203,43 @@ class Rulebook:
         return self._spread_spellings.get(spelling) or self._nicknames.meaning(name)
 
     def unknown(self, name: object) -> BetRefused:
-        """The refusal for an unknown name, with any suggestions."""
+        """The refusal for a name that is no bet here: it is not offered, or else is misspelt."""
+        refusal = self.not_offered(name)
+        if refusal:
+            return refusal
         return BetRefused(Reason.UNKNOWN_BET, self._nicknames.no_such(name, self.names()))
+
+    def not_offered(self, name: object) -> BetRefused | None:
+        """The refusal for a name that means bets, none of which this house offers; else ``None``.
+
+        Its message is for a player. Its note tells a programmer which option offers them.
+        """
+        if not (isinstance(name, str) and name):
+            return None
+        meant = self.candidates(name)
+        if any(each in self.bets or each not in self._all_bets for each in meant):
+            return None
+        if meant:
+            return _not_offered(name, meant, "The game's excluded bets leave it out.")
+        for options, other in self._other_houses():
+            meant = other.candidates(name)
+            if meant:
+                note = f"A game with {options} offers it." if options else ""
+                return _not_offered(name, meant, note)
+        # No house has a "lay 12", but one without lay bets should say that it has none.
+        family, _, number = bare(name).rpartition(" ")
+        if number.isdigit() and not family[-1:].isdigit():
+            return self.not_offered(family)
+        return None
+
+    def candidates(self, name: str) -> tuple[str, ...]:
+        """The bets or spreads, offered or not, that a name or the word for a family could mean."""
+        meant = self.meaning(name)
+        if isinstance(meant, str):
+            return (meant,)
+        word = bare(name)
+        families = (word, word.removesuffix("s"))
+        return meant or tuple(bet.name for bet in self._all_bets.values() if bet.family in families)
 
     def has_suggestion(self, name: object) -> bool:
         """Whether :meth:`unknown` has a likely name to suggest in place of this one."""
@@ -294,7 +332,10 @@ class Rulebook:
             bet = self.canonical(part)
             if bet is None or bet not in self.bets:
                 message = f"this house does not offer {name}, since it has no bet {quote(part)}"
-                raise BetRefused(Reason.UNKNOWN_BET, message)
+                refusal = BetRefused(Reason.UNKNOWN_BET, message)
+                for note in getattr(self.not_offered(part), "__notes__", ()):
+                    refusal.add_note(note)
+                raise refusal
             shares[bet] = shares.get(bet, 0) + whole(share, f"the share of {bet} in {name}", 1)
         in_order = sorted(shares, key=self.order.__getitem__)
         return self._spread_of(name, [(self.bets[bet], shares[bet]) for bet in in_order])
@@ -326,6 +367,10 @@ class Rulebook:
         return {name: tuple(stack) for name, stack in stacks.items()}
 
     # Limits.
+
+    def opening_range(self, bet: Bet) -> Range:
+        """The limits of a bet before the first event, for advice that has no table to look at."""
+        return self.game.bet_range(bet, self.game.first_state)  # type: ignore[no-any-return]
 
     @cached_property
     def totals(self) -> tuple[limits.Total, ...]:
@@ -386,6 +431,16 @@ class Rulebook:
                 yield f"Your {total.name} must add up to {coin.show(total.least)}."
         if self.rounds_up:
             yield "A win is rounded up."
+
+
+def _not_offered(said: str, meant: tuple[str, ...], note: str) -> BetRefused:
+    what = meant[0]
+    if len(meant) > 1:
+        what = f"any {quote(bare(said))} bet"
+    refusal = BetRefused(Reason.UNKNOWN_BET, f"this house does not offer {what}")
+    if note:
+        refusal.add_note(note)
+    return refusal
 
 
 def _events_by_name(events: Iterable[RandomEvent]) -> dict[str, list[RandomEvent]]:
