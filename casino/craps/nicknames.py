@@ -40,5 +40,8 @@ def nicknames() -> dict[str, str | tuple[str, ...]]:
             found[f"odds on {flat} {number}"] = odds
             all_odds.append(odds)
 
+    for flat in _WITH_ODDS:
+        found[f"odds on {flat}"] = tuple(f"{flat} odds {number}" for number in CRAPLESS_POINTS)
+
     found["odds"] = tuple(all_odds)
     return found

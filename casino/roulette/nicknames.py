@@ -12,6 +12,17 @@ _RANGES = {
     "dozen 2": (13, 24),
     "dozen 3": (25, 36),
 }
+_ALSO_CALLED = {
+    "low": ("1st half", "1st 18", "low half", "manque"),
+    "high": ("2nd half", "2nd 18", "high half", "passe"),
+    "red": ("rouge",),
+    "black": ("noir",),
+    "odd": ("impair",),
+    "even": ("pair",),
+    "dozen 2": ("middle dozen", "middle 12"),
+    "column 2": ("middle column",),
+}
+_WORDS_FOR_A_LINE = ("double street", "six line", "sixline")
 
 
 def nicknames(wheel: str) -> dict[str, str | tuple[str, ...]]:
@@ -36,7 +47,27 @@ def nicknames(wheel: str) -> dict[str, str | tuple[str, ...]]:
         for said in (f"{pocket} and neighbours", f"{pocket} and neighbors"):
             found[said] = f"neighbours {pocket}"
 
+    for name, others in _ALSO_CALLED.items():
+        found.update(dict.fromkeys(others, name))
+
+    found.update(_lines(wheel))
     found["basket"] = _baskets(wheel)
+    # The triple-zero layout has a spot of this name, and a real name comes first.
+    found["green"] = "split 0-00" if "00" in WHEELS[wheel] else "straight 0"
+    return found
+
+
+def _lines(wheel: str) -> dict[str, str]:
+    """The other words for each line, with its six numbers or with the two at its ends."""
+    found = {}
+    for spot in spots(wheel):
+        if spot.kind != "line":
+            continue
+        first, *_, last = spot.pockets
+        all_six = "-".join(spot.pockets)
+        for word in _WORDS_FOR_A_LINE:
+            for numbers in (all_six, f"{first}-{last}", f"{last}-{first}", f"{first} to {last}"):
+                found[f"{word} {numbers}"] = spot.name
     return found
 
 

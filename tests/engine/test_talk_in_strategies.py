@@ -23,6 +23,7 @@ def says(*phrases):
         ("same bet", "take pass to 10 and take place 8 to 6", "max odds", "come 5"),
         ("power press the 8", "half press it", "take hard 6 to 1", "place 8 6; working"),
         ("same bet", "take me down, then 5 on the field and 1 yo", "same bet", "nonsense"),
+        ("again", "take pass to 5", "double odds", "come 5", "take come odds"),
     ],
 )
 def test_every_engine_hears_the_same(as_at_the_table, phrases):

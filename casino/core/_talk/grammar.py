@@ -15,8 +15,9 @@ from casino.core._rules.nicknames import FILLER, in_figures
 #: - ``[this]`` may be left out, and ``this|that`` is either word.
 #: - AMOUNT is some money, and BETS is one name or several.
 #: - KIND is the first word of a name, said apart from the rest: "place 12 on the 6".
+#: - TIMES is a multiple, such as "double" or "3x". In the last five actions, BETS must be odds.
 GRAMMAR = {
-    "same bet": ["same bet|bets [again]"],
+    "same bet": ["same bet|bets [again]", "same again", "repeat|rebet [last]", "again"],
     "take down": [
         "take me|everything down",
         "take [all] bets down",
@@ -54,7 +55,14 @@ GRAMMAR = {
         "BETS AMOUNT",
         "KIND AMOUNT on BETS",
     ],
+    "take odds": ["take [AMOUNT] [on|in] BETS", "take BETS [for] AMOUNT"],
+    "lay odds": ["lay [AMOUNT] [on|in] BETS", "lay BETS [for] AMOUNT"],
+    "take times": ["take TIMES BETS"],
+    "lay times": ["lay TIMES BETS"],
+    "times": ["TIMES BETS"],
 }
+#: The actions that are about odds alone.
+FOR_ODDS = frozenset({"take odds", "lay odds", "take times", "lay times", "times"})
 
 #: The words that join names in a list. They can also join clauses.
 AND = frozenset({",", "and", "&"})
@@ -64,6 +72,8 @@ THEN = frozenset({";", "then"})
 Words: TypeAlias = tuple[str, ...]
 
 _LONGEST_AMOUNT = 40
+_MULTIPLES = {"single": "1", "double": "2", "triple": "3"}
+_TIMES = re.compile(r"(.+?) ?(?:x|\N{MULTIPLICATION SIGN}|times)")
 _WORD = re.compile(
     r"""
     \$?\d{1,3}(?:,\d{3})+(?:\.\d+)?\b   # a number with commas in it: $1,000.50
@@ -100,7 +110,7 @@ def skip(words: Words, unwanted: frozenset[str]) -> Words:
 
 def keywords() -> list[str]:
     """Every fixed word of the grammar, for correcting a typing mistake."""
-    found = {"the"}
+    found = {"the", "odds", *_MULTIPLES}
     for patterns in GRAMMAR.values():
         for pattern in patterns:
             found.update(re.findall("[a-z]+", pattern))
@@ -110,7 +120,7 @@ def keywords() -> list[str]:
 def matches(action: str, words: Words) -> Iterator[tuple[Words, str]]:
     """Each way in which the words fit an action: the words that name bets, and the amount.
 
-    Either may be empty.
+    Either may be empty. For a pattern with TIMES, the amount is the multiple.
     """
     for pattern in GRAMMAR[action]:
         # This quick test rules out most patterns.
@@ -118,7 +128,10 @@ def matches(action: str, words: Words) -> Iterator[tuple[Words, str]]:
             continue
         for slots in _match(pattern.split(), words):
             bets = slots.get("KIND", ()) + slots.get("BETS", ())
-            yield bets, _amount(slots.get("AMOUNT", ()))
+            if "TIMES" in slots:
+                yield bets, _multiple(slots["TIMES"])
+            else:
+                yield bets, _amount(slots.get("AMOUNT", ()))
 
 
 @cache
@@ -161,6 +174,13 @@ def _take(part: str, words: Words) -> list[tuple[Words, Words]]:
         for length in (3, 2, 1):
             if length <= len(words) and _amount(words[:length]):
                 lengths.append(length)
+    elif part == "TIMES":
+        words = skip(words, FILLER)
+        for length in (3, 2, 1):
+            # "Double my odds" asks for twice what is up, which is not double odds.
+            is_of_a_stake = words[length : length + 1] in (("my",), ("the",))
+            if length <= len(words) and _multiple(words[:length]) and not is_of_a_stake:
+                lengths.append(length)
     elif part == "KIND":
         if words and not _amount(words[:1]) and words[0] not in FILLER:
             lengths.append(1)
@@ -169,6 +189,20 @@ def _take(part: str, words: Words) -> list[tuple[Words, Words]]:
         if words and words[0] == part:
             lengths.append(1)
     return [(words[:length], words[length:]) for length in lengths]
+
+
+def _multiple(words: Words) -> str:
+    """The multiple that these words spell, in figures. It is empty if they spell none."""
+    text = " ".join(words)
+    found = _TIMES.fullmatch(text)
+    if found:
+        return _amount(tuple(found[1].split()))
+    return _MULTIPLES.get(text, "")
+
+
+def is_amount(word: str) -> bool:
+    """Whether a word could be some money."""
+    return bool(_amount((word,)))
 
 
 def _amount(words: Words) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from casino.core._rules.nicknames import FILLER, bare, one_of
 from casino.core._rules.rulebook import Rulebook
 from casino.core._talk import grammar
-from casino.core._talk.grammar import AND, GRAMMAR, THEN, Words, skip
+from casino.core._talk.grammar import AND, FOR_ODDS, GRAMMAR, THEN, Words, skip
 from casino.core.errors import BetRefused, Reason, quote
 
 LONGEST_PHRASE = 200
@@ -92,6 +92,7 @@ class _Parser:
             clause = words[:end]
             readings = self._readings(clause)
             if len(readings) == 1:
+                self._check_is_offered(clause, readings[0])
                 return readings[0], end
             if readings:
                 choices = one_of([_spelt_out(reading) for reading in readings])
@@ -102,7 +103,8 @@ class _Parser:
         """Each instruction that one clause could be."""
         as_one_name = self._mention(words)
         # "hop 3 4" is a bet's name, but "come 10" is ten on the come: nobody can make a come 10.
-        if as_one_name.sure and self._can_be_made(as_one_name.names[0]):
+        is_a_name = as_one_name.sure and self._can_be_made(as_one_name.names[0])
+        if is_a_name and not self._starts_with_amount(as_one_name):
             return [Instruction("how much", (as_one_name,))]
 
         for action in GRAMMAR:
@@ -119,10 +121,34 @@ class _Parser:
             mentions = self._mentions(bets)
             if bets and not mentions:
                 continue
+            if action in FOR_ODDS and not all(map(self._is_odds, mentions)):
+                continue
             reading = Instruction(action, mentions, amount)
             if reading not in readings:
                 readings.append(reading)
-        return readings
+        # "twenty six line 1-6" is 26 on the line, and not 20 on the six line.
+        plain = [each for each in readings if not any(map(self._starts_with_amount, each.mentions))]
+        return plain or readings
+
+    def _starts_with_amount(self, mention: Mention) -> bool:
+        """Whether a name is also an amount on the same bet, as "six line 1-6" is."""
+        first, *rest = mention.said.split()
+        return grammar.is_amount(first) and self._mention(tuple(rest)).names == mention.names
+
+    def _is_odds(self, mention: Mention) -> bool:
+        bets = self._book.bets
+        return all(name in bets and bets[name].base for name in mention.names)
+
+    def _check_is_offered(self, words: Words, reading: Instruction) -> None:
+        """Refuse "place 2" as a bet that the house lacks, rather than as 2 on some place bet."""
+        if reading.action != "bet":
+            return
+        mention = reading.mentions[0]
+        if mention.sure or self._is_odds(mention):
+            return
+        refusal = self._book.not_offered(" ".join(words))
+        if refusal:
+            raise refusal
 
     def _can_be_made(self, name: str) -> bool:
         """Whether a player can ask for this name. Some bets are reached only by travelling."""
@@ -189,6 +215,10 @@ class _Parser:
 
     def _why_unclear(self, words: Words) -> BetRefused:
         """The refusal for words that have no reading, with the most helpful advice."""
+        not_offered = self._not_offered(words)
+        if not_offered:
+            return not_offered
+
         corrected = self._with_keyword_corrected(words)
         if corrected:
             return _refusal(f"{_quoted(words)} is not clear; did you mean {_quoted(corrected)}?")
@@ -197,7 +227,7 @@ class _Parser:
         for clause in (_first_item(words, AND), words):
             for action in GRAMMAR:
                 lists = [bets for bets, _ in grammar.matches(action, clause) if bets]
-                if lists:
+                if lists and action not in FOR_ODDS:
                     shortest = min(lists, key=len)
                     return self._book.unknown(self._unknown_name(shortest))
 
@@ -206,6 +236,20 @@ class _Parser:
         if self._book.has_suggestion(name):
             return self._book.unknown(name)
         return _refusal(f"{_quoted(words)} is not clear; say {_EXAMPLES}")
+
+    def _not_offered(self, words: Words) -> BetRefused | None:
+        """The refusal for a clause that names a bet which this house does not offer, if it does."""
+        for end in _possible_ends(words, AND):
+            lists = [words[:end]]
+            for action in GRAMMAR:
+                lists += [bets for bets, _ in grammar.matches(action, words[:end]) if bets]
+            for bets in lists:
+                unknown = tuple(self._unknown_name(bets).split())
+                for name in (unknown, _first_item(unknown, AND)):
+                    refusal = self._book.not_offered(" ".join(name))
+                    if refusal:
+                        return refusal
+        return None
 
     def _with_keyword_corrected(self, words: Words) -> Words | None:
         """The words with one changed to a similar keyword, if that gives them a reading."""

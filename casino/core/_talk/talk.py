@@ -4,6 +4,7 @@ Each instruction is carried out through the player's public methods, so all thei
 """
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from casino.core._dealer import dealer, pressing
 from casino.core._dealer.layout import DECIDED, Layout
 from casino.core._dealer.state import PlayerState
 from casino.core._rules.nicknames import one_of
+from casino.core._rules.spread import Spread
 from casino.core._talk.phrases import Instruction, Mention, read
 from casino.core.bet import Bet, Result
 from casino.core.errors import BetRefused, Reason, quote
@@ -88,14 +90,35 @@ class _Interpreter:
     def bet_maximum(self) -> None:
         """As in "max odds"."""
         for name in self._names_to_make(several=True):
-            if not self._player.keep(name, "max"):
-                raise self._why_no_maximum(name)
+            self._keep_maximum(name)
+
+    def bet_odds(self, side: str) -> None:
+        """As in "take 20 odds"; or "lay odds", which is the most that the player can."""
+        amount = self._instruction.amount
+        names = self._odds_to_make(side, several=not amount)
+        if amount:
+            self._player.bet(self._only(names), amount)
+        else:
+            for name in names:
+                self._keep_maximum(name)
+
+    def bet_multiple(self, side: str | None = None) -> None:
+        """As in "double odds". Odds that are laid are brought to what wins that multiple."""
+        multiple = exact(self._instruction.amount)
+        if multiple <= 0:
+            raise BetRefused(Reason.BAD_AMOUNT, "a multiple of odds must be more than 0")
+        for bet in self._bets_in(self._odds_to_make(side, several=True)):
+            assert bet.base is not None
+            stake = multiple * dealer.stake_on(self._layout, bet.base)
+            if self._side(bet) == "lay":
+                stake /= self._price(bet)
+            self._set_stake(bet, max(int(stake), 1))
 
     def take_to(self) -> None:
         """As in "take the 6 to 30", which may raise the stake or lower it."""
         for name in self._names_to_change():
             spread = self._book.spread(name)
-            for bet, stake in spread.split(self._coin, self._instruction.amount, least=0):
+            for bet, stake in self._split(spread, least=0):
                 self._set_stake(bet, stake)
 
     def press_to(self) -> None:
@@ -103,7 +126,7 @@ class _Interpreter:
         for name in self._names_to_change() or self._winners():
             self._check_is_up(name)
             spread = self._book.spread(name)
-            for bet, stake in spread.split(self._coin, self._instruction.amount):
+            for bet, stake in self._split(spread, least=1):
                 self._raise_stake(bet, stake)
 
     def press(self, word: str | None = None) -> None:
@@ -150,11 +173,14 @@ class _Interpreter:
             self._player.set_working(name, working)
 
     def same_bet(self) -> None:
-        """Make again the bets that the last event decided, skipping any that must wait."""
+        """Make again the bets that were last decided, skipping any that must wait."""
         stakes: dict[str, int] = {}
         for settlement in self._player_state.settlements():
             if settlement.result in DECIDED:
                 stakes.setdefault(settlement.placed_as, self._coin.chips(settlement.stake))
+        # The simulators and the solver give a strategy no memory of earlier events' bets.
+        if not stakes and not self._player_state.in_strategy:
+            stakes = self._player_state.last_bets
         if not stakes:
             raise self._no_bet_that(f"the last {self._game.event_noun} decided")
 
@@ -178,6 +204,40 @@ class _Interpreter:
         for mention in self._instruction.mentions:
             names += _choose(mention, self._likely_odds(mention), several=several)
         return _without_repeats(names)
+
+    def _odds_to_make(self, side: str | None, *, several: bool) -> list[str]:
+        """The odds that an instruction means. Each is open now.
+
+        :param side: "take" or "lay", if the player said which.
+        """
+        names: list[str] = []
+        for mention in self._instruction.mentions:
+            likely = self._likely_odds(mention) or list(mention.names)
+            bets = self._bets_in(likely)
+            for bet in bets:
+                refusal = dealer.too_soon(self._state, self._layout, bet)
+                if refusal:
+                    raise refusal
+            if side and not mention.sure:
+                likely = [bet.name for bet in bets if self._side(bet) == side]
+            if not likely:
+                problem = f"{self._player.name} has no bet to {side} odds on"
+                advice = f"say '{self._side(bets[0])} odds' for {bets[0].name}"
+                raise BetRefused(Reason.NEEDS_BASE_BET, f"{problem}; {advice}")
+            names += _choose(mention, likely, several=several)
+        return _without_repeats(names)
+
+    def _side(self, odds: Bet) -> str:
+        """A player lays odds that pay less than even money, and takes any others."""
+        return "lay" if self._price(odds) < 1 else "take"
+
+    def _price(self, odds: Bet) -> Fraction:
+        """What odds pay if the next event wins them. If none can, it is even money."""
+        for event in self._game.events:
+            decision = odds.settle(event, self._state)
+            if decision and decision.result is Result.WIN and decision.odds:
+                return Fraction(decision.odds)
+        return Fraction(1)
 
     def _likely_odds(self, mention: Mention) -> list[str]:
         """The odds among a mention's bets that have a base bet up, and are open if any are.
@@ -250,12 +310,20 @@ class _Interpreter:
     def _stake(self, bet: Bet) -> int:
         return dealer.stake_on(self._layout, bet.name)
 
+    def _split(self, spread: Spread, least: int) -> dealer.BetStakes:
+        """The instruction's amount, as the whole stake on each of a spread's bets."""
+        return spread.split(self._coin, self._instruction.amount, least, self._book.opening_range)
+
     def _set_stake(self, bet: Bet, stake: int) -> None:
         extra = stake - self._stake(bet)
         if extra > 0:
             self._player.bet(bet.name, self._coin.money(extra))
         elif extra < 0:
             self._player.take_down(bet.name, self._coin.money(-extra))
+
+    def _keep_maximum(self, name: str) -> None:
+        if not self._player.keep(name, "max"):
+            raise self._why_no_maximum(name)
 
     def _raise_stake(self, bet: Bet, stake: int) -> None:
         if stake <= self._stake(bet):
@@ -307,6 +375,11 @@ _ACTIONS: dict[str, Callable[[_Interpreter], None]] = {
     "bet": _Interpreter.bet,
     "bet each": _Interpreter.bet_each,
     "max": _Interpreter.bet_maximum,
+    "take odds": partial(_Interpreter.bet_odds, side="take"),
+    "lay odds": partial(_Interpreter.bet_odds, side="lay"),
+    "take times": partial(_Interpreter.bet_multiple, side="take"),
+    "lay times": partial(_Interpreter.bet_multiple, side="lay"),
+    "times": _Interpreter.bet_multiple,
     "same bet": _Interpreter.same_bet,
     "take to": _Interpreter.take_to,
     "take down": _Interpreter.take_down,

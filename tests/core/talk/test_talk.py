@@ -19,6 +19,8 @@ def seated(game, script):
 
 CRAPS, ROULETTE = craps.Game(), roulette.Game()
 POINT = "10 on pass|@2-2|"
+DONT = "10 on dont pass|@2-2|"
+BOTH_WAYS = POINT + "10 on dont come|@3-3|"
 SIX_AND_EIGHT = POINT + "12 each on place 6 and 8|"
 
 
@@ -49,6 +51,30 @@ SIX_AND_EIGHT = POINT + "12 each on place 6 and 8|"
         (CRAPS, "5 on all and 5 on field|take down all my bets", ""),
         (ROULETTE, "17 and the neighbours for 25", "neighbours 17 25"),
         (ROULETTE, "twenty five on 19 to 36; 1st 12 5", "dozen 1 5, high 25"),
+        (CRAPS, POINT + "take odds", "pass 10, pass odds 30"),
+        (CRAPS, POINT + "take 20 odds|take $5 in odds", "pass 10, pass odds 25"),
+        (CRAPS, POINT + "take odds for 20", "pass 10, pass odds 20"),
+        (CRAPS, POINT + "double odds", "pass 10, pass odds 20"),
+        (CRAPS, POINT + "single odds|3x odds", "pass 10, pass odds 30"),
+        (CRAPS, POINT + "take two times odds on the pass line", "pass 10, pass odds 20"),
+        (CRAPS, DONT + "lay odds", "dont pass 10, dont pass odds 60"),
+        (CRAPS, DONT + "lay 40 odds", "dont pass 10, dont pass odds 40"),
+        # At 1:2 against the 4, it takes 40 to win twice the 10.
+        (CRAPS, DONT + "lay double odds", "dont pass 10, dont pass odds 40"),
+        (CRAPS, BOTH_WAYS + "take 20 odds", "pass 10, pass odds 20, dont come 6 10"),
+        (CRAPS, BOTH_WAYS + "lay 2x odds", "pass 10, dont come 6 10, dont come odds 6 24"),
+        (CRAPS, POINT + "come 5|@3-3|take come odds", "pass 10, come 6 5, come odds 6 25"),
+        (CRAPS, POINT + "come 5|@3-3|3x odds on the come", "pass 10, come 6 5, come odds 6 15"),
+        (ROULETTE, "5 on red|@2|repeat", "red 5"),
+        (ROULETTE, "5 on red|@2|rebet", "red 5"),
+        (ROULETTE, "5 on red|@2|again", "red 5"),
+        (ROULETTE, "5 on red|@2|@4|@6|same bet", "red 5"),
+        (CRAPS, POINT + "field 5|@3-3|@4-4|same bet", "pass 10, field 5"),
+        (ROULETTE, "5 on six line 1-6", "line 1-2-3-4-5-6 5"),
+        (ROULETTE, "six line 1-6 for 5", "line 1-2-3-4-5-6 5"),
+        (ROULETTE, "six line 1-6", "line 1-2-3-4-5-6 6"),
+        (ROULETTE, "6 line 1-6", "line 1-2-3-4-5-6 6"),
+        (ROULETTE, "twenty six line 1-6", "line 1-2-3-4-5-6 26"),
         (ROULETTE, "$10 6", "straight 6 10"),
         (ROULETTE, "00 5", "straight 00 5"),
         (ROULETTE, "1 each on 1, 18|@5|same bet", "straight 1 1, straight 18 1"),
@@ -83,6 +109,15 @@ def test_all_that_can_be_called_is_called():
         (CRAPS, "", "5 on field" + " " * 200, "at most 200 characters"),
         (CRAPS, "", "1 yo," * 30, "at most 20 commas"),
         (CRAPS, "", None, "is text"),
+        (CRAPS, "", "take odds", "needs a bet to stand behind"),
+        (CRAPS, "10 on pass", "double odds", "only with a point on"),
+        (CRAPS, POINT, "10x odds", "limited to 30"),
+        (CRAPS, POINT, "0x odds", "more than 0"),
+        (CRAPS, POINT, "lay odds", "say 'take odds' for pass odds"),
+        (CRAPS, POINT, "take 20 ods", "did you mean 'take 20 odds'"),
+        (CRAPS, POINT + "5 odds", "double my odds", "not clear"),
+        (CRAPS, POINT + "come 5|@3-3", "take 20 odds", "'pass odds' or 'come odds 6'"),
+        (ROULETTE, "@5", "again", "has no bet that"),
         (ROULETTE, "", "10 6", "'10 on 6' or '6 on 10'"),
         (ROULETTE, "", "17, 20", "how much?"),
         (ROULETTE, "", "5 on the basket", "'top line'"),
@@ -108,6 +143,11 @@ def test_a_refusal_says_why_and_changes_nothing(game, script, phrase, said):
         (ROULETTE, "19 to 36", "high"),
         (ROULETTE, "split 20/17", "split 17-20"),
         (ROULETTE, "double zero", "straight 00"),
+        (ROULETTE, "1st half", "low"),
+        (ROULETTE, "second half", "high"),
+        (ROULETTE, "double street 4-9", "line 4-5-6-7-8-9"),
+        (ROULETTE, "sixline 31 to 36", "line 31-32-33-34-35-36"),
+        (ROULETTE, "green", "split 0-00"),
         (CRAPS, "hard eight", "hard 8"),
         (CRAPS, "place six", "place 6"),
         (CRAPS, "horn high yo", "horn high 11"),
