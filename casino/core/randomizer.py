@@ -123,3 +123,27 @@ def _check_ways_match(ways: Iterable[RandomEvent], events: Iterable[RandomEvent]
 
 def _pays_like(way: RandomEvent, event: RandomEvent) -> bool:
     return isinstance(way, type(event)) and frozenset(way) == frozenset(event)
+
+
+def prepare_copy(randomizer: Randomizer, memo: dict[int, Any]) -> None:
+    """Enter in a memo of ``deepcopy`` the parts of a randomizer that need no deep copy."""
+    # Events never change, and the game's caches know them by identity.
+    ways = randomizer.ways
+    memo.update(zip(map(id, ways), ways, strict=True))
+    for name, value in vars(randomizer).items():
+        if name in ("_ways", "_as_made", "_weights", "_bounds"):
+            # These are replaced, never changed.
+            memo[id(value)] = value
+        elif type(value) is dict and _are_all(value.values(), RandomEvent):
+            memo[id(value)] = value.copy()
+        elif type(value) is tuple and _are_all(value, str):
+            memo[id(value)] = value
+
+
+def set_rng(randomizer: Randomizer, rng: Random) -> None:
+    """Give a copied randomizer its source. It is no method, so no subclass's name can clash."""
+    randomizer._rng = rng  # noqa: SLF001
+
+
+def _are_all(values: Iterable[object], kind: type) -> bool:
+    return all(issubclass(each, kind) for each in set(map(type, values)))

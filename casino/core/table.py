@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from casino.core._compat import pickles
 from casino.core._compat.own_names import yielding_property
+from casino.core._dealer import copying
 from casino.core._dealer.seats import Seats
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import snapshot
@@ -17,9 +18,9 @@ from casino.core.errors import BadValue, CasinoError, quote
 from casino.core.event import EventT, RandomEvent, StateT
 from casino.core.frozen import FrozenDict
 from casino.core.game import Game, GameT, coin_of
-from casino.core.money import Amount
+from casino.core.money import Amount, whole
 from casino.core.player import Player
-from casino.core.randomizer import Randomizer, put_at_table
+from casino.core.randomizer import Randomizer, prepare_copy, put_at_table, set_rng
 from casino.core.report import Report
 from casino.core.strategy import AnyStrategy, checked, let_play_at_live_table
 
@@ -150,7 +151,7 @@ class Table(Generic[StateT, EventT, GameT]):
         player_state = PlayerState(self._table_state, name, cash, strategy=strategy)
         player_state.sit_down()
         player: Player[StateT, EventT, GameT] = Player(player_state)
-        self._table_state.seats.places[name] = player_state, player
+        self._table_state.seats.seat(player_state, player)
         return player
 
     def draw_event(self) -> EventT:
@@ -200,6 +201,44 @@ class Table(Generic[StateT, EventT, GameT]):
         if table_state.hand_ended and table_state.game.has_shooter:
             seats.pass_dice()
         return self._report
+
+    def copy(self, seed: int | None = None) -> Self:
+        """An independent table, as this one stands. Nothing done at either affects the other.
+
+        Strategies, and a subclass's own attributes, are copied as by ``copy.deepcopy``. The game
+        is shared, and so is whatever a function keeps in a closure or a global.
+
+        >>> branch = table.copy()
+        >>> branch.roll() == table.roll()
+        True
+
+        :param seed: Gives the copy the stream of a new table with this seed. With none, it throws
+            what this table would; but a ``SystemRandom`` cannot be repeated, so the two differ.
+        :raises CasinoError: If something of your own, such as a lock, cannot be copied.
+        """
+        game = self._table_state.game
+        memo: copying.Memo = {id(game): game, id(self._report): self._report}
+        if seed is None:
+            rng = copying.copy_rng(self._randomizer.rng, memo)
+        else:
+            rng = Random(whole(seed, "seed"))
+        memo[id(self._randomizer.rng)] = rng
+        prepare_copy(self._randomizer, memo)
+
+        # The library's parts come first, since a user's objects may refer to any of them.
+        seated = self._table_state.seats.places.values()
+        table_state = copying.copy_table_state(self._table_state, memo)
+        for player_state, player in seated:
+            copied_state = copying.copy_player_state(player_state, memo)
+            memo[id(player)] = Player(copied_state)
+            table_state.seats.seat(copied_state, memo[id(player)])
+
+        twin = copying.deep_copy(self, memo, "an attribute of the table or its randomizer")
+        table_state.luck = twin.randomizer
+        set_rng(twin.randomizer, rng)
+        for player_state, player in seated:
+            copying.copy_own_parts(player_state, player, memo)
+        return twin
 
     def to_dict(self) -> dict[str, Any]:
         """What a spectator may see, ready for ``json.dumps``. Never the stream or the weights."""

@@ -102,9 +102,12 @@ class EventLog:
         self.compacted_at = self.mark()
         self.latest.clear()
 
+    def copy(self) -> "EventLog":
+        """An independent log. Entries never change, so it shares them."""
+        return EventLog(self.runs, self.compacted_at, list(self.latest))
+
     def _backwards(self) -> Iterator[Run]:
         return chain(zip(reversed(self.latest), repeat(1)), reversed(self.runs))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "EventLog":
-        # Entries never change, so a copy can share them.
-        return EventLog(self.runs, self.compacted_at, list(self.latest))
+        return self.copy()

@@ -45,6 +45,10 @@ class Seats(Generic[OccupantT]):
                 del self.places[occupant.name]
         return [occupant for occupant, _ in self.places.values()]
 
+    def seat(self, occupant: OccupantT, player: Any) -> None:
+        """Give the last seat to a player whose name is free."""
+        self.places[occupant.name] = occupant, player
+
     def pass_dice(self) -> None:
         """Give the dice to the next player who has not left."""
         self._find_shooter()
