@@ -142,13 +142,16 @@ def _horn_from(builder: ThrowBuilder) -> Outcome:
     """The builder's horn.
 
     Earlier releases had no such method, so a subclass may use the name for something else: a
-    value, or a method with arguments. Its horn is then the usual one.
+    value, a method with arguments, or one that gives no outcome. Its horn is then the usual one.
     """
     try:
         signature(builder.horn).bind()
     except TypeError:
         return _horn_from_numbers(builder)
-    return _outcome_from(builder, "horn")
+    horn: object = builder.horn()
+    if isinstance(horn, Outcome):
+        return horn
+    return _horn_from_numbers(builder)
 
 
 def _horn_from_numbers(builder: ThrowBuilder) -> OutcomeHorn:

@@ -90,10 +90,25 @@ def test_a_builders_horn_pays_the_horn_bet(payouts):
     assert exact.house_edge(game, "horn") == Fraction(30 * 4 - 2 * 37 - 4 * 12, 36 * 4)
 
 
-@pytest.mark.parametrize("horn", [27, lambda self, odds: odds])
+@pytest.mark.parametrize("horn", [27, lambda self, odds: odds, lambda self: 27])
 def test_a_builder_may_have_a_horn_that_means_something_else(horn):
     builder = type("Mine", (ThrowBuilder,), {"horn": horn})()
     assert Dice(builder=builder).throws == Dice().throws
+
+
+def test_a_snapshot_from_when_the_horn_was_ignored_still_opens():
+    # Written by release 2bd47fc.
+    snapshot = (
+        '{"format": "casino table", "version": 2, "game": "craps", "rules": {}, "code": '
+        '{"builder": "3f2217e60d9e2330"}, "house": "0", "report": null, "players": [{"name": '
+        '"Ann", "bankroll": "96", "left": false, "strategy": null, "bets": {"horn": {"stake": "4", '
+        '"call": null, "progress": null}}, "settled": false, "last_bets": {}, "undo": [{"bets": '
+        '{}, "cost": "4"}]}], "shooter": "Ann", "cashed_out": [], "recent": [], "random": '
+        '"system", "checksum": "8dd7f326cd21b656"}'
+    )
+    table = Table.loads(snapshot, game=Game(builder=RichHorn()))
+    table.roll(6, 6)
+    assert table.players["Ann"].equity == 100 + 40 - 3
 
 
 def test_the_how_to_lists_every_method_that_makes_an_outcome():

@@ -6,8 +6,9 @@ so the text that is hashed must never change.
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
+from fractions import Fraction
 from hashlib import sha256
 from numbers import Number
 from typing import Any
@@ -19,6 +20,9 @@ from casino.core._rules.own_code import is_library_class
 from casino.core.bet import Bet, CompoundBet, OutcomeBet
 from casino.core.event import RandomEvent
 from casino.core.game import Game, rulebook
+from casino.core.outcome import Outcome
+
+_Payout = Callable[[Outcome, RandomEvent], Fraction]
 
 # The library's bets that belong to no game. A user defines such a bet by giving its fields.
 _GENERAL_BETS = (OutcomeBet, CompoundBet)
@@ -29,11 +33,15 @@ def digest(data: object) -> str:
     return _digest_of_text(json.dumps(data, sort_keys=True))
 
 
-def code_digests(game: Game) -> dict[str, str]:
+def _payout(outcome: Outcome, event: RandomEvent) -> Fraction:
+    return outcome.win_amount(event)
+
+
+def code_digests(game: Game, payout: _Payout = _payout) -> dict[str, str]:
     """A digest for each part of a game that is a user's code: an option, or the class itself."""
     events = ""
     if rulebook(game).has_own_code:
-        events = f"[{', '.join(_events_as_json(game))}]"
+        events = f"[{', '.join(_events_as_json(game, payout))}]"
 
     digests = {}
     for option in options.changed(game).keys() & game.code_options:
@@ -51,7 +59,7 @@ def _digest_of_text(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
 
 
-def _events_as_json(game: Game) -> Iterator[str]:
+def _events_as_json(game: Game, payout: _Payout) -> Iterator[str]:
     """The name, payouts and any weight of each event. A repeated event is priced only once."""
     ways = rulebook(game).ways
     priced: dict[tuple[str, RandomEvent], tuple[RandomEvent, str]] = {}
@@ -59,7 +67,7 @@ def _events_as_json(game: Game) -> Iterator[str]:
         earlier, text = priced.get((event.name, event), (None, ""))
         # Equal events may still differ in an attribute that a payout depends on.
         if earlier is None or vars(earlier) != vars(event):
-            payouts = sorted([outcome.name, str(outcome.win_amount(event))] for outcome in event)
+            payouts = sorted([outcome.name, str(payout(outcome, event))] for outcome in event)
             entry: list[object] = [event.name, payouts]
             if ways.weights:
                 entry.append(ways.weight(event, {}))

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 import attrs
 
 from casino.core import options
+from casino.core._compat import old_horn
 from casino.core._dealer.account import Account, undo_stack
 from casino.core._dealer.event_log import Entry, EventLog
 from casino.core._dealer.layout import Layout, Wager, in_order, worth
@@ -187,7 +188,7 @@ def _check_same_game(game: Game, body: _JsonObject) -> None:
     saved = body["rules"] | body["code"]
     given = rules_of(game) | code_digests(game)
     differences = sorted(key for key in saved | given if saved.get(key) != given.get(key))
-    if differences:
+    if differences and saved != rules_of(game) | code_digests(game, old_horn.payout):
         raise BadValue(f"game= differs from the snapshot's game in its {', '.join(differences)}")
 
 
