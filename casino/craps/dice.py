@@ -1,5 +1,6 @@
 """The dice, and the builder that makes their throws."""
 
+import warnings
 from inspect import signature
 from itertools import product
 from random import Random
@@ -151,6 +152,8 @@ def _horn_from(builder: ThrowBuilder) -> Outcome:
     horn: object = builder.horn()
     if isinstance(horn, Outcome):
         return horn
+    message = f"a builder's horn() must return an Outcome, not {quote(horn)}, so it is ignored"
+    warnings.warn(message, RuntimeWarning, stacklevel=2)
     return _horn_from_numbers(builder)
 
 

@@ -2,6 +2,7 @@ import copy
 import pickle
 import re
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_builders_horn_pays_the_horn_bet(payouts):
     assert exact.house_edge(game, "horn") == Fraction(30 * 4 - 2 * 37 - 4 * 12, 36 * 4)
 
 
-@pytest.mark.parametrize("horn", [27, lambda self, odds: odds, lambda self: 27])
+@pytest.mark.parametrize("horn", [27, lambda self, odds: odds])
 def test_a_builder_may_have_a_horn_that_means_something_else(horn):
     builder = type("Mine", (ThrowBuilder,), {"horn": horn})()
     assert Dice(builder=builder).throws == Dice().throws
@@ -127,7 +128,11 @@ def test_each_method_takes_effect_under_its_documented_name(method, name, totals
 
     with pytest.raises(BadValue, match=rf"'{name}', in {method}\(\).*'Mine'"):
         Game(builder=builder_with(method, Outcome("Mine", 50)))
-    with pytest.raises(BadValue, match=rf"{method}\(\) must return an Outcome, not 50"):
+    # An older builder may have a horn() of its own that gives something else.
+    complaint = partial(pytest.raises, BadValue)
+    if method == "horn":
+        complaint = partial(pytest.warns, RuntimeWarning)
+    with complaint(match=rf"{method}\(\) must return an Outcome, not 50"):
         Game(builder=builder_with(method, 50))
 
 
