@@ -14,6 +14,7 @@ import zipfile
 import zlib
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from functools import cache
 from pathlib import Path
 
 import attrs
@@ -31,6 +32,11 @@ EVERY_SYSTEM = {
     **{name: (craps.Game(), ours, SESSION) for name, (ours, _) in COMMON.items()},
     **{name: (craps.Game(), ours, SESSION) for name, ours in PRESSING.items()},
     **{name: (game, ours, SESSION) for name, (game, ours) in HARD.items()},
+}
+# The bets that an agent chooses from. It has the first one up.
+HANDFULS = {
+    "craps": ["field", "pass", "pass odds", "place 6", "place 8"],
+    "roulette": ["red", "black", "even", "dozen 1", "17"],
 }
 
 
@@ -68,7 +74,57 @@ def house(is_subclass, n):
     return results.final.tolist()
 
 
-JOBS = {job.__name__: job for job in (simulated, live, house)}
+@cache
+def played_table(game, events):
+    """A table after so many events. It is cached, so that the best round leaves out making it."""
+    table = {"craps": craps, "roulette": roulette}[game].Table(seed=1)
+    ann = table.add_player("Ann", 1_000_000)
+    bet = HANDFULS[game][0]
+    for _ in range(events):
+        ann.keep(bet, 10)
+        table.play()
+    ann.keep(bet, 10)
+    return table
+
+
+def copies(game, events, n, is_release):
+    """Returns the copy's next event, and what the player then has."""
+    table = played_table(game, events)
+    for _ in range(n):
+        branch = deepcopy(table) if is_release else table.copy()
+    return str(branch.play().event), str(branch.players["Ann"].equity)
+
+
+def masks(game, events, n, is_release):
+    """Returns the limits of those of the handful that are legal."""
+    ann = played_table(game, events).players["Ann"]
+    names = HANDFULS[game]
+    for _ in range(n):
+        legal = ann.legal_bets() if is_release else ann.legal_bets(names)
+    return {name: legal[name].to_dict() for name in names if name in legal}
+
+
+def crowded_table(players):
+    table = craps.Table(seed=1)
+    for number in range(players):
+        table.add_player(f"Player {number}", 100)
+    return table
+
+
+@cache
+def crowded_snapshot(players):
+    return crowded_table(players).dumps()
+
+
+def add_player(players):
+    return len(crowded_table(players).players)
+
+
+def loads(players):
+    return len(craps.Table.loads(crowded_snapshot(players)).players)
+
+
+JOBS = {job.__name__: job for job in (simulated, live, house, copies, masks, add_player, loads)}
 
 
 class Timer:

@@ -21,6 +21,7 @@ from contextlib import contextmanager, nullcontext
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -126,6 +127,28 @@ def table():
         yield "Median", *(f"{statistics.median(each):.1f}x" for each in zip(*ratios, strict=True))
         houses = (partial(now, "house", is_subclass, 1000) for is_subclass in (False, True))
         yield "An empty subclass of Game, to Game", f"{release.times_as_fast(*houses):.2f}x", "", ""
+
+
+def _growth(timer, job):
+    """The time for 5,000 players, as a multiple of the time for 500."""
+    rounds = [(timer(job, 500)[0], timer(job, 5000)[0]) for _ in range(3)]
+    few, many = map(min, zip(*rounds, strict=True))
+    return f"{many / few:.1f}x"
+
+
+def agents():
+    yield "Table", "copy(), to deepcopy", "legal_bets(names), to legal_bets()"
+    with release.timers() as (then, now):
+        for game, events in product(release.HANDFULS, (0, 10_000)):
+            ratios = []
+            for job in "copies", "masks":
+                old = partial(then, job, game, events, 200, True)
+                new = partial(now, job, game, events, 200, False)
+                ratios.append(f"{release.times_as_fast(old, new):.1f}x")
+            yield f"{game}, after {events:,} events", *ratios
+        yield "Time for ten times the players", "This source", "The release"
+        for job in "add_player", "loads":
+            yield job, _growth(now, job), _growth(then, job)
 
 
 def _pressing_case(name, n):
@@ -326,6 +349,7 @@ PARTS = {
     for part in (
         engines,
         table,
+        agents,
         pressing,
         scorecard,
         compiled,
