@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from textwrap import fill
 
+from casino.core._names import is_safe_to_show
+
 #: Each row is a label and its text.
 Rows = list[tuple[str, str]]
 
@@ -20,7 +22,7 @@ def escape_controls(text: str) -> str:
     """A user's text with its control characters escaped, so that a terminal will not obey them."""
     characters = []
     for character in text:
-        if character.isprintable() or character == NO_BREAK_SPACE:
+        if is_safe_to_show(character):
             characters.append(character)
         else:
             escaped = repr(character)[1:-1]  # without the quotes

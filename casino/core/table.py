@@ -11,7 +11,9 @@ from casino.core._compat.own_names import yielding_property
 from casino.core._dealer import copying
 from casino.core._dealer.seats import Seats
 from casino.core._dealer.state import PlayerState, TableState
-from casino.core._saving import snapshot
+from casino.core._names import check_name
+from casino.core._notices import gathering, notify
+from casino.core._saving import own_state, snapshot
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import jsonable
 from casino.core.errors import BadValue, CasinoError, quote
@@ -23,8 +25,6 @@ from casino.core.player import Player
 from casino.core.randomizer import Randomizer, prepare_copy, put_at_table, set_rng
 from casino.core.report import Report
 from casino.core.strategy import AnyStrategy, checked, let_play_at_live_table
-
-LONGEST_NAME = 100
 
 TableT = TypeVar("TableT", bound="Table")
 
@@ -132,22 +132,27 @@ class Table(Generic[StateT, EventT, GameT]):
 
         >>> bob = table.add_player("Bob", 100)
 
-        :param name: Printable text, of at most 100 characters.
+        :param name: At most 100 characters, in any script, with no control characters or overrides
+            of direction. One that looks like a seated player's, as ``"Ann "`` looks like
+            ``"Ann"``, is another player's, and gives a ``RuntimeWarning``.
         :param bankroll: The player's chips in hand.
         :param strategy: What bets for the player just before each event, if anything does.
         :raises BadValue: If the name is taken, or the bankroll is not whole chips from 0 up. A
             player who has left keeps the name while in :attr:`players`: see :meth:`Player.rejoin`.
         """
-        if not (isinstance(name, str) and name.strip() and name.isprintable()):
-            raise BadValue(f"a player's name must be printable text, not {quote(name)}")
-        if len(name) > LONGEST_NAME:
-            raise BadValue(f"a player's name may have at most {LONGEST_NAME} characters")
+        check_name(name)
         self._table_state.seats.check_free(name)
         cash = coin_of(self._table_state.game).chips(bankroll, "a bankroll")
         if cash < 0:
             raise BadValue(f"a bankroll must be 0 or more, not {bankroll}")
         if strategy is not None:
             strategy = checked(strategy)
+        lookalike = self._table_state.seats.lookalike(name)
+        if lookalike is not None:
+            notify(
+                f"{name!a} looks like {lookalike!a}, who is already at the table, "
+                "but is seated as another player"
+            )
         player_state = PlayerState(self._table_state, name, cash, strategy=strategy)
         player_state.sit_down()
         player: Player[StateT, EventT, GameT] = Player(player_state)
@@ -180,6 +185,7 @@ class Table(Generic[StateT, EventT, GameT]):
             for player_state in player_states:
                 if player_state.strategy is not None and not player_state.left:
                     _, player = seats.places[player_state.name]
+                    seats.last_to_play = player_state
                     let_play_at_live_table(player_state, player)
                     if player_state.left:
                         player_state.clear()
@@ -257,10 +263,15 @@ class Table(Generic[StateT, EventT, GameT]):
         """Save the table.
 
         :returns: A snapshot, as JSON. It holds the random stream: keep it from the players.
-        :raises CasinoError: If a state or a bet's progress is of a type that it cannot hold.
+        :raises CasinoError: If it cannot hold a state, a bet's progress, or what a randomizer of
+            your own keeps: see :doc:`/reference/files`.
         """
         saved = snapshot.Saved(
-            self._table_state, self._report, self._player_states(), self._randomizer.rng
+            self._table_state,
+            self._report,
+            self._player_states(),
+            self._randomizer.rng,
+            own_state.save(self._randomizer, self.game, self.randomizer_class),
         )
         return snapshot.dumps(saved)
 
@@ -296,10 +307,18 @@ class Table(Generic[StateT, EventT, GameT]):
         self._table_state = table_state
         self._report = saved.report
 
+        if saved.own_state is not None:
+            with snapshot.reporting_damage():
+                own_state.restore(self._randomizer, table_state.game, saved.own_state)
+
         coin = coin_of(table_state.game)
+        # Names that look alike were warned of when they first sat down.
+        with gathering():
+            for saved_player in saved.player_states:
+                # Use add_player, so that the name is validated and overrides run.
+                self.add_player(saved_player.name, coin.money(saved_player.cash))
+        # Only now may players have left. Until one has, seating the next visits no other seat.
         for saved_player in saved.player_states:
-            # Use add_player, so that the name is validated and overrides run.
-            self.add_player(saved_player.name, coin.money(saved_player.cash))
             player_state, _ = table_state.seats.places[saved_player.name]
             player_state.take_over(saved_player)
         table_state.seats.shooter = shooter
@@ -324,6 +343,13 @@ class Table(Generic[StateT, EventT, GameT]):
         if self.state is not None:
             heading += f", {self.state}"
         return heading
+
+    def _repr_svg_(self) -> str:
+        """The felt, which a notebook shows for a table."""
+        # svg is built on core, and only a notebook needs it, so it is imported here.
+        from casino.svg import felt
+
+        return felt(self)
 
     def __str__(self) -> str:
         return "\n  ".join([self._heading(), *map(str, self.players.values())])

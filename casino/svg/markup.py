@@ -5,6 +5,8 @@ All text and every attribute is escaped here, so that a player's name cannot inj
 
 from html import escape
 
+from casino.core._names import is_safe_to_show
+
 #: The shades that are drawn for these names. Any other colour is written as it is given.
 PALETTE = {
     "red": "#c8202f",
@@ -40,7 +42,7 @@ def escaped(words: object) -> str:
     """Text as XML can hold it: escaped, and with each unprintable character replaced."""
     characters = []
     for character in str(words):
-        if character.isprintable() or character == "\n":
+        if is_safe_to_show(character) or character == "\n":
             characters.append(character)
         else:
             characters.append("\N{REPLACEMENT CHARACTER}")

@@ -6,6 +6,7 @@ import pytest
 
 from casino import craps, roulette
 from casino.core import CasinoError, Table
+from casino.core._dealer.seats import Seats
 from casino.core.progressions import Martingale
 
 KINDS = [craps.Table, roulette.Table]
@@ -128,3 +129,14 @@ def test_a_spectator_sees_no_weights_and_no_report_before_the_first_event():
 
 def test_a_name_may_have_a_hundred_characters(table):
     assert table.add_player("n" * 100, 5).name == "n" * 100
+
+
+def test_seating_one_more_player_visits_no_other_seat(monkeypatch):
+    table = craps.Table()
+    table.add_player("Ann", 100)
+    table.add_player("Bob", 100)
+    monkeypatch.setattr(Seats, "player_states", lambda seats: pytest.fail("every seat was visited"))
+    cy = table.add_player("Cy", 100)
+    cy.leave()
+    cy.rejoin()
+    assert cy.cash_out() == 100

@@ -4,6 +4,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 import attrs
 
+from casino.core._names import appearance
 from casino.core.errors import BadValue
 
 
@@ -25,7 +26,7 @@ class Occupant(Protocol):
 OccupantT = TypeVar("OccupantT", bound=Occupant)
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, getstate_setstate=False)
 class Seats(Generic[OccupantT]):
     """The players at a table, in the order that the dice go round."""
 
@@ -33,21 +34,36 @@ class Seats(Generic[OccupantT]):
     places: dict[str, tuple[OccupantT, Any]] = attrs.Factory(dict)
     #: The name of the player who has the dice.
     shooter: str | None = None
+    #: The player whose strategy was the last to start.
+    last_to_play: OccupantT | None = attrs.field(default=None, init=False)
+    #: The names in ``places``, by how they look. It is ``None`` until it is first needed.
+    _by_appearance: dict[str, list[str]] | None = attrs.field(default=None, init=False)
 
     def player_states(self) -> list[OccupantT]:
         """Free the seats of players who have gone, and return the states of the others."""
         # Move the dice first, while it is still known who stood next to a shooter who has gone.
         self._find_shooter()
         for occupant, _ in list(self.places.values()):
-            paid_off = occupant.left and occupant.cashed_out and occupant.cash + occupant.held == 0
-            if occupant.gone or paid_off:
-                occupant.lose_seat()
-                del self.places[occupant.name]
+            self._free_if_gone(occupant)
         return [occupant for occupant, _ in self.places.values()]
 
     def seat(self, occupant: OccupantT, player: Any) -> None:
         """Give the last seat to a player whose name is free."""
         self.places[occupant.name] = occupant, player
+        if self._by_appearance is not None:
+            self._by_appearance.setdefault(appearance(occupant.name), []).append(occupant.name)
+
+    def lookalike(self, name: str) -> str | None:
+        """The name of a seated player that a reader could not tell from this one, if any."""
+        if self._by_appearance is None:
+            self._by_appearance = {}
+            for seated in self.places:
+                self._by_appearance.setdefault(appearance(seated), []).append(seated)
+        for seated in self._by_appearance.get(appearance(name), ()):
+            occupant, _ = self.places[seated]
+            if not _has_gone(occupant):
+                return seated
+        return None
 
     def pass_dice(self) -> None:
         """Give the dice to the next player who has not left."""
@@ -56,8 +72,7 @@ class Seats(Generic[OccupantT]):
 
     def check_free(self, name: str) -> None:
         """Refuse a name that is taken, so that a namesake cannot get another player's chips."""
-        # This frees the names of players who have gone.
-        self.player_states()
+        self._bring_up_to_date(name)
         if name not in self.places:
             return
         occupant, _ = self.places[name]
@@ -68,9 +83,11 @@ class Seats(Generic[OccupantT]):
 
     def take_back(self, occupant: OccupantT, player: Any) -> None:
         """Seat a player who had left: in the same seat, or last if that seat has been freed."""
-        if occupant not in self.player_states():
+        self._bring_up_to_date(occupant.name)
+        seated, _ = self.places.get(occupant.name, (None, None))
+        if seated is not occupant:
             self.check_free(occupant.name)
-            self.places[occupant.name] = occupant, player
+            self.seat(occupant, player)
             occupant.regain_seat()
         occupant.left = False
         occupant.gone = False
@@ -78,11 +95,38 @@ class Seats(Generic[OccupantT]):
 
     def in_strategy(self) -> bool:
         """Whether any player's strategy is running. If it fails, the whole turn is undone."""
-        return any(occupant.in_strategy for occupant, _ in self.places.values())
+        return self.last_to_play is not None and self.last_to_play.in_strategy
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"places": self.places, "shooter": self.shooter}
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        Seats.__init__(self, **fields)
+
+    def _bring_up_to_date(self, name: str) -> None:
+        """Free this name if its player has gone. Other seats are visited only to move the dice."""
+        if self._needs_shooter():
+            self.player_states()
+        elif name in self.places:
+            occupant, _ = self.places[name]
+            self._free_if_gone(occupant)
+
+    def _free_if_gone(self, occupant: OccupantT) -> None:
+        if _has_gone(occupant):
+            occupant.lose_seat()
+            del self.places[occupant.name]
+            if self._by_appearance is not None:
+                looks = appearance(occupant.name)
+                self._by_appearance[looks].remove(occupant.name)
+                if not self._by_appearance[looks]:
+                    del self._by_appearance[looks]
+
+    def _needs_shooter(self) -> bool:
+        """Whether nobody has the dice, or the shooter has left."""
+        return self.shooter is None or self.places[self.shooter][0].left
 
     def _find_shooter(self) -> None:
-        """Pass the dice on if nobody has them, or if the shooter has left."""
-        if self.shooter is None or self.places[self.shooter][0].left:
+        if self._needs_shooter():
             self.shooter = self._next_playing()
 
     def _next_playing(self) -> str | None:
@@ -94,3 +138,9 @@ class Seats(Generic[OccupantT]):
             if not occupant.left:
                 return name
         return None
+
+
+def _has_gone(occupant: Occupant) -> bool:
+    """Whether a player has no more need of a seat."""
+    paid_off = occupant.left and occupant.cashed_out and occupant.cash + occupant.held == 0
+    return occupant.gone or paid_off

@@ -6,7 +6,7 @@ is loaded. Most of the private functions come in pairs: one saves a part, and th
 
 import json
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, pairwise
 from random import Random, SystemRandom
 from typing import Any, NamedTuple, TypeAlias
@@ -21,11 +21,11 @@ from casino.core._dealer.layout import Layout, Wager, in_order, worth
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import files, rules_file
 from casino.core._saving.digests import code_digests, digest
+from casino.core._saving.own_state import load_event, save_event
 from casino.core._saving.rules_file import rules_of
 from casino.core._saving.values import decode, encode
 from casino.core.bet import Result
 from casino.core.errors import BadValue, CasinoError, no_such, quote
-from casino.core.event import RandomEvent
 from casino.core.game import Game, coin_of, require_game, rulebook
 from casino.core.money import whole
 from casino.core.report import Report, Settlement
@@ -48,6 +48,8 @@ class Saved(NamedTuple):
     report: Report | None
     player_states: list[PlayerState]
     rng: Random
+    #: The state that the randomizer keeps for itself, if any, as ``own_state`` saves it.
+    own_state: _JsonObject | None = None
 
 
 def dumps(saved: Saved) -> str:
@@ -70,6 +72,8 @@ def dumps(saved: Saved) -> str:
         "log": _save_log(saved),
         "random": _save_rng(saved.rng),
     }
+    if saved.own_state is not None:
+        body["randomizer"] = saved.own_state
 
     # The actions that can be undone get whatever room is left.
     room = MOST_CHARACTERS - _SPARE_CHARACTERS - len(json.dumps(body))
@@ -110,21 +114,28 @@ def loads(
     if not isinstance(strategies, Mapping):
         raise BadValue(f"strategies must map players' names to them, not {quote(strategies)}")
     body = _parse(text)
-    try:
+    with reporting_damage():
         game = _load_game(kind, body, game)
         rng = rng or _load_rng(body["random"])
         table_state, report, player_states = _load_table(game, body, strategies)
+
+    by_name = {player_state.name: player_state for player_state in player_states}
+    for name in strategies:
+        if name not in by_name:
+            raise BadValue(no_such("player in the snapshot", name, by_name))
+    return Saved(table_state, report, player_states, rng, body.get("randomizer"))
+
+
+@contextmanager
+def reporting_damage() -> Iterator[None]:
+    """Turn the errors that come of reading a malformed snapshot into a ``BadValue``."""
+    try:
+        yield
     except CasinoError:
         # A BadValue is a ValueError too, but it already has a better message than the one below.
         raise
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise BadValue(f"the snapshot is damaged: {error!r}") from error
-
-    names = [player_state.name for player_state in player_states]
-    for name in strategies:
-        if name not in names:
-            raise BadValue(no_such("player in the snapshot", name, names))
-    return Saved(table_state, report, player_states, rng)
 
 
 def under_saved_rules(game: Game, text: str) -> Game:
@@ -198,8 +209,12 @@ def _load_table(
     report = _load_report(game, body["report"])
     house = coin_of(game).chips(body["house"])
     table_state = TableState.after(game, report, house)
+    settled: dict[str, list[Settlement]] = {}
+    if report is not None:
+        for settlement in report.settlements:
+            settled.setdefault(settlement.player, []).append(settlement)
     player_states = [
-        _load_player(table_state, report, player, strategies) for player in body["players"]
+        _load_player(table_state, settled, player, strategies) for player in body["players"]
     ]
     if body["version"] > 1:
         _load_version_2_keys(table_state, player_states, body)
@@ -218,7 +233,7 @@ def _save_version_2_keys(saved: Saved) -> _JsonObject:
     shooter = table_state.seats.shooter if game.has_shooter else None
     cashed_out = [player.name for player in saved.player_states if player.cashed_out]
     # A user's own table may have drawn an event that its game cannot name.
-    recent = [_save_event(game, event) for event in table_state.recent if event in game.events]
+    recent = [save_event(game, event) for event in table_state.recent if event in game.events]
     return {"shooter": shooter, "cashed_out": cashed_out, "recent": recent}
 
 
@@ -233,7 +248,7 @@ def _load_version_2_keys(
         by_name[name].cashed_out = True
     table_state.recent.clear()
     for event in body["recent"]:
-        table_state.recent.append(_load_event(table_state.game, event))
+        table_state.recent.append(load_event(table_state.game, event))
 
 
 def _save_rng(rng: Random) -> Any:
@@ -259,24 +274,12 @@ def _load_rng(saved: Any) -> Random:
 # The last event.
 
 
-def _save_event(game: Game, event: RandomEvent) -> list[str | int]:
-    """An event's name, and its index among the events that have that name."""
-    namesakes = rulebook(game).events_named[event.name]
-    return [event.name, namesakes.index(event)]
-
-
-def _load_event(game: Game, saved: list[Any]) -> RandomEvent:
-    name, index = saved
-    event: RandomEvent = rulebook(game).events_named[name][index]
-    return event
-
-
 def _save_report(game: Game, report: Report | None) -> _JsonObject | None:
     if report is None:
         return None
     return {
         "number": report.number,
-        "event": _save_event(game, report.event),
+        "event": save_event(game, report.event),
         "before": encode(report.before, game.first_state),
         "settlements": [settlement.to_dict() for settlement in report.settlements],
     }
@@ -285,7 +288,7 @@ def _save_report(game: Game, report: Report | None) -> _JsonObject | None:
 def _load_report(game: Game, saved: _JsonObject | None) -> Report | None:
     if saved is None:
         return None
-    event = _load_event(game, saved["event"])
+    event = load_event(game, saved["event"])
     before = decode(saved["before"], game.first_state)
     after = game.next_state(before, event)
     hand_ended = game.ends_hand(before, event)
@@ -330,7 +333,7 @@ def _save_entry(game: Game, entry: Entry) -> list[Any] | None:
     """A state and an event; or ``None`` if a user's table or game has one that cannot be saved."""
     if entry.event is not None:
         with suppress(CasinoError, KeyError, ValueError):
-            return [encode(entry.state, game.first_state), _save_event(game, entry.event)]
+            return [encode(entry.state, game.first_state), save_event(game, entry.event)]
     return None
 
 
@@ -338,7 +341,7 @@ def _load_entry(game: Game, saved: list[Any] | None) -> Entry:
     if saved is None:
         return Entry(None, None)
     state, event = saved
-    return Entry(decode(state, game.first_state), _load_event(game, event))
+    return Entry(decode(state, game.first_state), load_event(game, event))
 
 
 def _save_scorecard(player_state: PlayerState) -> _JsonObject:
@@ -391,8 +394,12 @@ def _save_player(player_state: PlayerState) -> _JsonObject:
 
 
 def _load_player(
-    table_state: TableState, report: Report | None, saved: _JsonObject, strategies: _Strategies
+    table_state: TableState,
+    settled: Mapping[str, list[Settlement]],
+    saved: _JsonObject,
+    strategies: _Strategies,
 ) -> PlayerState:
+    """A player. ``settled`` has the last report's settlements, by the player's name."""
     game = table_state.game
     chips = coin_of(game).chips
     name = saved["name"]
@@ -408,8 +415,8 @@ def _load_player(
         (_load_layout(game, action["bets"]), chips(action["cost"])) for action in saved["undo"]
     ]
     settlements: tuple[Settlement, ...] = ()
-    if saved["settled"] and report is not None:
-        settlements = tuple(each for each in report.settlements if each.player == name)
+    if saved["settled"]:
+        settlements = tuple(settled.get(name, ()))
     strategy = strategies.get(name)
     return PlayerState(
         table_state,
