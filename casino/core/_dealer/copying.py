@@ -75,7 +75,7 @@ def copy_own_parts(player_state: PlayerState, player: object, memo: Memo) -> Non
     if player_state.strategy is not None:
         strategy = deep_copy(player_state.strategy, memo, f"the strategy of {name}")
         memo[id(player_state)].strategy = strategy
-    copied = vars(memo[id(player)])
+    copied: dict[str, Any] = memo[id(player)].__dict__
     for attribute, value in vars(player).items():
         if attribute not in copied:
             copied[attribute] = deep_copy(value, memo, f"the {attribute} of {name}")

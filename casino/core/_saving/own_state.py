@@ -176,7 +176,7 @@ def _encode_beside(value: Any, made: Any, shared: _Shared, path: str, inside: se
     :param path: Where the value is, for a message.
     :param inside: The ids of the objects that hold it, since it may refer back to one.
     """
-    kind = type(value)
+    kind: Any = type(value)
     if value is made or id(value) in inside:
         return _AS_MADE
     is_plain_object = kind.__new__ is object.__new__ and not isinstance(value, Iterator)
