@@ -12,7 +12,6 @@ The files, in reading order:
   with a suggestion.
 """
 
-from casino._trip import Trip
 from casino.exact.answer import Answer
 from casino.exact.bankroll import bankroll_needed
 from casino.exact.bets import BetOdds, bet_odds, house_edge
@@ -28,7 +27,6 @@ __all__ = [
     "LongRun",
     "OddsTable",
     "TooLarge",
-    "Trip",
     "bankroll_needed",
     "bet_odds",
     "house_edge",

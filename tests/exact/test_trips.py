@@ -131,7 +131,7 @@ def test_the_intervals_cover_the_exact_figures_about_95_times_in_100():
     covered = np.zeros(3)
     for counts in samples:
         finals = {final: count / 200 for final, count in zip(chips, counts, strict=True) if count}
-        trip = exact.Trip(answer, finals, 4, 90, warnings=(), n=200)
+        trip = sim.Trip(answer, finals, 4, 90, warnings=(), n=200)
         pairs = zip(figures(trip), truths, strict=True)
         covered += [each.low <= truth <= each.high for each, truth in pairs]
     assert covered.min() >= 0.91 * 200
