@@ -1,5 +1,7 @@
 """Drawing what is printed on a table's cloth: each area's outline and lettering."""
 
+from collections.abc import Mapping
+
 from casino.core import Area
 from casino.svg.markup import CLOCKWISE, LETTER_WIDTH, escaped, number, path_data, tag, text
 from casino.svg.pieces import dice
@@ -8,17 +10,20 @@ from casino.svg.pieces import dice
 _INKS = {"red": "#ff6f61"}
 
 
-def printed(area: Area, title: str) -> str:
-    """An area. If it has a bet, its outline takes the clicks and shows the ``title``."""
+def printed(area: Area, title: str, button: Mapping[str, object]) -> str:
+    """An area. If it has a bet, its outline takes the clicks and shows the ``title``.
+
+    :param button: More attributes for the outline of a bet.
+    """
     is_faint = area.minor and not area.colour
-    parts = [_outline(area, title, is_faint)]
+    parts = [_outline(area, title, button, is_faint)]
     if area.shape == "diamond":
         parts.append(_diamond(area))
     parts.append(_lettering(area, is_faint))
     return "".join(parts)
 
 
-def _outline(area: Area, title: str, is_faint: bool) -> str:
+def _outline(area: Area, title: str, button: Mapping[str, object], is_faint: bool) -> str:
     """An area's background and border."""
     attributes: dict[str, object] = {"data_bet": area.bet, "d": _outline_path(area), "fill": "none"}
     # A diamond's colour fills the diamond, and not the box around it.
@@ -35,7 +40,7 @@ def _outline(area: Area, title: str, is_faint: bool) -> str:
     if not area.bet:
         return tag("path", **attributes)
     tooltip = tag("title", escaped(title))
-    return tag("path", tooltip, **attributes, pointer_events="fill", cursor="pointer")
+    return tag("path", tooltip, **attributes, **button, pointer_events="fill", cursor="pointer")
 
 
 def _outline_path(area: Area) -> str:

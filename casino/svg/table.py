@@ -33,7 +33,7 @@ def felt(table: Table, player: Player | str | None = None) -> str:
 
     :param table: A table of any game. :meth:`~casino.core.Game.make_felt` says how it looks.
     :param player: The player who is looking, or that player's name. That player's chips are
-        ringed, and lie on top.
+        ringed, and lie on top. Each area becomes a button, which takes focus and has a name.
     :returns: SVG text, which a notebook displays.
     :raises BadValue: If ``table`` is not a table, or the player is not of it.
     """
@@ -114,10 +114,11 @@ def _layout(
     table: Table, areas: tuple[Area, ...], players: list[Player], viewer: str | None
 ) -> list[str]:
     """Three layers: the printed areas, the chips on them, and the markers on top."""
+    buttons = {} if viewer is None else _buttons(table.players[viewer])
     parts = []
     for area in areas:
         if area.shape not in MARKERS:
-            parts.append(printed(area, _tooltip(table, area.bet)))
+            parts.append(printed(area, _tooltip(table, area.bet), buttons.get(area.bet, {})))
 
     # Where a bet has two areas, its chips go on the first.
     area_of_bet: dict[str | None, Area] = {}
@@ -139,11 +140,36 @@ def _tooltip(table: Table, bet: str | None) -> str:
     lines = [str(table.game.bets[bet].label)]
     for player in table.players.values():
         if bet in player.bets:
-            line = f"{player.name}: {player.bets[bet]:f}"
-            if not player.is_working(bet):
-                line += " (off)"
-            lines.append(line)
+            lines.append(f"{player.name}: {_stake(player, bet)}")
     return "\n".join(lines)
+
+
+def _stake(player: Player, bet: str) -> str:
+    """A player's stake on a bet, in words: "12", or "12 (off)"."""
+    amount = f"{player.bets[bet]:f}"
+    if player.is_working(bet):
+        return amount
+    return f"{amount} (off)"
+
+
+def _buttons(player: Player) -> dict[str | None, dict[str, object]]:
+    """For each bet, the attributes that make its area a button for this player."""
+    legal = set(player.legal_bets())
+    staked = set(player.bets)
+    buttons: dict[str | None, dict[str, object]] = {}
+    for name, bet in player.game.bets.items():
+        label = str(bet.label)
+        is_usable = name in legal
+        if name in staked:
+            label += f", your stake {_stake(player, name)}"
+            is_usable = is_usable or player.can_take_down(name)
+        buttons[name] = {
+            "tabindex": 0,
+            "role": "button",
+            "aria_label": label,
+            "aria_disabled": None if is_usable else "true",
+        }
+    return buttons
 
 
 def _chips(bet: str, area: Area, players: list[Player], viewer: str | None) -> Iterator[str]:

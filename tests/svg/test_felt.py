@@ -218,3 +218,34 @@ def test_the_readmes_picture_is_what_the_how_to_draws(tmp_path, monkeypatch):
         path.read_text(encoding="utf-8") for path in (Path("felt.svg"), DOCS / "felt.svg")
     )
     assert drawn.splitlines() == kept.splitlines(), f"copy {tmp_path / 'felt.svg'} to docs/"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_players_areas_are_named_buttons_and_a_spectators_are_not(game):
+    table = core.Table(game)
+    picture = svg.felt(table, table.add_player("Ann", 100))
+    assert ElementTree.fromstring(picture).get("role") == "group"
+    for area in having(picture, "data-bet"):
+        assert (area.get("tabindex"), area.get("role")) == ("0", "button")
+        assert area.get("aria-label")
+    assert not having(svg.felt(table), "tabindex")
+
+
+def test_a_button_tells_her_own_stake_and_whether_she_can_use_it():
+    table = craps.Table()
+    ann = table.add_player("Ann", 100)
+    ann.bet({"dont pass": 10, "place 6": 12})
+    table.add_player("Bob", 100).bet("field", 5)
+
+    def button(bet):
+        area = ElementTree.fromstring(svg.felt(table, ann)).find(f".//*[@data-bet='{bet}']")
+        return area.get("aria-label").lower(), area.get("aria-disabled")
+
+    assert button("place 6") == ("place 6, your stake 12 (off)", None)
+    assert button("field") == ("field", None)
+    assert button("come") == ("come", "true")
+    table.roll(2, 2)
+    assert button("come") == ("come", None)
+    assert button("pass")[1] == "true"
+    # She cannot add to it, but she can take it down.
+    assert button("dont pass")[1] is None
