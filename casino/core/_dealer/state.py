@@ -130,11 +130,11 @@ class TableState:
 
     def report(self, player_states: Iterable["PlayerState"]) -> Report:
         """The report of the event that was just dealt to these players."""
-        settlements: tuple[Settlement, ...] = ()
+        settlements: list[Settlement] = []
         for player_state in player_states:
             settlements += player_state.settlements()
         last_turn = self.event, self.before, self.state, self.hand_ended
-        return Report(self.number, *last_turn, settlements, self.game)
+        return Report(self.number, *last_turn, tuple(settlements), self.game)
 
     def __getstate__(self) -> dict[str, Any]:
         # The cache is not saved, since __init__ finds it again.
