@@ -157,6 +157,7 @@ class Table(Generic[StateT, EventT, GameT]):
         player_state.sit_down()
         player: Player[StateT, EventT, GameT] = Player(player_state)
         self._table_state.seats.seat(player_state, player)
+        self._table_state.seats.give_number(name)
         return player
 
     def draw_event(self) -> EventT:
@@ -272,6 +273,7 @@ class Table(Generic[StateT, EventT, GameT]):
             self._player_states(),
             self._randomizer.rng,
             own_state.save(self._randomizer, self.game, self.randomizer_class),
+            self._table_state.seats.numbers,
         )
         return snapshot.dumps(saved)
 
@@ -322,6 +324,8 @@ class Table(Generic[StateT, EventT, GameT]):
             player_state, _ = table_state.seats.places[saved_player.name]
             player_state.take_over(saved_player)
         table_state.seats.shooter = shooter
+        if saved.seat_numbers is not None:
+            table_state.seats.numbers = saved.seat_numbers
 
     def _player_states(self) -> list[PlayerState]:
         return self._table_state.seats.player_states()
@@ -357,6 +361,11 @@ class Table(Generic[StateT, EventT, GameT]):
     def __repr__(self) -> str:
         names = ", ".join(self.players) or "none"
         return f"<Table: {self._heading()}; players: {names}>"
+
+
+def seat_numbers(table: Table) -> Mapping[str, int]:
+    """The players' seat numbers, by name. A player who came to a crowded table may have none."""
+    return table._table_state.seats.numbers  # noqa: SLF001 - only pictures need it
 
 
 def table_from(kind: type[TableT], saved: snapshot.Saved) -> TableT:

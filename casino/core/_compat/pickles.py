@@ -12,6 +12,7 @@ from random import SystemRandom
 from typing import Any, TypeVar
 
 from casino.core._dealer.account import Account, undo_stack
+from casino.core._dealer.seats import numbered_in_order
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._rules.event_weights import EventWeights
 
@@ -41,6 +42,7 @@ def table(
     table_state.luck = state["_randomizer"]
     for name, each in players.items():
         table_state.seats.places[name] = _shared(each, "_player_state", PlayerState), each
+    table_state.seats.numbers = numbered_in_order(players)
     _shared(owner, "_table_state", TableState).__setstate__(table_state.__getstate__())
     return state
 

@@ -54,7 +54,7 @@ def copy_table_state(original: TableState, memo: Memo) -> TableState:
     twin = _copy_fields(original, memo)
     twin.recent = original.recent.copy()
     twin.log = original.log.copy()
-    twin.seats = Seats(shooter=original.seats.shooter)
+    twin.seats = Seats(shooter=original.seats.shooter, numbers=original.seats.numbers.copy())
     return twin
 
 

@@ -1,11 +1,16 @@
 """Who is at a table, and who has the dice."""
 
+from collections.abc import Iterable
 from typing import Any, Generic, Protocol, TypeVar
 
 import attrs
 
 from casino.core._names import appearance
 from casino.core.errors import BadValue
+
+#: How many seats have a number. Nobody could tell more colours of chips apart, and with a limit
+#: it takes no longer to seat a player at a crowded table.
+NUMBERED_SEATS = 32
 
 
 class Occupant(Protocol):
@@ -34,6 +39,8 @@ class Seats(Generic[OccupantT]):
     places: dict[str, tuple[OccupantT, Any]] = attrs.Factory(dict)
     #: The name of the player who has the dice.
     shooter: str | None = None
+    #: The players' seat numbers, by name. They decide the colours of chips, and nothing else.
+    numbers: dict[str, int] = attrs.Factory(dict)
     #: The player whose strategy was the last to start.
     last_to_play: OccupantT | None = attrs.field(default=None, init=False)
     #: The names in ``places``, by how they look. It is ``None`` until it is first needed.
@@ -52,6 +59,18 @@ class Seats(Generic[OccupantT]):
         self.places[occupant.name] = occupant, player
         if self._by_appearance is not None:
             self._by_appearance.setdefault(appearance(occupant.name), []).append(occupant.name)
+
+    def give_number(self, name: str) -> None:
+        """Give a player who has just sat down the lowest seat number that is free, if any is."""
+        # The seat of a player who has gone is freed only when next looked at, so test each holder.
+        self.numbers = {
+            holder: number
+            for holder, number in self.numbers.items()
+            if not _has_gone(self.places[holder][0])
+        }
+        free = set(range(NUMBERED_SEATS)) - set(self.numbers.values())
+        if free:
+            self.numbers[name] = min(free)
 
     def lookalike(self, name: str) -> str | None:
         """The name of a seated player that a reader could not tell from this one, if any."""
@@ -88,6 +107,7 @@ class Seats(Generic[OccupantT]):
         if seated is not occupant:
             self.check_free(occupant.name)
             self.seat(occupant, player)
+            self.give_number(occupant.name)
             occupant.regain_seat()
         occupant.left = False
         occupant.gone = False
@@ -98,10 +118,12 @@ class Seats(Generic[OccupantT]):
         return self.last_to_play is not None and self.last_to_play.in_strategy
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"places": self.places, "shooter": self.shooter}
+        return {"places": self.places, "shooter": self.shooter, "numbers": self.numbers}
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         Seats.__init__(self, **fields)
+        if "numbers" not in fields:
+            self.numbers = numbered_in_order(self.places)
 
     def _bring_up_to_date(self, name: str) -> None:
         """Free this name if its player has gone. Other seats are visited only to move the dice."""
@@ -115,6 +137,7 @@ class Seats(Generic[OccupantT]):
         if _has_gone(occupant):
             occupant.lose_seat()
             del self.places[occupant.name]
+            self.numbers.pop(occupant.name, None)
             if self._by_appearance is not None:
                 looks = appearance(occupant.name)
                 self._by_appearance[looks].remove(occupant.name)
@@ -138,6 +161,11 @@ class Seats(Generic[OccupantT]):
             if not occupant.left:
                 return name
         return None
+
+
+def numbered_in_order(names: Iterable[str]) -> dict[str, int]:
+    """Seat numbers for the players in an earlier release's pickle, which has none."""
+    return dict(zip(names, range(NUMBERED_SEATS), strict=False))
 
 
 def _has_gone(occupant: Occupant) -> bool:

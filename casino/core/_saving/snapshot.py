@@ -18,6 +18,7 @@ from casino.core._compat import old_horn
 from casino.core._dealer.account import Account, undo_stack
 from casino.core._dealer.event_log import Entry, EventLog
 from casino.core._dealer.layout import Layout, Wager, in_order, worth
+from casino.core._dealer.seats import NUMBERED_SEATS
 from casino.core._dealer.state import PlayerState, TableState
 from casino.core._saving import files, rules_file
 from casino.core._saving.digests import code_digests, digest
@@ -50,6 +51,8 @@ class Saved(NamedTuple):
     rng: Random
     #: The state that the randomizer keeps for itself, if any, as ``own_state`` saves it.
     own_state: _JsonObject | None = None
+    #: The seat numbers by name. If ``None``, the players take numbers as they are seated.
+    seat_numbers: dict[str, int] | None = None
 
 
 def dumps(saved: Saved) -> str:
@@ -69,6 +72,7 @@ def dumps(saved: Saved) -> str:
         "report": _save_report(game, saved.report),
         "players": players,
         **_save_version_2_keys(saved),
+        "seats": saved.seat_numbers,
         "log": _save_log(saved),
         "random": _save_rng(saved.rng),
     }
@@ -118,12 +122,13 @@ def loads(
         game = _load_game(kind, body, game)
         rng = rng or _load_rng(body["random"])
         table_state, report, player_states = _load_table(game, body, strategies)
+        seat_numbers = _load_seat_numbers(player_states, body.get("seats"))
 
     by_name = {player_state.name: player_state for player_state in player_states}
     for name in strategies:
         if name not in by_name:
             raise BadValue(no_such("player in the snapshot", name, by_name))
-    return Saved(table_state, report, player_states, rng, body.get("randomizer"))
+    return Saved(table_state, report, player_states, rng, body.get("randomizer"), seat_numbers)
 
 
 @contextmanager
@@ -249,6 +254,22 @@ def _load_version_2_keys(
     table_state.recent.clear()
     for event in body["recent"]:
         table_state.recent.append(load_event(table_state.game, event))
+
+
+def _load_seat_numbers(
+    player_states: list[PlayerState], saved: _JsonObject | None
+) -> dict[str, int] | None:
+    # Earlier releases saved none.
+    if saved is None:
+        return None
+    numbers = {name: whole(number, "a seat number") for name, number in saved.items()}
+    if not set(numbers) <= {player_state.name for player_state in player_states}:
+        raise ValueError("a seat is given to someone who is not a player")
+    if not set(numbers.values()) <= set(range(NUMBERED_SEATS)):
+        raise ValueError(f"seats are numbered from 0 to {NUMBERED_SEATS - 1}")
+    if len(set(numbers.values())) < len(numbers):
+        raise ValueError("two players have one seat")
+    return numbers
 
 
 def _save_rng(rng: Random) -> Any:
