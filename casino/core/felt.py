@@ -32,7 +32,7 @@ def _faces(dice: Iterable[int]) -> tuple[int, ...]:
 
 @attrs.frozen
 class Area:
-    """A part of a :class:`Felt`. For scale, a chip is 30 units across.
+    """A part of a :class:`Felt`. For scale, a chip is up to 42 units across.
 
     >>> from casino.core import Area
     >>> Area("big", 0, 0, 200, 80, "BIG", note="11 to 17").middle
@@ -66,7 +66,8 @@ class Area:
     colour: str | None = attrs.field(default=None, kw_only=True)
     #: The colour of its label.
     ink: str = attrs.field(default="white", kw_only=True)
-    #: Where chips go, as shares of its width and its height.
+    #: Where chips go, as shares of its width and its height. If they would hide its lettering
+    #: there, they go to one side and the lettering makes room.
     chips_at: tuple[float, float] = attrs.field(default=(0.5, 0.5), kw_only=True)
     #: Whether it is printed faintly, and left out of a terminal until it has chips.
     minor: bool = attrs.field(default=False, kw_only=True)

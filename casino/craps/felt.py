@@ -15,7 +15,7 @@
     |                   pass line                 |
     +---------------------------------------------+
 
-(0, 0) is the top left corner, and ``y`` grows downwards. A chip is 30 units across.
+(0, 0) is the top left corner, and ``y`` grows downwards. A chip is 42 units across.
 """
 
 from collections.abc import Iterator
@@ -39,18 +39,18 @@ Box: TypeAlias = tuple[float, float, float, float]
 BAND = 56
 # Where the pass line ends, and the top of its stretch along the foot of the table.
 RIGHT = 884
-PASS_TOP = 486
+PASS_TOP = 556
 # The width of the don't come bar, and of the big 6 and 8.
 CORNER = 100
 # The height of each strip above and below the numbers.
-STRIP = 32
+STRIP = 44
 # Where the numbers end and the come box begins.
-COME_TOP = 240
+COME_TOP = 312
 # The block of propositions.
-PROPS_LEFT = 912
-PROPS_WIDTH = 364
+PROPS_LEFT = 896
+PROPS_WIDTH = 380
 # The puck's diameter.
-PUCK = 38
+PUCK = 40
 
 # Spelt out, so that they cannot be misread from across the table.
 _SPELT = {6: "SIX", 9: "NINE"}
@@ -109,18 +109,17 @@ def _place_area(game: HouseRules, number: int) -> Area:
     bet = f"place {number}"
     label = _SPELT.get(number, str(number))
     note = _pays(game, bet)
-    return Area(bet, x, top, width, height, label, note=note, ink="gold", chips_at=(0.8, 0.76))
+    return Area(bet, x, top, width, height, label, note=note, ink="gold", chips_at=(0.5, 0.8))
 
 
 def _puck(game: HouseRules, point: int | None) -> Area:
     """The puck: ON over the point, or OFF in a corner."""
     if point is None:
-        x = 9 if game.crapless else 2 * BAND + (CORNER - PUCK) / 2
+        x = 8 if game.crapless else 2 * BAND + (CORNER - PUCK) / 2
         return Area(None, x, 12, PUCK, PUCK, "OFF", shape="puck", colour="black")
     number = _place_area(game, point)
-    middle_x, _ = number.middle
-    y = max(number.y - PUCK / 2, 4)
-    return Area(None, middle_x - PUCK / 2, y, PUCK, PUCK, "ON", shape="puck", ink="black")
+    # In the corner of the box, it leaves the most room for the number and the chips.
+    return Area(None, number.x + 3, number.y + 3, PUCK, PUCK, "ON", shape="puck", ink="black")
 
 
 def _number_rows(game: HouseRules) -> Iterator[Row]:
@@ -180,7 +179,7 @@ def _field(game: HouseRules, x: float, y: float, height: float) -> Row:
     width = RIGHT - x
     if "field" not in game.bets:
         return [Area(None, x, y, width, height)]
-    row = [Area("field", x, y, width, height, chips_at=(0.72, 0.74))]
+    row = [Area("field", x, y, width, height, "FIELD", ink="gold", chips_at=(0.72, 0.74))]
     pays = _field_odds(game)
     middle_y = y + height / 2
 
@@ -192,16 +191,16 @@ def _field(game: HouseRules, x: float, y: float, height: float) -> Row:
             plain_numbers.append(str(total))
         else:
             plain_numbers.append(f"{total} ({_as_printed(odds)})")
-    for label, top in ((" · ".join(plain_numbers), middle_y - 42), ("FIELD", middle_y - 4)):
-        row.append(Area(None, x + 130, top, width - 260, 46, label, shape="sign", ink="gold"))
+    label = " · ".join(plain_numbers)
+    row.append(Area(None, x + 140, y, width - 280, 46, label, shape="sign", ink="gold"))
 
-    ring_top = middle_y - 38
-    for total, left in ((2, x + 14), (12, RIGHT - 124)):
+    ring_top = middle_y - 42
+    for total, left in ((2, x), (12, RIGHT - 140)):
         if total in pays:
             odds = pays[total]
             note = _FIELD_PAYS.get(odds, f"PAYS {_as_printed(odds)}")
-            ring = Area(None, left + 28, ring_top, 54, 54, str(total), shape="round", ink="gold")
-            caption = Area(None, left, ring_top + 54, 110, 24, note, shape="sign")
+            ring = Area(None, left + 43, ring_top, 54, 54, str(total), shape="round", ink="gold")
+            caption = Area(None, left, ring_top + 54, 140, 28, note, shape="sign")
             row += [ring, caption]
     return row
 
@@ -253,35 +252,36 @@ def _proposition_rows(game: HouseRules) -> Iterator[Row]:
     side_bets = {"small": "SMALL", "all": "ALL", "tall": "TALL"}
     if not game.crapless:
         side_bets["fire"] = "FIRE"
-    yield _labelled(game, side_bets, y=0, height=52, ink="gold")
+    yield _labelled(game, side_bets, y=0, height=62, ink="gold")
 
-    upper = _with_dice(game, {"hard 6": (3, 3), "hard 10": (5, 5)}, y=112)
+    upper = _with_dice(game, {"hard 6": (3, 3), "hard 10": (5, 5)}, y=114)
     lower = _with_dice(game, {"hard 8": (4, 4), "hard 4": (2, 2)}, y=174)
     yield upper + lower
 
     horn_numbers = {f"number {total}": faces for total, faces in _HORN_DICE.items()}
-    yield _with_dice(game, horn_numbers, y=236)
+    yield _with_dice(game, horn_numbers, y=234)
 
     horn_highs = []
-    for total, box in zip(HORN_NUMBERS, _equal_boxes(4, y=298, height=STRIP), strict=True):
-        horn_highs.append(Area(f"horn high {total}", *box, f"HORN HIGH {total}", minor=True))
+    for total, box in zip(HORN_NUMBERS, _equal_boxes(4, y=294, height=56), strict=True):
+        name = f"horn high {total}"
+        horn_highs.append(Area(name, *box, str(total), note="HORN HIGH", minor=True))
     yield horn_highs
 
     combinations = {"horn": "HORN", "world": "WORLD", "c and e": "C & E", "hi lo": "HI LO"}
     yield [
-        *_labelled(game, {"any 7": "SEVEN"}, y=64, height=48, ink="red"),
-        *_labelled(game, combinations, y=330, height=40, ink="white"),
-        *_labelled(game, {"any craps": "ANY CRAPS"}, y=370, height=48, ink="red"),
+        *_labelled(game, {"any 7": "SEVEN"}, y=66, height=48, ink="red"),
+        *_labelled(game, combinations, y=350, height=56, ink="white"),
+        *_labelled(game, {"any craps": "ANY CRAPS"}, y=406, height=48, ink="red"),
     ]
 
 
 def _hop_rows(game: HouseRules) -> Iterator[Row]:
     """A heading, and the 21 hops in three lines of seven."""
-    yield [Area(None, PROPS_LEFT, 424, PROPS_WIDTH, 28, "HOP BETS", shape="sign", ink="gold")]
+    yield [Area(None, PROPS_LEFT, 454, PROPS_WIDTH, 28, "HOP BETS", shape="sign", ink="gold")]
 
     boxes = []
     for line in range(3):
-        boxes += _equal_boxes(7, y=454 + 44 * line, height=44)
+        boxes += _equal_boxes(7, y=482 + 58 * line, height=58)
     hops = sorted(combinations_with_replacement(FACES, 2), key=sum)
     row = []
     for (low, high), box in zip(hops, boxes, strict=True):
@@ -307,6 +307,6 @@ def _labelled(game: HouseRules, labels: dict[str, str], y: float, height: float,
 def _with_dice(game: HouseRules, faces: dict[str, tuple[int, int]], y: float) -> Row:
     """Bets side by side, each showing a pair of dice and its odds."""
     row = []
-    for bet, box in zip(faces, _equal_boxes(len(faces), y, height=62), strict=True):
+    for bet, box in zip(faces, _equal_boxes(len(faces), y, height=60), strict=True):
         row.append(Area(bet, *box, dice=faces[bet], note=_pays(game, bet), chips_at=(0.83, 0.7)))
     return row

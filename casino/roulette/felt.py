@@ -12,7 +12,7 @@
         |                dozens                 |
         |            even-money bets            |
 
-(0, 0) is the top left corner of the 3, and ``y`` grows downwards. A chip is 30 units across.
+(0, 0) is the top left corner of the 3, and ``y`` grows downwards. A chip is 42 units across.
 """
 
 import re
@@ -20,6 +20,8 @@ from collections.abc import Iterator
 from math import cos, pi, sin
 from statistics import fmean
 from typing import TypeAlias
+
+import attrs
 
 from casino.core import Area, Felt, Outcome, RandomEvent
 from casino.core.money import show_odds
@@ -33,17 +35,18 @@ Row: TypeAlias = list[Area]
 
 # The box of one number, and the far edges of the grid of those boxes.
 BOX_WIDTH = 64
-BOX_HEIGHT = 72
+BOX_HEIGHT = 88
 RIGHT = ROWS * BOX_WIDTH
 BOTTOM = COLUMNS * BOX_HEIGHT
 # The height of an outside bet.
 OUTSIDE_HEIGHT = 56
+PRISON_HEIGHT = 40
 # The size of a spot on a line between numbers.
-SPOT_SIZE = 24
+SPOT_SIZE = 30
 # The racetrack is two straight stretches joined by half circles, with the pockets round it.
 TRACK_STRETCH = 640
 TRACK_RADIUS = 66
-TRACK_MIDDLE_Y = -160
+TRACK_MIDDLE_Y = -172
 TRACK_POCKET_SIZE = 42
 
 _DOZEN_LABELS = ("1st 12", "2nd 12", "3rd 12")
@@ -211,7 +214,8 @@ def _even_money_rows(game: HouseRules) -> list[Row]:
 
         prison = f"prison {name}"
         if prison in game.bets:
-            prisons.append(Area(prison, x, top + OUTSIDE_HEIGHT, width, 32, "PRISON", minor=True))
+            box = (x, top + OUTSIDE_HEIGHT, width, PRISON_HEIGHT)
+            prisons.append(Area(prison, *box, "PRISON", minor=True))
     return [bets, prisons]
 
 
@@ -226,7 +230,8 @@ def _racetrack_rows(game: HouseRules) -> Iterator[Row]:
         if game.wheel != "european":
             # Only a European wheel has sectors to fill the middle.
             top = TRACK_MIDDLE_Y - 24
-            yield [Area(None, 0, top, RIGHT, 48, "NEIGHBOURS", shape="sign", ink="gold")]
+            box = ((RIGHT - TRACK_STRETCH) / 2, top, TRACK_STRETCH, 48)
+            yield [Area(None, *box, "NEIGHBOURS", shape="sign", ink="gold")]
     yield [
         Area(name, x, TRACK_MIDDLE_Y - 26, width, 52, name.upper(), ink="gold", minor=True)
         for name, (x, width) in _SECTORS.items()
@@ -242,8 +247,17 @@ def _track_pockets(wheel: str) -> Row:
         x, y = _round_the_track((index + 1) / len(ring))
         box = (x - size / 2, y - size / 2, size, size)
         name = f"neighbours {pocket}"
-        track.append(Area(name, *box, pocket, shape="round", colour=colour(pocket), minor=True))
+        area = Area(name, *box, pocket, shape="round", colour=colour(pocket), minor=True)
+        track.append(attrs.evolve(area, chips_at=_outside_the_track(x, y)))
     return track
+
+
+def _outside_the_track(x: float, y: float) -> tuple[float, float]:
+    """The ``chips_at`` of the pocket at this point: against its outer rim, clear of its number."""
+    nearest_x = min(max(x, (RIGHT - TRACK_STRETCH) / 2), (RIGHT + TRACK_STRETCH) / 2)
+    across = (x - nearest_x) / TRACK_RADIUS
+    down = (y - TRACK_MIDDLE_Y) / TRACK_RADIUS
+    return 0.5 + 0.9 * across, 0.5 + 0.8 * down
 
 
 def _round_the_track(share: float) -> tuple[float, float]:
@@ -269,7 +283,7 @@ def _round_the_track(share: float) -> tuple[float, float]:
 def _finals(game: HouseRules) -> Row:
     width = RIGHT / 10
     return [
-        Area(f"final {digit}", digit * width, -54, width, 34, f"FINAL {digit}", minor=True)
+        Area(f"final {digit}", digit * width, -52, width, 46, f"FINAL {digit}", minor=True)
         for digit in range(10)
         if f"final {digit}" in game.bets
     ]
@@ -280,22 +294,24 @@ def _finals(game: HouseRules) -> Row:
 
 def _signs(game: HouseRules) -> Row:
     """Lines of lettering below the layout: what the house pays, and what a zero does."""
-    lines = [_price_list(game)]
+    prices = _prices(game)
+    half = (len(prices) + 1) // 2
+    lines = [" · ".join(prices[:half]), " · ".join(prices[half:])]
     if game.zero_rule is not None:
         lines.append(f"even-money bets: {game.zero_rule}")
 
-    top = BOTTOM + 2 * OUTSIDE_HEIGHT + 10
+    top = BOTTOM + 2 * OUTSIDE_HEIGHT + 6
     if game.zero_rule == "en prison":
         # Leave room for the prisons.
-        top += 32
+        top += PRISON_HEIGHT
     row = []
     for index, line in enumerate(lines):
-        box = (-BOX_WIDTH, top + 24 * index, RIGHT + 2 * BOX_WIDTH, 24)
+        box = (-BOX_WIDTH, top + 28 * index, RIGHT + 2 * BOX_WIDTH, 28)
         row.append(Area(None, *box, line.upper(), shape="sign", ink="gold"))
     return row
 
 
-def _price_list(game: HouseRules) -> str:
+def _prices(game: HouseRules) -> list[str]:
     """The odds of the dozens and of each kind of inside bet, where all of that kind pay alike."""
     odds_by_kind: dict[str, set[str]] = {}
     for spot in spots(game.wheel):
@@ -308,7 +324,7 @@ def _price_list(game: HouseRules) -> str:
             (odds,) = different_odds
             if odds:
                 prices.append(f"{kind} {odds}")
-    return " · ".join(prices)
+    return prices
 
 
 def _landed(event: RandomEvent | None, wheel: str) -> list[str]:
@@ -326,5 +342,4 @@ def _landed(event: RandomEvent | None, wheel: str) -> list[str]:
 
 def _dolly(box: Area) -> Area:
     """The marker that the croupier stands on the winning number."""
-    x, y = box.middle
-    return Area(None, x - 26, y - 26, 52, 52, box.label, shape="dolly")
+    return Area(None, box.x, box.y, box.width, box.height, box.label, shape="dolly")

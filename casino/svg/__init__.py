@@ -6,8 +6,12 @@ hold any number of them.
 The files, in reading order:
 
 - ``markup``: writing SVG elements.
-- ``pieces``: the chips, the puck, the dolly and the dice.
-- ``cloth``: the outline and lettering of each area of a felt.
+- ``boxes``: rectangles, and the room left between them.
+- ``pieces``: the puck, the dolly and the dice.
+- ``chips``: the players' chips on one bet.
+- ``cloth``: the outline of each area of a felt.
+- ``lettering``: what is printed in an area.
+- ``placing``: sharing each area between its lettering and its chips.
 - ``table``: a whole table.
 - ``wheels``: a wheel.
 """

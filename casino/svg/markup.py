@@ -3,6 +3,7 @@
 All text and every attribute is escaped here, so that a player's name cannot inject markup.
 """
 
+import unicodedata
 from html import escape
 
 from casino.core._names import is_safe_to_show
@@ -18,8 +19,21 @@ PALETTE = {
     "wood": "#5a2f17",
     "leather": "#26150c",
 }
-#: The rough width of a bold capital, as a share of the font size.
-LETTER_WIDTH = 0.7
+SANS = "Helvetica, Arial, sans-serif"
+#: The height of a line of text, as a share of the font size.
+LINE_HEIGHT = 1.2
+# The reader's font is unknown, so allow for the widest common ones: bold DejaVu Sans and Serif.
+# Each width is a share of the font size.
+_WIDTHS = {
+    " .,:'·": 0.39,
+    "Iijlft-()/": 0.48,
+    "0123456789": 0.7,
+    "abcdeghknopqrsuvxyz": 0.73,
+    "ABCEFJLPSTVXYZ": 0.8,
+    "DGKNOQRU": 0.92,
+    "H&w": 0.96,
+    "MWm": 1.13,
+}
 
 
 class Picture(str):
@@ -70,11 +84,38 @@ def tag(name: str, /, *children: str, **attributes: object) -> str:
     return f"<{opening}>{content}</{name}>"
 
 
+def text_width(words: str) -> float:
+    """The most room that some words are likely to take, at a font size of 1."""
+    return sum(_character_width(character) for character in words)
+
+
+def _character_width(character: str) -> float:
+    for characters, width in _WIDTHS.items():
+        if character in characters:
+            return width
+    category = unicodedata.category(character)
+    if category == "Mn":
+        # An accent lies over the letter before it.
+        return 0
+    if category in ("Lu", "So"):
+        # Such as a Cyrillic capital, or an emoji.
+        return 1.4
+    return 1.12
+
+
+def fitted_size(words: str, size: float, room: float) -> float:
+    """The largest font size, up to ``size``, at which :func:`text` fits words in ``room``."""
+    width = text_width(words)
+    if width == 0:
+        return size
+    return min(size, room / width)
+
+
 def text(words: str, x: float, y: float, size: float, room: float, **attributes: object) -> str:
     """Words centred on a point, made smaller if they would be wider than ``room``."""
     if not words:
         return ""
-    size = min(size, room / (LETTER_WIDTH * len(words)))
+    size = fitted_size(words, size, room)
     # SVG places text by its baseline, which is about a third of the size below its middle.
     baseline = y + 0.34 * size
     return tag("text", escaped(words), x=x, y=baseline, font_size=size, **attributes)

@@ -1,24 +1,24 @@
 """Drawing a live table: its felt, every player's chips, and a key to their colours."""
 
-from collections.abc import Iterator
-from math import ceil
-
 from casino.core import Area, BadValue, Game, Player, Table, quote
-from casino.core.felt import MARKERS, bounds, felt_of
+from casino.core.felt import MARKERS, felt_of
+from casino.core.table import seat_numbers
 from casino.svg import pieces
-from casino.svg.cloth import printed
-from casino.svg.markup import picture, rect, tag, text
-from casino.svg.pieces import CHIP_RADIUS
+from casino.svg.boxes import Box
+from casino.svg.chips import Stake, chip_colour, disc
+from casino.svg.cloth import outline
+from casino.svg.markup import picture, rect, text, text_width
+from casino.svg.placing import Placed, extent, place
 
 # The width of the bare cloth around the areas, and of the rail around that.
-MARGIN = 24
-RAIL = 22
+MARGIN = 14
+RAIL = 14
+LEAST_WIDTH = 200
 # The extra room above the areas, for the heading.
-HEADING_HEIGHT = 20
-# One player's entry in the key, and the most characters of a name that fit there.
-KEY_WIDTH = 200
+HEADING_HEIGHT = 32
+# The height of a row of the key, and the font size of a name there.
 KEY_HEIGHT = 40
-LONGEST_NAME = 20
+NAME_SIZE = 24
 
 
 def felt(table: Table, player: Player | str | None = None) -> str:
@@ -33,38 +33,28 @@ def felt(table: Table, player: Player | str | None = None) -> str:
 
     :param table: A table of any game. :meth:`~casino.core.Game.make_felt` says how it looks.
     :param player: The player who is looking, or that player's name. That player's chips are
-        ringed, and lie on top. Each area becomes a button, which takes focus and has a name.
+        ringed. Each area becomes a button, which takes focus and has a name.
     :returns: SVG text, which a notebook displays.
     :raises BadValue: If ``table`` is not a table, or the player is not of it.
     """
     if not isinstance(table, Table):
         raise BadValue(f"svg.felt draws a table, such as craps.Table(), not {quote(table)}")
     viewer = _viewers_name(table, player)
-    players = list(table.players.values())
     last_event = None if table.report is None else table.report.event
     areas = felt_of(table.game, table.state, last_event).areas
-    left, top, right, bottom = bounds(areas)
-    right = max(right, left + KEY_WIDTH)
-    width = right - left
+    layout = extent(areas)
+    layout = layout._replace(width=max(layout.width, LEAST_WIDTH))
 
-    parts = _layout(table, areas, players, viewer)
     heading = _heading(table)
-    parts.append(text(heading.upper(), (left + right) / 2, top - 22, 16, width, fill="gold"))
+    middle_x, _ = layout.middle
+    heading_y = layout.y - HEADING_HEIGHT / 2 - 4
+    title = text(heading.upper(), middle_x, heading_y, 22, layout.width, fill="gold")
+    key, bottom = _key(table, viewer, layout)
 
-    # The key goes below the layout, in as many rows as it needs.
-    entries_per_row = int(width // KEY_WIDTH)
-    for seat, seated in enumerate(players):
-        row, column = divmod(seat, entries_per_row)
-        x = left + column * KEY_WIDTH
-        y = bottom + 30 + row * KEY_HEIGHT
-        parts.append(_key_entry(seated.name, seat, x, y, is_viewer=seated.name == viewer))
-    key_rows = max(1, ceil(len(players) / entries_per_row))
-
-    top -= HEADING_HEIGHT
-    bottom += key_rows * KEY_HEIGHT
-    border = MARGIN + RAIL
-    box = (left - border, top - border, width + 2 * border, bottom - top + 2 * border)
-    return picture(heading, box, *_rail_and_cloth(*box), *parts)
+    top = layout.y - HEADING_HEIGHT
+    box = Box(layout.x, top, layout.width, bottom - top).inset(-MARGIN - RAIL)
+    parts = _layout(table, areas, viewer)
+    return picture(heading, box, *_rail_and_cloth(*box), title, *parts, *key)
 
 
 def _viewers_name(table: Table, player: Player | str | None) -> str | None:
@@ -97,40 +87,51 @@ def _rail_and_cloth(x: float, y: float, width: float, height: float) -> list[str
 
     def layer(inset: float, fill: str) -> str:
         box = (x + inset, y + inset, width - 2 * inset, height - 2 * inset)
-        return rect(*box, rx=52 - inset, fill=fill)
+        return rect(*box, rx=36 - inset, fill=fill)
 
     brass = "#b98f3e"
     shadow = "#07422a"
     return [
         layer(0, "leather"),
-        layer(9, "wood"),
+        layer(5, "wood"),
         layer(RAIL - 3, brass),
         layer(RAIL - 1, shadow),
-        layer(RAIL + 4, "cloth"),
+        layer(RAIL + 3, "cloth"),
     ]
 
 
-def _layout(
-    table: Table, areas: tuple[Area, ...], players: list[Player], viewer: str | None
-) -> list[str]:
-    """Three layers: the printed areas, the chips on them, and the markers on top."""
+def _layout(table: Table, areas: tuple[Area, ...], viewer: str | None) -> list[str]:
+    """Four layers: the outlines of the areas, their lettering, the markers, and the chips."""
+    stakes = _stakes(table, viewer)
     buttons = {} if viewer is None else _buttons(table.players[viewer])
+    placed = place(areas, stakes)
+
     parts = []
-    for area in areas:
-        if area.shape not in MARKERS:
-            parts.append(printed(area, _tooltip(table, area.bet), buttons.get(area.bet, {})))
-
-    # Where a bet has two areas, its chips go on the first.
-    area_of_bet: dict[str | None, Area] = {}
-    for area in areas:
-        area_of_bet.setdefault(area.bet, area)
-    for bet in table.game.bets:
-        parts += _chips(bet, area_of_bet[bet], players, viewer)
-
-    for area in areas:
-        if area.shape in MARKERS:
-            parts.append(pieces.marker(area))
+    for each in _in_tab_order(placed):
+        bet = each.area.bet
+        parts.append(outline(each.area, _tooltip(table, bet), buttons.get(bet, {})))
+    parts += [each.lettering.draw() for each in placed]
+    parts += [pieces.marker(area) for area in areas if area.shape in MARKERS]
+    for each in placed:
+        if each.tray is not None:
+            parts += each.tray.draw()
     return parts
+
+
+def _in_tab_order(placed: list[Placed]) -> list[Placed]:
+    """The main areas, and then the minor ones, so that the keyboard reaches the usual bets first.
+
+    This is also the order of drawing, so an area that lies under a main one keeps its place.
+    """
+    first: list[Placed] = []
+    last: list[Placed] = []
+    for each in reversed(placed):
+        box = Box.of(each.area)
+        if each.area.minor and not any(box.overlaps(Box.of(later.area)) for later in first):
+            last.append(each)
+        else:
+            first.append(each)
+    return first[::-1] + last[::-1]
 
 
 def _tooltip(table: Table, bet: str | None) -> str:
@@ -172,48 +173,54 @@ def _buttons(player: Player) -> dict[str | None, dict[str, object]]:
     return buttons
 
 
-def _chips(bet: str, area: Area, players: list[Player], viewer: str | None) -> Iterator[str]:
-    """Everyone's chips on one bet."""
-    seats = [seat for seat, player in enumerate(players) if bet in player.bets]
-    # False sorts before True, so the viewer's chip is drawn last, and lies on top.
-    seats.sort(key=lambda seat: players[seat].name == viewer)
-    for seat, (x, y) in zip(seats, _chip_positions(area, len(seats)), strict=True):
-        player = players[seat]
-        amount = f"{player.bets[bet]:f}"
-        parts = [pieces.chip(x, y, pieces.chip_colour(seat), amount, ringed=player.name == viewer)]
-        if not player.is_working(bet):
-            parts.append(pieces.off_button(x, y))
-        yield tag("g", *parts, data_chips=bet, data_player=player.name)
+def _stakes(table: Table, viewer: str | None) -> dict[str, list[Stake]]:
+    """Everyone's chips, by bet. The viewer's come last."""
+    # False sorts before True.
+    players = sorted(table.players.values(), key=lambda player: player.name == viewer)
+    seats = seat_numbers(table)
+    stakes: dict[str, list[Stake]] = {}
+    for player in players:
+        for bet, amount in player.bets.items():
+            stake = Stake(
+                bet,
+                player.name,
+                amount,
+                chip_colour(seats.get(player.name)),
+                is_ringed=player.name == viewer,
+                is_off=not player.is_working(bet),
+            )
+            stakes.setdefault(bet, []).append(stake)
+    return stakes
 
 
-def _chip_positions(area: Area, count: int) -> Iterator[tuple[float, float]]:
-    """The centres of some chips: side by side, and overlapping where the area is small."""
-    share_across, share_down = area.chips_at
-    x = area.x + area.width * share_across
-    y = area.y + area.height * share_down
+def _key(table: Table, viewer: str | None, layout: Box) -> tuple[list[str], float]:
+    """Each player's colour and name, in rows below the layout; and the bottom of the last row."""
+    players = table.players
+    seats = seat_numbers(table)
+    name_room = layout.width - KEY_HEIGHT
+    parts = []
+    x = layout.x
+    top = layout.bottom + 8
+    for name in players:
+        shown = _shortened(name, name_room / NAME_SIZE)
+        width = NAME_SIZE * text_width(shown)
+        if x > layout.x and x + KEY_HEIGHT + width > layout.right:
+            x = layout.x
+            top += KEY_HEIGHT
+        y = top + KEY_HEIGHT / 2
+        is_viewer = name == viewer
+        ink = "gold" if is_viewer else "white"
+        parts.append(disc(x + 17, y, 17, chip_colour(seats.get(name)), is_ringed=is_viewer))
+        x += KEY_HEIGHT
+        parts.append(text(shown, x, y, NAME_SIZE, name_room, fill=ink, text_anchor="start"))
+        x += width + 20
+    return parts, top + KEY_HEIGHT
 
-    # The span is the distance from the first chip's centre to the last one's.
-    widest_span = area.width - 2 * CHIP_RADIUS - 8
-    side_by_side = (count - 1) * (2 * CHIP_RADIUS + 2)
-    span = min(side_by_side, max(widest_span, CHIP_RADIUS))
-    if span <= widest_span:
-        # Move the chips towards the middle, as far as is needed to keep them inside the area.
-        leeway = (widest_span - span) / 2
-        middle_x, _ = area.middle
-        x = max(middle_x - leeway, min(x, middle_x + leeway))
 
-    # A slant keeps the chips on a number clear of those on its edges.
-    slant = 0.8 if area.height >= area.width else 0
-    gaps = max(count - 1, 1)
-    for index in range(count):
-        offset = span * (index / gaps - 0.5)
-        yield x + offset, y + slant * offset
-
-
-def _key_entry(name: str, seat: int, x: float, y: float, *, is_viewer: bool) -> str:
-    """A blank chip in a player's colour, and the player's name."""
-    if len(name) > LONGEST_NAME:
-        name = name[: LONGEST_NAME - 1] + "…"
-    chip = pieces.chip(x + CHIP_RADIUS, y, pieces.chip_colour(seat), "", ringed=is_viewer)
-    ink = "gold" if is_viewer else "white"
-    return chip + text(name, x + 38, y, 18, KEY_WIDTH - 44, fill=ink, text_anchor="start")
+def _shortened(name: str, room: float) -> str:
+    """A name, cut short if it is wider than ``room`` at a font size of 1."""
+    if text_width(name) <= room:
+        return name
+    while name and text_width(name + "…") > room:
+        name = name[:-1]
+    return name + "…"

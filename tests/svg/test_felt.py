@@ -72,7 +72,7 @@ def chips(picture):
     return {
         (each.get("data-player"), each.get("data-chips")): (
             [text.text for text in each.iter(f"{SVG}text")],
-            [float(each.findall(f"{SVG}circle")[-1].get(axis)) for axis in ("cx", "cy")],
+            [float(each.find(f"{SVG}text").get(axis)) for axis in "xy"],
         )
         for each in having(picture, "data-chips")
     }
