@@ -74,6 +74,6 @@ def _puck(area: Area) -> list[str]:
     return [
         circle(x + 0.5, y + 1.5, radius, "#000", opacity=0.4),
         circle(x, y, radius, area.colour or "white", stroke="#888"),
-        circle(x, y, radius - 2, "none", stroke=area.ink, stroke_width=0.8),
+        circle(x, y, 0.9 * radius, "none", stroke=area.ink, stroke_width=0.8),
         text(area.label, x, y, 0.9 * radius, 1.5 * radius, fill=area.ink, font_family=SANS),
     ]
