@@ -51,9 +51,10 @@ def lint(session: nox.Session) -> None:
 
 @nox.session
 def types(session: nox.Session) -> None:
-    """Strict mypy, on the package; then on users' code, with the mistakes that it must catch."""
-    session.install(".[plot,xlsx]", *group("types"))
+    """Strict mypy: on the package, the web table, and users' code with mistakes to be caught."""
+    session.install(".[plot,xlsx]", "flask", *group("types"))
     session.run("mypy")
+    session.run("mypy", "docs/examples/web_table.py")
     session.run("mypy", "tests/typed/examples.py")
 
 
