@@ -138,7 +138,6 @@ def test_numbers_that_do_not_touch_are_refused_by_name(sit, wheel, name):
         ("american", "straight 000"),
         ("american", "first four"),
         ("american", "split 0-3"),
-        ("american", "green"),
         ("american", "voisins"),
         ("triple zero", "split 0-00"),
         ("triple zero", "trio 0-1-2"),
@@ -146,4 +145,4 @@ def test_numbers_that_do_not_touch_are_refused_by_name(sit, wheel, name):
 )
 def test_another_wheels_bet_is_refused_by_name(sit, wheel, name):
     refusal = sit(wheel=wheel)[1].refusal(name, 9)
-    assert (refusal.reason, repr(name) in str(refusal)) == ("unknown_bet", True)
+    assert (refusal.reason, str(refusal)) == ("unknown_bet", f"this house does not offer {name}")

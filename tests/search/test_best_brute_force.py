@@ -1,6 +1,5 @@
 """Tiny games, where every way to play can be tried at a live table."""
 
-import copy
 import math
 from functools import cache
 
@@ -59,7 +58,7 @@ def layout_of(player):
 
 def changed(table, action):
     """A copy of the table, after this is done at it; or None, if it is refused."""
-    table = copy.deepcopy(table, {id(table.game): table.game, id(table.randomizer): None})
+    table = table.copy()
     try:
         action(table, table.players["Ann"])
     except BetRefused:
