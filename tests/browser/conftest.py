@@ -85,10 +85,12 @@ class Guest:
         self.has(1000)
 
     def middle(self, selector):
-        """Scroll to an element, and return where it is."""
+        """Where an element is, after scrolling to it if need be."""
         self.wait(lambda: self.find(selector).is_displayed(), f"{selector} never appeared")
         element = self.find(selector)
-        scroll = "arguments[0].scrollIntoView({block: 'nearest', inline: 'nearest'})"
+        if point := self.browser.execute_script(MIDDLE, element):
+            return point
+        scroll = "arguments[0].scrollIntoView({block: 'center', inline: 'center'})"
         self.browser.execute_script(scroll, element)
         return self.browser.execute_script(MIDDLE, element) or pytest.fail(f"{selector} is covered")
 

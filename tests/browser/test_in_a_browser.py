@@ -131,6 +131,14 @@ def test_two_play_european_roulette_with_notice_of_each_spin(ann, bob, serve):
     red = ann.middle('[data-bet="red"]')
     ann.mouse("mousePressed", red)
     bob.press('[data-chip="5"]')
+    # On the whole felt, a tap or a double tap only zooms in.
+    bob.press("#zoom")
+    bob.wait(lambda: bob.in_view("#felt svg"))
+    bob.press('[data-bet="straight 17"]', 2)
+    bob.sees("#zoom", "Whole felt")
+    time.sleep(0.5)
+    assert bob.text("#bets") == ""
+    assert bob.in_view('[data-bet="straight 17"]')
     bob.bet("straight 17")
     ann.sees("#players", "995")
     ann.mouse("mouseReleased", red)

@@ -5,6 +5,8 @@ import {$, patch, setText} from "./dom.js";
 const felt = $("felt");
 const ARROWS = {ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1]};
 const onPhone = matchMedia("(max-width: 900px), (max-height: 480px)");
+// In milliseconds. A double tap to zoom in must not also bet.
+const DOUBLE_TAP = 400;
 // Where a phone's view of the felt starts.
 const FIRST_IN_VIEW = {craps: "place 6", roulette: "straight 5"};
 
@@ -21,11 +23,16 @@ export function drawFelt(markup) {
 
 /** Call `choose` or `takeDown` with the name of a bet, when the player picks its area. */
 export function listenToFelt(choose, takeDown) {
+  let zoomedAt = -Infinity;
   felt.addEventListener("click", event => {
     const area = event.target.closest("[data-bet]");
     // The areas of the whole felt are too small for a finger, so a tap there only zooms in.
-    if (onPhone.matches && felt.classList.contains("whole")) zoomTo(event.clientX, event.clientY);
-    else if (area) choose(area.dataset.bet);
+    if (onPhone.matches && felt.classList.contains("whole")) {
+      zoomTo(event.clientX, event.clientY);
+      zoomedAt = event.timeStamp;
+    } else if (area && event.timeStamp - zoomedAt > DOUBLE_TAP) {
+      choose(area.dataset.bet);
+    }
   });
   felt.addEventListener("keydown", event => {
     const area = event.target.closest("[data-bet]");
@@ -41,16 +48,14 @@ export function listenToFelt(choose, takeDown) {
     if (felt.classList.contains("whole")) zoomTo(...middle(felt));
     else showWhole(true);
   });
-  showWhole(false);
 }
 
 function showWhole(whole) {
   felt.classList.toggle("whole", whole);
   setText("zoom", whole ? "Zoom in" : "Whole felt");
-  setText("hint", whole ? "Tap a part to zoom in." : "Drag the felt to see more.");
 }
 
-/** Show the felt at full size, centred on what is now at this point of the screen. */
+/** Show the felt large, centred on what is now at this point of the screen. */
 function zoomTo(x, y) {
   const svg = felt.firstChild;
   const point = new DOMPoint(x, y).matrixTransform(svg.getScreenCTM().inverse());
