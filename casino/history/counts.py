@@ -16,6 +16,7 @@ from casino.history._inputs import counts_in, each_checked, plain_value, roll_of
 from casino.history._reading.file_log import FileLog
 from casino.history._reading.options import Options, Renames
 from casino.history._reading.reader import Reader
+from casino.history._reading.tally_log import TallyLog
 from casino.history.log import Log
 from casino.history.named import events_are_pockets, name_of, names_reader
 from casino.history.rolls import ROLLS, Roll
@@ -75,7 +76,9 @@ def read_counts(
     """
     options = Options(column=column, form="counts", sheet=sheet, rename=rename, skip_bad=skip_bad)
     log = reader_for(game).open(path, options, tallies=True)
-    counts = Counts(tally(game, log))
+    # A tally of colours has no events for the game to check.
+    of_colours = isinstance(log, TallyLog) and log.of_colours
+    counts = Counts(+log.counts if of_colours else tally(game, log))  # type: ignore[attr-defined]
     counts.log = log
     return counts
 
@@ -104,12 +107,11 @@ def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
         check = partial(name_of, game)
 
     counts: Counter[Any] = Counter()
-    if isinstance(events, FileLog):
-        # A fast path: as the log is read below, most of its lines go straight into the counts.
-        events.count_plain_blocks(check, counts)
-
     given_counts = counts_in(events, check)
-    if given_counts is None:
+    if isinstance(events, FileLog):
+        for batch in events.batches(check):
+            counts.update(batch)
+    elif given_counts is None:
         counts.update(each_checked(events, check))
     else:
         counts.update(_checked_counts(game, given_counts, check))

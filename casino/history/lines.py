@@ -22,6 +22,15 @@ class Line(NamedTuple):
         return f"{self.place}: {quote(self.text)}"
 
 
+class LeftOut(NamedTuple):
+    """How much of a file should have held events and gave none: 3 of 200 rows."""
+
+    number: int
+    out_of: int
+    #: What both figures count, in the plural: ``"rows"``, ``"spins"``, or a tally's ``"counts"``.
+    unit: str
+
+
 class Record(Line):
     """An item of a JSON list. Items are numbered by their place in the list, not by line."""
 

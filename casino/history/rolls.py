@@ -130,7 +130,7 @@ def _reading(layout: Layout, options: Options) -> Reading:
         form = Form.TOTALS
     else:
         form = detect(layout.events(), faces=faces)
-    return Reading(form, partial(_read_one_column, _READERS[form]))
+    return Reading(form, partial(_read_one_column, _READERS[form]), _NUMBERS_EACH.get(form, 1))
 
 
 ROLLS = Reader(_NOTATION, _reading)
@@ -195,6 +195,7 @@ _READERS: Mapping[Form, Callable[[list[str]], Iterator[Roll]]] = {
     Form.TOTAL_LAST: partial(_with_totals, total_at=2),
     Form.TOTAL_FIRST: partial(_with_totals, total_at=0),
 }
+_NUMBERS_EACH = {Form.FACES: 2, Form.TOTAL_LAST: 3, Form.TOTAL_FIRST: 3}
 
 
 def _bare(cell: str) -> str:

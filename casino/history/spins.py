@@ -52,6 +52,7 @@ _NOTATION = Notation(
     event=_one_spin,
     outcomes=37,
     words=tuple(_COLOUR_WORDS),
+    colours=_COLOURS,
     is_one_event=_is_one_spin,
     columns={
         "pocket": made_of("winning drawn landed", "number numbers num no pocket")

@@ -1,23 +1,25 @@
 """Reading the events of a file row by row, and reporting the line of any error."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from casino.core.errors import BadValue
-from casino.history._reading.layout import ASIDE, Layout, Texts
+from casino.history._reading.layout import ASIDE, BLANK, Layout, Texts
 from casino.history._reading.notation import list_items
 from casino.history._reading.options import Options
+from casino.history._reading.order import times_are_shuffled
 from casino.history._reading.refusal import Refusal, refusal_of_line
-from casino.history._reading.sheet import Row
+from casino.history._reading.sheet import Row, Shortcut
 from casino.history._reading.source import Source
 from casino.history._reading.text import Text
-from casino.history.lines import Line
+from casino.history.lines import LeftOut, Line
 from casino.history.log import Event, Log, pass_over, skip
 
 _CACHE_SIZE = 2000
 _LONGEST_BLOCK = 20_000
+_BATCH_SIZE = 4096
 
 
 class Reading(NamedTuple):
@@ -25,6 +27,8 @@ class Reading(NamedTuple):
 
     form: str
     read: Callable[[Texts], Iterable[Any]]
+    #: How many numbers one event is written with.
+    numbers_each: int = 1
 
 
 class FileLog(Log[Event]):
@@ -47,6 +51,9 @@ class FileLog(Log[Event]):
         self._options = options
         self._explain = explain
         self._line: Line | None = None
+        self._rows_read = 0
+        self._rows_left_out = 0
+        self._events_left_out = 0
 
         @lru_cache(_CACHE_SIZE)
         def read_cached(texts: tuple[tuple[str, str], ...]) -> list[Event]:
@@ -54,7 +61,7 @@ class FileLog(Log[Event]):
 
         self._read_cached = read_cached
 
-        events = self._read(layout.rows())
+        events = self._read()
         description = [reading.form, str(layout)]
         if options.newest_first:
             events = self._reversed(events)
@@ -73,16 +80,67 @@ class FileLog(Log[Event]):
                 "newest_first=False to play it as it stands"
             )
 
-    def count_plain_blocks(self, check: Callable[[Event], Any], counts: Counter[Any]) -> None:
-        """Make the log add whole blocks of lines to ``counts``, instead of yielding their events.
+    @property
+    def left_out(self) -> LeftOut:
+        """What should have held events and gave none: in rows, or in events if rows hold many."""
+        lost = self._events_left_out
+        one_to_a_row = self.count == self._rows_read and lost == self._rows_left_out
+        unit = "rows" if one_to_a_row else self._layout.notation.noun
+        return LeftOut(lost, self.count + lost, unit)
 
-        This is for speed. A long log repeats a few lines, so each distinct line is parsed and
-        passed to ``check`` once. A block with a title, a comment or an error is read row by row.
+    @property
+    def reading_order(self) -> str:
+        """A sentence on the order of the events, if a row of a table held several; else ``""``."""
+        if self.count <= self._rows_read:
+            return ""
+        if self._layout.order_in_a_row and self._options.newest_first:
+            return f"{self._layout.order_in_a_row[:-1]}; that order was then reversed."
+        return self._layout.order_in_a_row
+
+    @property
+    def order_warning(self) -> str:
+        """A sentence if the times of the first rows both rise and fall; else ``""``."""
+        if not times_are_shuffled(self._layout.times()):
+            return ""
+        return (
+            "The times in the file run neither forwards nor backwards, so the "
+            f"{self._layout.notation.noun} may not be in the order that they came."
+        )
+
+    def batches(self, check: Callable[[Event], Any]) -> Iterator[list[Any]]:
+        """Yield ``check(event)`` for the events not yet read, in order, many to a list.
+
+        This is quicker than iterating. ``check`` is called once for each distinct event.
+
+        :raises BadValue: If a check fails. The message gives the line.
+        """
+        check = cache(check)
+        unread: Iterator[Any] = self._events
+        if self._line is None and not self._options.newest_first:
+            unread = self._events = self._read(self._shortcut(check))
+        batch: list[Any] = []
+        for item in unread:
+            try:
+                checked = item if isinstance(item, list) else [check(item)]
+            except BadValue as problem:
+                raise self.fault(problem) from None
+            self.count += len(checked)
+            batch += checked
+            if len(batch) >= _BATCH_SIZE:
+                yield batch
+                batch = []
+        if batch:
+            yield batch
+
+    def _shortcut(self, check: Callable[[Event], Any]) -> Shortcut | None:
+        """A long log repeats a few lines, so each distinct line is parsed only once.
+
+        A block with a title, a comment or an error is left to be read row by row.
         """
         layout = self._layout
         sheet = layout.sheet
-        if not isinstance(sheet, Text) or self._line is not None:
-            return
+        if not isinstance(sheet, Text):
+            return None
         events_by_line: dict[str, list[Any]] = {}
 
         def events_of(number: int, text: str) -> Iterable[Event]:
@@ -93,37 +151,39 @@ class FileLog(Log[Event]):
             if sheet.is_open(row):
                 raise BadValue("this line continues on the next")
             texts = layout.texts(row)
-            if ASIDE in texts:
+            if ASIDE in texts or BLANK in texts:
                 raise BadValue("this line must be reported with its number")
             return self._events_in(texts)
 
-        def try_to_count(number: int, block: str) -> bool:
+        def read_block(number: int, block: str) -> list[Any] | None:
             too_much = len(events_by_line) > _CACHE_SIZE or len(block) > _LONGEST_BLOCK
             if number <= layout.start or too_much:
-                return False
-            lines = Counter(layout.with_row_numbers_as_1(f"\n{block}").split("\n"))
+                return None
+            lines = layout.with_row_numbers_as_1(f"\n{block}").split("\n")
             try:
-                for text in lines.keys() - events_by_line.keys():
+                for text in set(lines) - events_by_line.keys():
                     events_by_line[text] = list(map(check, events_of(number, text)))
             except BadValue:
-                return False
-            for text, times in lines.items():
-                self.count += times * len(events_by_line[text])
-                for event in events_by_line[text]:
-                    counts[event] += times
-            return True
+                return None
+            rows = list(filter(None, map(events_by_line.__getitem__, lines)))
+            self._rows_read += len(rows)
+            return list(chain.from_iterable(rows))
 
-        self._events = self._read(layout.rows(try_to_count))
+        return read_block
 
-    def _read(self, rows: Iterable[Row]) -> Iterator[Event]:
-        """Yield the events of these rows. It is an error if there are none."""
-        found = False
+    def _read(self, shortcut: Shortcut | None = None) -> Iterator[Any]:
+        """Yield the events, and any lists that ``shortcut`` makes. There must be some."""
         try:
-            for row in rows:
-                for event in self._row(row):
-                    found = True
-                    yield event
-            if not found and not self.count:
+            for row in self._layout.rows(shortcut):
+                if isinstance(row, list):
+                    yield row
+                    continue
+                events = self._row(row)
+                for first in islice(events, 1):
+                    self._rows_read += 1
+                    yield first
+                yield from events
+            if not self._rows_read:
                 problem = f"there is nothing to read as {self.form}"
                 if self.skipped:
                     problem += f"; every line was skipped, from {self.skipped[0]}"
@@ -140,6 +200,9 @@ class FileLog(Log[Event]):
             texts = self._layout.texts(row)
             if ASIDE in texts:
                 pass_over(self, line._replace(text=texts.pop(ASIDE)))
+            if BLANK in texts:
+                pass_over(self, line._replace(text=texts.pop(BLANK)))
+                self._leave_out("")
             if texts:
                 events = self._events_in(texts)
                 if self._options.skip_bad:
@@ -154,6 +217,17 @@ class FileLog(Log[Event]):
                 yield from self._good_events(line, texts["event"])
             else:
                 skip(self, line)
+                self._leave_out(texts.get("event", ""))
+
+    def _leave_out(self, text: str, *, rows: int = 1) -> None:
+        """Count a text as the events that its numbers would have made, and at least as one."""
+        notation = self._layout.notation
+        numbers_each = self._reading.numbers_each
+        if numbers_each > 1:
+            text = text.replace("-", " ")
+        numbers = sum(map(notation.has_event, notation.split(text)))
+        self._events_left_out += max(1, numbers // numbers_each)
+        self._rows_left_out += rows
 
     def _events_in(self, texts: Texts) -> Iterable[Event]:
         # Only short rows repeat often enough to be worth caching.
@@ -179,8 +253,10 @@ class FileLog(Log[Event]):
             if bad and len(good) > len(bad) and not lone_colour:
                 for piece in bad:
                     skip(self, line._replace(text=piece))
+                    self._leave_out(piece, rows=0)
                 return good
         skip(self, line)
+        self._leave_out(text)
         return []
 
     def _reversed(self, events: Iterator[Event]) -> Iterator[Event]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import filterfalse, islice
+from typing import Any
 
 from casino.core.errors import BadValue
 from casino.history._reading.columns import (
@@ -13,7 +14,7 @@ from casino.history._reading.columns import (
     fields_of,
     misaligned,
 )
-from casino.history._reading.layout import ASIDE, Layout, Texts
+from casino.history._reading.layout import BLANK, Layout, Texts
 from casino.history._reading.names import OTHER, is_counter_name, normalised
 from casino.history._reading.notation import Notation, are_row_numbers, is_heading
 from casino.history._reading.options import Column
@@ -41,6 +42,10 @@ class Grid(Layout):
         header_line = header.line.number if names else 0
         super().__init__(sheet, notation, header.line.number + 1, header_line)
         self._header = header
+        self.order_in_a_row = (
+            f"Some cells hold several {notation.noun}: each cell was read from left to right, "
+            "and then the cell below."
+        )
         self._normalised_names = list(map(normalised, names))
         sample = self._sample()
         self._fields = fields_of(names, sample, notation)
@@ -68,7 +73,7 @@ class Grid(Layout):
             return f"in column {labels[0]}"
         return f"in columns {', '.join(labels[:-1])} and {labels[-1]}"
 
-    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Any]:
         return self.sheet.joined_rows(self.start, self.notation.has_event, shortcut)
 
     def with_row_numbers_as_1(self, block: str) -> str:
@@ -82,11 +87,15 @@ class Grid(Layout):
         ones = f"1{delimiter}" * leading_columns
         return re.sub(leading_cells, f"\n{ones}", block)
 
-    def backwards(self) -> str | None:
+    def times(self) -> list[str]:
         unread = [field for field in self._fields if field.at not in self._chosen.values()]
         # Join the cells of each row, because the date and the time may be in two columns.
         rows = zip(*(field.cells for field in unread), strict=True)
-        if times_run_backwards([" ".join(cells) for cells in rows]):
+        return [" ".join(cells) for cells in rows]
+
+    def backwards(self) -> str | None:
+        unread = [field for field in self._fields if field.at not in self._chosen.values()]
+        if times_run_backwards(self.times()):
             return "its dates or times run"
         for field in unread:
             known = is_counter_name(field.name)
@@ -109,7 +118,10 @@ class Grid(Layout):
             too_short = self.sheet.delimiter and len(row.cells) < self._needed
             if too_short and not self.notation.is_prose_heading(row.line.text):
                 raise BadValue(f"the row has no column {self._needed}")
-            return {ASIDE: row.line.text}
+            is_summary = self._numbered and row.cell(0)[:3].isalpha()
+            if is_summary or self.notation.is_prose_heading(row.line.text):
+                return self._passed_over(row)
+            return {BLANK: row.line.text}
         if self._most_cells and any(map(self.notation.is_data, row.cells[self._most_cells :])):
             raise Refusal(misaligned(row, self._header), "column")
         if UNCALCULATED in texts.values():

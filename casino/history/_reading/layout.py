@@ -7,15 +7,18 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from casino.core.errors import BadValue
-from casino.history._reading.notation import Notation
+from casino.history._reading.notation import Notation, is_only_a_date
 from casino.history._reading.sheet import Row, Sheet, Shortcut
 
 #: The text of a row, by role: ``"event"``, ``"first"``, ``"total"`` and so on.
 Texts = dict[str, str]
 #: The role of text that holds no event, and is reported as passed over.
 ASIDE = "aside"
+#: The role of a row that is passed over too, but that should have held an event.
+BLANK = "blank"
 
 _SUMMARY = re.compile(
     r"\W*(?:(?:grand |sub)?totals?|sum|average|mean|median|mode|count)\s*(?:[:,;|\t\"]|$)",
@@ -33,6 +36,8 @@ class Layout(ABC):
     names: dict[str, str]
     #: The number of the events' column, if the header and the rows agree on it.
     sure_column = ""
+    #: In which order the events of one row are read. An ordinary list needs no such sentence.
+    order_in_a_row = ""
 
     def __init__(self, sheet: Sheet, notation: Notation, start: int, header_line: int = 0) -> None:
         self.sheet = sheet
@@ -41,7 +46,7 @@ class Layout(ABC):
         self._header_line = header_line
         self._titles = {row.line.text for row in sheet.head if 0 < row.line.number < start}
 
-    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Any]:
         return self.sheet.rows(shortcut)
 
     def texts(self, row: Row) -> Texts:
@@ -52,12 +57,12 @@ class Layout(ABC):
         if row.line.number == self._header_line:
             return {}
         if self._is_aside(row):
-            return {ASIDE: row.line.text}
+            return self._passed_over(row)
         if row.fault:
             raise BadValue(row.fault)
         texts = self._texts(row)
         for role, text in texts.items():
-            if role != ASIDE:
+            if role not in (ASIDE, BLANK):
                 texts[role] = self.notation.renamed(text)
         return texts
 
@@ -75,6 +80,17 @@ class Layout(ABC):
     def backwards(self) -> str | None:
         """A phrase for the counter or clock that runs backwards, or ``None`` if none does."""
         return None
+
+    def times(self) -> list[str]:
+        """For each of the first rows, the text that may have its date and time."""
+        return []
+
+    def _passed_over(self, row: Row) -> Texts:
+        """A date among rolls is counted as left out, because a spreadsheet turns 3-4 into one."""
+        number, text = row.line
+        if self.notation.has_dice and number >= self.start and is_only_a_date(text):
+            return {BLANK: text}
+        return {ASIDE: text}
 
     @abstractmethod
     def _texts(self, row: Row) -> Texts: ...

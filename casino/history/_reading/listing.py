@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from casino.core.errors import quote
-from casino.history._reading.layout import ASIDE, Layout, Texts
+from casino.history._reading.layout import ASIDE, BLANK, Layout, Texts
 from casino.history._reading.notation import (
     DATE_OR_TIME,
     Notation,
     are_row_numbers,
     is_heading,
     is_number,
+    list_items,
 )
 from casino.history._reading.order import counts_down, times_run_backwards
 from casino.history._reading.sheet import Row, Sheet
@@ -42,7 +43,9 @@ class Listing(Layout):
     :param name: The title just above the list, which serves as the name of its one column.
     """
 
-    def __init__(self, sheet: Sheet, notation: Notation, start: int, name: str) -> None:
+    def __init__(
+        self, sheet: Sheet, notation: Notation, start: int, name: str, all_columns: bool
+    ) -> None:
         super().__init__(sheet, notation, start)
         self.names = {"event": name}
         self._head = ["\t".join(row.cells) for row in sheet.head if not self._is_aside(row)]
@@ -60,6 +63,12 @@ class Listing(Layout):
         if self._numbered:
             sample = [found[1:] for found in sample]
         self._sample = sample
+        widths = [len(list_items(text)) for text in self._head[:2]]
+        if all_columns or (len(widths) == 2 and widths[0] == widths[1] > 1):
+            self.order_in_a_row = (
+                f"The {notation.noun} come from several columns: each row was read from left to "
+                "right, and then the row below."
+            )
 
     def __str__(self) -> str:
         extras = []
@@ -97,6 +106,9 @@ class Listing(Layout):
             return _ROW_NUMBER.sub("\n1", block)
         return _LIST_NUMBER.sub("\n1", block)
 
+    def times(self) -> list[str]:
+        return self._head if self._dated else []
+
     def backwards(self) -> str | None:
         if self._dated and times_run_backwards(self._head):
             return "its dates or times run"
@@ -118,7 +130,7 @@ class Listing(Layout):
         if self._numbered and (counter := _COUNTER.match(text)):
             text = text[counter.end() :]
         if not text.strip(" \t,;|"):
-            return {ASIDE: row.line.text}
+            return {BLANK: row.line.text}
         remark = _REMARK.search(whole)
         if remark:
             return {"event": text, ASIDE: remark[0].strip()}

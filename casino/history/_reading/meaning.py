@@ -12,7 +12,7 @@ from casino.history._reading.notation import Notation, is_heading, list_items
 from casino.history._reading.options import ALL, Column, Options
 from casino.history._reading.refusal import Refusal
 from casino.history._reading.sheet import Row, Sheet
-from casino.history._reading.tallies import Tally, find_tally
+from casino.history._reading.tallies import Tally, find_tally, find_tally_of_colours
 from casino.history._reading.tally_tables import MOST_LINES, Sure
 
 # pandas numbers the columns that have no name.
@@ -39,7 +39,10 @@ def detect_format(
     if options.form != "events" and len(wanted) < 2:
         header_line = header.row.line.number if header else 0
         column = wanted[0] if wanted else None
-        tally = find_tally(_splits_for_a_tally(sheet, header), header_line, notation, column)
+        splits = _splits_for_a_tally(sheet, header)
+        tally = find_tally(splits, header_line, notation, column)
+        if not tally and notation.colours:
+            tally = find_tally_of_colours(splits, header_line, notation, column)
     if tally and _should_read_as_tally(tally, notation.noun, options, tallies):
         return tally
     if options.form == "counts":
@@ -129,7 +132,7 @@ def _listing(
     name = ""
     if first > 0:
         name = rows[first - 1].line.text.strip("\t,;\"'")
-    listing = Listing(sheet, notation, rows[first].line.number, name)
+    listing = Listing(sheet, notation, rows[first].line.number, name, wanted == [ALL])
     if wanted == [ALL]:
         return listing
     for column in map(str, wanted):

@@ -89,6 +89,11 @@ def are_row_numbers(cells: Sequence[str]) -> bool:
     return regular_steps >= len(steps) - len(steps) // 8
 
 
+def is_only_a_date(text: str) -> bool:
+    """Whether a text has a date or a time, and nothing else."""
+    return bool(tokens(text)) and not tokens(DATE_OR_TIME.sub(" ", text))
+
+
 def is_heading(text: str) -> bool:
     """Whether a line begins as the heading of a session does: a day, a table, a shooter."""
     return bool(_HEADING.match(text)) or not tokens(DATE_OR_TIME.sub(" ", text))
@@ -106,6 +111,8 @@ class Notation:
     is_value: Callable[[str], object]
     #: Words that are part of an event. A near miss is a typo, not a title.
     words: Sequence[str] = ()
+    #: The colour that each word stands for.
+    colours: Mapping[str, str] = {}
     #: Whether these tokens are just one event.
     is_one_event: Callable[[list[str]], bool]
     #: The one event that a cell names, or ``None``.
@@ -130,6 +137,15 @@ class Notation:
             renamed=renamed,
             split=lambda text: self.split(renamed(text)),
             event=cache(lambda text: self.event(renamed(text))),
+        )
+
+    def by_colour(self) -> "Notation":
+        """The notation of a tally whose only events are the colours."""
+        return attrs.evolve(
+            self,
+            event=lambda text: self.colours.get(" ".join(self.split(text))),
+            outcomes=len(self.words),
+            columns={"event": self.columns["colour"] | self.columns["event"]},
         )
 
     def is_data(self, text: str) -> bool:

@@ -26,13 +26,32 @@ def counts_down(cells: Sequence[str], *, by_ones: bool) -> bool:
 
 def times_run_backwards(texts: Sequence[str]) -> bool:
     """Whether the dates and times in these fall, whichever of day and month comes first."""
-    stamps = list(filter(None, (DATE_OR_TIME.findall(text.lower()) for text in texts)))
-    trends = set()
-    for day_first in (True, False):
-        moments = [_moment(stamp, day_first) for stamp in stamps]
-        if all(moment[1] <= 12 for moment in moments):
-            trends.add(_trend(moments))
+    trends = set(map(_trend, _timelines(texts)))
     return -1 in trends and 1 not in trends
+
+
+def times_are_shuffled(texts: Sequence[str]) -> bool:
+    """Whether the dates and times in these both rise and fall, however the dates are read."""
+    directions = [
+        {before < after for before, after in pairwise(moments) if _shows_order(before, after)}
+        for moments in _timelines(texts)
+    ]
+    return bool(directions) and all(len(each) == 2 for each in directions)
+
+
+def _shows_order(before: Moment, after: Moment) -> bool:
+    """A tie shows no order. Nor does a clock that passes midnight, or goes from 12 to 1."""
+    if before[:3] != after[:3]:
+        return True
+    hours = {before[3], after[3]}
+    return before != after and max(hours) - min(hours) <= 12 and hours != {12, 1}
+
+
+def _timelines(texts: Sequence[str]) -> list[list[Moment]]:
+    """The moments in these texts, with the day first and with the month first, where possible."""
+    stamps = list(filter(None, (DATE_OR_TIME.findall(text.lower()) for text in texts)))
+    both = ([_moment(stamp, day_first) for stamp in stamps] for day_first in (True, False))
+    return [moments for moments in both if all(moment[1] <= 12 for moment in moments)]
 
 
 def _moment(stamp: list[str], day_first: bool) -> Moment:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from casino.history.lines import Line
 
@@ -27,9 +27,9 @@ _TO_ASCII = str.maketrans(
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full width
 )
 
-#: Called with the number of a block's first line, and the block's text. If it returns true, it
-#: has dealt with the block, whose rows are then left out.
-Shortcut = Callable[[int, str], bool]
+#: Called with the number of a block's first line, and the block's text. If it returns a list,
+#: that list is yielded in place of the block's rows.
+Shortcut = Callable[[int, str], list[Any] | None]
 
 
 class Row(NamedTuple):
@@ -65,13 +65,13 @@ class Sheet:
     def __init__(self, rows: Iterable[Row]) -> None:
         self._rows = rows
 
-    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Any]:
         """Every row, except those in the blocks of text that ``shortcut`` deals with."""
         return iter(self._rows)
 
     def joined_rows(
         self, start: int, has_event: Callable[[str], bool], shortcut: Shortcut | None
-    ) -> Iterator[Row]:
+    ) -> Iterator[Any]:
         """The rows, joined where a quoted cell runs over several lines, from line ``start`` on."""
         return self.rows()
 

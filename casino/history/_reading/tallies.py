@@ -40,6 +40,8 @@ class Tally(NamedTuple):
     total: Row | None = None
     #: Why it cannot be read, though it is a tally.
     problem: str = ""
+    #: Whether it counts colours, and not pockets.
+    of_colours: bool = False
 
 
 def find_tally(
@@ -68,6 +70,23 @@ def find_tally(
                 if tally := _tally(table, fields, keys, notation, column):
                     found.append(tally)
     return max(found, key=rank, default=None)
+
+
+def find_tally_of_colours(
+    sheets: Iterable[Sheet], header_line: int, notation: Notation, column: Column | None
+) -> Tally | None:
+    """A tally that has one count each for red and black, and perhaps for green."""
+    by_colour = notation.by_colour()
+    tally = find_tally(sheets, header_line, by_colour, column)
+    if not tally or not 2 <= len(tally.entries) <= 3:
+        return None
+    if not {"red", "black"} <= {by_colour.event(row.cell(0)) for row in tally.entries}:
+        return None
+    # "red 32" over "black 17" are two spins, unless a header says that they are counts.
+    pockets = sum(notation.event(row.cell(1)) is not None for row in tally.entries)
+    named = any(is_count_name(cell) for sheet in sheets for row in sheet.head for cell in row.cells)
+    sure = Sure.YES if named or 2 * pockets < len(tally.entries) else Sure.IF_TOLD
+    return tally._replace(sure=sure, of_colours=True)
 
 
 class _Keys:

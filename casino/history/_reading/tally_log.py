@@ -8,29 +8,48 @@ from casino.history._reading.notation import Notation, whole_count
 from casino.history._reading.refusal import Refusal, refusal_of_line
 from casino.history._reading.sheet import Row, Sheet
 from casino.history._reading.tallies import Tally
-from casino.history.lines import Line
+from casino.history.lines import LeftOut, Line
 from casino.history.log import Log, pass_over, skip
 
 
 class TallyLog(Log[Any]):
     """A tally, read whole. It has ``counts``, and no events in order."""
 
+    # A tally has no order. One that was pickled by an earlier release has no ``left_out``.
+    of_colours = False
+    reading_order = ""
+    order_warning = ""
+    left_out = LeftOut(0, 0, "counts")
+
     def __init__(self, sheet: Sheet, tally: Tally, notation: Notation, skip_bad: bool) -> None:
         super().__init__(tally.form, iter(()))
         if tally.problem:
             raise Refusal(f"this is a tally, but {tally.problem}", "one column")
+        if tally.of_colours:
+            notation = notation.by_colour()
+        #: Whether the keys of ``counts`` are "red", "black" and "green".
+        self.of_colours = tally.of_colours
         self.sure = tally.sure
         self.counts: Counter[Any] = Counter()
         self._skip_bad = skip_bad
         # A tally for each session repeats every event, but one or two repeats are a mistake.
         events = [notation.event(entry.cell(0)) for entry in tally.entries]
         refuse_repeats = len(events) > 5 and len(set(events)) > len(events) - 3
+        unread = [entry.cell(1) for entry in tally.entries if not entry.cell(1)]
         for entry, event in zip(tally.entries, events, strict=True):
             try:
                 self._add(entry, event, notation.noun, refuse_repeats)
             except Refusal as problem:
                 self._refuse(problem, entry.line)
+                unread += filter(None, [entry.cell(1)])
         self.count = self.counts.total()
+        # One count may stand for most of the events, so give the events where they are known.
+        lost = list(map(whole_count, unread))
+        if None in lost:
+            self.left_out = LeftOut(len(lost), len(tally.entries), "counts")
+        else:
+            number = sum(filter(None, lost))
+            self.left_out = LeftOut(number, self.count + number, notation.noun)
         total = tally.total
         if total and not self.skipped and whole_count(total.cell(0)) != self.count:
             sums = f"the counts add up to {self.count:,}, not {total.cell(0)}"

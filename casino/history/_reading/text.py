@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import starmap
 from os import PathLike
+from typing import Any
 
 from casino.core._saving.files import open_text
 from casino.history._reading.refusal import Refusal
@@ -53,25 +54,32 @@ class Text(Sheet):
             return [name.strip() for name in text.split("  ") if name.strip()]
         return _SPACED_NAME.findall(text)
 
-    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Row]:
+    def rows(self, shortcut: Shortcut | None = None) -> Iterator[Any]:
         with open_text(self._path) as file:
             number = 1
             while block := file.read(BLOCK_SIZE) + file.readline(LONGEST_LINE + 1):
-                if not (shortcut and shortcut(number, block)):
+                if shortcut and (batch := shortcut(number, block)):
+                    yield batch
+                else:
                     lines = starmap(self.line, enumerate(block.split("\n"), number))
                     yield from map(self.row, filter(None, lines))
                 number += block.count("\n")
 
     def joined_rows(
         self, start: int, has_event: Callable[[str], bool], shortcut: Shortcut | None
-    ) -> Iterator[Row]:
+    ) -> Iterator[Any]:
         # The lines so far of a row whose quoted cell has not been closed.
         held: list[Line] = []
 
-        def outside_quotes(number: int, block: str) -> bool:
-            return shortcut is not None and not held and shortcut(number, block)
+        def outside_quotes(number: int, block: str) -> list[Any] | None:
+            if shortcut is None or held:
+                return None
+            return shortcut(number, block)
 
         for row in self.rows(outside_quotes):
+            if isinstance(row, list):
+                yield row
+                continue
             if held:
                 # Give up on a stray quotation mark, or the rows below it would join its cell.
                 before_quote = row.line.text.partition('"')[0].split(self.delimiter)
