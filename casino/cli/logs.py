@@ -12,6 +12,7 @@ from casino.cli import catalogue, output, run_options
 from casino.cli.games import family_of
 from casino.cli.house import Command, game_argument, rules_options, wheel_is_open
 from casino.core import Game
+from casino.core._notices import gathering
 
 if TYPE_CHECKING:
     from casino.history import Log
@@ -102,7 +103,9 @@ def replay(
     if out and out.exists() and Path(file).exists() and out.samefile(file):
         raise click.UsageError("--out would overwrite the log")
     log = _open(game, file, reading, tallies=False)
-    ledger = history.replay(game, catalogue.strategy(strategy, game), log, **options)
+    # The report lists its own warnings.
+    with gathering():
+        ledger = history.replay(game, catalogue.strategy(strategy, game), log, **options)
     if out:
         output.write_rows(ledger, out)
     if as_json:
@@ -119,16 +122,20 @@ def replay(
 def fairness(game: Game, file: str, reading: dict[str, Any], seed: int, as_json: bool) -> None:
     """Test whether a log looks like fair dice or a fair wheel."""
     from casino import history
+    from casino.history.basis import basis_of
+    from casino.history.bias import judge
     from casino.history.counts import tally
+    from casino.history.order import Trail
     from casino.history.which_wheel import wheel_shown
 
     log = _open(game, file, reading, tallies=True)
     wheel_json = {}
     if wheel_is_open():
         # The largest wheel has every pocket that a log may show.
-        counts = tally(roulette.Game(wheel="triple zero"), log)
+        trail = Trail()
+        counts = tally(roulette.Game(wheel="triple zero"), log, trail)
         shown = wheel_shown(game, counts)
-        tested = history.fairness(shown.game, counts, seed=seed)
+        tested = judge(shown.game, counts, trail, basis_of(log), seed)
         wheel_json["wheel_shown"] = shown.to_dict()
         if not as_json:
             click.echo(f"{shown}\n")

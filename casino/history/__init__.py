@@ -8,8 +8,9 @@ The files, in reading order:
   (how the events of craps, roulette and other games are written); ``counts`` (tallies).
 - Replaying a log: ``replaying`` (playing a strategy) and ``ledger`` (the result).
 - Testing for fairness: ``bias`` (choosing the tests), ``report`` (the result), ``significance``
-  (the statistics), ``standouts`` (hot and cold pockets), ``wording`` (the printed report) and
-  ``which_wheel`` (choosing a wheel when none is named).
+  (the statistics), ``standouts`` (hot and cold), ``order`` (patterns and repeats), ``wording`` (the
+  printed report) and ``which_wheel`` (choosing a wheel when none is named).
+- For both: ``basis`` says how much of a file a result rests on.
 - Private: ``_inputs`` checks lists and arrays of events, and ``_reading`` parses files.
 """
 

@@ -8,6 +8,7 @@ Several functions take a ``check``. It converts one item to the game's event, or
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from numbers import Real
 from os import PathLike
 from typing import Any
@@ -22,6 +23,7 @@ from casino.history.rolls import Roll
 
 # How many labels of a Series are examined to see whether they run 0, 1, 2 and so on.
 _LABELS_EXAMINED = 40
+_BATCH_SIZE = 4096
 
 
 def counts_in(events: Any, check: Callable[[Any], object]) -> Mapping[Any, Any] | None:
@@ -70,11 +72,20 @@ def _are_events(labels: Iterable[Any], check: Callable[[Any], object]) -> bool:
     return True
 
 
-def each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:
-    """Yield ``check(event)`` for each event.
+def checked_batches(events: Any, check: Callable[[Any], Event]) -> Iterator[list[Event]]:
+    """Yield ``check(event)`` for each event, in order, many to a list.
 
     :raises BadValue: If a check fails. The message gives the event's number, or its line in a file.
     """
+    if isinstance(events, FileLog):
+        yield from events.batches(check)
+        return
+    checked = _each_checked(events, check)
+    while batch := list(islice(checked, _BATCH_SIZE)):
+        yield batch
+
+
+def _each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:
     # A likely mistake is to pass the path of a log in place of its events.
     is_path = isinstance(events, str | bytes | PathLike)
     is_scalar = getattr(events, "ndim", 1) == 0
@@ -92,8 +103,6 @@ def each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:
             try:
                 checked = check(plain_value(event))
             except BadValue as problem:
-                if isinstance(events, FileLog):
-                    raise events.fault(problem) from None
                 raise BadValue(f"event {number:,}: {problem}") from None
             # An unhashable event, such as an array of two faces, cannot be cached.
             with suppress(TypeError):

@@ -4,28 +4,32 @@ This module chooses the tests for each kind of game, and gathers their results i
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from statistics import median_low
 from typing import Any
+
+import attrs
 
 from casino import core, craps, roulette
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
 from casino.core.money import whole
-from casino.history import significance, standouts
-from casino.history.counts import tally
+from casino.history import order, significance, standouts
+from casino.history.basis import Basis, basis_of
+from casino.history.counts import are_colours, tally
 from casino.history.named import events_are_pockets
-from casino.history.report import Count, Fairness, Fit, Power, Sector, Sevens
+from casino.history.order import Trail
+from casino.history.report import Count, Fairness, Fit, Order, Power, Sector, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
-from casino.roulette.pockets import WHEELS, ascending
+from casino.roulette.pockets import WHEELS, ascending, colour
 
 # A report says how many events it would take to detect a bias of this share of the fair chance.
 _SMALL_BIAS = 0.1
 
 
 def fairness(game: core.Game, events: Iterable[Any], *, seed: int = 0) -> Fairness:
-    """Test whether a log fits a game's chances.
+    """Test whether a log fits a game's chances, and whether its order looks random.
 
     >>> from casino import craps, history
     >>> history.fairness(craps.Game(), [7] * 30).suspect
@@ -34,16 +38,37 @@ def fairness(game: core.Game, events: Iterable[Any], *, seed: int = 0) -> Fairne
     :param game: Any game, whose weights say what is fair.
     :param events: Rolls, totals or pockets' names, as :func:`read_rolls` and :func:`read_spins`
         give, in a list, an array or a pandas column; or a mapping of them to their counts, as
-        :func:`read_counts` gives. For a game of your own, its events or their names.
-    :param seed: Fixes the simulation that gives the p-value of a short log.
+        :func:`read_counts` gives. A wheel's counts may be by ``"red"``, ``"black"`` and
+        ``"green"``. For a game of your own, its events or their names.
+    :param seed: Fixes the simulations that give the p-values of a short log.
     :returns: The tests, their verdict, and what a log this long can show.
     :raises BadValue: If there are no events, or one is impossible in this game.
     """
     seed = whole(seed, "seed")
-    counts = tally(game, events)
+    trail = Trail()
+    counts = tally(game, events, trail)
+    return judge(game, counts, trail, basis_of(events), seed)
+
+
+def judge(game: core.Game, counts: Counter[Any], trail: Trail, basis: Basis, seed: int) -> Fairness:
+    """Test a log that has been read. The ``trail`` of a tally is empty."""
     if isinstance(game, craps.Game):
-        return _test_dice(game, counts, seed)
-    return _test_wheel(game, counts, seed)
+        found = _test_dice(game, counts, seed)
+    else:
+        found = _test_wheel(game, counts, seed)
+    found_order = _test_order(game, trail, seed) if trail.start else None
+    return attrs.evolve(found, order=found_order, basis=basis.text, warnings=basis.warnings)
+
+
+def _test_order(game: core.Game, trail: Trail, seed: int) -> Order:
+    """Choose how this game's events are compared with the ones before them."""
+    if isinstance(game, craps.Game):
+        have_faces = all(roll.faces for roll in trail.start)
+        same = _faces if have_faces else _total
+        return order.examine(trail, {"total": _total}, same, (), seed)
+    if events_are_pockets(game):
+        return order.examine(trail, {"pocket": str, "colour": colour}, str, _wheel(game), seed)
+    return order.examine(trail, {game.event_noun: str}, str, (), seed)
 
 
 def _test_dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:
@@ -53,11 +78,11 @@ def _test_dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:
         assert isinstance(throw, craps.Throw)
         weights[Roll(throw.total, (throw.d1, throw.d2))] += weight
 
-    rolls_by_total = _by_total(rolls)
-    weights_by_total = _by_total(weights)
+    rolls_by_total = _added_up(rolls, _total)
+    weights_by_total = _added_up(dict(sorted(weights.items())), _total)
     fits = [_fit("total", rolls_by_total, weights_by_total, seed)]
     if all(roll.faces for roll in rolls):
-        fits.append(_fit("faces", _by_faces(rolls), _by_faces(weights), seed))
+        fits.append(_fit("faces", _added_up(rolls, _faces), _added_up(weights, _faces), seed))
 
     n = rolls.total()
     chance_of_seven = weights_by_total["7"] / weights.total()
@@ -71,6 +96,8 @@ def _test_dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:
         count=n,
         fits=tuple(fits),
         sevens=_test_sevens(rolls_by_total["7"], n, chance_of_seven),
+        hottest=standouts.hottest(fits[0]),
+        coldest=standouts.coldest(fits[0]),
         power=_power_for_sevens(n, chance_of_seven, level),
     )
 
@@ -99,23 +126,21 @@ def _power_for_sevens(n: int, chance: float, level: float) -> Power:
     )
 
 
-def _by_total(rolls: Mapping[Roll, int]) -> Counter[str]:
-    """Add up the counts of each total, from the lowest total to the highest."""
-    totals: Counter[str] = Counter()
-    for roll in sorted(rolls, key=lambda roll: roll.total):
-        totals[str(roll.total)] += rolls[roll]
-    return totals
+def _added_up(counts: Mapping[Any, int], name_of: Callable[[Any], str]) -> Counter[str]:
+    """Add up the counts of the events that ``name_of`` gives the same name."""
+    sums: Counter[str] = Counter()
+    for event, times in counts.items():
+        sums[name_of(event)] += times
+    return sums
 
 
-def _by_faces(rolls: Mapping[Roll, int]) -> Counter[str]:
-    """Add up the counts of each pair of faces."""
-    pairs: Counter[str] = Counter()
-    for roll, times in rolls.items():
-        assert roll.faces is not None
-        # Few logs tell the two dice apart, so 3-4 and 4-3 count as the same pair.
-        low, high = sorted(roll.faces)
-        pairs[f"{low}-{high}"] += times
-    return pairs
+def _total(roll: Roll) -> str:
+    return str(roll.total)
+
+
+def _faces(roll: Roll) -> str:
+    # Few logs tell the two dice apart, so 3-4 and 4-3 count as the same pair.
+    return "-".join(map(str, sorted(roll.faces or ())))
 
 
 def _test_wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
@@ -127,12 +152,16 @@ def _test_wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
     for event, weight in rulebook(game).weighted_events:
         weights[event.name] += weight
 
-    if events_are_pockets(game):
+    sectors: tuple[Sector, ...] = ()
+    if are_colours(game, spins):
+        fit = _fit_of_colours(spins, weights, seed)
+    elif events_are_pockets(game):
         weights = Counter({name: weights[name] for name in sorted(weights, key=ascending)})
         fit = _fit("pocket", spins, weights, seed)
+        if wheel := _wheel(game):
+            sectors = standouts.sectors(wheel, spins, weights)
     else:
         fit = _fit(game.event_noun, spins, weights, seed)
-    sectors = _hottest_sectors(game, spins, weights)
 
     # The fit, the hottest pocket, the coldest pocket and the sectors, if there are any, have
     # equal shares of the significance level.
@@ -149,16 +178,22 @@ def _test_wheel(game: core.Game, spins: Counter[str], seed: int) -> Fairness:
     )
 
 
-def _hottest_sectors(
-    game: core.Game, spins: Counter[str], weights: Counter[str]
-) -> tuple[Sector, ...]:
-    """The hottest sectors, or none if the game does not show which pockets are neighbours."""
-    if not isinstance(game, roulette.Game):
-        return ()
+def _fit_of_colours(spins: Counter[str], weights: Counter[str], seed: int) -> Fit:
+    """Test the colours that a tally lists. One that leaves out green tests red against black."""
+    if len(spins) < 2:
+        raise BadValue("a tally of colours needs a count for at least two of them")
+    weights_by_colour = _added_up(weights, colour)
+    listed = Counter({name: weights_by_colour[name] for name in spins})
+    return _fit("colour", +spins, listed, seed)
+
+
+def _wheel(game: core.Game) -> Sequence[str]:
+    """The pockets, clockwise. Empty unless the game's events are the whole of a wheel."""
+    assert isinstance(game, roulette.Game)
     wheel = WHEELS.get(game.wheel, ())
-    if set(wheel) != set(weights):
+    if set(wheel) != {event.name for event, _ in rulebook(game).weighted_events}:
         return ()
-    return standouts.sectors(wheel, spins, weights)
+    return wheel
 
 
 def _power_for_a_pocket(fit: Fit, n: int, level: float) -> Power:

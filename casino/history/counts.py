@@ -12,17 +12,17 @@ from casino.core import Game
 from casino.core.errors import BadValue, quote
 from casino.core.game import require_game
 from casino.core.money import whole
-from casino.history._inputs import counts_in, each_checked, plain_value, roll_of
-from casino.history._reading.file_log import FileLog
+from casino.history._inputs import checked_batches, counts_in, plain_value, roll_of
 from casino.history._reading.options import Options, Renames
 from casino.history._reading.reader import Reader
-from casino.history._reading.tally_log import TallyLog
 from casino.history.log import Log
 from casino.history.named import events_are_pockets, name_of, names_reader
+from casino.history.order import Trail
 from casino.history.rolls import ROLLS, Roll
 from casino.history.spins import SPINS
 
 _MAX_COUNT = 10**15
+_COLOURS = {"red", "black", "green"}
 
 
 class Counts(Counter[Any]):
@@ -76,9 +76,7 @@ def read_counts(
     """
     options = Options(column=column, form="counts", sheet=sheet, rename=rename, skip_bad=skip_bad)
     log = reader_for(game).open(path, options, tallies=True)
-    # A tally of colours has no events for the game to check.
-    of_colours = isinstance(log, TallyLog) and log.of_colours
-    counts = Counts(+log.counts if of_colours else tally(game, log))  # type: ignore[attr-defined]
+    counts = Counts(tally(game, log))
     counts.log = log
     return counts
 
@@ -93,10 +91,11 @@ def reader_for(game: Game) -> Reader:
     return names_reader(game)
 
 
-def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
+def tally(game: Game, events: Iterable[Any], trail: Trail | None = None) -> Counter[Any]:
     """Count how often each event came: by :class:`Roll` for craps, and otherwise by name.
 
-    :param events: The events one by one, or a mapping of events to their counts.
+    :param events: The events one by one, or a mapping of events, or of colours, to their counts.
+    :param trail: Records the events' order. It is left empty if they have none.
     :raises BadValue: If there are no events, or an event or a count is impossible.
     """
     require_game(game)
@@ -106,18 +105,25 @@ def tally(game: Game, events: Iterable[Any]) -> Counter[Any]:
     else:
         check = partial(name_of, game)
 
-    counts: Counter[Any] = Counter()
     given_counts = counts_in(events, check)
-    if isinstance(events, FileLog):
-        for batch in events.batches(check):
-            counts.update(batch)
-    elif given_counts is None:
-        counts.update(each_checked(events, check))
+    if given_counts is None:
+        trail = trail or Trail()
+        for batch in checked_batches(events, check):
+            trail.add(batch)
+        counts = trail.counts()
+    elif are_colours(game, given_counts):
+        # A count of 0 is kept: no green is not the same as green not written down.
+        counts = Counter({name: _count(name, times) for name, times in given_counts.items()})
     else:
-        counts.update(_checked_counts(game, given_counts, check))
-    if not counts:
+        counts = _checked_counts(game, given_counts, check)
+    if not counts.total():
         raise BadValue("there are no events to test")
     return counts
+
+
+def are_colours(game: Game, counts: Mapping[Any, Any]) -> bool:
+    """Whether these are counts of a wheel's colours, and not of its pockets."""
+    return events_are_pockets(game) and counts.keys() <= _COLOURS
 
 
 def _checked_counts(
@@ -126,9 +132,7 @@ def _checked_counts(
     """Validate a caller's mapping of events to counts. A key whose count is 0 is ignored."""
     counts: Counter[Any] = Counter()
     for key, times in given.items():
-        count = whole(plain_value(times), f"the count of {quote(key)}")
-        if count > _MAX_COUNT:
-            raise BadValue(f"the count of {quote(key)} is over {_MAX_COUNT:,}")
+        count = _count(key, times)
         if count == 0:
             continue
         event = plain_value(key)
@@ -137,3 +141,10 @@ def _checked_counts(
             event = ROLLS.notation.event(key) or event
         counts[check(event)] += count
     return counts
+
+
+def _count(key: object, times: object) -> int:
+    count = whole(plain_value(times), f"the count of {quote(key)}")
+    if count > _MAX_COUNT:
+        raise BadValue(f"the count of {quote(key)} is over {_MAX_COUNT:,}")
+    return count

@@ -12,6 +12,7 @@ from casino._report.printable import Block, Printable
 from casino.core import Settlement, Stop
 from casino.core._saving import files
 from casino.core._saving.values import jsonable
+from casino.core.frozen import default_if_unset
 from casino.core.game import coin_of
 from casino.core.money import as_decimal, exact
 
@@ -52,6 +53,14 @@ class Ledger(Printable):
     unpaid: Mapping[str, Decimal]
     #: The results of the same strategy and session on random logs of the same length.
     random: "Summary"
+    #: How much of a file was left out, and how the rest was read, where that needs saying.
+    basis: str = attrs.field(default="", eq=False)
+    #: Reasons to distrust the replay: much of the file was left out, or its times are in no order.
+    warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
+
+    if not TYPE_CHECKING:
+        # A pickle from an earlier release lacks the newer fields, which then take their defaults.
+        __getattr__ = default_if_unset
 
     @property
     def luck(self) -> tuple[float, float, float]:
@@ -84,6 +93,8 @@ class Ledger(Printable):
                 "seed": self.random.seed,
                 "mean": self.random.mean.to_dict(),
             },
+            "basis": self.basis,
+            "warnings": list(self.warnings),
             "ledger": [jsonable(entry._asdict()) for entry in self.entries],
         }
 
@@ -164,7 +175,7 @@ class Ledger(Printable):
             f"of {self.random.n:,} random logs as long, {worse:.1%} ended worse, "
             f"{same:.1%} the same and {better:.1%} better; their mean was {self.random.mean:,.2f}"
         )
-        return [
+        rows = [
             game_row,
             strategy_row,
             ("Played", f"{played} ({hours})"),
@@ -172,6 +183,9 @@ class Ledger(Printable):
             ("Final", f"{self.final:f} from {session.bankroll:f} (net {net:+f})"),
             ("Luck", luck),
         ]
+        if self.basis:
+            rows.append(("The log", self.basis))
+        return rows + [("Warning", warning) for warning in self.warnings]
 
 
 def _settlement_text(settlement: Settlement) -> str:

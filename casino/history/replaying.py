@@ -7,7 +7,7 @@ replay then guesses the faces, and refuses to go on if the guess could change th
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,12 +18,14 @@ from casino.core import Game, RandomEvent, Session, Stop
 from casino.core._dealer import scorecard
 from casino.core._dealer.caches import event_cache
 from casino.core._dealer.scorecard import Member
+from casino.core._notices import notify_all
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
 from casino.core.strategy import AnyStrategy, describe
-from casino.history._inputs import counts_in, each_checked
+from casino.history._inputs import checked_batches, counts_in
 from casino.history._reading.file_log import FileLog
+from casino.history.basis import basis_of
 from casino.history.ledger import Entry, Ledger
 from casino.history.rolls import Roll
 
@@ -127,7 +129,10 @@ def replay(
     unpaid = {}
     if run.stop is Stop.SHORT or stopped_by_hard_floor:
         unpaid = _unpaid(run)
-    return Ledger(tuple(entries), run.stop, run.player.equity, unpaid, random.summary())
+    basis = basis_of(events)
+    notify_all(basis.warnings)
+    final = run.player.equity
+    return Ledger(tuple(entries), run.stop, final, unpaid, random.summary(), *basis)
 
 
 def _default_number_of_logs(length: int) -> int:
@@ -154,7 +159,8 @@ def _read_all(game: Game, events: Iterable[Roll | int | str]) -> list[LoggedEven
     if isinstance(events, FileLog):
         events.check_order()
     # Read one event over the limit, to learn whether the log is too long.
-    log = list(islice(each_checked(events, check), MOST_EVENTS + 1))
+    checked = chain.from_iterable(checked_batches(events, check))
+    log = list(islice(checked, MOST_EVENTS + 1))
     if not 0 < len(log) <= MOST_EVENTS:
         raise BadValue(f"a log to replay must have from 1 to {MOST_EVENTS:,} events")
     return log

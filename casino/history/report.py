@@ -16,6 +16,7 @@ from casino.history.wording import (
     WIDTH,
     fit_table,
     once_in,
+    order_table,
     p_text,
     pocket_table,
     sector_table,
@@ -28,12 +29,13 @@ _EXPECTED_ENOUGH_TO_MISS = 3
 # Wording for the caveat, by what was counted: the bias looked for, and its most extreme case.
 _BIAS_WORDS = {
     "total": ("sevens that come", "dice that never make a seven"),
+    "colour": ("a colour that comes", "a wheel that gives one colour"),
     "pocket": ("a pocket that comes", "a wheel that is stuck"),
 }
 _OTHER_BIAS_WORDS = ("a result that comes", "a result that always comes")
 
 # What one event is called, by what was counted.
-_EVENT_NOUNS = {"total": "roll", "pocket": "spin"}
+_EVENT_NOUNS = {"total": "roll", "pocket": "spin", "colour": "spin"}
 
 
 @attrs.frozen
@@ -52,7 +54,8 @@ class Count:
 class Fit:
     """Pearson's test of all the counts at once."""
 
-    #: ``"total"``, ``"faces"`` or ``"pocket"``; for another game, what it calls an event.
+    #: ``"total"``, ``"faces"``, ``"pocket"`` or ``"colour"``; for another game, what it calls an
+    #: event.
     by: str
     #: One for each total, pair of faces or pocket that the game allows.
     counts: tuple[Count, ...] = attrs.field(repr=lambda counts: f"<{len(counts)} counts>")
@@ -91,7 +94,7 @@ class Sevens:
 
 @attrs.frozen
 class HotPocket:
-    """A pocket that came often."""
+    """A pocket, or a total of the dice, that came often."""
 
     #: The pocket's name.
     name: str
@@ -107,7 +110,7 @@ class HotPocket:
 
 @attrs.frozen
 class ColdPocket:
-    """A pocket that came seldom."""
+    """A pocket, or a total of the dice, that came seldom."""
 
     #: The pocket's name.
     name: str
@@ -155,11 +158,59 @@ class Power:
     events_needed: int
 
 
+@attrs.frozen
+class OrderTest:
+    """One test of the order of a log's events."""
+
+    #: ``"dependence by total"`` (or by pocket, or colour), ``"signature"``, ``"echo"`` or
+    #: ``"repeated run"``.
+    name: str
+    #: What was found, in plain words. Events are numbered from 1.
+    finding: str
+    #: The chance of a finding as extreme, were the same events in random order.
+    p_value: float
+
+
+@attrs.frozen(repr=False)
+class Order:
+    """The tests of the order of a log's events. Print it for their findings."""
+
+    #: Each test.
+    tests: tuple[OrderTest, ...]
+    #: How many events, from the start of the log, were searched for repeats.
+    searched: int
+
+    @property
+    def p_value(self) -> float:
+        """The smallest p-value of the tests, corrected for their number (Bonferroni)."""
+        return bonferroni(min(test.p_value for test in self.tests), len(self.tests))
+
+    @property
+    def suspect(self) -> bool:
+        """Whether :attr:`p_value` is 0.05 or less."""
+        return self.p_value <= LEVEL
+
+    @property
+    def verdict(self) -> str:
+        """The finding in plain words."""
+        together = f"{p_text(self.p_value)} for the {len(self.tests)} tests of order together"
+        if self.suspect:
+            return (
+                f"The order does not look random ({together}). Check that the log was not sorted, "
+                "or partly written twice, and then confirm it on a fresh log."
+            )
+        return f"No evidence of a pattern in the order ({together})."
+
+    def __repr__(self) -> str:
+        return f"{order_table(self.tests)}\n\n{fill(self.verdict, WIDTH)}"
+
+
 @attrs.frozen(kw_only=True, repr=False)
 class Fairness:
     """The result of :func:`fairness`. Print it for the whole report.
 
-    :attr:`suspect` is the short answer, and :attr:`caveat` says what the log cannot show.
+    :attr:`suspect` is the short answer about the counts, and :attr:`order` has its own.
+    :attr:`caveat` says what the log cannot show.
     """
 
     #: The game's name.
@@ -167,18 +218,25 @@ class Fairness:
     #: The number of events in the log.
     count: int
     #: The tests of all the counts at once. Dice have one by total, and one by faces if every roll
-    #: has them. A wheel has one by pocket.
+    #: has them. A wheel has one by pocket, or by colour for a tally of colours.
     fits: tuple[Fit, ...]
     #: The test of the sevens; ``None`` for roulette.
     sevens: Sevens | None = None
-    #: Up to three pockets that came most surprisingly often; none for craps.
+    #: Up to three pockets or totals that came most surprisingly often.
     hottest: tuple[HotPocket, ...] = ()
     #: The smallest bias that a log of this length can detect.
     power: Power
-    #: Up to three pockets that came most surprisingly seldom; none for craps.
+    #: Up to three pockets or totals that came most surprisingly seldom.
     coldest: tuple[ColdPocket, ...] = ()
     #: The hottest sector of each width, hottest first; none unless the game is a whole wheel.
     sectors: tuple[Sector, ...] = ()
+    # A log and its tally give equal results, so the fields from here on are not compared.
+    #: The tests of the events' order; ``None`` for a tally.
+    order: Order | None = attrs.field(default=None, eq=False)
+    #: How much of a file was left out, and how the rest was read, where that needs saying.
+    basis: str = attrs.field(default="", eq=False)
+    #: Reasons to distrust the figures: much of the file was left out, or its times are in no order.
+    warnings: tuple[str, ...] = attrs.field(default=(), eq=False)
 
     if not TYPE_CHECKING:
         # A pickle from an earlier release lacks the newer fields, which then take their defaults.
@@ -186,7 +244,7 @@ class Fairness:
 
     @property
     def p_value(self) -> float:
-        """The smallest p-value of the tests, corrected for their number (Bonferroni)."""
+        """The smallest p-value of the tests of counts, corrected for their number (Bonferroni)."""
         p_values = self._p_values
         return bonferroni(min(p_values), len(p_values))
 
@@ -197,14 +255,21 @@ class Fairness:
 
     @property
     def verdict(self) -> str:
-        """The finding in plain words."""
+        """What the counts show, in plain words, after what it rests on."""
         together = f"{p_text(self.p_value)} for the {len(self._p_values)} tests together"
-        if self.suspect:
-            return (
+        if self.suspect and self.order and self.order.suspect:
+            finding = (
+                f"These {self._noun}s do not fit the game's chances ({together}), but their order "
+                "is not random either. If some were written twice, that alone could be the cause."
+            )
+        elif self.suspect:
+            finding = (
                 f"These {self._noun}s do not fit the game's chances ({together}). Check the log "
                 f"for slips, then confirm it on fresh {self._noun}s."
             )
-        return f"No evidence of bias ({together})."
+        else:
+            finding = f"No evidence of bias ({together}). {self._total_that_stands_out}"
+        return f"{self.basis} {finding}".strip()
 
     @property
     def caveat(self) -> str:
@@ -253,6 +318,10 @@ class Fairness:
         parts = attrs.asdict(self, value_serializer=_tuple_to_list)
         if self.sevens:
             parts["sevens"]["ratio"] = self.sevens.ratio
+        if self.order:
+            parts["order"]["p_value"] = self.order.p_value
+            parts["order"]["suspect"] = self.order.suspect
+            parts["order"]["verdict"] = self.order.verdict
         parts["p_value"] = self.p_value
         parts["suspect"] = self.suspect
         parts["verdict"] = self.verdict
@@ -262,6 +331,8 @@ class Fairness:
 
     def __repr__(self) -> str:
         paragraphs = [f"{self.game.capitalize()}: {self._length_text}"]
+        for warning in self.warnings:
+            paragraphs.append(fill(f"Warning: {warning}", WIDTH))
         for fit in self.fits:
             paragraphs.append(fit_table(fit))
         if self.sevens:
@@ -277,6 +348,12 @@ class Fairness:
 
         for text in (self.verdict, *self.notes, self.caveat):
             paragraphs.append(fill(text, WIDTH))
+        if self.order:
+            paragraphs.append(repr(self.order))
+            if self.order.searched < self.count:
+                paragraphs.append(
+                    f"Only the first {self.order.searched:,} were searched for repeats."
+                )
         return "\n\n".join(paragraphs)
 
     @property
@@ -284,12 +361,28 @@ class Fairness:
         """The p-value of each test that the verdict rests on."""
         p_values = [fit.p_value for fit in self.fits]
         if self.sevens:
-            p_values.append(self.sevens.p_value)
+            # The one total that dice are tested by is the seven, which a shooter would avoid.
+            return [*p_values, self.sevens.p_value]
         # Each of these has its most extreme result first.
         for ranked in (self.hottest, self.coldest, self.sectors):
             if ranked:
                 p_values.append(ranked[0].p_value)
         return p_values
+
+    @property
+    def _total_that_stands_out(self) -> str:
+        """A sentence about a hot or cold total, which is not one of the verdict's tests."""
+        if not (self.sevens and self.hottest):
+            return ""
+        extremes: list[HotPocket | ColdPocket] = [self.hottest[0], self.coldest[0]]
+        total = min(extremes, key=lambda total: total.p_value)
+        if bonferroni(total.p_value, len(extremes)) > LEVEL:
+            return ""
+        return (
+            f"But the total {total.name} stands out, at {total.observed:,} against "
+            f"{total.expected:,.1f} expected ({p_text(total.p_value)} as one of "
+            f"{len(self.fits[0].counts)}). Test it on fresh rolls."
+        )
 
     @property
     def _noun(self) -> str:

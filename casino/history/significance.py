@@ -8,7 +8,8 @@ slowest, so binomial tails are computed with the incomplete beta function of ``s
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil, floor, lgamma, log, log1p, sqrt
 from statistics import NormalDist
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,11 @@ POWER = 0.8
 # rule asks for 5, but very small p-values need more.
 _MIN_EXPECTED_FOR_CHI_SQUARE = 50
 _SIMULATED_LOGS = 19_999
+_MOST_SHUFFLES = 1999
+# Once this many shuffles are as extreme as the log, its p-value is known well enough.
+_ENOUGH_AS_EXTREME = 50
+# A tie counts as extreme. A statistic is multiplied by this, so that rounding breaks no tie.
+_JUST_BELOW = 1 - 1e-9
 
 
 def bonferroni(p_value: float, comparisons: int) -> float:
@@ -46,9 +52,7 @@ def goodness_of_fit(
         return statistic, p_value, "chi-square"
 
     simulated = fair_statistics(n, tuple(chances), seed)
-    # A tie counts as extreme. The tolerance stops rounding error from breaking a tie.
-    threshold = statistic * (1 - 1e-9)
-    as_extreme = int((simulated >= threshold).sum())
+    as_extreme = int((simulated >= statistic * _JUST_BELOW).sum())
     # The real log counts as one more sample, so the p-value is never 0.
     p_value = (as_extreme + 1) / (_SIMULATED_LOGS + 1)
     return statistic, p_value, "Monte Carlo"
@@ -74,6 +78,61 @@ def _pearson(
     expected = n * np.array(chances)
     terms = (counts - expected) ** 2 / expected
     return np.asarray(terms.sum(axis=-1))
+
+
+def dependence_by_shuffling(sequence: Sequence[int], seed: int) -> tuple[float, float]:
+    """Pearson's statistic for the pairs of neighbours in a log, and its p-value.
+
+    :param sequence: The class of each event, numbered from 0.
+    """
+    import numpy as np
+
+    events = np.array(sequence)
+    counts = np.bincount(events)
+    pairs_in_all = len(events) - 1
+    if not pairs_in_all:
+        return 0.0, 1.0
+
+    def sum_of_squares() -> float:
+        """The sum of observed squared over expected, for the log in its present order."""
+        pairs, observed = np.unique(events[:-1] * len(counts) + events[1:], return_counts=True)
+        before, after = np.divmod(pairs, len(counts))
+        expected = pairs_in_all * counts[before] * counts[after] / len(events) ** 2
+        return float((observed**2 / expected).sum())
+
+    real = sum_of_squares()
+    statistic = max(0.0, real - pairs_in_all)
+    source = np.random.RandomState(np.random.PCG64(seed))
+    as_extreme = 0
+    for shuffles in range(1, _MOST_SHUFFLES + 1):
+        source.shuffle(events)
+        as_extreme += sum_of_squares() >= real * _JUST_BELOW
+        # Stopping early like this gives a valid p-value (Besag and Clifford, 1991).
+        if as_extreme == _ENOUGH_AS_EXTREME:
+            return statistic, as_extreme / shuffles
+    return statistic, (as_extreme + 1) / (_MOST_SHUFFLES + 1)
+
+
+def dependence_by_chi_square(pairs: Mapping[tuple[int, int], int]) -> tuple[float, float]:
+    """The same for a long log, from how often each class was followed by each other."""
+    from scipy.special import chdtrc
+
+    rows: Counter[int] = Counter()
+    columns: Counter[int] = Counter()
+    for (before, after), observed in pairs.items():
+        rows[before] += observed
+        columns[after] += observed
+    degrees_of_freedom = (len(rows) - 1) * (len(columns) - 1)
+    if not degrees_of_freedom:
+        return 0.0, 1.0
+
+    n = rows.total()
+    sum_of_squares = 0.0
+    for (before, after), observed in pairs.items():
+        expected = rows[before] * columns[after] / n
+        sum_of_squares += observed**2 / expected
+    statistic = max(0.0, sum_of_squares - n)
+    return statistic, float(chdtrc(degrees_of_freedom, statistic))
 
 
 def at_least(hits: int, n: int, chance: float) -> float:

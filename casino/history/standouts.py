@@ -1,7 +1,8 @@
 """Finding the pockets and sectors of a wheel whose counts are furthest from what is expected.
 
 Some pocket is always the hottest, even on a fair wheel. So each result has two p-values: one as if
-the pocket had been named beforehand, and one corrected for the number of pockets examined.
+the pocket had been named beforehand, and one corrected for the number of pockets examined. The
+totals of dice are examined in the same way.
 """
 
 from collections import Counter
@@ -32,7 +33,12 @@ def coldest(fit: Fit) -> tuple[ColdPocket, ...]:
     return tuple(pockets[:_POCKETS_SHOWN])
 
 
-def sectors(wheel: Sequence[str], spins: Counter[str], weights: Counter[str]) -> tuple[Sector, ...]:
+def sectors(
+    wheel: Sequence[str],
+    spins: Counter[str],
+    weights: Counter[str],
+    widths: Sequence[int] = _SECTOR_WIDTHS,
+) -> tuple[Sector, ...]:
     """The hottest sector of each width, hottest first.
 
     :param wheel: The names of the pockets, clockwise.
@@ -41,7 +47,7 @@ def sectors(wheel: Sequence[str], spins: Counter[str], weights: Counter[str]) ->
     """
     n = spins.total()
     total_weight = weights.total()
-    sectors_examined = len(wheel) * len(_SECTOR_WIDTHS)
+    sectors_examined = len(wheel) * len(widths)
     # With the wheel listed twice, a slice can run past the last pocket and on to the first.
     twice_round = (*wheel, *wheel)
 
@@ -53,7 +59,7 @@ def sectors(wheel: Sequence[str], spins: Counter[str], weights: Counter[str]) ->
         return Sector(pockets, hits, n * chance, p_alone, bonferroni(p_alone, sectors_examined))
 
     hottest_by_width = []
-    for width in _SECTOR_WIDTHS:
+    for width in widths:
         candidates = [test_sector(start, width) for start in range(len(wheel))]
         hottest_by_width.append(min(candidates, key=_hottest_first))
     return tuple(sorted(hottest_by_width, key=_hottest_first))

@@ -8,6 +8,7 @@ import attrs
 
 from casino import core, roulette
 from casino.core.errors import BadValue
+from casino.history.counts import are_colours
 from casino.history.significance import LEVEL, at_least
 from casino.history.wording import WIDTH
 from casino.roulette.pockets import WHEELS
@@ -40,6 +41,10 @@ def wheel_shown(game: core.Game, spins: Counter[str]) -> WheelShown:
     pockets, so choosing the European wheel by mistake raises no false alarm.
     """
     assert isinstance(game, roulette.Game)
+    if are_colours(game, spins):
+        title = _WHEEL_TITLES[game.wheel]
+        note = f"Testing the {title} wheel, because colours show no wheel; --wheel names another."
+        return WheelShown(game, (note,))
     game = _on_smallest_wheel(game, spins)
     notes = [_reason_for_choice(game, spins)]
     if game.wheel == "european":
@@ -85,7 +90,7 @@ def _doubts_about_european(game: roulette.Game, spins: Counter[str]) -> list[str
         doubts.append(
             f"The log is too short to tell: {chance_of_no_00:.0%} of American logs of this length "
             "have no 00. The two wheels' pockets are in different orders, so name the wheel before "
-            "you rely on the sectors."
+            "you rely on the sectors or the signature."
         )
 
     zeros = spins["0"]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from textwrap import fill
 from typing import TYPE_CHECKING
 
 from casino.history.significance import LEVEL
 
 if TYPE_CHECKING:
-    from casino.history.report import ColdPocket, Fit, HotPocket, Sector, Sevens
+    from casino.history.report import ColdPocket, Fit, HotPocket, OrderTest, Sector, Sevens
 
 #: The width at which sentences are wrapped.
 WIDTH = 78
@@ -78,6 +79,17 @@ def sector_table(sectors: "Sequence[Sector]") -> str:
         pockets = sector.pockets
         name = f"{pockets[0]} to {pockets[-1]} ({len(pockets)} pockets)"
         lines.append(f"{name:<22} {_figures(sector)}")
+    return "\n".join(lines)
+
+
+def order_table(tests: "Sequence[OrderTest]") -> str:
+    """The p-value of each test of order, beside its finding."""
+    lines = ["Order"]
+    for test in tests:
+        margin = f"{p_text(test.p_value):<13}"
+        lines.append(
+            fill(test.finding, WIDTH, initial_indent=margin, subsequent_indent=" " * len(margin))
+        )
     return "\n".join(lines)
 
 

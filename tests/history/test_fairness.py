@@ -155,3 +155,41 @@ def test_any_report_prints_within_80_columns_and_is_plain_json(game, events):
 def test_what_cannot_be_tested_is_refused(game, events, message):
     with pytest.raises(BadValue, match=message):
         fairness(game, events)
+
+
+def test_a_cold_total_is_corrected_for_being_one_of_eleven():
+    counts = {total: 2 * ways for total, ways in WAYS.items()} | {8: 1, 7: 16, 6: 13, 9: 10}
+    report = fairness(CRAPS, counts)
+    alone = (31 / 36) ** 72 + 72 * (5 / 36) * (31 / 36) ** 71
+    cold = report.coldest[0]
+    assert (cold.name, cold.observed) == ("8", 1)
+    assert (cold.p_alone, cold.p_value) == pytest.approx((alone, 11 * alone))
+    assert "the total 8 stands out" in report.verdict
+
+
+def test_a_hot_total_that_luck_explains_is_not_pointed_out():
+    report = fairness(CRAPS, THROWS * 2 + totals(4, 4, 4))
+    assert (report.hottest[0].name, report.hottest[0].observed) == ("4", 9)
+    assert "stands out" not in report.verdict
+
+
+@pytest.mark.parametrize(
+    ("game", "counts", "pockets"),
+    [
+        (AMERICAN, {"red": 880, "black": 970, "green": 120}, [18, 18, 2]),
+        (EUROPEAN, {"red": 960, "black": 970, "green": 0}, [18, 18, 1]),
+        (AMERICAN, {"red": 88, "black": 112}, [18, 18]),
+    ],
+)
+def test_a_tally_of_colours_is_tested_by_the_colours_that_it_lists(game, counts, pockets):
+    n = sum(counts.values())
+    known = stats.chisquare(list(counts.values()), [n * each / sum(pockets) for each in pockets])
+    report = fairness(game, counts)
+    (fit,) = report.fits
+    assert (fit.by, report.count, report.sectors, report.order) == ("colour", n, (), None)
+    assert (fit.statistic, fit.p_value) == pytest.approx((known.statistic, known.pvalue))
+
+
+def test_one_colour_alone_is_refused():
+    with pytest.raises(BadValue, match="at least two"):
+        fairness(AMERICAN, {"red": 30})
