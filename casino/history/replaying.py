@@ -18,7 +18,7 @@ from casino.core import Game, RandomEvent, Session, Stop
 from casino.core._dealer import scorecard
 from casino.core._dealer.caches import event_cache
 from casino.core._dealer.scorecard import Member
-from casino.core._notices import notify_all
+from casino.core._notices import notify
 from casino.core.errors import BadValue, quote
 from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
@@ -129,10 +129,8 @@ def replay(
     unpaid = {}
     if run.stop is Stop.SHORT or stopped_by_hard_floor:
         unpaid = _unpaid(run)
-    basis = basis_of(events)
-    notify_all(basis.warnings)
     final = run.player.equity
-    return Ledger(tuple(entries), run.stop, final, unpaid, random.summary(), *basis)
+    return Ledger(tuple(entries), run.stop, final, unpaid, random.summary(), *basis_of(events))
 
 
 def _default_number_of_logs(length: int) -> int:
@@ -158,6 +156,8 @@ def _read_all(game: Game, events: Iterable[Roll | int | str]) -> list[LoggedEven
         raise BadValue("this is a tally, and a replay needs the events in the order they came")
     if isinstance(events, FileLog):
         events.check_order()
+        if events.order_warning:
+            notify(events.order_warning)
     # Read one event over the limit, to learn whether the log is too long.
     checked = chain.from_iterable(checked_batches(events, check))
     log = list(islice(checked, MOST_EVENTS + 1))

@@ -15,7 +15,6 @@ CRAPS, EUROPEAN = craps.Game(), roulette.Game(wheel="european")
 WHEEL = roulette.Wheel("european").pockets
 FACES = [(a, b) for a in range(1, 7) for b in range(1, 7)]
 TOTALS = [a + b for a, b in FACES]
-LENGTHS = 50, 200, 1000, 5000
 
 
 def honest(events, random, n):
@@ -90,7 +89,10 @@ def share_suspect(game, make, length, logs):
 
 if __name__ == "__main__":
     with ProcessPoolExecutor() as pool:
-        for kinds, logs in (HONEST, 1000), (PATTERNED, 200):
+        for kinds, logs, lengths in (
+            (HONEST, 1000, (50, 200, 1000, 5000)),
+            (PATTERNED, 200, (50, 200, 1000)),
+        ):
             for name, kind in kinds.items():
-                shares = pool.map(partial(share_suspect, *kind, logs=logs), LENGTHS)
+                shares = pool.map(partial(share_suspect, *kind, logs=logs), lengths)
                 print(f"{name:<40}", *(f"{share:7.1%}" for share in shares), flush=True)
