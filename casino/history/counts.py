@@ -113,7 +113,9 @@ def tally(game: Game, events: Iterable[Any], trail: Trail | None = None) -> Coun
         counts = trail.counts()
     elif are_colours(game, given_counts):
         # A count of 0 is kept: no green is not the same as green not written down.
-        counts = Counter({name: _count(name, times) for name, times in given_counts.items()})
+        counts = Counter()
+        for name, times in given_counts.items():
+            counts[name.lower()] += _count(name, times)
     else:
         counts = _checked_counts(game, given_counts, check)
     if not counts.total():
@@ -123,7 +125,7 @@ def tally(game: Game, events: Iterable[Any], trail: Trail | None = None) -> Coun
 
 def are_colours(game: Game, counts: Mapping[Any, Any]) -> bool:
     """Whether these are counts of a wheel's colours, and not of its pockets."""
-    return events_are_pockets(game) and counts.keys() <= _COLOURS
+    return events_are_pockets(game) and all(str(name).lower() in _COLOURS for name in counts)
 
 
 def _checked_counts(

@@ -178,7 +178,7 @@ def test_a_hot_total_that_luck_explains_is_not_pointed_out():
     [
         (AMERICAN, {"red": 880, "black": 970, "green": 120}, [18, 18, 2]),
         (EUROPEAN, {"red": 960, "black": 970, "green": 0}, [18, 18, 1]),
-        (AMERICAN, {"red": 88, "black": 112}, [18, 18]),
+        (AMERICAN, {"Red": 88, "Black": 112}, [18, 18]),
     ],
 )
 def test_a_tally_of_colours_is_tested_by_the_colours_that_it_lists(game, counts, pockets):
