@@ -149,7 +149,7 @@ def fairness(game: Game, file: str, reading: dict[str, Any], seed: int, as_json:
 
 def _open(game: Game, file: str, reading: dict[str, Any], *, tallies: bool) -> "Log[Any]":
     """Open the log. With ``tallies``, the file may hold counts in place of a sequence."""
-    from casino.history._reading.options import Options
+    from casino.history._reading.reader import Options
     from casino.history.counts import reader_for
 
     if reading["form"] in ("faces", "totals") and family_of(game) != "craps":

@@ -16,7 +16,7 @@ import click
 from casino import __version__
 from casino._report.render import escape_controls
 from casino.cli import bankroll, best, logs, play, questions, sweeping
-from casino.core import CasinoError
+from casino.core import BadValue, CasinoError
 from casino.craps import rounds as classic
 
 # The exit statuses by which a shell reports these two signals.
@@ -26,9 +26,7 @@ _BROKEN_PIPE = 141
 # The library's errors name Python arguments, and a user of the command needs the flags instead.
 # Each pattern is replaced in turn.
 _FLAGS = {
-    r'\b(column|form|engine|sheet)="([^" ]*)"': r"--\1 \2",
-    r'\bsheet="': '--sheet "',
-    r'\brename=\{"([^"]*)": "00"\}': r"--rename=\1=00",
+    r'\b(form|engine)="([^" ]*)"': r"--\1 \2",
     r"crapless=True(?= offers it)": "--crapless",
     r"crapless=False(?= offers it)": "--no-crapless",
     r"(?<=with )side_bets=\[('[^']*')\]": r"--side-bet \1",
@@ -38,7 +36,7 @@ _FLAGS = {
     r"\bnewest_first=True": "--newest-first",
     r"\bnewest_first=False": "--oldest-first",
     r"\bhistory\.read_counts\b": "casino fairness --form counts",
-    r"\b(column|form|events|hands)=(?![\w'])": r"--\1",
+    r"\b(column|form|sheet|rename|events|hands)=(?![\w'])": r"--\1",
     r"\bgive n=": "give --sessions ",
     r"\bmax_events=": "--max-events",
     r"\bsim\.simulate\b": "casino simulate",
@@ -91,7 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     except click.ClickException as error:
         status = _fail(error.format_message(), error.exit_code)
     except Exception as error:
-        status = _fail(_explain(error), 1)
+        status = _report(error)
     sys.exit(status)
 
 
@@ -120,9 +118,21 @@ def _run(arguments: Sequence[str] | None) -> int:
     return 0
 
 
-def _explain(error: Exception) -> str:
-    """An error's message, with its place and its notes, in the terms of the command line."""
+def _report(error: Exception) -> int:
+    """Print an error, and return the exit status."""
     message = str(error)
+    excerpt = ""
+    if isinstance(error, BadValue):
+        # After a blank line comes a part of the user's file, which must not be reworded.
+        message, _, excerpt = message.partition("\n\n")
+    status = _fail(_explain(error, message), 1)
+    for line in excerpt.splitlines():
+        click.echo(f"  {escape_controls(line)}", err=True)
+    return status
+
+
+def _explain(error: Exception, message: str) -> str:
+    """An error's message, with its place and its notes, in the terms of the command line."""
     if not isinstance(error, CasinoError):
         message = f"{type(error).__name__}: {message}"
     notes = getattr(error, "__notes__", [])

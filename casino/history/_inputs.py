@@ -15,9 +15,8 @@ from typing import Any
 
 from casino.core.errors import BadValue, quote
 from casino.craps.throws import face
-from casino.history._reading.file_log import FileLog
-from casino.history._reading.names import is_count_name
-from casino.history._reading.tally_log import TallyLog
+from casino.history._reading.events import FileLog, TallyLog
+from casino.history._reading.notation import is_count_name
 from casino.history.log import Event
 from casino.history.rolls import Roll
 

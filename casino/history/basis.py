@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from casino.history._reading.file_log import FileLog
-from casino.history._reading.tally_log import TallyLog
+from casino.history._reading.events import FileLog, TallyLog
 from casino.history.counts import Counts
 
 # From this share of a file left out, the result carries a warning.

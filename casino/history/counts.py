@@ -13,8 +13,8 @@ from casino.core.errors import BadValue, quote
 from casino.core.game import require_game
 from casino.core.money import whole
 from casino.history._inputs import checked_batches, counts_in, plain_value, roll_of
-from casino.history._reading.options import Options, Renames
-from casino.history._reading.reader import Reader
+from casino.history._reading.notation import Renames
+from casino.history._reading.reader import Options, Reader
 from casino.history.log import Log
 from casino.history.named import events_are_pockets, name_of, names_reader
 from casino.history.order import Trail

@@ -6,8 +6,8 @@ from casino import roulette
 from casino.core import Game
 from casino.core.errors import BadValue
 from casino.core.game import rulebook
-from casino.history._reading.file_log import Reading
-from casino.history._reading.layout import Texts
+from casino.history._reading.columns import Texts
+from casino.history._reading.events import Reading
 from casino.history._reading.notation import Notation, list_items
 from casino.history._reading.reader import Reader
 from casino.roulette.pockets import EVENT_IDS
@@ -50,4 +50,4 @@ def names_reader(game: Game) -> Reader:
         columns={},
         by_name=True,
     )
-    return Reader(notation, lambda layout, options: Reading(f"{notation.noun} by name", read))
+    return Reader(notation, lambda layout, form: Reading(f"{notation.noun} by name", read))

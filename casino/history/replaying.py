@@ -24,7 +24,7 @@ from casino.core.game import coin_of, require_game, rulebook
 from casino.core.money import Amount
 from casino.core.strategy import AnyStrategy, describe
 from casino.history._inputs import checked_batches, counts_in
-from casino.history._reading.file_log import FileLog
+from casino.history._reading.events import FileLog
 from casino.history.basis import basis_of
 from casino.history.ledger import Entry, Ledger
 from casino.history.rolls import Roll

@@ -1,8 +1,10 @@
 """Logs of craps: the faces of two dice, or only their totals."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from enum import StrEnum
 from functools import partial
 from os import PathLike
 from typing import NamedTuple
@@ -10,21 +12,21 @@ from typing import NamedTuple
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
 from casino.craps.throws import FACES
-from casino.history._reading.dice_forms import (
+from casino.history._reading.cells import Refusal
+from casino.history._reading.columns import Column, Layout, Texts
+from casino.history._reading.events import Reading
+from casino.history._reading.notation import (
     EITHER,
-    Form,
-    detect,
-    is_one_roll,
-    split_rolls,
-    unpaired,
+    SIDES,
+    TWO_FACES,
+    Notation,
+    Renames,
+    is_number,
+    is_total_of,
+    made_of,
+    tokens,
 )
-from casino.history._reading.file_log import Reading
-from casino.history._reading.layout import Layout, Texts
-from casino.history._reading.names import made_of, role_of
-from casino.history._reading.notation import Notation, is_number
-from casino.history._reading.options import Column, Options, Renames
-from casino.history._reading.reader import Reader
-from casino.history._reading.refusal import Refusal
+from casino.history._reading.reader import Options, Reader
 from casino.history.log import Log
 
 
@@ -37,8 +39,51 @@ class Roll(NamedTuple):
     faces: tuple[int, int] | None
 
 
+# How a roll is written.
+
+_BRACKETED = re.compile(r"[(\[] ?([1-6])[,; ]+([1-6]) ?[)\]]")
+_JOINED = re.compile(r"(?<=\d)(?:[+/:&x]| [-+/&x] | and )(?=\d)")
+# "3,4 2,2" or "3 4, 2 2": one gap within a roll, and another between rolls.
+_GROUPED = re.compile(r"\W*[1-6](\W+)[1-6](?!\1\d)\W+[1-6]\1[1-6](?!\1?\d)")
+_ONLY_TOTALS = frozenset({"7", "8", "9", "10"})
+# Detection stops after this many rows, if any gave evidence. A later misfit is then an error.
+_ENOUGH_ROWS = 500
+
+
+class Form(StrEnum):
+    """A way to write a roll. The value is how a log describes itself."""
+
+    FACES = "faces"
+    TOTALS = "totals"
+    RUN_TOGETHER = "faces run together"
+    TOTAL_LAST = "faces and their total"
+    TOTAL_FIRST = "a total and its faces"
+
+
+def _split(text: str) -> list[str]:
+    """Tokens, in which faces that are written as a pair have become ``3-4``."""
+    if text.isdigit():
+        return [text]
+    return tokens(_JOINED.sub("-", _BRACKETED.sub(r" \1-\2 ", text)))
+
+
+def _unpaired(found: list[str]) -> list[str]:
+    """The tokens, with each pair such as ``3-4`` split into its faces."""
+    return [part for token in found for part in token.split("-")]
+
+
+def _is_one_roll(found: list[str]) -> bool:
+    """Whether these are the faces of one roll, with their total or without."""
+    parts = _unpaired(found)
+    if len(parts) == 1:
+        return parts[0] in TWO_FACES
+    if len(parts) == 2:
+        return SIDES.issuperset(parts)
+    return len(parts) == 3 and _form_of_triple(parts) is not None
+
+
 def _one_roll(cell: str) -> Roll | None:
-    found = unpaired(split_rolls(cell))
+    found = _unpaired(_split(cell))
     with suppress(BadValue):
         if len(found) == 1:
             return _total(found[0])
@@ -50,11 +95,11 @@ def _one_roll(cell: str) -> Roll | None:
 _DIE = "die dice d face"
 _NOTATION = Notation(
     noun="rolls",
-    split=split_rolls,
+    split=_split,
     is_value=re.compile(r"[0-9]{1,15}(-[0-9])?").fullmatch,
     event=_one_roll,
     outcomes=11,
-    is_one_event=is_one_roll,
+    is_one_event=_is_one_roll,
     columns={
         "first": made_of(_DIE, "1 #1 one a")
         | made_of("roll", "1 #1")
@@ -117,33 +162,112 @@ def read_rolls(
     return ROLLS.open(path, Options(column, form, sheet, rename, skip_bad, newest_first))
 
 
-def _reading(layout: Layout, options: Options) -> Reading:
+# Detecting the form that a file's rolls are written in.
+
+
+def _reading(layout: Layout, asked: str | None) -> Reading:
     if "first" in layout.names:
-        if options.form != Form.TOTALS:
+        if asked != Form.TOTALS:
             return Reading(Form.FACES, _read_two_columns)
         if "total" not in layout.names:
-            raise Refusal(f"there are faces {layout}, not totals", "form", "column")
+            raise Refusal(f"there are faces {layout.place}, not totals", "form", "column")
         return Reading(Form.TOTALS, _read_totals_of_two_columns)
-    faces = options.form == Form.FACES
-    named_totals = [role_of(name, _NOTATION) for name in layout.names.values()] == ["total"]
-    if options.form == Form.TOTALS or (named_totals and not faces):
+    faces = asked == Form.FACES
+    named_totals = [_NOTATION.role_of(name) for name in layout.names.values()] == ["total"]
+    if asked == Form.TOTALS or (named_totals and not faces):
         form = Form.TOTALS
     else:
-        form = detect(layout.events(), faces=faces)
+        form = _detect(layout.events(), faces=faces)
     return Reading(form, partial(_read_one_column, _READERS[form]), _NUMBERS_EACH.get(form, 1))
 
 
 ROLLS = Reader(_NOTATION, _reading)
 
 
+def _detect(texts: Iterable[str], *, faces: bool) -> Form:
+    """The form that most of these rows are written in.
+
+    The majority decides only which line to blame: a value that does not fit is refused later.
+
+    :param faces: Whether the caller has ruled out totals.
+    :raises Refusal: If the rows could be read in two ways.
+    """
+    votes: Counter[Form] = Counter()
+    shapes: Counter[Form | None] = Counter()
+    for text in texts:
+        found = _split(text)
+        shapes[_shape(found)] += 1
+        votes += _votes(text, found)
+        if votes and shapes.total() >= _ENOUGH_ROWS:
+            break
+    for shape in (Form.TOTAL_LAST, Form.TOTAL_FIRST):
+        if shapes[shape] and 2 * shapes[shape] >= shapes.total():
+            if faces or shapes[shape] > 2 or votes[Form.FACES]:
+                return shape
+            either = "two faces and their total, or three totals"
+            raise Refusal(f"three numbers could be {either}", "form")
+    if shapes[Form.FACES] == shapes.total():
+        return Form.FACES
+    if faces:
+        if votes[Form.RUN_TOGETHER] >= votes[Form.FACES]:
+            return Form.RUN_TOGETHER
+        return Form.FACES
+    if not votes:
+        raise Refusal("11 and 12, or a row of numbers up to 6, could be totals or faces", "form")
+    return max(Form, key=votes.__getitem__)
+
+
+def _form_of_triple(parts: list[str]) -> Form | None:
+    """Whether three numbers have their total last or first. ``None`` if they do not add up."""
+    first, middle, last = parts
+    if is_total_of(first, middle, last):
+        return Form.TOTAL_LAST
+    if is_total_of(middle, last, first):
+        return Form.TOTAL_FIRST
+    return None
+
+
+def _shape(found: list[str]) -> Form | None:
+    """The form that a row has by its arrangement alone."""
+    parts = _unpaired(found[:60])
+    if len(found) == len(parts) == 2:
+        return Form.FACES if all(len(part) == 1 for part in parts) else None
+    # Pairs that are all joined have no totals among them, whatever adds up.
+    if not parts or len(parts) % 3 or all("-" in token for token in found[:60]):
+        return None
+    forms = {_form_of_triple(parts[at : at + 3]) for at in range(0, len(parts), 3)}
+    return forms.pop() if len(forms) == 1 else None
+
+
+def _votes(text: str, found: list[str]) -> Counter[Form]:
+    """The evidence that one row gives for each form. ``found`` are the tokens of ``text``."""
+    seen = Counter(found)
+    small = sum(seen[digit] for digit in SIDES)
+    votes: Counter[Form] = Counter()
+    for token, times in seen.items():
+        if "-" in token or token == "1":
+            votes[Form.FACES] += times
+        elif token in _ONLY_TOTALS:
+            votes[Form.TOTALS] += times
+        elif token in TWO_FACES and token not in EITHER:
+            votes[Form.RUN_TOGETHER] += times
+    if small == len(found) == 2 or (_GROUPED.match(text) and len(found) % 2 == 0):
+        votes[Form.FACES] += len(found) // 2
+    elif not votes and (small % 2 or (small and EITHER & seen.keys())):
+        votes[Form.TOTALS] += 1
+    elif not votes and not all(is_number(token) and int(token) in range(2, 13) for token in seen):
+        # No form can read this row. Choose any, so that reading reports the line.
+        votes[Form.TOTALS] += 1
+    return votes
+
+
+# Reading a row in each form.
+
+
 def _read_two_columns(row: Texts) -> Iterator[Roll]:
     first, second, total = (_bare(row.get(role, "")) for role in ("first", "second", "total"))
-    try:
-        only_total = total and not first and not second
-        yield _total(total) if only_total else _checked(_roll(first, second), total)
-    except Refusal as slip:
-        # The dice are known, so no other column would be a way out.
-        raise BadValue(str(slip)) from None
+    only_total = total and not first and not second
+    yield _total(total) if only_total else _checked(_roll(first, second), total)
 
 
 def _read_totals_of_two_columns(row: Texts) -> Iterator[Roll]:
@@ -151,7 +275,7 @@ def _read_totals_of_two_columns(row: Texts) -> Iterator[Roll]:
 
 
 def _read_one_column(read: Callable[[list[str]], Iterator[Roll]], row: Texts) -> Iterator[Roll]:
-    found, total = split_rolls(row["event"]), _bare(row.get("total", ""))
+    found, total = _split(row["event"]), _bare(row.get("total", ""))
     if not found:
         yield _total(total)
     for roll in read(found):
@@ -166,7 +290,7 @@ def _faces(found: list[str]) -> Iterator[Roll]:
     loose = 2 * sum(len(token) == 1 for token in found) >= len(found)
     if loose and not any("-" in token[1:] for token in found):
         for at in range(0, len(found), 2):
-            yield _roll(found[at], "".join(found[at + 1 : at + 2]), "totals")
+            yield _roll(found[at], "".join(found[at + 1 : at + 2]), "form")
         return
     for token in found:
         if token in EITHER:
@@ -179,7 +303,7 @@ def _run_together(found: list[str]) -> Iterator[Roll]:
 
 
 def _with_totals(found: list[str], *, total_at: int) -> Iterator[Roll]:
-    parts = unpaired(found)
+    parts = _unpaired(found)
     if len(parts) % 3:
         raise BadValue(f"{quote(' '.join(found))} is not two faces and their total")
     for at in range(0, len(parts), 3):
@@ -199,7 +323,7 @@ _NUMBERS_EACH = {Form.FACES: 2, Form.TOTAL_LAST: 3, Form.TOTAL_FIRST: 3}
 
 
 def _bare(cell: str) -> str:
-    return " ".join(split_rolls(cell))
+    return " ".join(_split(cell))
 
 
 def _pair(token: str) -> Roll:
@@ -209,17 +333,17 @@ def _pair(token: str) -> Roll:
     raise BadValue(f"{_number(token)} is not a pair of faces, as the other rolls are")
 
 
-def _roll(first: str, second: str, *remedies: str) -> Roll:
+def _roll(first: str, second: str, *options: str) -> Roll:
     for die in (first, second):
         if not die:
-            raise Refusal("one die of the two is missing", *remedies)
+            raise Refusal("one die of the two is missing", *options)
         if _number(die) not in FACES:
-            raise Refusal(f"a die of {die} is impossible", *remedies)
+            raise Refusal(f"a die of {die} is impossible", *options)
     return Roll(int(first) + int(second), (int(first), int(second)))
 
 
 def _total(token: str) -> Roll:
-    if len(token) == 3 and is_one_roll([token]):
+    if len(token) == 3 and _is_one_roll([token]):
         raise BadValue(f"{token} is a pair of faces, but this log is read as totals")
     if not 2 <= _number(token) <= 12:
         raise BadValue(f"a total of {token} is impossible with two dice")
@@ -241,4 +365,4 @@ def _number(token: str) -> int:
             f"{quote(token)} is a date, not a roll; a spreadsheet turns 3-4 into one unless the "
             "cell is formatted as text"
         )
-    raise Refusal(f"{quote(token)} is not a roll, and a comment starts with #", "column")
+    raise BadValue(f"{quote(token)} is not a roll, and a comment starts with #")

@@ -7,13 +7,11 @@ from os import PathLike
 
 from casino.core.errors import BadValue, quote
 from casino.core.options import choice
-from casino.history._reading.file_log import Reading
-from casino.history._reading.layout import Texts
-from casino.history._reading.names import made_of
-from casino.history._reading.notation import Notation, tokens
-from casino.history._reading.options import Column, Options, Renames
-from casino.history._reading.reader import Reader
-from casino.history._reading.refusal import Refusal
+from casino.history._reading.cells import Refusal
+from casino.history._reading.columns import Column, Texts
+from casino.history._reading.events import Reading
+from casino.history._reading.notation import Notation, Renames, made_of, tokens
+from casino.history._reading.reader import Options, Reader
 from casino.history.log import Log
 from casino.roulette.pockets import EVENT_IDS, colour
 
@@ -51,7 +49,6 @@ _NOTATION = Notation(
     is_value=lambda token: token in _COLOURS or _SPIN.fullmatch(token),
     event=_one_spin,
     outcomes=37,
-    words=tuple(_COLOUR_WORDS),
     colours=_COLOURS,
     is_one_event=_is_one_spin,
     columns={
@@ -104,7 +101,7 @@ def read_spins(
     return SPINS.open(path, Options(column, form, sheet, rename, skip_bad, newest_first))
 
 
-SPINS = Reader(_NOTATION, lambda layout, options: Reading("pocket numbers", _read))
+SPINS = Reader(_NOTATION, lambda layout, form: Reading("pocket numbers", _read))
 
 
 def _read(row: Texts) -> Iterator[str]:
@@ -114,7 +111,7 @@ def _read(row: Texts) -> Iterator[str]:
     stated = " ".join(_split(row.get("colour", "")))
     for pocket in _pockets(found):
         if stated not in _NO_COLOUR:
-            _check(pocket, stated, "column")
+            _check(pocket, stated)
         yield pocket
 
 
@@ -138,18 +135,17 @@ def _pocket(token: str) -> str:
     if token in EVENT_IDS:
         return token
     if not (spin := _SPIN.fullmatch(token)):
-        problem = f"{quote(token)} is not a spin, and a comment starts with #"
-        raise Refusal(problem, "column", "rename", word=token)
+        raise Refusal(f"{quote(token)} is not a spin, and a comment starts with #", "rename")
     before, digits, after = spin.groups()
     pocket = digits.lstrip("0") or digits
     if pocket not in EVENT_IDS:
-        raise Refusal(f"no wheel has a pocket {digits}", "rename", word=token)
+        raise Refusal(f"no wheel has a pocket {digits}", "rename")
     for word in filter(None, (before, after)):
         _check(pocket, word)
     return pocket
 
 
-def _check(pocket: str, word: str, *remedies: str) -> None:
+def _check(pocket: str, word: str) -> None:
     if _COLOURS.get(word) != colour(pocket):
         said = _COLOURS.get(word) or quote(word)
-        raise Refusal(f"{pocket} is {colour(pocket)}, not {said}", *remedies)
+        raise BadValue(f"{pocket} is {colour(pocket)}, not {said}")

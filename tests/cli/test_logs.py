@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ def test_replay_will_not_write_over_its_log(casino):
 )
 def test_an_ambiguous_log_names_the_flag_that_settles_it(casino, game, text, flag, value):
     Path("log.csv").write_text(text)
-    error = casino(f"fairness {game} log.csv").error
+    error = casino(f"fairness {game} log.csv").err
     assert flag in error
     assert "=" not in error
     assert casino(f"fairness {game} log.csv {flag} {value} --json").json["log"]["count"] == 2
@@ -62,10 +63,23 @@ def test_fairness_reads_a_tally_that_replay_refuses(casino):
     ],
 )
 def test_each_flag_that_a_refusal_names_reads_a_piped_log(casino, line, text, flags):
-    error = casino(f"{line} -", typed=text).error
+    error = casino(f"{line} -", typed=text).err
     for flag in flags:
-        assert flag in error
+        assert re.match("--[a-z-]+", flag)[0] in error
         assert casino(f"{line} - {flag} --json", typed=text).json["log"]["count"]
+
+
+def test_the_rows_that_a_refusal_shows_are_not_reworded_as_flags(casino):
+    refused = casino("fairness roulette -", typed="form=,skip_bad=True,\u202ex\n5,9,1\n30,2,7\n")
+    first, *rows = refused.err.splitlines()
+    assert refused.status == 1
+    assert first.endswith("; --column chooses a column by its name or number")
+    assert rows == [
+        "  column      1              2        3",
+        "  line 1  form=  skip_bad=True  \\u202ex",
+        "  line 2      5              9        1",
+        "  line 3     30              2        7",
+    ]
 
 
 def test_every_skipped_line_is_printed(casino):

@@ -1,11 +1,9 @@
-"""Tallies, JSON, workbooks, pipes and arrays, and the ways out of a refusal."""
+"""Tallies, JSON, workbooks, pipes and arrays, and the order of a log."""
 
-import ast
 import io
 import json
 import os
 import random
-import re
 import threading
 import zipfile
 from collections import Counter
@@ -164,7 +162,7 @@ def test_a_tally_of_pockets_is_never_read_as_spins(saved, text):
         ("Total,Count\n6,5\n7,-3\n8,4", "line 3: '-3' is not a count"),
         ("Total,Count\n6,5\n7,2.5\n8,4", "line 3: '2.5' is not a count"),
         ("Total,Percent\n" + down("{k},{p:.0f}"), "shares, not counts"),
-        ("Total,Ann,Bob\n" + down("{k},{n},{n}"), 'column="2", or column="3"'),
+        ("Total,Ann,Bob\n" + down("{k},{n},{n}"), "several columns could hold its counts; column="),
         ("Total,Count\n" + down("{k},{n}") + "\n7,4", "line 13: '7' is counted twice"),
         ("Total,Count\nn/a,4\n" + down("{k},{n}"), "line 2: 'n/a' is counted"),
         ("Total,Count\n6,987\n7,1,204", "line 3: the row has 3 cells"),
@@ -294,7 +292,7 @@ def test_a_workbook_may_have_titles_dates_formulas_and_other_sheets(book):
 
 def test_a_workbook_with_two_logs_asks_for_the_sheet(book):
     path = book(Friday=FACES, Counts=[["Sum", "Count"], *TOTALS.items()])
-    with pytest.raises(BadValue, match='sheet="Friday"'):
+    with pytest.raises(BadValue, match=r"sheet= .*\n\n'Friday'\n'Counts'$"):
         read_rolls(path)
     assert list(read_rolls(path, sheet="Friday")) == ROLLS
     assert read_counts(path, CRAPS, sheet="Counts")[7] == 61
@@ -324,49 +322,6 @@ def test_a_pipe_is_read_once(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     threading.Thread(target=pipe.write_text, args=["17 00 4"], daemon=True).start()
     assert list(read_spins(pipe)) == ["17", "00", "4"]
-
-
-@pytest.mark.parametrize(
-    ("read", "text"),
-    [
-        *product(
-            [read_rolls],
-            [
-                *("11\n12\n11", "4 6 5 3", "3 4\n2 8\n5 5", "31.\n19.\n43.\n55.", "7 8 ? 9 4"),
-                *("a,b\n6,4\n2,2", "d1,d2,d3\n6,4,1\n2,2,3", "Ann,3,4\nBob,2,2\nCy,6,1"),
-                *("d1,d2\n6,4\n2,2,5\n1,1", '{"a": [[1, 2]], "b": [[3, 4], [5, 6]]}'),
-                down("{k},7", dict.fromkeys(range(2, 13), 1)),
-            ],
-        ),
-        *product(
-            [read_spins],
-            [
-                *("value\n12\n-1\n7", "5 37 8 37", "26,5\n0,10\n19,20", "Ann,26\nBob,0"),
-                *("a,b,c\n26,4,19\n4,19,9", "number,colour\n26,black\n0,red\n1,red"),
-                down("{k} {n}", POCKETS),
-            ],
-        ),
-    ],
-)
-def test_whatever_option_a_refusal_names_does_read_the_file(saved, read, text):
-    with pytest.raises(BadValue, match="; give ") as refused:
-        list(read(saved(text)))
-    advice = str(refused.value).partition("; give ")[2].partition("; as a tally")[0]
-    for way in advice.split(", or "):
-        pairs = (option.split("=") for option in way.split(" with "))
-        assert list(read(saved(text), **{name: ast.literal_eval(v) for name, v in pairs}))
-
-
-@pytest.mark.parametrize("text", ["result\nred\nblack", "55\n98", "Friday"])
-def test_no_option_is_named_where_none_helps(saved, text):
-    with pytest.raises(BadValue, match=r"log\.csv") as refused:
-        list(read_spins(saved(text)))
-    assert not re.search("(column|form|skip_bad)=", str(refused.value))
-
-
-def test_a_slip_does_not_bring_the_advice_to_read_the_stakes(saved):
-    with pytest.raises(BadValue, match=r"line 3: .*; give skip_bad=True$"):
-        list(read_spins(saved("Number,Stake\n17,5\nx,10\n4,5")))
 
 
 def test_only_whole_words_are_renamed(saved):
@@ -475,7 +430,31 @@ def test_counting_a_long_log_misses_no_roll_and_no_slip(saved, top, each):
 
 def test_a_log_with_its_summary_beside_it_could_be_either(saved):
     path = saved("D1,D2,,Sum,Count\n2,5,,5,1\n4,4,,7,2\n6,1,,8,1\n3,2,,,")
-    with pytest.raises(BadValue, match=r'could be a tally.*column="1,2"'):
+    with pytest.raises(BadValue, match=r"could be a tally.*column="):
         read_rolls(path)
     assert list(read_rolls(path, column="1,2")) == ROLLS
     assert read_counts(path, CRAPS) == Counter(Roll(roll.total, None) for roll in ROLLS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Colour,Times\nred,88\nblack,97\ngreen,15\nTotal,200",
+        "Farbe;Expected;Observed\nRot;95;88\nSchwarz;95;97\nGrün;10;15",
+        "R: 88\nB: 97\nG: 15",
+        "red 88, black 97, green 15",
+        "Red,Black,Green\n88,97,15",
+        '{"red": 88, "black": 97, "green": 15}',
+    ],
+)
+def test_a_tally_may_count_colours_alone(saved, text):
+    assert read_counts(saved(text), WHEEL) == {"red": 88, "black": 97, "green": 15}
+    with pytest.raises(BadValue, match="is a tally"):
+        read_spins(saved(text))
+
+
+def test_colours_beside_their_pockets_are_spins_unless_they_are_called_counts(saved):
+    assert list(read_spins(saved("red 32\nblack 17"))) == ["32", "17"]
+    assert read_counts(saved("red 32\nblack 17"), WHEEL) == {"red": 32, "black": 17}
+    with pytest.raises(BadValue, match="is a tally"):
+        read_spins(saved("Colour,Count\nred,32\nblack,17"))

@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 import tracemalloc
@@ -5,8 +6,9 @@ import zipfile
 
 import pytest
 
+from casino import craps, roulette
 from casino.core.errors import BadValue, CasinoError
-from casino.history import read_rolls, read_spins
+from casino.history import read_counts, read_rolls, read_spins
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -93,3 +95,92 @@ def test_a_long_log_is_not_held_in_memory(saved):
 def test_reading_logs_loads_neither_numpy_nor_scipy():
     code = "import sys, casino.history; sys.exit('numpy' in sys.modules or 'scipy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("newest_first", [False, True])
+@pytest.mark.parametrize("each", ["{n},{p},", '{n},{p},"two\nlines"'])
+def test_batches_keep_the_order_and_check_each_pocket_once(saved, each, newest_first):
+    pockets = random.Random(1).choices(range(37), k=6000)
+    lines = [each.format(n=n, p=p) for n, p in enumerate(pockets, 1)]
+    lines[4000:4000] = ["# tea", "0,,"]
+    log = read_spins(saved("\n".join(["No,Number,Note", *lines])), newest_first=newest_first)
+    checked = []
+
+    def check(pocket):
+        checked.append(pocket)
+        return int(pocket)
+
+    read = [pocket for batch in log.batches(check) for pocket in batch]
+    assert read == (pockets[::-1] if newest_first else pockets)
+    assert (len(checked), log.count, log.left_out) == (37, 6000, (1, 6001, "rows"))
+
+
+def test_batches_go_on_from_the_last_event_read(saved):
+    log = read_spins(saved("1 5 9\n4"))
+    assert (next(log), list(log.batches(int)), log.count) == ("1", [[5, 9, 4]], 4)
+
+
+def test_a_failed_check_gives_its_line(saved):
+    log = read_spins(saved("17\n" * 9000 + "00\n5"))
+    with pytest.raises(BadValue, match=r"line 9001: .*'00'"):
+        list(log.batches(roulette.Game(wheel="european").event))
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "left_out"),
+    [
+        (read_spins, "Friday\n17\n# tea\n4\nTotal: 2", (0, 2, "rows")),
+        (read_spins, "Spin,Number\n1,17\n2,\n3,x\nSaturday\n4,9\nHighest,17", (2, 4, "rows")),
+        (read_spins, "17 4 x 9\n5 8", (1, 6, "spins")),
+        (read_spins, "17\n4\n41 42 43 44 9", (5, 7, "spins")),
+        (read_rolls, "3 4\n5 8\n2 2", (1, 3, "rows")),
+        (read_rolls, "3-4 2-2\n1-1\n7-1 8-2 9-3", (3, 6, "rolls")),
+        (read_rolls, "3-4\n2024-02-05\n2-2", (1, 3, "rows")),
+    ],
+)
+def test_what_was_left_out_is_counted_in_rows_or_in_events(saved, read, text, left_out):
+    log = read(saved(text), skip_bad=True)
+    list(log)
+    assert log.left_out == left_out
+
+
+@pytest.mark.parametrize(
+    ("last", "left_out"), [("13,90", (90, 100, "rolls")), ("8,lots", (1, 3, "counts"))]
+)
+def test_a_tally_says_how_many_events_were_left_out_if_it_can(saved, last, left_out):
+    counts = read_counts(saved(f"Sum,Count\n6,4\n7,6\n{last}"), craps.Game(), skip_bad=True)
+    assert counts.log.left_out == left_out
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "start"),
+    [
+        ("Mon,Tue\n4,9\n8,11", "all", "The rolls come from several columns: each row"),
+        ("Hand,Rolls\n1,4 9 7\n2,8 7", None, "Some cells hold several rolls: each cell"),
+        ("d1,d2\n3,4\n2,2", None, ""),
+        ("3,4\n2,2", None, ""),
+        ("4 9 7\n8 7 5", None, ""),
+    ],
+)
+def test_the_order_of_reading_is_told_where_a_table_has_many_to_a_row(saved, text, column, start):
+    log = read_rolls(saved(text), column=column)
+    list(log)
+    assert log.reading_order.partition(" was read")[0] == start
+
+
+@pytest.mark.parametrize(
+    ("times", "warned"),
+    [
+        ("20:05 21:40 20:11 20:30", True),
+        ("2024-03-01 2024-03-09 2024-03-02 2024-03-10", True),
+        ("20:05 20:05 20:06 20:06", False),
+        ("21:00 20:30 20:30 20:00", False),
+        ("23:58 23:59 00:01 00:02", False),
+        ("12:58 12:59 1:00 1:01", False),
+        ("11/01/2024 12/01/2024 01/02/2024 02/02/2024", False),
+    ],
+)
+@pytest.mark.parametrize("header", ["", "Time,Number\n"])
+def test_times_that_both_rise_and_fall_bring_a_warning(saved, header, times, warned):
+    log = read_spins(saved(header + "\n".join(f"{time},17" for time in times.split())))
+    assert ("neither forwards nor backwards" in log.order_warning) == warned

@@ -35,6 +35,8 @@ MODULES = {
     "casino.exact.flow": "casino.exact.propagation",
     "casino.exact.steady": "casino.exact.steady_state",
     "casino.exact.visits": "casino._stats.absorbing",
+    "casino.history._reading.tally_log": "casino.history._reading.events",
+    "casino.history._reading.tally_tables": "casino.history._reading.tallies",
     "casino.search._best.card": "casino.search._best.strategy_card",
     "casino.search._best.policy": "casino.search._best.policy_table",
     "casino.sim.estimate": "casino._stats.estimate",

@@ -1,7 +1,8 @@
-"""Turning a JSON or JSON Lines file into rows of cells. The keys of records become row 0."""
+"""Step 1 for a JSON or JSON Lines file. The keys of its records become row 0."""
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count, zip_longest
 from os import PathLike
@@ -9,25 +10,17 @@ from typing import Any, NamedTuple
 
 from casino.core._saving.files import open_text, read_text
 from casino.core.errors import BadValue, quote
-from casino.history._reading.sheet import Row, Sheet, row_of
+from casino.history._reading.cells import Row, Sheet, row_of
+from casino.history._reading.notation import made_of
 from casino.history.lines import Line, Record
 
 MOST_CHARACTERS = 50_000_000
 MOST_LEVELS = 20
 MOST_KEYS = 200
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {MOST_LEVELS}"
+_COMMENT = re.compile(r"^[^\S\n]*(?:#|//|```).*", re.MULTILINE)
 # Keys that plainly hold the log, and not something beside it.
-_LOG_KEYS = {
-    "rolls",
-    "throws",
-    "spins",
-    "results",
-    "outcomes",
-    "events",
-    "history",
-    "counts",
-    "data",
-}
+_LOG_KEYS = made_of("rolls throws spins results outcomes events history counts data")
 
 
 class _Record(NamedTuple):
@@ -51,7 +44,7 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
         return {}
     first, _, rest = bare.partition("\n")
     if first.startswith("{") and first.rstrip().endswith("}") and '"' in first and "{" in rest:
-        return {"": Sheet(_JsonLines(path))}
+        return {"": Sheet(_Records(partial(_json_lines, path)))}
     text = _uncommented(read_text(path, MOST_CHARACTERS)).rstrip()
     if "{" not in text and "\n" not in text.lstrip() and text.count("[") == 1:
         return {}  # One flat list on one line can be read as text.
@@ -59,7 +52,7 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
         document = _parse(text)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and first.startswith("{"):  # a very long first line
-            return {"": Sheet(_JsonLines(path))}
+            return {"": Sheet(_Records(partial(_json_lines, path)))}
         if '":' not in text and '" :' not in text:
             return {}
         raise BadValue(f"line {error.lineno} is not valid JSON: {error.msg}") from None
@@ -72,39 +65,47 @@ def sheets(path: str | PathLike[str], start: str) -> dict[str, Sheet]:
     return found or {"": Sheet([])}
 
 
-class _JsonLines:
-    """The rows of a file that has one record on each line, read lazily."""
+class _Records:
+    """The rows of a list of records, under their keys as row 0. They are made when asked for."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
-        self._path = path
-        self._names = _names(self._records())
+    def __init__(self, records: Callable[[], Iterable[_Record]]) -> None:
+        self._records = records
+        # Every key, in order of first appearance.
+        self._names: dict[str, str] = {}
+        for record in records():
+            self._names |= record.cells
+            if len(self._names) > MOST_KEYS:
+                raise BadValue(
+                    f"the records have more than the limit of {MOST_KEYS} different keys"
+                )
 
     def __iter__(self) -> Iterator[Row]:
-        return _table(self._names, self._records())
+        yield row_of(Line(0, ""), self._names)
+        for line, cells, fault in self._records():
+            if fault:
+                yield Row(line, [], fault)
+            else:
+                yield row_of(line, (cells.get(name, "") for name in self._names))
 
-    def _records(self) -> Iterator[_Record]:
-        with open_text(self._path) as file:
-            for number, text in enumerate(iter(partial(file.readline, MOST_CHARACTERS), ""), 1):
-                text = _uncommented(text).strip().removesuffix(",")
-                if not text:
-                    continue
-                line = Line(number, text[:200])
-                try:
+
+def _json_lines(path: str | PathLike[str]) -> Iterator[_Record]:
+    """Yield the records of a file that has one on each line."""
+    with open_text(path) as file:
+        for number, text in enumerate(iter(partial(file.readline, MOST_CHARACTERS), ""), 1):
+            text = _uncommented(text).strip().removesuffix(",")
+            line = Line(number, text[:200])
+            try:
+                if text:
                     yield from _flattened(line, _parse(text))
-                except json.JSONDecodeError as error:
-                    yield _Record(line, {}, f"not valid JSON: {error.msg}")
-                except BadValue as problem:
-                    raise BadValue(f"line {number}: {problem}") from None
+            except json.JSONDecodeError as error:
+                yield _Record(line, {}, f"not valid JSON: {error.msg}")
+            except BadValue as problem:
+                raise BadValue(f"line {number}: {problem}") from None
 
 
 def _uncommented(text: str) -> str:
     """The text with its comments and Markdown code fences blanked, so line numbers are kept."""
-    lines = []
-    for line in text.split("\n"):
-        if line.lstrip().startswith(("#", "//", "```")):
-            line = ""
-        lines.append(line)
-    return "\n".join(lines)
+    return _COMMENT.sub("", text)
 
 
 def _parse(text: str) -> Any:
@@ -124,12 +125,8 @@ def _parse(text: str) -> Any:
         nested = [each for each in level if isinstance(each, list | dict)]
         if not nested:
             return value
-        level = []
-        for container in nested:
-            if isinstance(container, dict):
-                level.extend(container.values())
-            else:
-                level.extend(container)
+        contents = (each.values() if isinstance(each, dict) else each for each in nested)
+        level = list(chain.from_iterable(contents))
     raise BadValue(_TOO_DEEP)
 
 
@@ -165,8 +162,7 @@ def _find_tables(value: Any, path: str) -> Iterator[tuple[str, list[Row]]]:
         yield path, _rows(rows, list(columns))
     elif inner := [(key, each) for key, each in value.items() if isinstance(each, list | dict)]:
         for key, each in inner:
-            inner_path = f"{path}.{key}" if path else key
-            yield from _find_tables(each, inner_path)
+            yield from _find_tables(each, f"{path}.{key}" if path else key)
     elif not path:
         # A flat object is either a count for each name, or a single record.
         if len(value) > 3 and all(str(each).isdigit() for each in value.values()):
@@ -234,10 +230,8 @@ def _rows(items: list[Any], names: list[str]) -> list[Row]:
     if any(isinstance(item, dict) for item in items):
         lines = (Record(number, "") for number in count(1))
         records = list(chain.from_iterable(map(_flattened, lines, items)))
-        return list(_table(_names(records), records))
-    rows = []
-    if names:
-        rows.append(row_of(Record(0, ""), names))
+        return list(_Records(lambda: records))
+    rows = [row_of(Record(0, ""), names)] if names else []
     for number, item in enumerate(items, 1):
         if isinstance(item, list):
             cells = item
@@ -256,12 +250,8 @@ def _flattened(line: Line, item: Any) -> Iterator[_Record]:
         yield _Record(line._replace(text=text), {}, f"{quote(text)} is not a record")
         return
     for key, value in item.items():
-        if (
-            key.lower() in _LOG_KEYS
-            and isinstance(value, list)
-            and value
-            and type(value[0]) is dict
-        ):
+        holds_records = isinstance(value, list) and value and type(value[0]) is dict
+        if holds_records and key.lower() in _LOG_KEYS:
             for each in value:
                 yield from _flattened(line, each)
             return
@@ -296,23 +286,3 @@ def _cell(value: Any) -> str:
         items = ", ".join(_cell(each) or "null" for each in value)
         return f"({items})"
     return str(value)
-
-
-def _names(records: Iterable[_Record]) -> list[str]:
-    """Every key of these records, in order of first appearance."""
-    names: dict[str, str] = {}
-    for record in records:
-        names |= record.cells
-        if len(names) > MOST_KEYS:
-            raise BadValue(f"the records have more than the limit of {MOST_KEYS} different keys")
-    return list(names)
-
-
-def _table(names: list[str], records: Iterable[_Record]) -> Iterator[Row]:
-    """Yield the header as row 0, and then a row for each record."""
-    yield row_of(Line(0, ""), names)
-    for line, cells, fault in records:
-        if fault:
-            yield Row(line, [], fault)
-        else:
-            yield row_of(line, (cells.get(name, "") for name in names))
