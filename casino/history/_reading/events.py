@@ -99,10 +99,6 @@ class FileLog(Log[Event]):
             f"{self._layout.notation.noun} may not be in the order that they came."
         )
 
-    def fault(self, problem: object) -> BadValue:
-        """The error to raise for a problem with the line last read."""
-        return self._error(Refusal(problem, line=self._line))
-
     def check_order(self) -> None:
         """Refuse a log that seems to be newest first, unless the caller has said which it is."""
         clock = self._layout.falling_counter()
@@ -136,7 +132,7 @@ class FileLog(Log[Event]):
             try:
                 return check(event)
             except BadValue as problem:
-                raise self.fault(problem) from None
+                raise self._error(Refusal(problem, line=self._line)) from None
 
         while batch := list(map(checked, islice(events, _BATCH_SIZE))):
             yield batch
@@ -272,15 +268,12 @@ class TallyLog(Log[Any]):
 
     reading_order = ""
     order_warning = ""
-    # These defaults serve a tally that an earlier release pickled.
-    of_colours = False
+    # This default serves a tally that an earlier release pickled.
     left_out = LeftOut(0, 0, "counts")
 
     def __init__(self, sheet: Sheet, tally: Tally, skip_bad: bool) -> None:
         super().__init__(tally.form, iter(()))
         noun = tally.notation.noun
-        #: Whether the keys of ``counts`` are "red", "black" and "green".
-        self.of_colours = tally.of_colours
         self.counts: Counter[Any] = Counter()
         # A tally for each session repeats every event, but one or two repeats are a mistake.
         events = [tally.notation.event(entry.cell(0)) for entry in tally.entries]

@@ -74,8 +74,6 @@ class Tally(NamedTuple):
     total: Row | None = None
     #: Why it cannot be read, though it is a tally.
     problem: str = ""
-    #: Whether it counts colours, and not pockets.
-    of_colours: bool = False
 
 
 class _Candidate(NamedTuple):
@@ -162,7 +160,7 @@ def _of_colours(table: Table) -> Tally | None:
     named = table.header and any(map(is_count_name, table.header.cells))
     may_be_spins = any(table.notation.event(counts[colour]) for colour in ("red", "black"))
     sure = Sure.YES if named or not (may_be_spins or tally.problem) else Sure.IF_TOLD
-    return tally._replace(sure=sure, of_colours=True)
+    return tally._replace(sure=sure)
 
 
 # Choosing the columns of a candidate.
