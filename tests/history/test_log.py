@@ -132,6 +132,7 @@ def test_a_failed_check_gives_its_line(saved):
         (read_spins, "Friday\n17\n# tea\n4\nTotal: 2", (0, 2, "rows")),
         (read_spins, "Spin,Number\n1,17\n2,\n3,x\nSaturday\n4,9\nHighest,17", (2, 4, "rows")),
         (read_spins, "17 4 x 9\n5 8", (1, 6, "spins")),
+        (read_rolls, "[ 5 9 7 8 ]", (0, 4, "rolls")),
         (read_spins, "17\n4\n41 42 43 44 9", (5, 7, "spins")),
         (read_rolls, "3 4\n5 8\n2 2", (1, 3, "rows")),
         (read_rolls, "3-4 2-2\n1-1\n7-1 8-2 9-3", (3, 6, "rolls")),

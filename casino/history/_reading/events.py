@@ -240,7 +240,8 @@ class FileLog(Log[Event]):
             if len(texts) == 1 and len(good) > len(bad) > 0 and not lone_colour:
                 for piece in bad:
                     skip(self, line._replace(text=piece))
-                    self._leave_out(piece, rows=0)
+                    if notation.split(piece):  # A lone bracket stood for no event.
+                        self._leave_out(piece, rows=0)
                 return good
         skip(self, line)
         self._leave_out(text)
