@@ -37,7 +37,9 @@ def _renames(context: click.Context, flag: click.Parameter, given: list[str]) ->
 
 _log_flags = run_options.all_of(
     click.argument("file", type=click.Path(allow_dash=True)),
-    click.option("--column", help="The name or number of the column to read; two, for dice."),
+    click.option(
+        "--column", help="The name or number of the column to read; two, for dice; or all."
+    ),
     click.option(
         "--form",
         type=click.Choice(["faces", "totals", "counts", "events"]),
