@@ -9,6 +9,7 @@ changes nothing. If the player cannot pay the next stake, a system puts nothing 
 
 from abc import abstractmethod
 from collections.abc import Mapping
+from decimal import MAX_PREC, Context
 from fractions import Fraction
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
@@ -45,6 +46,8 @@ __all__ = [
 
 #: The amount on each bet, by name.
 Stakes: TypeAlias = dict[str, Number]
+# Arithmetic that never rounds, whatever decimal context the caller has set.
+_UNROUNDED = Context(prec=MAX_PREC)
 _WON_OR_LOST = Result.WIN, Result.LOSE
 
 
@@ -143,7 +146,7 @@ class _Staked(Strategy):
         return player.keep(stakes)
 
 
-def _shortfall(player: Player, stakes: Mapping[str, Number]) -> Number:
+def _shortfall(player: Player, stakes: Mapping[str, Amount]) -> Number:
     """How far these stakes, with the player's other bets, fall short of a minimum total.
 
     Roulette's ``inside_total`` is such a minimum. Bets that add up to 0 do not fall short.
@@ -469,16 +472,13 @@ class ShareOfBankroll(Strategy):
         chips -= chips % unit
         chips = max(chips, _in_chips(limits.least, chip))
 
-        chip_numerator, chip_denominator = chip
-        amount: Number = Fraction(chips * chip_numerator, chip_denominator)
-        lacking = _shortfall(player, {self.bet: amount})
+        lacking = _shortfall(player, {self.bet: _UNROUNDED.multiply(chips, player.game.chip)})
         if lacking:
             # Make up a minimum total, in whole units.
-            unit_amount = exact(limits.unit)
-            amount += ceil(Fraction(lacking, unit_amount)) * unit_amount
+            chips += ceil(Fraction(lacking, exact(limits.unit))) * unit
         if limits.most is not None:
-            amount = min(amount, exact(limits.most))
-        player.keep(self.bet, amount)
+            chips = min(chips, _in_chips(limits.most, chip))
+        player.keep(self.bet, _UNROUNDED.multiply(chips, player.game.chip))
 
 
 def _in_chips(amount: Stake, chip: tuple[int, int]) -> int:
