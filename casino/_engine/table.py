@@ -23,11 +23,14 @@ from casino._stats.aggregate import STOPS, Batch
 from casino._stats.census import Census, count_steps
 from casino._stats.trace import Step
 from casino.core import RandomEvent
+from casino.core._dealer.layout import Wager
 from casino.core._notices import gathering
 from casino.core.session import RUIN
 
-# A session is played this many events at a time, so that its set of wagers stays small.
+# A session is played this many events at a time, so that the set of its wagers stays small.
 _EVENTS_AT_A_TIME = 10_000
+# That set is shared by the sessions, and is emptied once it holds this many.
+_MOST_WAGERS = 10_000
 
 
 class TableEngine:
@@ -54,6 +57,8 @@ class TableEngine:
         self._warnings: set[str] = set()
         # The sessions that look_ahead has started, in order.
         self._started: deque[SessionRun] = deque()
+        # The wagers that have been staked, and are not yet in seen.
+        self._staked: set[Wager] = set()
 
     @property
     def effort(self) -> float:
@@ -72,6 +77,7 @@ class TableEngine:
                 self._record_session(number, session_run)
                 rows.append((*session_run.figures(), STOPS.index(session_run.stop)))
                 number += 1
+        self._note_stakes()
         columns = zip(*rows, strict=True)
         return Batch(*map(_as_array, columns))
 
@@ -131,6 +137,7 @@ class TableEngine:
         luck = str((self.job.seed, number))
         strategy = self.freezer.fresh()
         session_run = SessionRun(self.job.game, strategy, self.entry.session, events, luck=luck)
+        session_run.staked = self._staked
         if self._room_for_traces > 0 or self.job.census:
             session_run.trace = []
         return session_run
@@ -138,10 +145,14 @@ class TableEngine:
     def _play_to_the_end(self, session_run: SessionRun) -> None:
         while True:
             session_run.play_on(_EVENTS_AT_A_TIME)
-            self.seen.note(session_run.staked)
-            session_run.staked.clear()
+            if len(self._staked) >= _MOST_WAGERS:
+                self._note_stakes()
             if session_run.is_over:
                 return
+
+    def _note_stakes(self) -> None:
+        self.seen.note(self._staked)
+        self._staked.clear()
 
     def _record_session(self, number: int, session_run: SessionRun) -> None:
         """Keep what the report needs from a session that is over."""

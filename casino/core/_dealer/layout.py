@@ -195,9 +195,20 @@ def pay(game: Game, wager: Wager, decision: Decision) -> Ruling:
 
 def fate_of(game: Game, state: Any, wager: Wager, decision: Decision | None) -> Fate:
     """What becomes of a wager whose bet has made this decision."""
-    bet = wager.bet
     if decision is None or not wager.is_working(state):
         return wager, None
+    book = rulebook(game)
+    if wager.bet.name not in book.library_bets:
+        return _apply(game, wager, decision)
+    # Many events make the same decision, as when 37 pockets all lose, so they share one fate.
+    fates = book.memo.fates
+    key = (wager, decision)
+    return fates.get(key) or book.memo.store(fates, key, _apply(game, wager, decision))
+
+
+def _apply(game: Game, wager: Wager, decision: Decision) -> Fate:
+    """What a decision does to a wager that is working."""
+    bet = wager.bet
     if decision.result is None:
         # The bet is not decided, but it has made progress.
         advanced = rulebook(game).advanced(bet.name, decision.progress)

@@ -147,9 +147,12 @@ OrderT = TypeVar("OrderT", bound=Order)
 def read(book: Rulebook, kind: type[OrderT], name: Any, amount: Any) -> OrderT:
     """The order of this ``kind`` for a name and an amount, or for a mapping alone. It is cached."""
     # The types are part of the key, since 1 == True and only one of them is an amount.
-    key: tuple[Any, ...] = (kind, name, amount, type(amount))
+    key: tuple[Any, ...]
     if amount is None and isinstance(name, dict):
-        key = (kind, *name, *name.values(), *map(type, name.values()))
+        amounts = name.values()
+        key = (kind, *name, *amounts, *map(type, amounts))
+    else:
+        key = (kind, name, amount, type(amount))
     try:
         return book.memo.orders[key]  # type: ignore[no-any-return]
     except KeyError:

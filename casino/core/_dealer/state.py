@@ -275,7 +275,7 @@ class PlayerState:
         self.saw_settlements = True
         if self.written_up is None:
             rulings = self.rulings
-            if len(rulings) != 1:
+            if len(rulings) > 1:
                 rulings = self._rulings_in_order()
             self.written_up = write_up(self.table_state.game, self.name, rulings)
         return self.written_up
@@ -450,10 +450,12 @@ class PlayerState:
             self.undo_stack = []
         net = 0
         freed = 0
+        winners: tuple[str, ...] = ()
         for ruling in rulings:
             net += ruling.net
             freed += ruling.freed
             self.wagered += ruling.wagered
+            winners += ruling.won_as
         self.cash += net + freed
         self.held -= freed
 
@@ -465,11 +467,8 @@ class PlayerState:
             self.hand_net = 0
             if self.hand_wins:
                 self.hand_wins = {}
-        elif rulings:
+        else:
             self.hand_net += net
-            winners: tuple[str, ...] = ()
-            for ruling in rulings:
-                winners += ruling.won_as
             if winners:
                 self.hand_wins[winners] = self.hand_wins.get(winners, 0) + 1
         return net

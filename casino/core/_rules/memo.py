@@ -19,6 +19,8 @@ class Memo:
     def __init__(self) -> None:
         #: The shared object for each wager.
         self.wagers: dict[Hashable, Any] = {}
+        #: What becomes of a wager, by the wager and its bet's decision.
+        self.fates: dict[Hashable, Any] = {}
         #: The cache for each state of the game.
         self.state_caches: dict[Hashable, Any] = {}
         #: The canonical name for each spelling of a bet's name.
