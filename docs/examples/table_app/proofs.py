@@ -1,5 +1,6 @@
 """Events that neither the house nor a player can choose alone."""
 
+from collections.abc import Sequence
 from hashlib import sha256
 
 from casino.core import RandomEvent, Table
@@ -11,5 +12,5 @@ def digest(text: str) -> str:
 
 def draw(table: Table, secret: str, word: str) -> RandomEvent:
     """The house chose its secret before the bets, and the player her word without seeing it."""
-    ways = table.randomizer.ways
+    ways: Sequence[RandomEvent] = table.randomizer.ways
     return ways[int(digest(f"{secret} {word}"), 16) % len(ways)]

@@ -98,7 +98,7 @@ class Server:
             if what == "table":
                 return jsonify(self._table(store))
             if what == "proofs":
-                after = request.args.get("after", 0, type=float)
+                after = request.args.get("after", 0.0, type=float)
                 return jsonify(store.proofs(after))
             if what == "ledger":
                 return jsonify(store.ledger())

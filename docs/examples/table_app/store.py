@@ -43,8 +43,8 @@ class Store:
 
     def house(self) -> sqlite3.Row:
         """The file's ``id``, its ``version``, and the next event's ``secret`` and ``promise``."""
-        row: sqlite3.Row
-        row = self.db.execute("select id, version, secret, promise from house").fetchone()
+        query = "select id, version, secret, promise from house"
+        row: sqlite3.Row = self.db.execute(query).fetchone()
         return row
 
     def snapshot(self) -> str:

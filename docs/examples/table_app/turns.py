@@ -86,7 +86,7 @@ class Turns:
 
     def to_dict(self) -> dict[str, Any]:
         self._drop_lapsed_notice()
-        turn = {"shooter": self.shooter, "seconds": self.dice_wait(), "ready": []}
+        turn: dict[str, Any] = {"shooter": self.shooter, "seconds": self.dice_wait(), "ready": []}
         if self.notice:
             turn["seconds"] = self._spin_wait(self.notice)
             turn["ready"] = list(self.notice.ready)
