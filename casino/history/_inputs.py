@@ -8,21 +8,19 @@ Several functions take a ``check``. It converts one item to the game's event, or
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
 from numbers import Real
 from os import PathLike
 from typing import Any
 
 from casino.core.errors import BadValue, quote
 from casino.craps.throws import face
-from casino.history._reading.events import FileLog, TallyLog
+from casino.history._reading.events import FileLog, TallyLog, in_batches
 from casino.history._reading.notation import is_count_name
 from casino.history.log import Event
 from casino.history.rolls import Roll
 
 # How many labels of a Series are examined to see whether they run 0, 1, 2 and so on.
 _LABELS_EXAMINED = 40
-_BATCH_SIZE = 4096
 
 
 def counts_in(events: Any, check: Callable[[Any], object]) -> Mapping[Any, Any] | None:
@@ -77,11 +75,8 @@ def checked_batches(events: Any, check: Callable[[Any], Event]) -> Iterator[list
     :raises BadValue: If a check fails. The message gives the event's number, or its line in a file.
     """
     if isinstance(events, FileLog):
-        yield from events.batches(check)
-        return
-    checked = _each_checked(events, check)
-    while batch := list(islice(checked, _BATCH_SIZE)):
-        yield batch
+        return events.batches(check)
+    return in_batches(_each_checked(events, check))
 
 
 def _each_checked(events: Any, check: Callable[[Any], Event]) -> Iterator[Event]:

@@ -10,7 +10,7 @@ from math import dist
 from typing import NamedTuple
 
 from casino.core import Area
-from casino.core.felt import MARKERS
+from casino.core.felt import MARKERS, bounds
 from casino.svg.boxes import Box
 from casino.svg.chips import Stake, Tray
 from casino.svg.lettering import Lettering, has_lettering
@@ -36,12 +36,8 @@ class Placed(NamedTuple):
 
 def extent(areas: Sequence[Area]) -> Box:
     """The box around some areas, and around any chips that could lie beside them."""
-    boxes = [Box.of(area) for area in areas]
-    boxes += [_loose_room(area) for area in areas if _is_loose(area)]
-    left = min((box.x for box in boxes), default=0)
-    top = min((box.y for box in boxes), default=0)
-    right = max((box.right for box in boxes), default=0)
-    bottom = max((box.bottom for box in boxes), default=0)
+    loose_rooms = [Area(None, *_loose_room(area)) for area in areas if _is_loose(area)]
+    left, top, right, bottom = bounds([*areas, *loose_rooms])
     return Box(left, top, right - left, bottom - top)
 
 

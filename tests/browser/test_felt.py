@@ -1,7 +1,6 @@
 """Crowded felts, measured in headless Chromium with real fonts: ``nox -s browser``."""
 
 import re
-import shutil
 from itertools import combinations
 from pathlib import Path
 
@@ -31,15 +30,9 @@ return [
 SLACK = 1.5
 
 
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium") or shutil.which("google-chrome") or ""
-    for flag in ("--headless", "--no-sandbox", "--disable-background-networking"):
-        options.add_argument(flag)
-    driver = shutil.which("chromedriver") or pytest.fail("chromedriver is not on the PATH")
-    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chrome:
-        yield chrome
+@pytest.fixture
+def browser(ann):
+    return ann.browser
 
 
 def bet_everywhere(table):

@@ -35,6 +35,12 @@ class Reading(NamedTuple):
     numbers_each: int = 1
 
 
+def in_batches(items: Iterator[Any]) -> Iterator[list[Any]]:
+    """Yield the items in order, many to a list."""
+    while batch := list(islice(items, _BATCH_SIZE)):
+        yield batch
+
+
 def _slip(problem: BadValue, line: Line) -> Refusal:
     """A problem with one line, which the caller may choose to skip."""
     options = problem.options if isinstance(problem, Refusal) else ()
@@ -134,8 +140,7 @@ class FileLog(Log[Event]):
             except BadValue as problem:
                 raise self._error(Refusal(problem, line=self._line)) from None
 
-        while batch := list(map(checked, islice(events, _BATCH_SIZE))):
-            yield batch
+        return in_batches(map(checked, events))
 
     def _batches_by_block(self, sheet: Text, check: Callable[[Event], Any]) -> Iterator[list[Any]]:
         """A long log repeats a few lines, so parse each distinct line only once.
