@@ -119,7 +119,7 @@ class SessionRun:
         self.stop: Stop | None = None
         #: If this is set to a list, each step is appended to it.
         self.trace: list[Step] | None = None
-        #: The wagers that the plays have left on the layout. A caller may empty this set.
+        #: The wagers that the plays have left on the layout. A caller may empty or replace the set.
         self.staked: set[Wager] = set()
         #: What the last play left on the layout.
         self.last_layout: Layout = {}

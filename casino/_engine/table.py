@@ -29,7 +29,7 @@ from casino.core.session import RUIN
 
 # A session is played this many events at a time, so that the set of its wagers stays small.
 _EVENTS_AT_A_TIME = 10_000
-# That set is shared by the sessions, and is emptied once it holds this many.
+# The sessions share one set of wagers, which is emptied once it holds this many.
 _MOST_WAGERS = 10_000
 
 
@@ -57,7 +57,7 @@ class TableEngine:
         self._warnings: set[str] = set()
         # The sessions that look_ahead has started, in order.
         self._started: deque[SessionRun] = deque()
-        # The wagers that have been staked, and are not yet in seen.
+        # The wagers that have been staked since self.seen was last brought up to date.
         self._staked: set[Wager] = set()
 
     @property

@@ -125,19 +125,19 @@ def fairness(game: Game, file: str, reading: dict[str, Any], seed: int, as_json:
     """Test whether a log looks like fair dice or a fair wheel."""
     from casino import history
     from casino.history.basis import basis_of
-    from casino.history.bias import judge
+    from casino.history.bias import run_tests
     from casino.history.counts import tally
-    from casino.history.order import Trail
+    from casino.history.order import OrderRecord
     from casino.history.which_wheel import wheel_shown
 
     log = _open(game, file, reading, tallies=True)
     wheel_json = {}
     if wheel_is_open():
         # The largest wheel has every pocket that a log may show.
-        trail = Trail()
-        counts = tally(roulette.Game(wheel="triple zero"), log, trail)
+        record = OrderRecord()
+        counts = tally(roulette.Game(wheel="triple zero"), log, record)
         shown = wheel_shown(game, counts)
-        tested = judge(shown.game, counts, trail, basis_of(log), seed)
+        tested = run_tests(shown.game, counts, record, basis_of(log), seed)
         wheel_json["wheel_shown"] = shown.to_dict()
         if not as_json:
             click.echo(f"{shown}\n")

@@ -18,7 +18,7 @@ from casino.history import order, significance, standouts
 from casino.history.basis import Basis, basis_of
 from casino.history.counts import are_colours, tally
 from casino.history.named import events_are_pockets
-from casino.history.order import Trail
+from casino.history.order import OrderRecord
 from casino.history.report import Count, Fairness, Fit, Order, Power, Sector, Sevens
 from casino.history.rolls import Roll
 from casino.history.significance import LEVEL
@@ -45,30 +45,32 @@ def fairness(game: core.Game, events: Iterable[Any], *, seed: int = 0) -> Fairne
     :raises BadValue: If there are no events, or one is impossible in this game.
     """
     seed = whole(seed, "seed")
-    trail = Trail()
-    counts = tally(game, events, trail)
-    return judge(game, counts, trail, basis_of(events), seed)
+    record = OrderRecord()
+    counts = tally(game, events, record)
+    return run_tests(game, counts, record, basis_of(events), seed)
 
 
-def judge(game: core.Game, counts: Counter[Any], trail: Trail, basis: Basis, seed: int) -> Fairness:
-    """Test a log that has been read. The ``trail`` of a tally is empty."""
+def run_tests(
+    game: core.Game, counts: Counter[Any], record: OrderRecord, basis: Basis, seed: int
+) -> Fairness:
+    """Test a log that has been read. The ``record`` of a tally is empty."""
     if isinstance(game, craps.Game):
         found = _test_dice(game, counts, seed)
     else:
         found = _test_wheel(game, counts, seed)
-    found_order = _test_order(game, trail, seed) if trail.start else None
+    found_order = _test_order(game, record, seed) if record.start else None
     return attrs.evolve(found, order=found_order, basis=basis.text, warnings=basis.warnings)
 
 
-def _test_order(game: core.Game, trail: Trail, seed: int) -> Order:
+def _test_order(game: core.Game, record: OrderRecord, seed: int) -> Order:
     """Choose how this game's events are compared with the ones before them."""
     if isinstance(game, craps.Game):
-        have_faces = all(roll.faces for roll in trail.start)
+        have_faces = all(roll.faces for roll in record.start)
         same = _faces if have_faces else _total
-        return order.examine(trail, {"total": _total}, same, (), seed)
+        return order.examine(record, {"total": _total}, same, (), seed)
     if events_are_pockets(game):
-        return order.examine(trail, {"pocket": str, "colour": colour}, str, _wheel(game), seed)
-    return order.examine(trail, {game.event_noun: str}, str, (), seed)
+        return order.examine(record, {"pocket": str, "colour": colour}, str, _wheel(game), seed)
+    return order.examine(record, {game.event_noun: str}, str, (), seed)
 
 
 def _test_dice(game: craps.Game, rolls: Counter[Roll], seed: int) -> Fairness:

@@ -17,7 +17,7 @@ from casino.history._reading.notation import Renames
 from casino.history._reading.reader import Options, Reader
 from casino.history.log import Log
 from casino.history.named import events_are_pockets, name_of, names_reader
-from casino.history.order import Trail
+from casino.history.order import OrderRecord
 from casino.history.rolls import ROLLS, Roll
 from casino.history.spins import SPINS
 
@@ -91,11 +91,11 @@ def reader_for(game: Game) -> Reader:
     return names_reader(game)
 
 
-def tally(game: Game, events: Iterable[Any], trail: Trail | None = None) -> Counter[Any]:
+def tally(game: Game, events: Iterable[Any], record: OrderRecord | None = None) -> Counter[Any]:
     """Count how often each event came: by :class:`Roll` for craps, and otherwise by name.
 
     :param events: The events one by one, or a mapping of events, or of colours, to their counts.
-    :param trail: Records the events' order. It is left empty if they have none.
+    :param record: Is given the events in order. A tally has no order, and leaves it empty.
     :raises BadValue: If there are no events, or an event or a count is impossible.
     """
     require_game(game)
@@ -107,10 +107,10 @@ def tally(game: Game, events: Iterable[Any], trail: Trail | None = None) -> Coun
 
     given_counts = counts_in(events, check)
     if given_counts is None:
-        trail = trail or Trail()
+        record = record or OrderRecord()
         for batch in checked_batches(events, check):
-            trail.add(batch)
-        counts = trail.counts()
+            record.add(batch)
+        counts = record.counts()
     elif are_colours(game, given_counts):
         # A count of 0 is kept: no green is not the same as green not written down.
         counts = Counter()

@@ -18,7 +18,7 @@ from casino.history.significance import at_least, bonferroni
 #: Repeats are looked for in this many events, from the start of the log.
 MOST_KEPT = 50_000
 # The longest log whose pairs are tested by shuffling it.
-_MOST_SHUFFLED = 10_000
+_LONGEST_SHUFFLED_LOG = 10_000
 # How far back an event is compared with an earlier one.
 _WIDEST_GAP = 30
 # A repeated run this long is no accident, so the search for a longer one stops.
@@ -30,7 +30,7 @@ _SIGNATURE_WIDTHS = (1, 3, 5, 9, 18)
 Classify = Callable[[Any], Hashable]
 
 
-class Trail:
+class OrderRecord:
     """All that the tests need of a log's order. Its size does not grow with a long log."""
 
     def __init__(self) -> None:
@@ -56,7 +56,7 @@ class Trail:
 
 
 def examine(
-    trail: Trail,
+    record: OrderRecord,
     classes: Mapping[str, Classify],
     repeated_as: Classify,
     wheel: Sequence[str],
@@ -68,50 +68,50 @@ def examine(
     :param repeated_as: Two events are the same, for a repeat, if this gives them one class.
     :param wheel: The pockets, clockwise. Empty if the game has no wheel.
     """
-    tests = [_dependence(trail, by, classify, seed) for by, classify in classes.items()]
-    if wheel and trail.pairs:
-        tests.append(_signature(trail, wheel))
+    tests = [_dependence(record, by, classify, seed) for by, classify in classes.items()]
+    if wheel and record.pairs:
+        tests.append(_signature(record, wheel))
     # With a character for each event, a run of events is a string that can be looked up.
-    numbers = _numbered(trail, repeated_as)
-    text = "".join(chr(numbers[event]) for event in trail.start)
+    numbers = _numbered(record, repeated_as)
+    text = "".join(chr(numbers[event]) for event in record.start)
     tests += [_echo(text), _repeated_run(text)]
     return Order(tuple(tests), searched=len(text))
 
 
-def _numbered(trail: Trail, classify: Classify) -> dict[Any, int]:
+def _numbered(record: OrderRecord, classify: Classify) -> dict[Any, int]:
     """For each event in the log, the number of its class, from 0."""
     numbers: dict[Hashable, int] = {}
-    return {event: numbers.setdefault(classify(event), len(numbers)) for event in trail.counts()}
+    return {event: numbers.setdefault(classify(event), len(numbers)) for event in record.counts()}
 
 
-def _dependence(trail: Trail, by: str, classify: Classify, seed: int) -> OrderTest:
+def _dependence(record: OrderRecord, by: str, classify: Classify, seed: int) -> OrderTest:
     """Whether some classes follow others too often."""
-    numbers = _numbered(trail, classify)
-    if len(trail.start) <= _MOST_SHUFFLED:
+    numbers = _numbered(record, classify)
+    if len(record.start) <= _LONGEST_SHUFFLED_LOG:
         method = "Monte Carlo"
-        sequence = [numbers[event] for event in trail.start]
+        sequence = [numbers[event] for event in record.start]
         statistic, p_value = significance.dependence_by_shuffling(sequence, seed)
     else:
         method = "chi-square"
         pairs: Counter[tuple[int, int]] = Counter()
-        for (before, after), times in trail.pairs.items():
+        for (before, after), times in record.pairs.items():
             pairs[numbers[before], numbers[after]] += times
         statistic, p_value = significance.dependence_by_chi_square(pairs)
     finding = f"Each {by} against the last: statistic {statistic:,.1f} ({method})"
     return OrderTest(f"dependence by {by}", finding, p_value)
 
 
-def _signature(trail: Trail, wheel: Sequence[str]) -> OrderTest:
+def _signature(record: OrderRecord, wheel: Sequence[str]) -> OrderTest:
     """Whether the ball favours some distance from the last pocket."""
     places = {name: place for place, name in enumerate(wheel)}
-    counts = trail.counts()
+    counts = record.counts()
     seen: Counter[str] = Counter()
     # In a shuffled log, any two different spins are as likely to be neighbours.
     ways = Counter({"0": -counts.total()})
     for before in counts:
         for after in counts:
             distance = str((places[after] - places[before]) % len(wheel))
-            seen[distance] += trail.pairs[before, after]
+            seen[distance] += record.pairs[before, after]
             ways[distance] += counts[before] * counts[after]
 
     distances = [str(distance) for distance in range(len(wheel))]

@@ -52,7 +52,7 @@ def place(areas: Sequence[Area], stakes: Mapping[str, Sequence[Stake]]) -> list[
             stakes_at[index] = unplaced.pop(area.bet)
 
     loose = _loose_trays(printed, stakes_at)
-    # A dolly is of glass, and hides nothing.
+    # The dolly is transparent, so nothing needs to make room for it.
     pieces = [Box.of(area) for area in areas if area.shape in ("puck", "dice")]
     pieces += [tray.extent for tray in loose.values()]
     signs = {

@@ -41,7 +41,7 @@ def in_batches(items: Iterator[Any]) -> Iterator[list[Any]]:
         yield batch
 
 
-def _slip(problem: BadValue, line: Line) -> Refusal:
+def _skippable(problem: BadValue, line: Line) -> Refusal:
     """A problem with one line, which the caller may choose to skip."""
     options = problem.options if isinstance(problem, Refusal) else ()
     return Refusal(problem, *options, "skip_bad", line=line)
@@ -72,7 +72,7 @@ class FileLog(Log[Event]):
         self._events_left_out = 0
         self._read_cached = lru_cache(_CACHE_SIZE)(lambda texts: list(reading.read(dict(texts))))
 
-        events = self._guarded(self._read(layout.rows()))
+        events = self._with_user_errors(self._read(layout.rows()))
         description = [reading.form, layout.place]
         if newest_first:
             events = self._reversed(events)
@@ -124,7 +124,7 @@ class FileLog(Log[Event]):
         sheet = self._layout.sheet
         if isinstance(sheet, Text) and self._line is None and not self._newest_first:
             self._events = iter(())
-            batches = self._guarded(self._batches_by_block(sheet, check))
+            batches = self._with_user_errors(self._batches_by_block(sheet, check))
         else:
             batches = self._batches_of(self._events, check)
         for batch in filter(None, batches):
@@ -156,7 +156,8 @@ class FileLog(Log[Event]):
             if number > layout.start and len(known) < _CACHE_SIZE and len(block) < _LONGEST_BLOCK:
                 with suppress(BadValue):
                     for line in new_lines:
-                        known[line] = list(map(check, self._plain(sheet.rows_in([(number, line)]))))
+                        events = self._plain_events(sheet.rows_in([(number, line)]))
+                        known[line] = list(map(check, events))
             if known.keys() >= new_lines:
                 events_by_row = list(filter(None, map(known.__getitem__, lines)))
                 self._rows_read += len(events_by_row)
@@ -168,14 +169,14 @@ class FileLog(Log[Event]):
                 unread = chain(unread, blocks)
             yield from self._batches_of(self._read(layout.rows(sheet.rows_in(unread))), check)
 
-    def _plain(self, lines: Iterator[Row]) -> Iterator[Event]:
+    def _plain_events(self, lines: Iterator[Row]) -> Iterator[Event]:
         """Yield the events of lines that have nothing to report. Any other line is refused."""
         for texts in map(self._layout.texts, self._layout.rows(lines)):
             if ASIDE in texts or BLANK in texts:
                 raise BadValue("this line must be reported with its number")
             yield from self._events_in(texts)
 
-    def _guarded(self, reading: Iterator[Any]) -> Iterator[Any]:
+    def _with_user_errors(self, reading: Iterator[Any]) -> Iterator[Any]:
         """Yield from a reading of the whole file. Word its refusals, and refuse an empty one."""
         try:
             yield from reading
@@ -190,12 +191,12 @@ class FileLog(Log[Event]):
     def _read(self, rows: Iterable[Row]) -> Iterator[Event]:
         for row in rows:
             self._line = row.line
-            for place, event in enumerate(self._row(row)):
+            for place, event in enumerate(self._read_row(row)):
                 if place == 0:
                     self._rows_read += 1
                 yield event
 
-    def _row(self, row: Row) -> Iterator[Event]:
+    def _read_row(self, row: Row) -> Iterator[Event]:
         """Yield the events of one row. A bad row is refused, or skipped if the caller asked."""
         line = row.line
         texts: Texts = {}
@@ -212,13 +213,13 @@ class FileLog(Log[Event]):
                 yield from list(events) if self._skip_bad else events
         except BadValue as problem:
             if self._skip_bad:
-                yield from self._skipping(line, texts)
+                yield from self._skip_bad_part(line, texts)
             elif any(UNCALCULATED in text for text in texts.values()):
                 raise Refusal(f"a formula has no saved value; {RECALCULATE}", line=line) from None
             elif self._layout.in_doubt:
                 raise Refusal(problem, "column", line=line) from None
             else:
-                raise _slip(problem, line) from None
+                raise _skippable(problem, line) from None
 
     def _events_in(self, texts: Texts) -> Iterable[Event]:
         # Only short rows repeat often enough to be worth caching.
@@ -226,7 +227,7 @@ class FileLog(Log[Event]):
             return self._read_cached(tuple(texts.items()))
         return self._reading.read(texts)
 
-    def _skipping(self, line: Line, texts: Texts) -> list[Event]:
+    def _skip_bad_part(self, line: Line, texts: Texts) -> list[Event]:
         """The good events of a line with a few bad ones. Any other bad line is skipped whole."""
         notation = self._layout.notation
         text = texts.get("event", "")
@@ -297,10 +298,11 @@ class TallyLog(Log[Any]):
                 lost.append(None)
         self.count = self.counts.total()
         # One count may stand for most of the events, so give the events where they are known.
-        number = sum(filter(None, lost))
-        self.left_out = LeftOut(number, self.count + number, noun)
         if None in lost:
             self.left_out = LeftOut(len(lost), len(events), "counts")
+        else:
+            number = sum(filter(None, lost))
+            self.left_out = LeftOut(number, self.count + number, noun)
 
         total = tally.total
         if total and not self.skipped and whole_count(total.cell(0)) != self.count:
@@ -336,5 +338,5 @@ class TallyLog(Log[Any]):
 
     def _skip_or_refuse(self, problem: Refusal, line: Line, skip_bad: bool) -> None:
         if not skip_bad:
-            raise _slip(problem, line) from None
+            raise _skippable(problem, line) from None
         skip(self, line)

@@ -53,6 +53,8 @@ _OPTIONS = {
     "oldest first": "newest_first=False plays it as it stands",
     "skip_bad": "skip_bad=True leaves out what cannot be read",
 }
+# The user needs to see the first rows in order to give one of these.
+_OPTIONS_THAT_SHOW_ROWS = {"column", "count column", "list", "form", "events"}
 
 
 @attrs.frozen
@@ -187,9 +189,7 @@ class Source:
         )
         if "sheet" in options:
             message += f"\n\n{_names_shown(self.sheets)}"
-        elif self.table and not {"column", "count column", "list", "form", "events"}.isdisjoint(
-            refusal.options
-        ):
+        elif self.table and _OPTIONS_THAT_SHOW_ROWS.intersection(refusal.options):
             message += f"\n\n{_rows_shown(self.table.rows_to_show())}"
         return BadValue(message)
 

@@ -24,7 +24,7 @@ Reply = dict[str, Any] | None
 
 @dataclass
 class Visit:
-    """One request: the table as it stands, who is asking, and what she sent."""
+    """One request: the table as it stands, the player who is asking, and what she sent."""
 
     store: Store
     table: Table
@@ -97,7 +97,7 @@ def join(visit: Visit) -> None:
             return
         if not me.left or me.bets:
             abort(409, f"you are already at the table, as {me.name}")
-        # She has left, and is starting again under another name.
+        # The player has left, and is starting again under another name.
         _pay_out(visit)
 
     amount = usual_buy_in(visit.table.game)

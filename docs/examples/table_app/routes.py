@@ -90,7 +90,7 @@ class Server:
             html = render_template(
                 "page.html", id=file_id, wait=self.turns.wait, **self.page_values
             )
-            # She gets her ticket before she sits, so that a lost reply cannot lose her seat.
+            # The cookie is set before joining, so a lost reply to /join cannot cost the seat.
             return self._with_cookie(make_response(html), store, self._ticket(store))
 
     def look(self, what: str) -> Response:

@@ -17,7 +17,7 @@ export async function get(path) {
 export function post(action, body) {
   const asked = performance.now();
   queue = queue.then(previous => {
-    // Clicks that pile up behind a stall are mostly one wish, repeated.
+    // Clicks that pile up behind a stall are mostly repeats of the first.
     if (previous?.stalled && previous.ended > asked) {
       return {...previous, reply: {error: "The table stalled, so your later clicks were not sent."}};
     }

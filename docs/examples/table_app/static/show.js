@@ -130,7 +130,7 @@ function showResults(table, me) {
   setText("event", event.name);
   setText("call", table.call);
 
-  // However often the others play, her own result stays until she bets again.
+  // However often the others play, this player's result stays until she bets again.
   const result = table.results[0];
   let text = lastOutcome(table);
   if (!text && result && me && !Object.keys(me.bets).length) {
